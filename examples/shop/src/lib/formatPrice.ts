@@ -1,0 +1,3 @@
+export function formatPrice(dollars: number) {
+  return dollars.toLocaleString('en-US', { style: 'currency', currency: 'USD' })
+}
