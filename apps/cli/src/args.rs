@@ -1,0 +1,144 @@
+//! Every command and flag.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+#[derive(Parser)]
+#[command(name = "frontagent", version, about)]
+pub(crate) struct Cli {
+    /// Work in this project; other paths are relative to it
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true, hide_default_value = true)]
+    pub(crate) directory: PathBuf,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Plan a task, write it, and prove it in a browser
+    Run(Box<RunArgs>),
+    /// Find invented imports, exports and packages, and breaches of sdd.yaml. Needs no model
+    Check(CheckArgs),
+    /// Put back every file that a run changed
+    Undo(UndoArgs),
+    /// Write an sdd.yaml for this project
+    Init(InitArgs),
+    /// Test the model, Node, the servers and the browser
+    Doctor(Box<DoctorArgs>),
+}
+
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// What to do, in plain words
+    #[arg(required_unless_present = "plan")]
+    pub(crate) task: Option<String>,
+    /// Approve the plan and its commands, but not the spec's require_approval
+    #[arg(short, long)]
+    pub(crate) yes: bool,
+    /// Grant the spec's require_approval for these paths
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) approve: Vec<String>,
+    /// Print one JSON event a line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Print the plan as JSON and stop
+    #[arg(long)]
+    pub(crate) plan_only: bool,
+    /// Run a saved or edited plan
+    #[arg(long, value_name = "FILE")]
+    pub(crate) plan: Option<PathBuf>,
+    /// Skip the project's checks and the browser. The gate stays
+    #[arg(long)]
+    pub(crate) no_verify: bool,
+    /// Model requests in flight [default: 8; 1 on a local Ollama]
+    #[arg(long, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Times that a failed check goes back to the model [default: 3]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_recovery_attempts: Option<usize>,
+    /// Use this spec, not the project's sdd.yaml
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) sdd: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct ModelArgs {
+    /// openai, anthropic, gemini, deepseek or ollama
+    #[arg(long, value_name = "NAME")]
+    pub(crate) provider: Option<String>,
+    /// The model's name at that provider
+    #[arg(long, value_name = "NAME")]
+    pub(crate) model: Option<String>,
+    /// Any OpenAI-compatible endpoint
+    #[arg(long, value_name = "URL")]
+    pub(crate) base_url: Option<String>,
+    /// Safer as FRONTAGENT_API_KEY, which other users can't see
+    #[arg(long, value_name = "KEY")]
+    pub(crate) api_key: Option<String>,
+    /// Tokens in one reply
+    #[arg(long, value_name = "N")]
+    pub(crate) max_tokens: Option<u32>,
+    /// Tokens that the model holds; at 8192 or less it gets compact prompts
+    #[arg(long, value_name = "N")]
+    pub(crate) context_tokens: Option<usize>,
+    /// Sampling temperature
+    #[arg(long, value_name = "X")]
+    pub(crate) temperature: Option<f64>,
+    /// Nucleus sampling
+    #[arg(long, value_name = "X")]
+    pub(crate) top_p: Option<f64>,
+    /// Top-k sampling, where the endpoint has it
+    #[arg(long, value_name = "N")]
+    pub(crate) top_k: Option<u32>,
+    /// Read settings from this file too. A project's .env is never read otherwise
+    #[arg(long, value_name = "FILE")]
+    pub(crate) env_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// Files and folders [default: the whole project]
+    pub(crate) paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    pub(crate) format: Format,
+    /// Use this spec, not the project's sdd.yaml
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) sdd: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Args)]
+pub(crate) struct UndoArgs {
+    /// The run's id [default: the latest whose changes still stand]
+    pub(crate) run: Option<String>,
+    /// Overwrite edits made since the run
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct InitArgs {
+    /// Replace the sdd.yaml that is there
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct DoctorArgs {
+    /// Print the findings as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}

@@ -1,0 +1,106 @@
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use console::Style;
+use frontagent_core::{CheckOptions, LocalLauncher, Server};
+use frontagent_llm::{Client, ModelError};
+use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::text::count;
+use frontagent_mcp_kit::web::BrowserNavigate;
+use serde::Serialize;
+
+use crate::args::DoctorArgs;
+use crate::settings::{self, Settings};
+use crate::{Exit, render};
+
+#[derive(Serialize)]
+struct Finding {
+    name: &'static str,
+    status: Health,
+    detail: String,
+}
+
+#[derive(Serialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Health {
+    Ok,
+    Missing,
+    Broken,
+}
+
+pub(crate) async fn doctor(project: &Path, args: DoctorArgs) -> anyhow::Result<Exit> {
+    let servers = Servers::new(&project.canonicalize()?, Arc::new(LocalLauncher::default()));
+    let mut findings = vec![
+        match settings::resolve(project, &args.model).await {
+            Ok(Settings { model: None, .. }) => {
+                Finding { name: "model", status: Health::Missing, detail: settings::no_model_help() }
+            }
+            settings => finding("model", model(settings).await),
+        },
+        finding("node", node()),
+        finding("project", project_health(project)),
+    ];
+    for server in [Server::File, Server::Shell, Server::Web] {
+        findings.push(finding(
+            server.program(),
+            servers.tool_count(server).await.map(|tools| count(tools, "tool")),
+        ));
+    }
+    let visit = servers.call(BrowserNavigate { url: "about:blank".to_owned() }).await;
+    findings.push(finding("browser", visit.map(|visit| visit.typed.browser)));
+    servers.stop_all().await;
+
+    let line = |Finding { name, status, detail }: &Finding| match status {
+        Health::Ok => render::labelled("Ok", &Style::new().green(), &format!("{name}: {detail}")),
+        _ => render::labelled("Problem", &Style::new().red(), &format!("{name}: {detail}")),
+    };
+    render::print(&match args.json {
+        true => serde_json::to_string_pretty(&serde_json::json!({ "checks": findings }))?,
+        false => findings.iter().map(line).collect::<Vec<_>>().join("\n"),
+    });
+    Ok(if findings.iter().all(|finding| finding.status == Health::Ok) { Exit::Done } else { Exit::Failed })
+}
+
+fn finding(name: &'static str, outcome: Result<String, impl Into<anyhow::Error>>) -> Finding {
+    match outcome {
+        Ok(detail) => Finding { name, status: Health::Ok, detail },
+        Err(error) => Finding { name, status: Health::Broken, detail: format!("{:#}", error.into()) },
+    }
+}
+
+async fn model(settings: anyhow::Result<Settings>) -> anyhow::Result<String> {
+    let mut settings = settings?.model.context("no model is configured")?;
+    settings.idle_timeout = Duration::from_secs(15);
+    let chosen = format!("{} at {}", settings.model, settings.base_url);
+    match Client::new(&settings)?.models().await {
+        Ok(names) if names.iter().any(|name| name.contains(&settings.model)) => Ok(chosen),
+        Ok(_) => Ok(format!("{chosen}, which answers but doesn't list that model")),
+        Err(ModelError::Refused(_)) => Ok(format!("{chosen}, which answers but lists no models")),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn node() -> anyhow::Result<String> {
+    match std::process::Command::new("node").arg("--version").output() {
+        Ok(output) if output.status.success() => {
+            Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        }
+        _ => bail!("not found on PATH. A project's own checks need it: get it from nodejs.org"),
+    }
+}
+
+fn project_health(project: &Path) -> anyhow::Result<String> {
+    if !project.join("package.json").is_file() {
+        return Ok("this folder has no package.json".to_owned());
+    }
+    let report = frontagent_core::check(project, &CheckOptions::default())?;
+    let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
+    let spec = if frontagent_sdd::find_spec(project).is_some() {
+        "sdd.yaml loads"
+    } else {
+        "no sdd.yaml (`frontagent init` writes one)"
+    };
+    Ok(format!("{spec}; {} in {}", count(errors, "error"), count(report.files, "file")))
+}

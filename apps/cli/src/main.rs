@@ -1,0 +1,60 @@
+//! The `frontagent` command: arguments in, events rendered.
+
+mod approver;
+mod args;
+mod commands;
+mod render;
+mod settings;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use frontagent_core::Error;
+
+use crate::args::{Cli, Command};
+
+/// The exit statuses that scripts rely on.
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Unverified = 3,
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    let Cli { directory, command } = Cli::parse();
+    let filter = tracing_subscriber::EnvFilter::from_env("FRONTAGENT_LOG")
+        .add_directive("async_openai=off".parse().expect("valid"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+
+    let outcome = match command {
+        _ if !directory.is_dir() => Err(anyhow::anyhow!("{} is not an existing folder", directory.display())),
+        Command::Check(args) => commands::check(&directory, args),
+        Command::Run(args) => block_on(commands::run(&directory, *args)),
+        Command::Init(args) => block_on(commands::init(&directory, args)),
+        Command::Undo(args) => block_on(commands::undo(&directory, args)),
+        Command::Doctor(args) => block_on(commands::doctor(&directory, *args)),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| explain(&error)) as u8)
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<Exit>>) -> anyhow::Result<Exit> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(command);
+    // A question that Ctrl-C left unanswered is still reading stdin.
+    runtime.shutdown_background();
+    outcome
+}
+
+fn explain(error: &anyhow::Error) -> Exit {
+    let (message, exit) = match error.downcast_ref() {
+        Some(Error::NoModel) => (settings::no_model_help(), Exit::BadInput),
+        Some(Error::Cancelled) => return Exit::Interrupted,
+        Some(Error::Failed(_)) => (format!("{error:#}"), Exit::Failed),
+        _ => (format!("{error:#}"), Exit::BadInput),
+    };
+    render::print_error(&message);
+    exit
+}

@@ -1,0 +1,110 @@
+//! Where settings come from.
+
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, anyhow};
+use etcetera::BaseStrategy;
+use serde::Deserialize;
+
+/// A value, and the flag, variable or file that an error about it should name.
+pub(super) struct Setting {
+    pub(super) value: String,
+    pub(super) source: String,
+}
+
+impl Setting {
+    /// An empty value is no value.
+    pub(super) fn new(value: Option<&str>, source: &str) -> Option<Self> {
+        let value = value.map(str::trim).filter(|value| !value.is_empty())?;
+        Some(Self { value: value.to_owned(), source: source.to_owned() })
+    }
+
+    pub(super) fn is(&self, other: &str) -> bool {
+        self.value.eq_ignore_ascii_case(other)
+    }
+}
+
+/// The environment, over the `--env-file`. That file never enters the environment, so commands don't see it.
+pub(super) struct Variables(HashMap<String, String>);
+
+impl Variables {
+    pub(super) fn load(env_file: Option<PathBuf>) -> anyhow::Result<Self> {
+        let Some(path) = env_file else { return Ok(Self(HashMap::new())) };
+        let text =
+            std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
+        let entries =
+            dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes()).collect::<Result<_, _>>();
+        // The parser's own message quotes the line, which may hold a key.
+        entries.map(Self).map_err(|error| {
+            let bad =
+                if let dotenvy::Error::LineParse(part, _) = &error { text.find(part.trim()) } else { None };
+            let line = bad.map_or(1, |at| text[..at].matches('\n').count() + 1);
+            anyhow!("{}:{line}: write NAME=value, with quotes around a value that has spaces", path.display())
+        })
+    }
+
+    pub(super) fn exactly(&self, name: &str) -> Option<Setting> {
+        Setting::new(std::env::var(name).ok().as_deref(), name)
+            .or_else(|| Setting::new(self.0.get(name).map(String::as_str), name))
+    }
+
+    /// With the `FRONTAGENT_` prefix, or else without it.
+    pub(super) fn get(&self, name: &str) -> Option<Setting> {
+        self.exactly(&format!("FRONTAGENT_{name}")).or_else(|| self.exactly(name))
+    }
+
+    pub(super) fn number<T: FromStr>(&self, name: &str) -> anyhow::Result<Option<T>> {
+        let parse = |Setting { value, source }| {
+            value.parse().map_err(|_| anyhow!("{source} is `{value}`, and must be a number"))
+        };
+        self.get(name).map(parse).transpose()
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ConfigFile {
+    provider: Option<String>,
+    #[serde(alias = "baseUrl", alias = "base-url")]
+    base_url: Option<String>,
+    model: Option<String>,
+    #[serde(alias = "apiKey", alias = "api-key")]
+    api_key: Option<String>,
+    #[serde(alias = "maxTokens", alias = "max-tokens")]
+    pub(super) max_tokens: Option<u32>,
+    #[serde(alias = "contextTokens", alias = "context-tokens")]
+    pub(super) context_tokens: Option<usize>,
+    pub(super) temperature: Option<f64>,
+}
+
+pub(super) fn config_path() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("frontagent/config.toml"))
+}
+
+impl ConfigFile {
+    pub(super) fn load() -> anyhow::Result<Self> {
+        let Some(path) = config_path() else { return Ok(Self::default()) };
+        let text = match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            read => read.with_context(|| format!("can't read {}", path.display()))?,
+        };
+        toml::from_str(&text).map_err(|error| {
+            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            anyhow!("{}:{line}: {}", path.display(), error.message())
+        })
+    }
+
+    /// The provider, base URL, model and key.
+    pub(super) fn endpoint(&self) -> [Option<Setting>; 4] {
+        [
+            (&self.provider, "provider"),
+            (&self.base_url, "base_url"),
+            (&self.model, "model"),
+            (&self.api_key, "api_key"),
+        ]
+        .map(|(value, key)| Setting::new(value.as_deref(), &format!("{key} in config.toml")))
+    }
+}

@@ -1,0 +1,33 @@
+use frontagent_llm::ModelError;
+use frontagent_mcp_kit::client::CallError;
+
+/// Why something could not be done. A run that starts and then fails is a [`crate::RunReport`] instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options, the settings or a file of the project are wrong.
+    #[error("{0}")]
+    Input(String),
+    /// The work needs a model, and none was given.
+    #[error("no model is configured")]
+    NoModel,
+    #[error("{0}")]
+    Failed(String),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<CallError> for Error {
+    fn from(error: CallError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl From<ModelError> for Error {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Settings(_) | ModelError::Unauthorized { .. } => Self::Input(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Turns a task in plain words into checked, working front-end code. The model proposes; this crate checks.
+//!
+//! What is exported here is FrontAgent's whole Rust API. The crate prints nothing, asks nothing and has no
+//! settings of its own: the caller passes a [`Host`], and reads one stream of [`Event`]s.
+//!
+//! ```no_run
+//! use std::sync::Arc;
+//! use frontagent_core::{Host, ModelSettings, RunOptions, run};
+//!
+//! # async fn example(approver: Arc<dyn frontagent_core::Approver>) -> Result<(), frontagent_core::Error> {
+//! let mut host = Host::local("my-app", approver);
+//! host.on_event = Arc::new(|event| println!("{event:?}"));
+//! let mut options = RunOptions::for_task("Add a sign-in form");
+//! options.model = Some(ModelSettings::new("http://127.0.0.1:11434/v1", "qwen2.5-coder:7b"));
+//! println!("{:?}", run(host, options).await?.status);
+//! # Ok(())
+//! # }
+//! ```
+
+mod approval;
+mod check;
+mod command;
+mod error;
+mod event;
+mod execute;
+mod gate;
+mod generate;
+mod host;
+mod journal;
+mod limits;
+mod model;
+mod plan;
+mod project;
+mod run;
+mod scan;
+mod schedule;
+mod session;
+mod undo;
+mod verify;
+
+pub use approval::{ApprovalRequest, Approver, Decision};
+pub use check::{CheckOptions, CheckReport, check};
+pub use error::Error;
+pub use event::{Check, CheckOutcome, CheckResult, Event, RunReport, Status};
+pub use frontagent_guard::{Diagnostic, Rule, Severity};
+pub use frontagent_llm::{ApiKey, ModelSettings, Usage};
+pub use frontagent_mcp_kit::client::{Launcher, LocalLauncher, Server};
+pub use frontagent_mcp_kit::file::FileDiff;
+pub use host::{Host, RunOptions};
+pub use journal::{FolderJournal, JournalStore};
+pub use plan::{Plan, Step};
+pub use run::{plan, run};
+pub use undo::{UndoOptions, Undone, undo};

@@ -1,0 +1,133 @@
+//! A project's folder and rules, and paths that stay inside it.
+
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use frontagent_sdd::{ApprovalRule, Spec, find_spec};
+
+use crate::Error;
+
+/// No run may write these, whatever the spec says.
+const ALWAYS_PROTECTED: [&str; 5] = [".git", ".frontagent", "node_modules", "sdd.yaml", "sdd.yml"];
+
+pub(crate) struct Project {
+    /// Canonical.
+    pub(crate) root: PathBuf,
+    pub(crate) spec: Arc<Spec>,
+    spec_file: Option<PathBuf>,
+}
+
+/// Relative to the project and inside it, with `/` and with every link followed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ProjectPath(String);
+
+impl ProjectPath {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for ProjectPath {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+pub(crate) fn canonical_root(folder: &Path) -> Result<PathBuf, Error> {
+    let root = folder.canonicalize().ok().filter(|root| root.is_dir());
+    root.ok_or_else(|| Error::Input(format!("{} is not an existing folder", folder.display())))
+}
+
+impl Project {
+    pub(crate) fn open(folder: &Path, spec_file: Option<&Path>) -> Result<Self, Error> {
+        let root = canonical_root(folder)?;
+        let spec_file = spec_file.map(|file| root.join(file)).or_else(|| find_spec(&root));
+        let spec = spec_file.as_deref().map(Spec::load).transpose();
+        let spec = spec
+            .map_err(|error| Error::Input(error.to_string().replace(&format!("{}/", root.display()), "")))?;
+        Ok(Self {
+            spec: Arc::new(spec.unwrap_or_default()),
+            spec_file: spec_file.and_then(|file| file.canonicalize().ok()),
+            root,
+        })
+    }
+
+    /// The error is a sentence for the model or the user.
+    pub(crate) fn path(&self, given: &str) -> Result<ProjectPath, String> {
+        let outside = || format!("`{given}` is not a path inside the project");
+        let mut real = PathBuf::new();
+        for part in self.root.join(given.trim().replace('\\', "/")).components() {
+            match part {
+                Component::ParentDir => drop(real.pop()),
+                part => real.push(part),
+            }
+            if real.symlink_metadata().is_ok() {
+                real = real.canonicalize().map_err(|_| format!("`{given}` leads through a broken link"))?;
+            }
+        }
+        let relative = real.strip_prefix(&self.root).ok().and_then(Path::to_str).ok_or_else(outside)?;
+        if relative.contains(char::is_control) {
+            return Err(outside());
+        }
+        Ok(ProjectPath(relative.to_owned()))
+    }
+
+    pub(crate) fn absolute(&self, path: &ProjectPath) -> PathBuf {
+        self.root.join(&path.0)
+    }
+
+    /// Why `path` may not change, if it may not.
+    pub(crate) fn protection(&self, path: &str) -> Option<String> {
+        let always =
+            path.split('/').any(|part| ALWAYS_PROTECTED.iter().any(|name| part.eq_ignore_ascii_case(name)));
+        if always || self.spec_file.as_deref() == Some(&self.root.join(path)) {
+            return Some(format!("{path} is protected: no run may change it"));
+        }
+        self.spec
+            .protection(path)
+            .map(|pattern| format!("{path} is protected by `{}` in sdd.yaml", pattern.as_str()))
+    }
+
+    pub(crate) fn approval_rule(&self, path: &str) -> Option<&ApprovalRule> {
+        self.spec.approval_rule(path)
+    }
+
+    /// `None` if there is no such file.
+    pub(crate) fn read(&self, path: &ProjectPath) -> Result<Option<String>, Error> {
+        match std::fs::read_to_string(self.absolute(path)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).map_err(|error| Error::Failed(format!("can't read {path}: {error}"))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn every_spelling_of_a_path_is_its_real_one(
+            parts in prop::collection::vec(prop::sample::select(vec!["..", ".", "", "src", "new", "link", "out"]), 0..6),
+            separator in prop::sample::select(vec!["/", "\\"]),
+        ) {
+            let scratch = tempfile::tempdir().unwrap();
+            std::fs::create_dir_all(scratch.path().join("app/src")).unwrap();
+            std::os::unix::fs::symlink("src", scratch.path().join("app/link")).unwrap();
+            std::os::unix::fs::symlink("..", scratch.path().join("app/out")).unwrap();
+            let project = Project::open(&scratch.path().join("app"), None).unwrap();
+            if let Ok(path) = project.path(&parts.join(separator)) {
+                let absolute = project.absolute(&path);
+                std::fs::create_dir_all(&absolute).unwrap();
+                prop_assert_eq!(absolute.canonicalize().unwrap(), absolute);
+                prop_assert!(!path.as_str().starts_with(['/', '.']));
+            }
+        }
+    }
+}

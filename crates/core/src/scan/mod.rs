@@ -1,0 +1,151 @@
+//! What kind of project this is, and the commands that check it.
+
+mod dev_port;
+pub(crate) mod map;
+
+use std::path::Path;
+
+use frontagent_guard::{Guard, Manifest};
+
+use crate::Error;
+
+/// Packages that say most about how code is written here.
+const STACK: [&str; 13] = [
+    "next",
+    "nuxt",
+    "astro",
+    "@sveltejs/kit",
+    "@angular/core",
+    "react",
+    "vue",
+    "svelte",
+    "solid-js",
+    "preact",
+    "typescript",
+    "tailwindcss",
+    "vite",
+];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Scan {
+    pub(crate) manifest: Manifest,
+    /// Such as `react 19`.
+    pub(crate) stack: Vec<String>,
+    pub(crate) package_manager: &'static str,
+    pub(crate) dev_port: u16,
+    /// `None` if the packages are installed, or there are none.
+    pub(crate) install: Option<String>,
+    pub(crate) type_check: Option<String>,
+    pub(crate) build: Option<String>,
+    pub(crate) dev: Option<String>,
+    pub(crate) has_page: bool,
+}
+
+impl Scan {
+    pub(crate) fn of(root: &Path, guard: &Guard) -> Result<Self, Error> {
+        let manifest = read_manifest(root)?;
+        let (package_manager, locked) = package_manager(root, &manifest);
+        let script =
+            |names: &[&'static str]| names.iter().copied().find(|name| manifest.scripts.contains_key(*name));
+        let run = |name| format!("{package_manager} run {name}");
+        let described = |package: &str| {
+            let version = guard.installed_version(package).or(manifest.dependencies.get(package).cloned())?;
+            let major = version.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
+            Some(format!("{package} {}", major.unwrap_or_default()).trim_end().to_owned())
+        };
+        let stack: Vec<_> =
+            STACK.into_iter().filter(|package| manifest.declares(package)).filter_map(described).collect();
+        let has_page = root.join("index.html").is_file()
+            || STACK[..5].iter().any(|package| manifest.declares(package))
+            || root.join("public/index.html").is_file();
+        // Without a page, `start` is more likely to run a script once than to serve anything.
+        let dev = script(if has_page { &["dev", "start", "serve"] } else { &["dev"] });
+        let installed = manifest.dependencies.is_empty()
+            || root.ancestors().any(|folder| folder.join(".pnp.cjs").is_file())
+            || manifest.dependencies.keys().any(|package| guard.installed_version(package).is_some());
+        let install = if package_manager == "npm" && locked {
+            "npm ci".to_owned()
+        } else {
+            format!("{package_manager} install")
+        };
+        Ok(Self {
+            dev_port: dev_port::detect(
+                guard.vite_port(),
+                dev.map(|name| manifest.scripts[name].as_str()),
+                &manifest,
+            ),
+            install: (!installed).then_some(install),
+            type_check: script(&["typecheck", "type-check", "check-types", "check:types", "tsc"])
+                .map(run)
+                .or_else(|| compiler_check(root, &manifest, package_manager)),
+            build: script(&["build"]).map(run),
+            dev: dev.map(run),
+            stack,
+            package_manager,
+            has_page,
+            manifest,
+        })
+    }
+
+    /// Everything that verifying would run.
+    pub(crate) fn commands(&self) -> Vec<String> {
+        [&self.install, &self.type_check, &self.build, &self.dev].into_iter().flatten().cloned().collect()
+    }
+
+    /// The stack and the other packages, for a prompt.
+    pub(crate) fn description(&self, with_packages: bool) -> String {
+        let stack = if self.stack.is_empty() { "no framework".to_owned() } else { self.stack.join(", ") };
+        let others = self
+            .manifest
+            .dependencies
+            .iter()
+            .filter(|(name, _)| !STACK.contains(&name.as_str()) && !name.starts_with("@types/"));
+        let others: Vec<_> = others.take(150).map(|(name, range)| format!("{name} {range}")).collect();
+        match with_packages && !others.is_empty() {
+            true => format!("The project uses {stack}. Its other packages: {}.", others.join(", ")),
+            false => format!("The project uses {stack}."),
+        }
+    }
+}
+
+fn read_manifest(root: &Path) -> Result<Manifest, Error> {
+    match std::fs::read_to_string(root.join("package.json")) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Manifest::default()),
+        Err(error) => Err(Error::Input(format!("can't read package.json: {error}"))),
+        Ok(text) => Manifest::parse(&text)
+            .map_err(|error| Error::Input(format!("package.json is not valid JSON: {error}"))),
+    }
+}
+
+/// Its name, and whether a lockfile gave it away.
+fn package_manager(root: &Path, manifest: &Manifest) -> (&'static str, bool) {
+    const LOCKFILES: [(&str, &str); 5] = [
+        ("pnpm-lock.yaml", "pnpm"),
+        ("yarn.lock", "yarn"),
+        ("bun.lock", "bun"),
+        ("bun.lockb", "bun"),
+        ("package-lock.json", "npm"),
+    ];
+    let named = manifest.package_manager.as_deref().and_then(|field| field.split('@').next());
+    let candidates =
+        || LOCKFILES.into_iter().filter(|(_, manager)| named.is_none_or(|named| named == *manager));
+    match root.ancestors().find_map(|folder| candidates().find(|(file, _)| folder.join(file).is_file())) {
+        Some((_, manager)) => (manager, true),
+        None => (candidates().next_back().map_or("npm", |(_, manager)| manager), false),
+    }
+}
+
+fn compiler_check(root: &Path, manifest: &Manifest, package_manager: &str) -> Option<String> {
+    let config = std::fs::read_to_string(root.join("tsconfig.json"))
+        .ok()
+        .filter(|_| manifest.declares("typescript"))?;
+    let compiler = if manifest.declares("vue-tsc") { "vue-tsc" } else { "tsc" };
+    // A config that only holds references checks nothing without `-b`.
+    let only_references = config.contains("\"references\"") && !config.contains("\"include\"");
+    let exec = match package_manager {
+        "npm" => "npm exec --no --".to_owned(),
+        "pnpm" => "pnpm exec".to_owned(),
+        other => format!("{other} run"),
+    };
+    Some(format!("{exec} {compiler} {}", if only_references { "-b" } else { "--noEmit" }))
+}

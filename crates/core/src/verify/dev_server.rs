@@ -1,0 +1,67 @@
+//! Starting the dev server, and finding out where it listens.
+
+use std::time::{Duration, Instant};
+
+use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand};
+use tokio::net::TcpStream;
+use url::Url;
+
+use crate::limits::DEV_SERVER_TIMEOUT;
+use crate::session::Session;
+use crate::{Error, command};
+
+/// A server may listen a moment before it prints its URL, which must still win.
+const PRINT_DELAY: Duration = Duration::from_secs(2);
+
+impl Session {
+    /// Returns the command's id, and its URL or why it has none.
+    pub(super) async fn start_dev_server(
+        &self,
+        command: &str,
+    ) -> Result<(String, Result<Url, String>), Error> {
+        let port = self.scan().dev_port;
+        // Whatever is on that port already is a stranger, and must not be tested in our server's place.
+        let expected = Url::parse(&format!("http://localhost:{port}/")).ok();
+        let expected = if accepts(expected.as_ref()).await { None } else { expected };
+
+        let start = RunCommand {
+            command: command.to_owned(),
+            background: true,
+            timeout: Some(200),
+            ..RunCommand::default()
+        };
+        let id = self.servers.call(start).await?.typed.id;
+        let (started, mut listening_since) = (Instant::now(), None);
+        loop {
+            let state = self.servers.call(ReadOutput { id: id.clone(), offset: Some(0) }).await?.typed;
+            let printed = state.url.as_deref().and_then(|url| Url::parse(url).ok());
+            if !state.running {
+                let why = command::failure(command, &state)
+                    .unwrap_or_else(|| format!("`{command}` ended without serving a page"));
+                return Ok((id, Err(why)));
+            }
+            let candidate = printed.as_ref().or(expected.as_ref());
+            if let Some(url) = candidate
+                && accepts(candidate).await
+                && (printed.is_some()
+                    || listening_since.get_or_insert_with(Instant::now).elapsed() >= PRINT_DELAY)
+            {
+                return Ok((id, Ok(url.clone())));
+            }
+            if started.elapsed() > DEV_SERVER_TIMEOUT {
+                let why =
+                    command::failure(command, &CommandState { timed_out: true, ..state }).unwrap_or_default();
+                return Ok((
+                    id,
+                    Err(format!("no URL was printed and nothing of ours listens on port {port}; {why}")),
+                ));
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+}
+
+async fn accepts(url: Option<&Url>) -> bool {
+    let addresses = url.and_then(|url| url.socket_addrs(|| None).ok()).unwrap_or_default();
+    TcpStream::connect(&addresses[..]).await.is_ok()
+}

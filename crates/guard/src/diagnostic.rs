@@ -1,0 +1,146 @@
+//! What the guard reports.
+
+use std::fmt;
+use std::ops::Range;
+
+use oxc::span::Span;
+use serde::{Deserialize, Serialize};
+
+/// One finding, at a line and column that count from 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// Relative to the project, with `/`.
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    pub help: Option<String>,
+    /// The line that it is about, cut if it is long.
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+    #[serde(skip)]
+    pub(crate) fix: Option<Fix>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Excerpt {
+    pub text: String,
+    /// The bytes of `text` at fault.
+    pub marked: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+macro_rules! rules {
+    ($($variant:ident $name:literal,)*) => {
+        /// The rule that a diagnostic comes from.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[serde(rename = $name)] $variant,)*
+        }
+
+        impl Rule {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+rules! {
+    Syntax "syntax",
+    UnresolvedImport "unresolved-import",
+    UndeclaredPackage "undeclared-package",
+    MissingExport "missing-export",
+    Placeholder "placeholder",
+    Skipped "skipped",
+    ForbiddenPackage "sdd/forbidden-package",
+    Protected "sdd/protected",
+    NeedsApproval "sdd/needs-approval",
+}
+
+impl Diagnostic {
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}: {} [{}]", self.file, self.line, self.column, self.message, self.rule.name())?;
+        self.help.iter().try_for_each(|help| write!(out, "; {help}"))
+    }
+}
+
+/// The one safe way to mend a finding.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Fix {
+    pub(crate) span: Span,
+    pub(crate) text: String,
+}
+
+/// A diagnostic before it has a file and a line.
+#[derive(Debug, Clone)]
+pub(crate) struct Finding {
+    pub(crate) rule: Rule,
+    pub(crate) severity: Severity,
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+    pub(crate) fix: Option<Fix>,
+}
+
+impl Finding {
+    pub(crate) fn error(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self { rule, severity: Severity::Error, span, message: message.into(), help: None, fix: None }
+    }
+
+    pub(crate) fn at_level(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn fix(self, span: Span, text: impl Into<String>) -> Self {
+        Self { fix: Some(Fix { span, text: text.into() }), ..self }
+    }
+}
+
+/// Places the findings in one pass over the text, in the order in which they stand.
+pub(crate) fn locate(file: &str, source: &str, mut findings: Vec<Finding>) -> Vec<Diagnostic> {
+    const CONTEXT_BYTES: usize = 100;
+    findings.sort_by_key(|finding| finding.span.start);
+    let (mut counted, mut line, mut column) = (0, 1, 1);
+    let place = |Finding { rule, severity, span, message, help, fix }| {
+        let start = source.floor_char_boundary(span.start as usize);
+        for character in source[counted..start].chars() {
+            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        }
+        counted = start;
+        let before = &source[source.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start];
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let after = source[start..source.floor_char_boundary(start + CONTEXT_BYTES)]
+            .lines()
+            .next()
+            .unwrap_or_default();
+        let marked = before.len()..before.len() + after.floor_char_boundary(span.size() as usize);
+        let excerpt = (span != Span::default()).then(|| Excerpt { text: format!("{before}{after}"), marked });
+        Diagnostic { rule, severity, file: file.to_owned(), line, column, message, help, excerpt, fix }
+    };
+    findings.into_iter().map(place).collect()
+}

@@ -1,0 +1,56 @@
+//! `package.json`.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+const DEPENDENCY_FIELDS: [&str; 4] =
+    ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+
+#[derive(Debug, Clone, Default)]
+pub struct Manifest {
+    pub name: Option<String>,
+    pub version: Option<String>,
+    /// Of every kind, each with its version range.
+    pub dependencies: BTreeMap<String, String>,
+    pub scripts: BTreeMap<String, String>,
+    pub package_manager: Option<String>,
+}
+
+impl Manifest {
+    /// Like npm, it passes over a field of the wrong type.
+    pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
+        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        let text = |field: &str| json[field].as_str().map(str::to_owned);
+        let table = |field: &str| {
+            let entries = json[field].as_object().into_iter().flatten();
+            entries
+                .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
+                .collect::<BTreeMap<_, _>>()
+        };
+        Ok(Self {
+            name: text("name"),
+            version: text("version"),
+            dependencies: DEPENDENCY_FIELDS.into_iter().flat_map(table).collect(),
+            scripts: table("scripts"),
+            package_manager: text("packageManager"),
+        })
+    }
+
+    pub fn declares(&self, package: &str) -> bool {
+        self.dependencies.contains_key(package)
+    }
+}
+
+/// `@scope/name` of `@scope/name/deep`. `None` for what can't be a package, such as `@/lib` or `$app`.
+pub fn package_name(specifier: &str) -> Option<&str> {
+    let scoped = specifier.starts_with('@');
+    let end = specifier.match_indices('/').nth(usize::from(scoped)).map_or(specifier.len(), |(at, _)| at);
+    let name = &specifier[..end];
+    let valid = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
+    };
+    (name.strip_prefix('@').unwrap_or(name).split('/').all(valid) && scoped == name.contains('/'))
+        .then_some(name)
+}

@@ -1,0 +1,9 @@
+//! What files were before each change, kept in `.frontagent/snapshots` of their root.
+
+mod checkpoint;
+mod restore;
+mod store;
+
+pub(crate) use checkpoint::{HashCache, changes_since, take_checkpoint};
+pub(crate) use restore::{plan_rollback, restore};
+pub(crate) use store::{Change, SnapshotId, State, Store};

@@ -1,0 +1,18 @@
+//! Which files belong to a project.
+
+use std::path::Path;
+
+use ignore::WalkBuilder;
+
+const NEVER_ENTERED: [&str; 3] = [".git", ".frontagent", "node_modules"];
+
+/// Hidden files too, but not what git ignores, whether or not the folder is a repository yet.
+pub(crate) fn project_files(folder: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(folder);
+    // Outside a repository, a `.gitignore` further up (such as one for a home folder) has no say.
+    let in_repository = folder.ancestors().any(|folder| folder.join(".git").exists());
+    walk.hidden(false).ignore(false).require_git(in_repository).parents(in_repository);
+    walk.sort_by_file_name(Ord::cmp);
+    walk.filter_entry(|entry| NEVER_ENTERED.iter().all(|name| entry.file_name() != *name));
+    walk
+}

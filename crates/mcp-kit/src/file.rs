@@ -1,0 +1,208 @@
+//! The tools of `mcp-file`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::edit::Edit;
+use crate::tool::tools;
+
+tools! {
+    File:
+    ReadFile: "read_file", ReadOnly -> FileContent;
+    ListDirectory: "list_directory", ReadOnly -> Listing;
+    SearchCode: "search_code", ReadOnly -> Matches;
+    CreateFile: "create_file", Destructive -> Written;
+    ApplyPatch: "apply_patch", Destructive -> Written;
+    Checkpoint: "checkpoint", Additive -> Changes;
+    Rollback: "rollback", Destructive -> Changes;
+}
+
+/// The `hash` of a file with these bytes.
+pub fn content_hash(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+/// Read a file, or a range of its lines. Returns a hash to pass as expectedHash when writing.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ReadFile {
+    pub path: String,
+    /// From 1
+    pub start_line: Option<usize>,
+    /// Inclusive
+    pub end_line: Option<usize>,
+    pub encoding: Option<Encoding>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum Encoding {
+    #[serde(rename = "utf-8", alias = "utf8", alias = "UTF-8")]
+    Utf8,
+    #[serde(rename = "base64")]
+    Base64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FileContent {
+    pub path: String,
+    pub content: String,
+    pub hash: String,
+    pub total_lines: usize,
+    pub truncated: bool,
+}
+
+/// List a folder. A recursive listing leaves out what git ignores.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct ListDirectory {
+    pub path: Option<String>,
+    pub recursive: bool,
+    pub include_hidden: bool,
+    pub max_depth: Option<usize>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Listing {
+    /// Folders end in `/`.
+    pub entries: Vec<String>,
+    pub truncated: bool,
+}
+
+/// Search the files that git doesn't ignore. Give query or pattern; filePattern alone finds files by name.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SearchCode {
+    /// Literal text
+    pub query: Option<String>,
+    /// Regular expression
+    pub pattern: Option<String>,
+    /// Glob, such as *.tsx or src/**
+    pub file_pattern: Option<String>,
+    pub max_results: Option<usize>,
+    pub context_lines: Option<usize>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Matches {
+    pub matches: Vec<Match>,
+    pub truncated: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Match {
+    pub path: String,
+    pub line: Option<u64>,
+    pub text: Option<String>,
+}
+
+/// Write a whole file, making its folders. Returns a snapshotId for rollback.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct CreateFile {
+    pub path: String,
+    pub content: String,
+    #[serde(default)]
+    pub overwrite: bool,
+    /// Refuse if the file has changed since read_file gave this hash
+    pub expected_hash: Option<String>,
+    /// A name of your choice; changes that share it are one snapshot with that id
+    pub batch: Option<String>,
+}
+
+/// Change part of a file with one of edits, diff or patches. All changes apply, or none.
+/// Returns the diff and a snapshotId for rollback.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ApplyPatch {
+    pub path: String,
+    /// Applied in order; oldText must match one place
+    pub edits: Option<Vec<Edit>>,
+    /// Unified diff
+    pub diff: Option<String>,
+    /// By line number, inclusive, all counted in the file as it was
+    pub patches: Option<Vec<LinePatch>>,
+    #[serde(default)]
+    pub dry_run: bool,
+    pub expected_hash: Option<String>,
+    pub batch: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct LinePatch {
+    pub operation: LineOperation,
+    /// An insert goes before this line
+    pub start_line: usize,
+    pub end_line: Option<usize>,
+    pub content: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum LineOperation {
+    Replace,
+    Insert,
+    Delete,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Written {
+    pub path: String,
+    pub hash: String,
+    /// Absent after a dry run.
+    pub snapshot_id: Option<String>,
+}
+
+/// Snapshot every file that git doesn't ignore, and .env files, before a command that may write.
+/// With since, snapshot only what has changed since that checkpoint.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Checkpoint {
+    /// An earlier checkpoint's snapshotId
+    pub since: Option<String>,
+    pub batch: Option<String>,
+}
+
+/// Undo the changes of a snapshot, or return to a checkpoint. Refuses if a written file was edited since.
+/// Returns a snapshotId that undoes the rollback.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Rollback {
+    pub snapshot_id: String,
+    /// Overwrite later edits
+    #[serde(default)]
+    pub force: bool,
+    /// Show the changes that it would undo, as diffs
+    #[serde(default)]
+    pub dry_run: bool,
+    pub batch: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Changes {
+    pub snapshot_id: String,
+    pub changed: Vec<String>,
+    /// Files whose later edits stopped a rollback.
+    pub conflicts: Vec<String>,
+    /// Filled by a dry run.
+    pub diffs: Vec<FileDiff>,
+}
+
+/// How one file has changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FileDiff {
+    pub path: String,
+    /// Unified hunks. Empty for a file that is binary, secret or very large.
+    pub diff: String,
+}
+
+/// A file that holds keys by convention. Its text stays out of diffs and prompts.
+pub fn holds_secrets(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let is_sample = [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
+    (name == ".env" || name.starts_with(".env.") || name == ".npmrc") && !is_sample
+}

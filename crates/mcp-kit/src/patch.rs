@@ -1,0 +1,136 @@
+//! Patches that name lines: by number, or as a unified diff.
+
+use std::ops::Range;
+
+use anyhow::{Context, bail, ensure};
+
+use crate::edit::{apply_edits, with_line_endings_of};
+use crate::file::{ApplyPatch, LineOperation, LinePatch};
+
+impl ApplyPatch {
+    /// The text that this patch makes of `original`.
+    pub fn applied_to(&self, original: &str) -> anyhow::Result<String> {
+        match (&self.edits, &self.diff, &self.patches) {
+            (Some(edits), None, None) => Ok(apply_edits(original, edits)?),
+            (None, Some(diff), None) => apply_unified_diff(original, diff),
+            (None, None, Some(patches)) => apply_line_patches(original, patches),
+            _ => bail!("give exactly one of edits, diff and patches"),
+        }
+    }
+}
+
+/// Puts `text` in the place of `lines`, counted from 0.
+struct Splice {
+    lines: Range<usize>,
+    text: String,
+}
+
+fn apply_line_patches(original: &str, patches: &[LinePatch]) -> anyhow::Result<String> {
+    let total = original.lines().count();
+    let to_splice = |patch: &LinePatch| {
+        let (start, end) = (patch.start_line, patch.end_line.unwrap_or(patch.start_line));
+        let inserts = patch.operation == LineOperation::Insert;
+        let end = if inserts { start.saturating_sub(1) } else { end };
+        ensure!(
+            start >= 1 && end <= total && (inserts || start <= end),
+            "the patch at line {start} is not within the file, which has lines 1 to {total}"
+        );
+        let text = match patch.operation {
+            LineOperation::Delete => String::new(),
+            _ => {
+                let content = patch.content.as_deref().context("replace and insert need content")?;
+                format!("{}\n", content.strip_suffix('\n').unwrap_or(content))
+            }
+        };
+        Ok(Splice { lines: start - 1..end, text })
+    };
+    splice(original, patches.iter().map(to_splice).collect::<Result<_, _>>()?)
+}
+
+/// Each hunk goes where its old lines stand, nearest to its stated line, since models miscount.
+fn apply_unified_diff(original: &str, diff: &str) -> anyhow::Result<String> {
+    let lines: Vec<_> = original.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
+    let diff = format!("\n{}", diff.trim_end_matches(['\r', '\n']));
+    let mut splices = Vec::new();
+    for (hunk, number) in diff.split("\n@@").skip(1).zip(1..) {
+        let (header, body) = hunk.split_once('\n').unwrap_or((hunk, ""));
+        let body: Vec<_> = body.lines().map(|line| line.split_at_checked(1).unwrap_or((" ", line))).collect();
+        let old: Vec<_> = body
+            .iter()
+            .filter(|(mark, _)| matches!(*mark, " " | "-"))
+            .map(|(_, line)| line.trim_end())
+            .collect();
+        let mut at =
+            locate_hunk(&lines, &old, header).with_context(|| format!("hunk {number} doesn't apply"))?;
+        for (mark, line) in body {
+            match mark {
+                "+" => splices.push(Splice { lines: at..at, text: format!("{line}\n") }),
+                "-" => splices.push(Splice { lines: at..at + 1, text: String::new() }),
+                " " | "\\" => {}
+                _ => bail!("in hunk {number}, `{mark}{line}` starts with none of space, + and -"),
+            }
+            at += usize::from(matches!(mark, " " | "-"));
+        }
+    }
+    ensure!(
+        !splices.is_empty(),
+        "the diff changes nothing. Each hunk starts with a line such as @@ -1,3 +1,4 @@"
+    );
+    splice(original, splices)
+}
+
+fn locate_hunk(lines: &[&str], old: &[&str], header: &str) -> anyhow::Result<usize> {
+    let stated = header.trim_start_matches([' ', '-']).split([',', ' ']).next().and_then(|n| n.parse().ok());
+    if old.is_empty() {
+        return stated
+            .filter(|line| *line <= lines.len())
+            .context("it has no context and no line in the file");
+    }
+    let places: Vec<_> =
+        lines.windows(old.len()).zip(0..).filter(|(run, _)| *run == old).map(|(_, at)| at).collect();
+    ensure!(stated.is_some() || places.len() < 2, "its lines stand in several places. Give its line number");
+    let nearest = places.into_iter().min_by_key(|at: &usize| (at + 1).abs_diff(stated.unwrap_or_default()));
+    nearest.context("its old lines aren't in the file. Read the file again")
+}
+
+fn splice(original: &str, mut splices: Vec<Splice>) -> anyhow::Result<String> {
+    let body = original.trim_start_matches('\u{feff}');
+    let ending = with_line_endings_of(body, "\n");
+    let unterminated = !body.is_empty() && !body.ends_with('\n');
+    let terminated = format!("{body}{}", if unterminated { &ending } else { "" });
+    let lines: Vec<_> = terminated.split_inclusive('\n').collect();
+
+    splices.sort_by_key(|splice| (splice.lines.start, splice.lines.end));
+    let (mut result, mut copied) = (original[..original.len() - body.len()].to_owned(), 0);
+    for Splice { lines: range, text } in splices {
+        ensure!(range.start >= copied, "two changes overlap at line {}", range.start + 1);
+        result.extend(lines[copied..range.start].iter().copied());
+        result.push_str(&with_line_endings_of(&ending, &text));
+        copied = range.end;
+    }
+    result.extend(lines[copied..].iter().copied());
+    if unterminated && let Some(trimmed) = result.strip_suffix("\r\n").or(result.strip_suffix('\n')) {
+        result.truncate(trimmed.len());
+    }
+    Ok(result)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_diff_of_two_texts_turns_one_into_the_other(old in "([a-cé+-]{0,2}\n){1,14}", new in "([a-cé+-]{0,2}\n){0,14}", crlf: bool) {
+            prop_assume!(old != new);
+            let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().header("a", "b").to_string();
+            let saved = |text: &str| if crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+            prop_assert_eq!(apply_unified_diff(&saved(&old), &diff).unwrap(), saved(&new));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Everything about processes that differs between operating systems. Linux and macOS for now.
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::limits::TERMINATION_GRACE;
+
+/// The program and flag that run one line of shell.
+pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+
+/// Starts listening at once, and resolves on Ctrl-C, SIGTERM or a closed terminal.
+pub fn termination_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+pub fn is_root() -> bool {
+    nix::unistd::geteuid().is_root()
+}
+
+/// The exit code as a shell reports it: 128 plus the number of a fatal signal.
+pub fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default())
+}
+
+/// Makes the command lead a process group, which the terminal's Ctrl-C doesn't reach.
+pub fn lead_own_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+/// Asks one process to end.
+pub fn request_exit(pid: u32) {
+    let _ = kill(Pid::from_raw(pid.cast_signed()), Signal::SIGTERM);
+}
+
+/// An environment variable that a command's descendants inherit, even those that leave its group.
+#[derive(Clone)]
+pub struct Lineage(String);
+
+impl Lineage {
+    pub fn unique() -> Self {
+        Self(format!("FRONTAGENT_LINEAGE_{}", uuid::Uuid::new_v4().simple()))
+    }
+
+    pub fn variable(&self) -> (&str, &str) {
+        (&self.0, "1")
+    }
+
+    /// The living carriers. Only Linux shows them; elsewhere the group is all that is known.
+    fn carriers(&self) -> Vec<Pid> {
+        let Ok(processes) = std::fs::read_dir("/proc") else { return Vec::new() };
+        let carrier = |entry: std::fs::DirEntry| {
+            let pid = entry.file_name().to_str()?.parse().ok()?;
+            let environment = std::fs::read(entry.path().join("environ")).ok()?;
+            let mut variables = environment.split(|byte| *byte == 0);
+            variables.any(|variable| variable.starts_with(self.0.as_bytes())).then(|| Pid::from_raw(pid))
+        };
+        processes.flatten().filter_map(carrier).collect()
+    }
+}
+
+/// A command that leads its own group, and everything that it started.
+#[derive(Clone)]
+pub struct ProcessTree {
+    group: Option<Pid>,
+    lineage: Lineage,
+}
+
+impl ProcessTree {
+    pub fn new(leader: u32, lineage: Lineage) -> Self {
+        Self { group: Some(Pid::from_raw(leader.cast_signed())), lineage }
+    }
+
+    /// Call when the leader has exited: the number of an empty group may be given to a stranger.
+    pub fn forget_empty_group(&mut self) {
+        self.group = self.group.filter(|group| killpg(*group, None).is_ok());
+    }
+
+    pub fn if_alive(mut self) -> Option<Self> {
+        self.signal(None).then_some(self)
+    }
+
+    /// SIGTERM, then SIGKILL for what remains. Blocks until they are gone.
+    pub fn terminate(&mut self) {
+        for signal in [Signal::SIGTERM, Signal::SIGKILL] {
+            let deadline = Instant::now() + TERMINATION_GRACE;
+            let mut alive = self.signal(Some(signal));
+            while alive && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_millis(10));
+                alive = self.signal((signal == Signal::SIGKILL).then_some(signal));
+            }
+            if !alive {
+                break;
+            }
+        }
+        self.group = None;
+    }
+
+    /// Returns whether anything was there to receive it.
+    fn signal(&mut self, signal: Option<Signal>) -> bool {
+        self.group = self.group.filter(|group| killpg(*group, signal).is_ok() && has_living_member(*group));
+        let strays = self
+            .lineage
+            .carriers()
+            .into_iter()
+            .filter(|pid| nix::unistd::getpgid(Some(*pid)).ok() != self.group);
+        let reached = strays.filter(|pid| kill(*pid, signal).is_ok()).count();
+        self.group.is_some() || reached > 0
+    }
+}
+
+/// A container's first process often reaps late or never, and its zombies still count for `killpg`.
+fn has_living_member(group: Pid) -> bool {
+    let Ok(processes) = std::fs::read_dir("/proc") else { return true };
+    let group = group.to_string();
+    processes.flatten().filter_map(|entry| std::fs::read_to_string(entry.path().join("stat")).ok()).any(
+        |stat| {
+            let fields: Vec<_> = stat.rsplit(") ").next().unwrap_or_default().splitn(4, ' ').collect();
+            matches!(fields[..], [state, _parent, its_group, _] if state != "Z" && its_group == group)
+        },
+    )
+}

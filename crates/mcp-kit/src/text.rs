@@ -1,0 +1,27 @@
+//! Text for people and models: cut on character boundaries, counted, compared.
+
+use std::time::Duration;
+
+pub fn head(text: &str, max_bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(max_bytes)]
+}
+
+pub fn tail(text: &str, max_bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
+}
+
+/// The text, or its start and an ellipsis.
+pub fn shorten(text: &str, max_bytes: usize) -> String {
+    if text.len() <= max_bytes { text.to_owned() } else { format!("{}…", head(text, max_bytes)) }
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The hunks that turn `old` into `new`, with no file header.
+pub fn unified_diff(old: &str, new: &str, context_lines: usize) -> String {
+    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
+    diff.unified_diff().context_radius(context_lines).to_string()
+}

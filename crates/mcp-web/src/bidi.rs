@@ -1,0 +1,62 @@
+//! WebDriver BiDi, which fantoccini lacks: commands and events over the session's WebSocket.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, bail};
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+type Command = (&'static str, Value, oneshot::Sender<Value>);
+
+pub(crate) struct Bidi(mpsc::UnboundedSender<Command>);
+
+impl Bidi {
+    pub(crate) async fn connect(
+        url: &str,
+        on_event: impl Fn(&str, &Value) + Send + 'static,
+    ) -> anyhow::Result<Self> {
+        // A screenshot arrives as one frame.
+        let config = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
+        let (mut socket, _) = tokio_tungstenite::connect_async_with_config(url, Some(config), true).await?;
+        let (sender, mut commands) = mpsc::unbounded_channel::<Command>();
+        tokio::spawn(async move {
+            let (mut waiting, mut last_id) = (HashMap::new(), 0);
+            loop {
+                tokio::select! {
+                    command = commands.recv() => {
+                        let Some((method, params, reply)) = command else { break };
+                        last_id += 1;
+                        waiting.insert(last_id, reply);
+                        let command = json!({ "id": last_id, "method": method, "params": params });
+                        if socket.send(Message::text(command.to_string())).await.is_err() {
+                            break;
+                        }
+                    }
+                    message = socket.next() => {
+                        let Some(Ok(message)) = message else { break };
+                        let message: Value = serde_json::from_slice(&message.into_data()).unwrap_or_default();
+                        if let Some(reply) = message["id"].as_u64().and_then(|id| waiting.remove(&id)) {
+                            let _ = reply.send(message);
+                        } else if let Some(method) = message["method"].as_str() {
+                            on_event(method, &message["params"]);
+                        }
+                    }
+                }
+            }
+        });
+        Ok(Self(sender))
+    }
+
+    pub(crate) async fn send(&self, method: &'static str, params: Value) -> anyhow::Result<Value> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send((method, params, reply));
+        let mut answer = answer.await.ok().context("the browser has closed")?;
+        if answer["type"] == "error" {
+            bail!("{}", answer["message"].as_str().unwrap_or("the browser refused the command"));
+        }
+        Ok(answer["result"].take())
+    }
+}

@@ -1,0 +1,64 @@
+//! `docs/limits.md`, from each crate's `limits.rs`.
+
+use std::fs;
+
+use anyhow::{Context, ensure};
+
+use crate::shell::repository;
+
+const PAGE: &str = "docs/limits.md";
+
+pub(crate) fn write() -> anyhow::Result<()> {
+    Ok(fs::write(repository().join(PAGE), limits_page()?)?)
+}
+
+pub(crate) fn ensure_current() -> anyhow::Result<()> {
+    ensure!(
+        fs::read_to_string(repository().join(PAGE)).ok() == Some(limits_page()?),
+        "{PAGE} is stale. Run `cargo xtask docs`"
+    );
+    Ok(())
+}
+
+fn limits_page() -> anyhow::Result<String> {
+    let mut page =
+        "# Limits\n\nEach limit is a named constant. `cargo xtask docs` writes this page from them.\n"
+            .to_owned();
+    let mut crates = fs::read_dir(repository().join("crates"))?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<anyhow::Result<Vec<_>>>()?;
+    crates.sort();
+    for source in crates.iter().filter_map(|folder| fs::read_to_string(folder.join("src/limits.rs")).ok()) {
+        let mut meaning = Vec::new();
+        for line in source.lines() {
+            if let Some(title) = line.strip_prefix("//! ") {
+                page.push_str(&format!(
+                    "\n## {}\n\n| Name | Value | What it limits |\n| --- | --- | --- |\n",
+                    title.trim_end_matches('.')
+                ));
+            } else if let Some(text) = line.strip_prefix("/// ") {
+                meaning.push(text);
+            } else if let Some((_, constant)) = line.split_once("const ") {
+                let (name, value) = constant
+                    .split_once(':')
+                    .zip(constant.split_once("= "))
+                    .context("a limit must fit on one line")?;
+                page.push_str(&format!(
+                    "| `{}` | {} | {} |\n",
+                    name.0,
+                    readable(value.1),
+                    std::mem::take(&mut meaning).join(" ")
+                ));
+            }
+        }
+    }
+    Ok(page)
+}
+
+fn readable(expression: &str) -> String {
+    let value = expression.trim_end_matches([';', ')']).trim_end_matches(".0");
+    let timed =
+        |prefix: &str, unit: &str| value.strip_prefix(prefix).map(|number| format!("{number} {unit}"));
+    let time = timed("Duration::from_secs(", "s").or(timed("Duration::from_millis(", "ms"));
+    time.unwrap_or_else(|| value.replace("1024 * 1024", "1 MiB").replace(" * 1", "")).replace('_', ",")
+}

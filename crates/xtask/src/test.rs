@@ -1,0 +1,25 @@
+//! Everything that CI runs.
+
+use crate::shell::{Run, build, command, npm_install, say};
+use crate::{browser, docs};
+
+pub(crate) fn run() -> anyhow::Result<()> {
+    say("Checking the format");
+    command("cargo fmt --all --check").run()?;
+    docs::ensure_current()?;
+
+    npm_install("examples/shop")?;
+    say("Linting and type-checking the web code");
+    let tools = "examples/shop/node_modules/.bin";
+    command(&format!("node {tools}/oxlint --deny-warnings examples crates apps")).run()?;
+    for project in ["examples/shop", "crates/mcp-web/src/page"] {
+        command(&format!("node {tools}/tsc --build {project}")).run()?;
+    }
+
+    say("Linting the Rust code");
+    command("cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
+
+    browser::ensure_installed(&build()?)?;
+    say("Running the tests");
+    command("cargo test --workspace --locked --no-fail-fast").run()
+}

@@ -1,0 +1,13 @@
+set positional-arguments
+
+# Install what the tests need, then run format, lint and every test
+test:
+    cargo xtask test
+
+# Run a task on a copy of examples/shop with a real model
+demo *task:
+    cargo xtask demo "$@"
+
+# Rewrite the generated docs
+docs:
+    cargo xtask docs
