@@ -1,1 +1,50 @@
+//! For tests only: a scripted model, scratch projects, and ways to drive the real binaries.
+#![expect(clippy::unwrap_used, reason = "a broken fixture should fail its test")]
 
+mod cli;
+mod mcp;
+mod model;
+mod processes;
+mod project;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub use cli::{Cli, Finished, Running};
+pub use mcp::{McpClient, ToolResult};
+pub use model::{ModelRequest, Reply, ScriptedModel};
+pub use project::Project;
+
+/// Long enough for a loaded machine. Only a failing test waits it out.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// One of the workspace's programs, which `cargo build --workspace` puts beside the tests' folder.
+pub fn binary(name: &str) -> PathBuf {
+    let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name(name);
+    assert!(path.is_file(), "{name} isn't built. Run `cargo build --workspace`");
+    path
+}
+
+/// A loopback port that nothing listens on.
+pub fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: impl AsRef<str>, wanted: &str) {
+    assert!(text.as_ref().contains(wanted), "expected {wanted:?} in:\n{}", text.as_ref());
+}
+
+#[track_caller]
+pub fn assert_lacks(text: impl AsRef<str>, unwanted: &str) {
+    assert!(!text.as_ref().contains(unwanted), "didn't expect {unwanted:?} in:\n{}", text.as_ref());
+}

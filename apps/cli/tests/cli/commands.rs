@@ -1,0 +1,56 @@
+//! `init`, `check` and `doctor`.
+
+use frontagent_testkit::{Project, ScriptedModel, assert_has};
+use serde_json::json;
+
+use crate::fixtures::*;
+
+#[test]
+fn init_writes_a_spec_that_loads_and_replaces_one_only_when_forced() {
+    let project = Project::shop();
+    assert_has(project.frontagent(&["init"]).exits(2).stderr, "--force");
+    assert_has(project.read("sdd.yaml"), "Hearth");
+    project.frontagent(&["init", "--force"]).exits(0);
+    assert_has(project.read("sdd.yaml"), "framework: react");
+    assert_has(project.frontagent(&["check"]).exits(0).stdout, "No errors");
+}
+
+#[test]
+fn check_reports_to_programs_and_to_people() {
+    let project = library();
+    project.write("src/nav.ts", "\nimport { prize } from './lib/price'\n");
+    let expected = json!([{
+        "rule": "missing-export", "severity": "error", "file": "src/nav.ts", "line": 2, "column": 10,
+        "message": "src/lib/price.ts has no export `prize`", "help": "did you mean `price`?",
+    }]);
+    assert_eq!(
+        project.frontagent(&["check", "--format", "json"]).exits(1).json(),
+        json!({ "files": 4, "diagnostics": expected })
+    );
+    assert_has(
+        project.frontagent(&["-C", "../app", "check"]).exits(1).stdout,
+        "2 | import { prize } from './lib/price'\n  |          ^^^^^",
+    );
+    project.frontagent(&["check", "src/lib", "src/main.ts"]).exits(0);
+    assert_has(project.frontagent(&["check", "src/absent.ts"]).exits(2).stderr, "src/absent.ts");
+}
+
+#[test]
+fn a_broken_spec_stops_everything_and_names_its_line() {
+    let project = library();
+    project.write("sdd.yaml", "modification_rules:\n  protected_files:\n    - { a: b }\n");
+    assert_has(project.frontagent(&["check"]).exits(2).stderr, "sdd.yaml:3:");
+    assert_has(run_steps(&project, &[write("a", "a")]).exits(2).stderr, "sdd.yaml:3:");
+}
+
+#[test]
+fn doctor_tries_each_part_and_says_how_to_mend_it() {
+    let (project, model) = (library(), ScriptedModel::new([]));
+    let healthy = project.frontagent(&["doctor", "--json"]).model(&model).exits(0).json();
+    let names: Vec<_> = healthy["checks"].as_array().unwrap().iter().map(|check| &check["name"]).collect();
+    assert_eq!(names, ["model", "node", "project", "mcp-file", "mcp-shell", "mcp-web", "browser"]);
+
+    let sick = project.frontagent(&["doctor"]).env("CHROMEDRIVER_PATH", "no-such-driver").exits(1).stdout;
+    assert_has(&sick, "Problem model: no model is configured");
+    assert_has(&sick, "Problem browser: CHROMEDRIVER_PATH");
+}

@@ -1,0 +1,87 @@
+//! Projects, plans and runs that several tests share.
+
+use frontagent_testkit::{Cli, Project, Reply, ScriptedModel};
+use serde_json::{Value, json};
+
+pub const MAIN: &str = "import { price } from './lib/price'\nexport const total = price * 2\n";
+
+/// Modules only: nothing to build or to show.
+pub fn library() -> Project {
+    let project = Project::with(&[
+        ("package.json", r#"{ "name": "app", "dependencies": { "tiny": "1" } }"#),
+        ("src/main.ts", MAIN),
+        ("src/lib/price.ts", "export const price = 5\n"),
+    ]);
+    project.write("node_modules/tiny/package.json", r#"{ "name": "tiny", "version": "1.0.0" }"#);
+    project.write("node_modules/tiny/index.js", "export const tiny = 1\n");
+    project
+}
+
+/// A page, and a dev server that starts in a moment. Its argument is its port; `--quiet` prints no URL.
+pub fn site(scripts: Value) -> Project {
+    const SERVER: &str = "import { readFile } from 'node:fs/promises'
+import { createServer } from 'node:http'
+const server = createServer(async ({ url }, response) => {
+  response.setHeader('content-type', url.endsWith('.js') ? 'text/javascript' : 'text/html')
+  const body = await readFile(url === '/' ? 'index.html' : `.${url}`).catch(() => void (response.statusCode = 404))
+  response.end(body)
+})
+server.listen(Number(process.argv.at(-1)), '127.0.0.1', () => {
+  if (!process.argv.includes('--quiet')) console.log(`Local: http://127.0.0.1:${server.address().port}/`)
+})
+";
+    let mut manifest = json!({ "type": "module", "scripts": { "dev": "node serve.js 0" } });
+    manifest["scripts"].as_object_mut().unwrap().extend(scripts.as_object().unwrap().clone());
+    Project::with(&[
+        ("package.json", &manifest.to_string()),
+        ("serve.js", SERVER),
+        ("index.html", "<!doctype html><body><script type='module' src='/app.js'></script>"),
+        ("app.js", "document.body.append('Hello')\n"),
+    ])
+}
+
+fn step(action: &str, params: Value) -> Value {
+    json!({ "action": action, "params": params })
+}
+
+pub fn create(path: &str, exports: &[&str]) -> Value {
+    step("create_file", json!({ "path": path, "codeDescription": "As the task says", "exports": exports }))
+}
+
+pub fn change(path: &str) -> Value {
+    step("apply_patch", json!({ "path": path, "codeDescription": "As the task says" }))
+}
+
+/// A step that needs no model.
+pub fn write(path: &str, content: &str) -> Value {
+    step("create_file", json!({ "path": path, "content": content, "overwrite": true }))
+}
+
+pub fn command(line: &str) -> Value {
+    step("run_command", json!({ "command": line }))
+}
+
+/// The step with these fields as well.
+pub fn with(mut step: Value, fields: Value) -> Value {
+    step.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    step
+}
+
+pub fn plan(steps: &[Value]) -> Reply {
+    Reply::json(json!({ "summary": "The change", "steps": steps }))
+}
+
+/// An approved run, with the model planning.
+pub fn run(project: &Project, model: &ScriptedModel) -> Cli {
+    project.frontagent(&["run", "Do the task", "--yes", "--json"]).model(model)
+}
+
+/// An approved run of a saved plan.
+pub fn run_steps(project: &Project, steps: &[Value]) -> Cli {
+    run_plan(project, json!({ "summary": "The change", "steps": steps }))
+}
+
+pub fn run_plan(project: &Project, plan: Value) -> Cli {
+    project.write("../plan.json", plan.to_string());
+    project.frontagent(&["run", "--plan", "../plan.json", "--yes", "--json"])
+}

@@ -1,0 +1,15 @@
+//! `frontagent`, with the real servers and a scripted model.
+#![cfg(test)]
+
+mod commands;
+mod dev_server;
+mod fixtures;
+mod gate;
+mod model;
+mod planning;
+mod processes;
+mod protection;
+mod scheduling;
+mod settings;
+mod undo;
+mod verify;

@@ -1,0 +1,98 @@
+//! Asking for a plan, linting it, and approving it.
+
+use frontagent_testkit::{Reply, ScriptedModel, assert_has, assert_lacks};
+use serde_json::json;
+
+use crate::fixtures::*;
+
+#[test]
+fn plan_only_prints_a_plan_that_runs_later_with_no_planning_request() {
+    let project = library();
+    let model = ScriptedModel::new([
+        ("plan", plan(&[create("src/a.ts", &[])])),
+        ("code a", Reply::file("export {}")),
+    ]);
+    let printed = project.frontagent(&["run", "Add a", "--plan-only"]).model(&model).exits(0);
+    assert!(!project.has("src/a.ts") && !project.has(".frontagent"));
+
+    let request = &model.requests()[0];
+    let schema = request.body["response_format"]["json_schema"]["schema"].to_string();
+    assert_has(&schema, "codeDescription");
+    assert_lacks(&schema, "content");
+    assert_has(request.prompt(), "src/lib/price.ts: price");
+
+    project.write("plan.json", format!("\u{feff}{}", printed.stdout.replace('\n', "\r\n")));
+    project.frontagent(&["run", "--plan", "plan.json", "--yes"]).model(&model).exits(0);
+    assert_eq!(model.labels(), ["plan", "code a"]);
+    assert!(project.has("src/a.ts"));
+}
+
+#[test]
+fn each_fault_in_a_plan_goes_back_to_the_planner() {
+    let waits = |id: &str, on: &str| {
+        with(create(&format!("{id}.ts"), &[]), json!({ "stepId": id, "dependencies": [on] }))
+    };
+    for (faulty, told) in [
+        (Reply::text("I would add a file."), "the reply is not a plan"),
+        (Reply::ending(r#"{"steps":["#, Some("length")), "cut off"),
+        (plan(&[]), "the plan has 0 steps"),
+        (plan(&[json!({ "action": "deploy" })]), "there is no action `deploy`"),
+        (plan(&[change("src/absent.ts")]), "src/absent.ts doesn't exist"),
+        (plan(&[create("../outside.ts", &[])]), "not a path inside the project"),
+        (plan(&[waits("a", "b"), waits("b", "a")]), "in a cycle"),
+        (plan(&[waits("a", "z")]), "`z`, which is no step"),
+        (plan(&[command("true || npm i -D moment@2")]), "forbids the package `moment`"),
+    ] {
+        let project = library();
+        project.write("sdd.yaml", "techStack: { forbiddenPackages: [moment] }");
+        let model = ScriptedModel::new([("plan", faulty), ("plan", plan(&[change("src/main.ts")]))]);
+        let printed = project.frontagent(&["run", "Do it", "--plan-only"]).model(&model).exits(0);
+        assert_has(model.prompt("plan"), told);
+        assert_eq!(printed.json()["steps"][0]["params"]["path"], "src/main.ts");
+    }
+}
+
+#[test]
+fn a_small_model_gets_a_short_prompt_and_can_name_only_real_files() {
+    let project = library();
+    let model = ScriptedModel::new([("plan", plan(&[change("src/main.ts")]))]);
+    project.frontagent(&["run", "Do it", "--plan-only", "--context-tokens", "4096"]).model(&model).exits(0);
+    let request = &model.requests()[0];
+    assert!(request.prompt().len() < 2_000);
+    assert_has(
+        request.body["response_format"].to_string(),
+        r#""enum":["package.json","src/lib/price.ts","src/main.ts"]"#,
+    );
+}
+
+#[test]
+fn a_saved_plan_that_is_wrong_names_the_place() {
+    let project = library();
+    assert_has(run_plan(&project, json!({ "steps": [{ "action": 1 }] })).exits(2).stderr, "steps[0].action");
+    assert_has(project.frontagent(&["run", "--plan", "absent.json"]).exits(2).stderr, "absent.json");
+}
+
+#[test]
+fn the_plan_is_shown_and_runs_only_on_a_yes() {
+    let project = library();
+    let model = ScriptedModel::new([("plan", plan(&[write("src/a.ts", "export {}"), command("touch ran")]))]);
+    let ask = || project.frontagent(&["run", "Do it"]).model(&model);
+    assert_has(ask().exits(1).stderr, "pass --yes");
+    let screen = ask().in_terminal("\n", 1).stdout;
+    for shown in ["1. create src/a.ts", "2. run touch ran", "Run this plan?"] {
+        assert_has(&screen, shown);
+    }
+    assert!(!project.has("src/a.ts") && !project.has("ran"));
+    ask().in_terminal("y\n", 0);
+    assert!(project.has("src/a.ts") && project.has("ran"));
+}
+
+#[test]
+fn a_models_text_cannot_drive_the_terminal() {
+    let steps = [write("a.txt", "\u{1b}[2Jfile")];
+    let model =
+        ScriptedModel::new([("plan", Reply::json(json!({ "summary": "\u{1b}[2Jplan", "steps": steps })))]);
+    let finished = library().frontagent(&["run", "Do it", "--yes"]).model(&model).exits(0);
+    assert_has(&finished.stdout, "[2Jfile");
+    assert_lacks(finished.stdout + &finished.stderr, "\u{1b}");
+}

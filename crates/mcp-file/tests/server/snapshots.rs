@@ -1,0 +1,58 @@
+use frontagent_testkit::{McpClient, assert_has};
+use serde_json::json;
+
+use crate::serve;
+
+#[test]
+fn a_write_can_be_rolled_back_after_a_restart() {
+    let (project, mut client) = serve(&[("a.txt", "old")]);
+    let before = project.contents();
+    let ids = ["a.txt", "new/deep/b.txt"].map(|path| {
+        client.call("create_file", json!({ "path": path, "content": "new", "overwrite": true })).typed["snapshotId"].clone()
+    });
+    client.close();
+    let mut client = McpClient::start("mcp-file", &project, &[]);
+    for id in ids {
+        client.call("rollback", json!({ "snapshotId": id }));
+    }
+    assert_eq!(project.contents(), before);
+}
+
+#[test]
+fn a_later_edit_stops_a_rollback_and_a_forced_one_can_be_taken_back() {
+    let (project, mut client) = serve(&[("a.txt", "old")]);
+    let written =
+        client.call("create_file", json!({ "path": "a.txt", "content": "new", "overwrite": true })).typed;
+    project.write("a.txt", "mine");
+    assert_has(
+        client.fail("rollback", json!({ "snapshotId": written["snapshotId"] })).text,
+        "a.txt changed since",
+    );
+    let forced = client.call("rollback", json!({ "snapshotId": written["snapshotId"], "force": true })).typed;
+    assert_eq!(project.read("a.txt"), "old");
+    client.call("rollback", json!({ "snapshotId": forced["snapshotId"] }));
+    assert_eq!(project.read("a.txt"), "mine");
+}
+
+#[test]
+fn a_checkpoint_covers_every_file_that_git_does_not_ignore() {
+    let (project, mut client) =
+        serve(&[(".gitignore", "dist\n.env\n"), (".env", "A=1"), ("a.txt", "a"), ("b.txt", "b")]);
+    let before = project.contents();
+    let checkpoint = client.call("checkpoint", json!({})).typed;
+    for path in [".env", "a.txt", "new/c.txt", "dist/out.js"] {
+        project.write(path, "changed");
+    }
+    std::fs::remove_file(project.path("b.txt")).unwrap();
+    client.call("rollback", json!({ "snapshotId": checkpoint["snapshotId"] }));
+    assert_eq!(project.contents(), before);
+    assert!(project.has("dist/out.js"));
+}
+
+#[test]
+fn an_unknown_snapshot_is_refused() {
+    let (_project, mut client) = serve(&[]);
+    for id in ["nothing", "../../a"] {
+        assert_has(client.fail("rollback", json!({ "snapshotId": id })).text, id);
+    }
+}

@@ -1,0 +1,120 @@
+//! Running `frontagent`.
+
+use std::ffi::OsStr;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+use crate::{Project, ScriptedModel, binary, processes};
+
+pub struct Cli(Command);
+
+impl Cli {
+    pub(crate) fn new(project: &Project, args: &[&str]) -> Self {
+        let mut command = project.command(binary("frontagent"));
+        // Nothing can listen on port 0, so the developer's own Ollama is never found.
+        command.args(args).env("OLLAMA_HOST", "127.0.0.1:0");
+        Self(command)
+    }
+
+    pub fn args(mut self, args: &[&str]) -> Self {
+        self.0.args(args);
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.0.env(name, value);
+        self
+    }
+
+    pub fn model(self, model: &ScriptedModel) -> Self {
+        self.env("FRONTAGENT_BASE_URL", model.base_url()).env("FRONTAGENT_MODEL", "scripted")
+    }
+
+    pub fn start(mut self) -> Running {
+        let command = self.0.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Running(command.process_group(0).spawn().unwrap())
+    }
+
+    /// Runs it, and insists on its exit status.
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Finished {
+        self.start().exits(status)
+    }
+
+    /// Runs it in a terminal, in which `typed` is typed. All that it printed is in `stdout`.
+    #[track_caller]
+    pub fn in_terminal(self, typed: &str, status: i32) -> Finished {
+        let terminal = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+        let mut command = portable_pty::CommandBuilder::new(self.0.get_program());
+        command.args(self.0.get_args());
+        command.cwd(self.0.get_current_dir().unwrap());
+        command.env_clear();
+        self.0.get_envs().for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
+        command.env("TERM", "xterm-256color");
+        let mut child = terminal.slave.spawn_command(command).unwrap();
+        drop(terminal.slave);
+        let mut keyboard = terminal.master.take_writer().unwrap();
+        keyboard.write_all(typed.as_bytes()).unwrap();
+        let stdout = std::io::read_to_string(terminal.master.try_clone_reader().unwrap()).unwrap();
+        assert_eq!(child.wait().unwrap().exit_code().cast_signed(), status, "{stdout}");
+        Finished { stdout, stderr: String::new() }
+    }
+}
+
+pub struct Running(Child);
+
+impl Running {
+    /// As a terminal does, it signals the whole foreground group.
+    pub fn press_ctrl_c(&self) {
+        processes::signal("INT", &format!("-{}", self.0.id()));
+    }
+
+    /// Gives it no chance to clean up.
+    pub fn kill(mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Finished {
+        let output = self.0.wait_with_output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "\n--- stdout\n{stdout}\n--- stderr\n{stderr}");
+        Finished { stdout, stderr }
+    }
+}
+
+pub struct Finished {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Every line of `--json`.
+    pub fn events(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn events_of(&self, kind: &str) -> Vec<Value> {
+        self.events().into_iter().filter(|event| event["type"] == kind).collect()
+    }
+
+    /// The last event.
+    pub fn report(&self) -> Value {
+        self.events().pop().filter(|event| event["type"] == "run_finished").expect("a last run_finished")
+    }
+
+    /// The outcome and detail of one check in the report.
+    pub fn check(&self, name: &str) -> (String, String) {
+        let report = self.report();
+        let found =
+            report["checks"].as_array().unwrap().iter().find(|result| result["check"] == name).unwrap();
+        ["outcome", "detail"].map(|key| found[key].as_str().unwrap().to_owned()).into()
+    }
+}

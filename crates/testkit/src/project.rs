@@ -1,0 +1,130 @@
+//! Projects in scratch folders.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{Cli, processes};
+
+/// A project, with room beside it for what must stay outside it.
+pub struct Project {
+    _scratch: TempDir,
+    root: PathBuf,
+}
+
+impl Project {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = tempfile::Builder::new().prefix("fa-").tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap().join("app");
+        fs::create_dir(&root).unwrap();
+        let project = Self { _scratch: scratch, root };
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    /// A copy of `examples/shop`, whose packages are links to those installed there.
+    pub fn shop() -> Self {
+        let (project, shop) = (Self::with(&[]), Self::shop_source());
+        for entry in fs::read_dir(&shop).unwrap().flatten() {
+            if !["node_modules", "dist", ".frontagent"].iter().any(|name| entry.file_name() == *name) {
+                assert!(
+                    Command::new("cp")
+                        .arg("-R")
+                        .arg(entry.path())
+                        .arg(&project.root)
+                        .status()
+                        .unwrap()
+                        .success()
+                );
+            }
+        }
+        fs::create_dir(project.path("node_modules")).unwrap();
+        let packages = fs::read_dir(shop.join("node_modules")).expect("run `npm ci` in examples/shop");
+        for entry in packages.flatten() {
+            let name = entry.file_name().into_string().unwrap();
+            // The other hidden folders are caches, which tests must not share.
+            if name == ".bin" || !name.starts_with('.') {
+                symlink(entry.path(), project.path("node_modules").join(name)).unwrap();
+            }
+        }
+        project
+    }
+
+    fn shop_source() -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop").canonicalize().unwrap()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn link(&self, path: &str, target: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        symlink(target, self.path(path)).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("can't read {path}: {error}"))
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.path(path).symlink_metadata().is_ok()
+    }
+
+    /// The mode and bytes of every file, link and folder, but for packages, build output and our own state.
+    pub fn contents(&self) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
+        let (mut contents, mut folders) = (BTreeMap::new(), vec![self.root.clone()]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).unwrap().flatten() {
+                if ["node_modules", "dist", ".frontagent"].iter().any(|name| entry.file_name() == *name) {
+                    continue;
+                }
+                let (path, metadata) = (entry.path(), entry.metadata().unwrap());
+                let link = path.read_link().map(|target| target.into_os_string().into_encoded_bytes());
+                let bytes = link.or_else(|_| fs::read(&path)).unwrap_or_default();
+                folders.extend(metadata.is_dir().then(|| path.clone()));
+                contents.insert(
+                    path.strip_prefix(&self.root).unwrap().to_owned(),
+                    (metadata.permissions().mode(), bytes),
+                );
+            }
+        }
+        contents
+    }
+
+    /// The command lines of the living processes that were started for this project.
+    pub fn processes(&self) -> Vec<String> {
+        processes::tied_to(self.root.parent().unwrap())
+    }
+
+    /// A command that starts here, with none of the developer's settings.
+    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        let inherited = ["PATH", "HOME", "XDG_CACHE_HOME", "CHROME_PATH", "CHROMEDRIVER_PATH"];
+        let inherited = inherited.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let beside = self.root.parent().unwrap();
+        command.current_dir(&self.root).env_clear().envs(inherited);
+        command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));
+        command.env("npm_config_update_notifier", "false");
+        command
+    }
+
+    pub fn frontagent(&self, args: &[&str]) -> Cli {
+        Cli::new(self, args)
+    }
+}
