@@ -65,6 +65,7 @@ rules! {
     UnresolvedImport "unresolved-import",
     UndeclaredPackage "undeclared-package",
     MissingExport "missing-export",
+    UndefinedName "undefined-name",
     Placeholder "placeholder",
     Skipped "skipped",
     ForbiddenPackage "sdd/forbidden-package",

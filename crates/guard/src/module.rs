@@ -12,6 +12,10 @@ pub(crate) struct Module {
     pub(crate) source: String,
     pub(crate) imports: Vec<Import>,
     pub(crate) exports: Exports,
+    /// Each use of a name that the file neither declares nor imports.
+    pub(crate) free_names: Vec<(String, Span)>,
+    /// Where a new import can go.
+    pub(crate) first_statement: u32,
     /// What the file shows without looking at any other.
     pub(crate) findings: Vec<Finding>,
 }

@@ -7,6 +7,7 @@ use oxc::span::Span;
 use crate::diagnostic::{Finding, locate};
 use crate::disk::Proposal;
 use crate::limits::MAX_FIX_ROUNDS;
+use crate::module::Module;
 use crate::{Diagnostic, Guard, Outline, Rule, Severity};
 
 #[derive(Debug, Default)]
@@ -33,10 +34,16 @@ impl Guard {
         // A syntax error hides every other fault, so an old one excuses nothing.
         before.retain(|old| old.rule != Rule::Syntax);
 
+        let old = self.module(&path);
         let mut review = Review { content: content.to_owned(), ..Review::default() };
         for round in 0..=MAX_FIX_ROUNDS {
             self.propose(file, Some(Proposal::Text(review.content.as_str().into())));
-            let found = [self.check_file(file), self.broken_promises(file, required_exports)].concat();
+            let found = [
+                self.check_file(file),
+                self.broken_promises(file, required_exports),
+                self.lost_imports(file, &old),
+            ]
+            .concat();
             review.errors = Diagnostic::new_errors(&before, found);
             if round == MAX_FIX_ROUNDS || !apply_fixes(&mut review.content, &review.errors, &mut review.fixed)
             {
@@ -57,6 +64,34 @@ impl Guard {
         }
         self.propose(file, promise);
         review
+    }
+
+    /// Names that the file imported before the change, and now uses with no import.
+    fn lost_imports(&self, file: &str, old: &Module) -> Vec<Diagnostic> {
+        let module = self.module(&self.root.join(file));
+        let imported = old.imports.iter().filter(|import| !import.re_export);
+        let lost = imported
+            .flat_map(|import| import.names.iter().map(move |name| (import, name)))
+            .filter_map(|(import, name)| {
+                let (local, span) = module.free_names.iter().find(|(free, _)| *free == name.local)?;
+                let clause = match name.name.as_str() {
+                    "default" => local.clone(),
+                    same if same == local => format!("{{ {local} }}"),
+                    other => format!("{{ {other} as {local} }}"),
+                };
+                let line = format!(
+                    "import {}{clause} from '{}'",
+                    if import.type_only { "type " } else { "" },
+                    import.specifier
+                );
+                let finding = Finding::error(Rule::UndefinedName, *span, format!("`{local}` is not defined"));
+                Some(
+                    finding
+                        .help(format!("add `{line}`"))
+                        .fix(Span::empty(module.first_statement), line + "\n"),
+                )
+            });
+        locate(file, &module.source, lost.collect())
     }
 
     fn broken_promises(&self, file: &str, required: &[String]) -> Vec<Diagnostic> {

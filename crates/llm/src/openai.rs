@@ -66,7 +66,7 @@ impl Endpoint {
         let chunks = self.patiently(chat.create_stream_byot::<_, Value>(self.body(request, without))).await?;
         let mut chunks = chunks.map_err(|error| self.explain(error))?;
 
-        let (mut text, mut finish, mut usage) = (String::new(), None, Value::Null);
+        let (mut text, mut finish, mut usage, mut reported) = (String::new(), None, Value::Null, 0);
         while let Some(chunk) = self.patiently(chunks.next()).await? {
             let mut chunk = chunk.map_err(|error| self.interrupted(&error.to_string()))?;
             if !chunk["error"].is_null() {
@@ -83,7 +83,10 @@ impl Endpoint {
             if chunk["usage"].is_object() {
                 usage = chunk["usage"].take();
             }
-            on_progress(text.len());
+            if text.len() > reported {
+                reported = text.len();
+                on_progress(reported);
+            }
             if text.len() > MAX_REPLY_BYTES {
                 finish = Some("length".to_owned());
                 break;

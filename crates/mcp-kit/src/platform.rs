@@ -1,5 +1,6 @@
 //! Everything about processes that differs between operating systems. Linux and macOS for now.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -92,6 +93,21 @@ impl ProcessTree {
 
     pub fn if_alive(mut self) -> Option<Self> {
         self.signal(None).then_some(self)
+    }
+
+    /// The TCP ports that its processes listen on.
+    pub fn ports(&self) -> Vec<u16> {
+        let carriers = self.lineage.carriers();
+        let is_member = |pid: Pid| {
+            carriers.contains(&pid)
+                || self.group.is_some() && nix::unistd::getpgid(Some(pid)).ok() == self.group
+        };
+        let sockets = listeners::get_all().unwrap_or_default().into_iter();
+        let ours = sockets.filter(|socket| {
+            socket.state == listeners::SocketState::Listen
+                && is_member(Pid::from_raw(socket.process.pid.cast_signed()))
+        });
+        BTreeSet::from_iter(ours.map(|socket| socket.socket.port())).into_iter().collect()
     }
 
     /// SIGTERM, then SIGKILL for what remains. Blocks until they are gone.

@@ -57,6 +57,8 @@ pub struct CommandState {
     pub output: String,
     /// The local address that the command printed.
     pub url: Option<String>,
+    /// The ports that a running command listens on, if it has printed no address.
+    pub ports: Vec<u16>,
     /// Where the next page of the log starts, if this result left some out.
     pub next_offset: Option<usize>,
 }

@@ -64,6 +64,11 @@ impl Job {
         let _ = tokio::time::timeout(Duration::from_secs(1), self.exited()).await;
     }
 
+    pub(crate) fn ports(&self) -> Vec<u16> {
+        // The lock is held only while the job is being ended.
+        self.tree.try_lock().map(|tree| tree.ports()).unwrap_or_default()
+    }
+
     fn finished(&self) -> bool {
         let progress = self.progress.borrow();
         progress.exit_code.is_some() && progress.output_closed

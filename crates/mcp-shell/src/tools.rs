@@ -45,18 +45,18 @@ pub(crate) async fn run_command(shell: Arc<Shell>, mut args: RunCommand, call: C
     let state = CommandState { timed_out, ..head_and_tail(&job) };
     let failed =
         if state.running { timed_out && wait_for.is_some() } else { timed_out || state.exit_code != Some(0) };
-    Ok(reply(state).failed_if(failed))
+    Ok(reply(&job, state).failed_if(failed))
 }
 
 pub(crate) async fn read_output(shell: Arc<Shell>, args: ReadOutput, _: Call) -> Outcome {
     let job = shell.jobs.get(&args.id)?;
-    Ok(reply(page(&job, args.offset, PAGE_BYTES)))
+    Ok(reply(&job, page(&job, args.offset, PAGE_BYTES)))
 }
 
 pub(crate) async fn stop_command(shell: Arc<Shell>, args: StopCommand, _: Call) -> Outcome {
     let job = shell.jobs.get(&args.id)?;
     job.stop().await;
-    Ok(reply(head_and_tail(&job)))
+    Ok(reply(&job, head_and_tail(&job)))
 }
 
 fn working_folder(shell: &Shell, given: &str) -> anyhow::Result<PathBuf> {
@@ -101,6 +101,7 @@ fn page(job: &Job, offset: Option<usize>, max_bytes: usize) -> CommandState {
         timed_out: false,
         output,
         url,
+        ports: Vec::new(),
         next_offset,
     }
 }
@@ -119,7 +120,10 @@ fn head_and_tail(job: &Job) -> CommandState {
     CommandState { output, next_offset: Some(gap), ..end }
 }
 
-fn reply(state: CommandState) -> Reply<CommandState> {
+fn reply(job: &Job, mut state: CommandState) -> Reply<CommandState> {
+    if state.running && state.url.is_none() {
+        state.ports = job.ports();
+    }
     let mut status = vec![match (state.exit_code, state.timed_out) {
         (None, false) => format!("running as id {}", state.id),
         (None, true) => format!("not ready in time; still running as id {}", state.id),
@@ -127,6 +131,7 @@ fn reply(state: CommandState) -> Reply<CommandState> {
         (Some(code), false) => format!("exit code {code}"),
     }];
     status.extend(state.url.as_ref().filter(|_| state.running).map(|url| format!("serving {url}")));
+    status.extend(state.ports.iter().map(|port| format!("listening on port {port}")));
     status.extend(
         state.next_offset.map(|at| format!("read the rest with read_output id {} offset {at}", state.id)),
     );

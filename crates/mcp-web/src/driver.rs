@@ -22,7 +22,9 @@ impl Driver {
         let lineage = Lineage::unique();
         let (output, writer) = std::io::pipe()?;
         let mut command = Command::new(program);
-        command.arg("--port=0").env("TMPDIR", scratch.path()).envs([lineage.variable()]);
+        command.arg("--port=0").envs([lineage.variable()]);
+        // Chrome keeps crash reports in the config folder, whatever its profile is.
+        command.envs(["TMPDIR", "XDG_CONFIG_HOME"].map(|name| (name, scratch.path())));
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         platform::lead_own_group(&mut command);
         let child = command.spawn().with_context(|| format!("can't start {}", program.display()))?;

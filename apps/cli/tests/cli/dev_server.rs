@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use frontagent_testkit::{Project, assert_has, free_port};
+use frontagent_testkit::{Project, assert_has, assert_lacks, free_port, wait_until};
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -49,4 +49,17 @@ fn a_change_that_stops_the_dev_server_fails_with_its_output() {
     let project = site(json!({ "dev": format!("node serve.js --port {} 0", free_port()) }));
     let finished = run_steps(&project, &[write("serve.js", "throw new Error('no ' + 'config')")]).exits(1);
     assert_has(finished.check("browser").1, "Error: no config");
+}
+
+#[test]
+fn a_stranger_that_takes_the_detected_port_while_ours_starts_is_not_tested() {
+    let port = free_port();
+    let project =
+        site(json!({ "dev": format!("touch starting && sleep 3 && node serve.js --port {port} 0") }));
+    let running = run_steps(&project, &[write("app.js", "document.body.append('Ours')")]).start();
+    wait_until("ours is starting", || project.has("starting"));
+    let _stranger = TcpListener::bind(("127.0.0.1", port)).unwrap();
+    let finished = running.exits(0);
+    assert_has(finished.check("browser").1, "Ours");
+    assert_lacks(finished.check("browser").1, &format!(":{port}/"));
 }

@@ -147,3 +147,10 @@ fn an_edit_saved_while_the_model_writes_survives() {
     run(&project, &model).exits(0);
     assert_eq!(project.read("a.ts"), "export const a = 2\nexport const mine = 1\n");
 }
+
+#[test]
+fn an_import_that_a_rewrite_drops_and_still_needs_is_put_back() {
+    let project = library();
+    run_steps(&project, &[write("src/main.ts", "export const total = price * 3\n")]).exits(0);
+    assert_eq!(project.read("src/main.ts"), MAIN.replace('2', "3"));
+}

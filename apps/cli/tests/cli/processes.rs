@@ -13,7 +13,7 @@ fn runs(project: &Project, program: &str) -> bool {
 fn stuck_in_the_browser(project: &Project) -> Running {
     let stalls = project
         .read("serve.js")
-        .replace("response.end(body)", "(await import('node:fs')).writeFileSync('asked', '')");
+        .replace("response.end(body)", ";(await import('node:fs')).writeFileSync('asked', '')");
     let running = run_steps(project, &[write("serve.js", &stalls)]).start();
     wait_until("the page is asked for", || project.has("asked"));
     assert!(runs(project, "serve.js") && runs(project, "chromedriver"));

@@ -44,11 +44,13 @@ impl Session {
             name => format!("It must export {name} by name."),
         }));
         for other in job.must_use() {
-            orders.push(match guard.import_line(path, other.path.as_str()) {
-                Some(line) => format!("Add `{line}` and use it."),
-                None => format!("Import {} and use it.", other.path),
-            });
             let signatures = guard.signatures(other.path.as_str());
+            let usage = bare_component(other, &signatures)
+                .map_or("use it".to_owned(), |name| format!("render `<{name} />`"));
+            orders.push(match guard.import_line(path, other.path.as_str()) {
+                Some(line) => format!("Add `{line}` and {usage}."),
+                None => format!("Import {} and {usage}.", other.path),
+            });
             // A signature with no parameters tells a small model nothing, and tempts it to write that function.
             orders.extend(
                 (model.is_compact() && signatures.contains(':') && budget.admits(&signatures))
@@ -125,6 +127,15 @@ impl Session {
         shown.extend((!rest.is_empty()).then(|| format!("Other files: {}", rest.join(", "))));
         shown
     }
+}
+
+/// The file's one export, if that is a component that takes no props. Models like to invent some.
+fn bare_component<'a>(file: &'a crate::plan::FileWork, signatures: &str) -> Option<&'a str> {
+    let [name] = &file.exports[..] else { return None };
+    let takes_nothing =
+        [format!(" {name}()"), format!(" {name} = ()")].iter().any(|form| signatures.contains(form));
+    (file.path.as_str().ends_with("sx") && name.starts_with(char::is_uppercase) && takes_nothing)
+        .then_some(name)
 }
 
 fn plan_overview(job: &FileJob) -> String {

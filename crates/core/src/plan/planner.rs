@@ -88,10 +88,18 @@ impl Session {
                 files.iter().map(|file| file.path.as_str()).take_while(|path| budget.admits(path)).collect();
             listed.sort_unstable();
             let choices = Choices {
-                patchable: if matches!(brief, Brief::Task) || named.is_empty() {
-                    listed.clone()
-                } else {
-                    named
+                patchable: match brief {
+                    Brief::Heal { repeated: true, .. } if !named.is_empty() => named,
+                    // Given a choice, a small model mends the wrong file.
+                    Brief::Heal { failure, .. } => {
+                        let blamed = named.iter().filter_map(|path| Some((failure.find(path)?, *path))).min();
+                        blamed.map(|(_, path)| vec![path]).unwrap_or(if named.is_empty() {
+                            listed.clone()
+                        } else {
+                            named
+                        })
+                    }
+                    Brief::Task => listed.clone(),
                 },
                 may_create: matches!(brief, Brief::Task),
                 may_install: self.project.protection("package.json").is_none(),

@@ -20,10 +20,6 @@ impl Session {
         command: &str,
     ) -> Result<(String, Result<Url, String>), Error> {
         let port = self.scan().dev_port;
-        // Whatever is on that port already is a stranger, and must not be tested in our server's place.
-        let expected = Url::parse(&format!("http://localhost:{port}/")).ok();
-        let expected = if accepts(expected.as_ref()).await { None } else { expected };
-
         let start = RunCommand {
             command: command.to_owned(),
             background: true,
@@ -40,9 +36,12 @@ impl Session {
                     .unwrap_or_else(|| format!("`{command}` ended without serving a page"));
                 return Ok((id, Err(why)));
             }
-            let candidate = printed.as_ref().or(expected.as_ref());
+            // Anyone else on the detected port is a stranger, and must not be tested in our server's place.
+            let ours =
+                Url::parse(&format!("http://localhost:{port}/")).ok().filter(|_| state.ports.contains(&port));
+            let candidate = printed.as_ref().or(ours.as_ref());
             if let Some(url) = candidate
-                && accepts(candidate).await
+                && accepts(url).await
                 && (printed.is_some()
                     || listening_since.get_or_insert_with(Instant::now).elapsed() >= PRINT_DELAY)
             {
@@ -61,7 +60,7 @@ impl Session {
     }
 }
 
-async fn accepts(url: Option<&Url>) -> bool {
-    let addresses = url.and_then(|url| url.socket_addrs(|| None).ok()).unwrap_or_default();
+async fn accepts(url: &Url) -> bool {
+    let addresses = url.socket_addrs(|| None).unwrap_or_default();
     TcpStream::connect(&addresses[..]).await.is_ok()
 }

@@ -7,15 +7,16 @@ use oxc::span::GetSpan;
 
 use crate::module::{Import, ImportedName};
 
-pub(super) fn collect(program: &Program, scoping: &Scoping) -> Vec<Import> {
-    let mut collector = Collector { scoping, imports: Vec::new(), try_depth: 0 };
+pub(super) fn collect(program: &Program, scoping: &Scoping) -> (Vec<Import>, Vec<(String, Span)>) {
+    let mut collector = Collector { scoping, imports: Vec::new(), free_names: Vec::new(), try_depth: 0 };
     collector.visit_program(program);
-    collector.imports
+    (collector.imports, collector.free_names)
 }
 
 struct Collector<'s> {
     scoping: &'s Scoping,
     imports: Vec<Import>,
+    free_names: Vec<(String, Span)>,
     try_depth: usize,
 }
 
@@ -108,6 +109,12 @@ impl<'a> Visit<'a> for Collector<'_> {
     fn visit_ts_import_type(&mut self, it: &TSImportType<'a>) {
         self.imports.push(Import { type_only: true, ..import_of(&it.source) });
         walk::walk_ts_import_type(self, it);
+    }
+
+    fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
+        if it.reference_id.get().is_some_and(|id| self.scoping.get_reference(id).symbol_id().is_none()) {
+            self.free_names.push((it.name.to_string(), it.span));
+        }
     }
 
     fn visit_try_statement(&mut self, it: &TryStatement<'a>) {

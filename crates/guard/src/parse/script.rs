@@ -4,7 +4,7 @@ use oxc::allocator::Allocator;
 use oxc::diagnostics::OxcDiagnostic;
 use oxc::parser::{ParseOptions, Parser};
 use oxc::semantic::SemanticBuilder;
-use oxc::span::{SourceType, Span};
+use oxc::span::{GetSpan, SourceType, Span};
 
 use super::{exports, imports};
 use crate::Rule;
@@ -36,9 +36,12 @@ pub(super) fn parse(path: &str, source: &str) -> Module {
     let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(program);
     let mut findings: Vec<_> = analysed.diagnostics.errors().map(syntax_finding).collect();
     findings.extend(placeholder::in_comments(source, &program.comments));
+    let (imports, free_names) = imports::collect(program, analysed.semantic.scoping());
     Module {
         source: String::new(),
-        imports: imports::collect(program, analysed.semantic.scoping()),
+        imports,
+        free_names,
+        first_statement: program.body.first().map_or(0, |statement| statement.span().start),
         exports: exports::collect(program),
         findings,
     }
