@@ -29,7 +29,7 @@ impl Session {
         if model.is_compact() {
             parts.extend(current.is_none().then(|| self.style_sample(&guard, path, &mut budget)).flatten());
         } else {
-            parts.push(plan_overview(job));
+            parts.extend((job.plan.plan.steps.len() > 1).then(|| plan_overview(job)));
             parts.extend(job.seen.iter().filter(|seen| budget.admits(seen)).cloned());
             parts.extend(self.related_files(&guard, job, &mut budget));
         }
@@ -47,9 +47,10 @@ impl Session {
             let signatures = guard.signatures(other.path.as_str());
             let usage = bare_component(other, &signatures)
                 .map_or("use it".to_owned(), |name| format!("render `<{name} />`"));
-            orders.push(match guard.import_line(path, other.path.as_str()) {
+            // Only a small model is dictated the line: a promised export may be a type, or not needed here.
+            orders.push(match guard.import_line(path, other.path.as_str()).filter(|_| model.is_compact()) {
                 Some(line) => format!("Add `{line}` and {usage}."),
-                None => format!("Import {} and {usage}.", other.path),
+                None => format!("Import what you need from {} and {usage}.", other.path),
             });
             // A signature with no parameters tells a small model nothing, and tempts it to write that function.
             orders.extend(
@@ -92,8 +93,9 @@ impl Session {
     fn related_files(&self, guard: &Guard, job: &FileJob, budget: &mut Budget) -> Vec<String> {
         let path = job.file.path.as_str();
         let planned = job.plan.files().map(|file| file.path.to_string());
+        let steps: Vec<_> = job.plan.files().map(|file| file.description.as_str()).collect();
         let subject =
-            format!("{} {} {}", self.options.task, job.file.description, job.failure.unwrap_or_default());
+            format!("{} {} {}", self.options.task, steps.join(" "), job.failure.unwrap_or_default());
         let ranked = map::ranked(guard, &subject);
         let suitable = ranked
             .iter()
@@ -121,10 +123,12 @@ impl Session {
         }
         let rest = ranked
             .iter()
-            .map(|file| file.path.as_str())
-            .filter(|other| *other != path && !related.iter().any(|shown| shown == other));
+            .filter(|other| other.path != path && !related.contains(&other.path))
+            .map(map::MappedFile::line);
         let rest: Vec<_> = rest.take(100).take_while(|other| budget.admits(other)).collect();
-        shown.extend((!rest.is_empty()).then(|| format!("Other files: {}", rest.join(", "))));
+        shown.extend(
+            (!rest.is_empty()).then(|| format!("Other files, with their exports:\n{}", rest.join("\n"))),
+        );
         shown
     }
 }

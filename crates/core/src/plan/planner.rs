@@ -78,8 +78,11 @@ impl Session {
             .collect();
         let named: Vec<_> =
             files.iter().filter(|file| file.named).map(|file| file.path.as_str()).take(12).collect();
-        let names =
-            if named.is_empty() { String::new() } else { format!("\nIt names: {}", named.join(", ")) };
+        let names = match brief {
+            Brief::Heal { .. } if !model.is_compact() => "\nPlan the smallest fix.".to_owned(),
+            _ if named.is_empty() => String::new(),
+            _ => format!("\nIt names: {}", named.join(", ")),
+        };
 
         let mut system = include_str!("planner.md").trim_end().to_owned();
         let (shown, choices) = if model.is_compact() {
@@ -114,7 +117,7 @@ impl Session {
                 include_str!("planner-detail.md"),
                 self.spec_for_prompt(model)
             );
-            (self.map_with_contents(model, &files), None)
+            (self.map_with_contents(model, &files, matches!(brief, Brief::Heal { .. })), None)
         };
 
         let examples = include_str!("examples.md")
@@ -129,21 +132,20 @@ impl Session {
     }
 
     /// The files with their exports, then the text of those that matter most.
-    fn map_with_contents(&self, model: &Model, files: &[&MappedFile]) -> String {
+    fn map_with_contents(&self, model: &Model, files: &[&MappedFile], only_named: bool) -> String {
         let mut budget = model.project_budget();
         let mut for_map = budget.half();
-        let line = |file: &&MappedFile| match &file.exports[..] {
-            [] => file.path.clone(),
-            exports => format!("{}: {}", file.path, exports[..exports.len().min(12)].join(", ")),
-        };
-        let mut lines: Vec<_> = files.iter().map(line).take_while(|line| for_map.admits(line)).collect();
+        let mut lines: Vec<_> =
+            files.iter().map(|file| file.line()).take_while(|line| for_map.admits(line)).collect();
         lines.sort_unstable();
         if lines.len() < files.len() {
             lines.push(format!("and {} more", files.len() - lines.len()));
         }
         let readable = files
             .iter()
-            .filter(|file| !file.is_asset && (file.named || self.project.protection(&file.path).is_none()))
+            .filter(|file| {
+                !file.is_asset && (file.named || !only_named && self.project.protection(&file.path).is_none())
+            })
             .take(40);
         let texts = readable.filter_map(|file| {
             Some(fenced(&file.path, &std::fs::read_to_string(self.project.root.join(&file.path)).ok()?))

@@ -32,6 +32,16 @@ pub(crate) struct MappedFile {
     pub(crate) is_asset: bool,
 }
 
+impl MappedFile {
+    /// The path and its first exports.
+    pub(crate) fn line(&self) -> String {
+        match &self.exports[..] {
+            [] => self.path.clone(),
+            exports => format!("{}: {}", self.path, exports[..exports.len().min(12)].join(", ")),
+        }
+    }
+}
+
 /// The most relevant first: those that the task names, those that share its words, then entry points and source.
 pub(crate) fn ranked(guard: &Guard, task: &str) -> Vec<MappedFile> {
     let exact: HashSet<_> = task.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();

@@ -26,11 +26,22 @@ const STACK: [&str; 13] = [
     "vite",
 ];
 
+/// Compiler options that refuse code which would pass elsewhere, each as a prompt states it.
+const STRICT_FLAGS: [(&str, &str); 5] = [
+    ("strict", "strict"),
+    ("verbatimModuleSyntax", "verbatimModuleSyntax (import types with `import type`)"),
+    ("noUnusedLocals", "noUnusedLocals"),
+    ("noUncheckedIndexedAccess", "noUncheckedIndexedAccess"),
+    ("erasableSyntaxOnly", "erasableSyntaxOnly (no enums)"),
+];
+
 #[derive(Debug, Clone)]
 pub(crate) struct Scan {
     pub(crate) manifest: Manifest,
     /// Such as `react 19`.
     pub(crate) stack: Vec<String>,
+    /// The [`STRICT_FLAGS`] that a tsconfig turns on.
+    strict_flags: Vec<&'static str>,
     pub(crate) package_manager: &'static str,
     pub(crate) dev_port: u16,
     /// `None` if the packages are installed, or there are none.
@@ -81,6 +92,7 @@ impl Scan {
             build: script(&["build"]).map(run),
             dev: dev.map(run),
             stack,
+            strict_flags: strict_flags(root),
             package_manager,
             has_page,
             manifest,
@@ -93,7 +105,7 @@ impl Scan {
     }
 
     /// The stack and the other packages, for a prompt.
-    pub(crate) fn description(&self, with_packages: bool) -> String {
+    pub(crate) fn description(&self, in_detail: bool) -> String {
         let stack = if self.stack.is_empty() { "no framework".to_owned() } else { self.stack.join(", ") };
         let others = self
             .manifest
@@ -101,11 +113,24 @@ impl Scan {
             .iter()
             .filter(|(name, _)| !STACK.contains(&name.as_str()) && !name.starts_with("@types/"));
         let others: Vec<_> = others.take(150).map(|(name, range)| format!("{name} {range}")).collect();
-        match with_packages && !others.is_empty() {
-            true => format!("The project uses {stack}. Its other packages: {}.", others.join(", ")),
-            false => format!("The project uses {stack}."),
+        let mut description = format!("The project uses {stack}.");
+        if in_detail && !others.is_empty() {
+            description += &format!(" Its other packages: {}.", others.join(", "));
         }
+        if in_detail && !self.strict_flags.is_empty() {
+            description += &format!(" Its tsconfig turns on {}.", self.strict_flags.join(", "));
+        }
+        description
     }
+}
+
+fn strict_flags(root: &Path) -> Vec<&'static str> {
+    let configs = ["tsconfig.json", "tsconfig.app.json"].map(|name| std::fs::read_to_string(root.join(name)));
+    let lines: Vec<_> =
+        configs.iter().flatten().flat_map(|text| text.lines()).map(|line| line.replace(' ', "")).collect();
+    let is_on =
+        |flag: &str| lines.iter().any(|line| line.trim_start().starts_with(&format!("\"{flag}\":true")));
+    STRICT_FLAGS.into_iter().filter(|(flag, _)| is_on(flag)).map(|(_, stated)| stated).collect()
 }
 
 fn read_manifest(root: &Path) -> Result<Manifest, Error> {

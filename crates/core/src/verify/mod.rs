@@ -49,6 +49,10 @@ impl Verification {
             };
             self.results.push(CheckResult::new(check, CheckOutcome::Skipped, why));
         }
+        if self.screenshot.is_some() && self.results.iter().all(|result| result.check != Check::Acceptance) {
+            let why = "the page was loaded, but nothing on it was clicked or typed";
+            self.results.push(CheckResult::new(Check::Acceptance, CheckOutcome::Skipped, why));
+        }
         self.results.push(CheckResult::new(
             Check::Tests,
             CheckOutcome::Skipped,
