@@ -8,7 +8,7 @@ use crate::browser;
 use crate::local_model::Ollama;
 use crate::shell::{Run, build, command, npm_install, repository, say};
 
-const TASK: &str = "Add a Footer component with white text on a dark background that says \"Free shipping on orders over $50\", and show it at the bottom of App.";
+const TASK: &str = "Add a Footer component that says \"Free shipping on orders over $50\", and show it at the bottom of App.";
 
 pub(crate) fn run(task: Option<&str>) -> anyhow::Result<ExitCode> {
     let frontagent = build()?;
