@@ -65,7 +65,7 @@ fn feeds(first: &Work, then: &Work) -> bool {
 fn phase_ranks(steps: &[Step]) -> Vec<Option<(usize, usize)>> {
     let mut seen: Vec<(String, (usize, usize))> = Vec::new();
     let mut rank = |phase: &String| {
-        let phase = phase.to_lowercase();
+        let phase = phase.trim().to_lowercase();
         if let Some((_, rank)) = seen.iter().find(|(name, _)| *name == phase) {
             return *rank;
         }

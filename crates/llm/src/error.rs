@@ -2,7 +2,7 @@
 pub enum ModelError {
     #[error("can't reach the model at {url}: {reason}")]
     Unreachable { url: String, reason: String },
-    #[error("the model's endpoint refused the key ({message}). Check {setting}")]
+    #[error("the model's endpoint wants another key ({message}). Check {setting}")]
     Unauthorized { message: String, setting: String },
     #[error("the model's endpoint refused the request: {0}")]
     Refused(String),

@@ -30,13 +30,23 @@ impl Setting {
 /// The environment, over the `--env-file`. That file never enters the environment, so commands don't see it.
 pub(super) struct Variables(HashMap<String, String>);
 
+/// The file's other lines are the app's, in whatever dialect its tools read.
+fn is_ours(line: &str) -> bool {
+    let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
+    let name = name.trim_start_matches("EXPORT ");
+    ["FRONTAGENT_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "DEEPSEEK_", "OLLAMA_", "LLM_", "MAX_"].iter().any(|start| name.starts_with(start))
+        || ["PROVIDER", "BASE_URL", "MODEL", "API_KEY", "CONTEXT_TOKENS", "TEMPERATURE"].iter().any(|ours| name.split(' ').next() == Some(ours))
+}
+
 impl Variables {
     pub(super) fn load(env_file: Option<PathBuf>) -> anyhow::Result<Self> {
         let Some(path) = env_file else { return Ok(Self(HashMap::new())) };
         let text =
             std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
-        let entries =
-            dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes()).collect::<Result<_, _>>();
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let text: String = lines.flat_map(|line| [if is_ours(line) { line } else { "" }, "\n"]).collect();
+        let entries = dotenvy::from_read_iter(text.as_bytes());
+        let entries = entries.map(|entry| entry.map(|(name, value)| (name.to_uppercase(), value))).collect::<Result<_, _>>();
         // The parser's own message quotes the line, which may hold a key.
         entries.map(Self).map_err(|error| {
             let bad =
@@ -58,7 +68,8 @@ impl Variables {
 
     pub(super) fn number<T: FromStr>(&self, name: &str) -> anyhow::Result<Option<T>> {
         let parse = |Setting { value, source }| {
-            value.parse().map_err(|_| anyhow!("{source} is `{value}`, and must be a number"))
+            let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number" };
+            value.parse().map_err(|_| anyhow!("{source} is `{value}`, and must be a {kind}"))
         };
         self.get(name).map(parse).transpose()
     }

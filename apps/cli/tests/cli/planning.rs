@@ -96,3 +96,15 @@ fn a_models_text_cannot_drive_the_terminal() {
     assert_has(&finished.stdout, "[2Jfile");
     assert_lacks(finished.stdout + &finished.stderr, "\u{1b}");
 }
+
+#[test]
+fn a_saved_plan_means_the_same_in_any_spelling() {
+    let made = json!({ "Action": "create_file", "step_id": "a", "params": { "Path": "a.txt", "content": "a" } });
+    for (made, order) in [
+        (made.clone(), json!({ "dependsOn": ["a"] })),
+        (made.clone(), json!({ "Dependencies": ["a"] })),
+        (with(made, json!({ "phase": " Create " })), json!({ "phase": "verify" })),
+    ] {
+        run_plan(&library(), json!({ "STEPS": [with(command("test -f a.txt"), order), made] })).exits(0);
+    }
+}

@@ -107,3 +107,13 @@ fn a_wrong_setting_is_named() {
     project.write("../config/frontagent/config.toml", "\nmodle = 'a'");
     assert_has(ask(&project).exits(2).stderr, "config.toml:2: unknown field `modle`");
 }
+
+#[test]
+fn an_env_file_is_read_as_people_save_it() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let (project, model) = (library(), ScriptedModel::new([plan(&[write("a.txt", "a")])]));
+        let url = format!("base_url={}", model.base_url());
+        project.write(".env", ["\u{feff}# Ours", "VITE_TITLE=My Shop", "", &url, "export Model=m"].join(line_end));
+        project.frontagent(&["run", "Do it", "--plan-only", "--env-file", ".env"]).exits(0);
+    }
+}

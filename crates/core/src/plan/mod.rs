@@ -7,6 +7,7 @@ mod schema;
 
 use frontagent_mcp_kit::file::ApplyPatch;
 use frontagent_mcp_kit::shell::RunCommand;
+use heck::ToLowerCamelCase;
 pub(crate) use lint::lint;
 pub(crate) use planner::Brief;
 use serde::{Deserialize, Serialize};
@@ -50,11 +51,23 @@ pub struct Step {
 
 impl Plan {
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
         let invalid = |error: &dyn std::fmt::Display| Error::Input(format!("the plan is not valid: {error}"));
-        let plan = serde_path_to_error::deserialize(&mut json).map_err(|error| invalid(&error))?;
-        json.end().map_err(|error| invalid(&error))?;
-        Ok(plan)
+        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
+        serde_path_to_error::deserialize(with_usual_keys(json)).map_err(|error| invalid(&error))
+    }
+}
+
+/// A key that was passed over would be an order or a check that silently didn't hold.
+fn with_usual_keys(json: Value) -> Value {
+    let usual = |key: String| match key.to_lower_camel_case().as_str() {
+        "dependsOn" => "dependencies".to_owned(),
+        "export" => "exports".to_owned(),
+        other => other.to_owned(),
+    };
+    match json {
+        Value::Object(fields) => fields.into_iter().map(|(key, value)| (usual(key), with_usual_keys(value))).collect(),
+        Value::Array(items) => items.into_iter().map(with_usual_keys).collect(),
+        other => other,
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn judge(plan: &Plan, pages: &[Page]) -> CheckResult {
             let step = serde_json::Value::Object(step.clone());
             return result(
                 CheckOutcome::Unavailable,
-                format!("only open and expect steps can be run, not {step}"),
+                format!("{step} and the steps after it were not run: only open and expect can be"),
             );
         }
     }
