@@ -77,7 +77,9 @@ async fn model(settings: anyhow::Result<Settings>) -> anyhow::Result<String> {
     match Client::new(&settings)?.models().await {
         Ok(names) if names.iter().any(|name| name.contains(&settings.model)) => Ok(chosen),
         Ok(_) => Ok(format!("{chosen}, which answers but doesn't list that model")),
-        Err(ModelError::Refused(_)) => Ok(format!("{chosen}, which lists no models, so the URL and the key are untested")),
+        Err(ModelError::Refused(_)) => {
+            Ok(format!("{chosen}, which lists no models, so the URL and the key are untested"))
+        }
         Err(error) => Err(error.into()),
     }
 }

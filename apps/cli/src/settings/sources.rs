@@ -34,8 +34,12 @@ pub(super) struct Variables(HashMap<String, String>);
 fn is_ours(line: &str) -> bool {
     let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
     let name = name.trim_start_matches("EXPORT ");
-    ["FRONTAGENT_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "DEEPSEEK_", "OLLAMA_", "LLM_", "MAX_"].iter().any(|start| name.starts_with(start))
-        || ["PROVIDER", "BASE_URL", "MODEL", "API_KEY", "CONTEXT_TOKENS", "TEMPERATURE"].iter().any(|ours| name.split(' ').next() == Some(ours))
+    ["FRONTAGENT_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "DEEPSEEK_", "OLLAMA_", "LLM_", "MAX_"]
+        .iter()
+        .any(|start| name.starts_with(start))
+        || ["PROVIDER", "BASE_URL", "MODEL", "API_KEY", "CONTEXT_TOKENS", "TEMPERATURE"]
+            .iter()
+            .any(|ours| name.split(' ').next() == Some(ours))
 }
 
 impl Variables {
@@ -46,7 +50,9 @@ impl Variables {
         let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
         let text: String = lines.flat_map(|line| [if is_ours(line) { line } else { "" }, "\n"]).collect();
         let entries = dotenvy::from_read_iter(text.as_bytes());
-        let entries = entries.map(|entry| entry.map(|(name, value)| (name.to_uppercase(), value))).collect::<Result<_, _>>();
+        let entries = entries
+            .map(|entry| entry.map(|(name, value)| (name.to_uppercase(), value)))
+            .collect::<Result<_, _>>();
         // The parser's own message quotes the line, which may hold a key.
         entries.map(Self).map_err(|error| {
             let bad =

@@ -114,7 +114,7 @@ fn a_new_file_must_be_used_where_the_plan_says() {
         ("repair main", Reply::file("import { tax } from './tax'\nexport const total = tax")),
     ]);
     run(&project, &model).exits(0);
-    assert_has(model.prompt("code main"), "import { tax } from './tax'");
+    assert_has(model.prompt("code main"), "Import what you need from src/tax.ts");
     assert_has(project.read("src/main.ts"), "total = tax");
 }
 

@@ -99,7 +99,8 @@ fn a_models_text_cannot_drive_the_terminal() {
 
 #[test]
 fn a_saved_plan_means_the_same_in_any_spelling() {
-    let made = json!({ "Action": "create_file", "step_id": "a", "params": { "Path": "a.txt", "content": "a" } });
+    let made =
+        json!({ "Action": "create_file", "step_id": "a", "params": { "Path": "a.txt", "content": "a" } });
     for (made, order) in [
         (made.clone(), json!({ "dependsOn": ["a"] })),
         (made.clone(), json!({ "Dependencies": ["a"] })),

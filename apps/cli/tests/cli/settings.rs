@@ -111,9 +111,12 @@ fn a_wrong_setting_is_named() {
 #[test]
 fn an_env_file_is_read_as_people_save_it() {
     for line_end in ["\n", "\r\n", "\r"] {
-        let (project, model) = (library(), ScriptedModel::new([plan(&[write("a.txt", "a")])]));
+        let (project, model) = (library(), planner());
         let url = format!("base_url={}", model.base_url());
-        project.write(".env", ["\u{feff}# Ours", "VITE_TITLE=My Shop", "", &url, "export Model=m"].join(line_end));
+        project.write(
+            ".env",
+            ["\u{feff}# Ours", "VITE_TITLE=My Shop", "", &url, "export Model=m"].join(line_end),
+        );
         project.frontagent(&["run", "Do it", "--plan-only", "--env-file", ".env"]).exits(0);
     }
 }

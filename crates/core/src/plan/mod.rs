@@ -52,7 +52,8 @@ pub struct Step {
 impl Plan {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let invalid = |error: &dyn std::fmt::Display| Error::Input(format!("the plan is not valid: {error}"));
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
+        let json =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
         serde_path_to_error::deserialize(with_usual_keys(json)).map_err(|error| invalid(&error))
     }
 }
@@ -65,7 +66,9 @@ fn with_usual_keys(json: Value) -> Value {
         other => other.to_owned(),
     };
     match json {
-        Value::Object(fields) => fields.into_iter().map(|(key, value)| (usual(key), with_usual_keys(value))).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (usual(key), with_usual_keys(value))).collect()
+        }
         Value::Array(items) => items.into_iter().map(with_usual_keys).collect(),
         other => other,
     }
