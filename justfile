@@ -8,6 +8,10 @@ test:
 demo *task:
     cargo xtask demo "$@"
 
+# Measure a part against its peers, such as `just bench guard`
+bench *part:
+    cargo xtask bench "$@"
+
 # Rewrite the generated docs
 docs:
     cargo xtask docs

@@ -23,8 +23,14 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Put back every file that a run changed
     Undo(UndoArgs),
-    /// Write an sdd.yaml for this project
+    /// Write an sdd.yaml that this project passes today
     Init(InitArgs),
+    /// Find mistakes in sdd.yaml, and list what it enforces
+    Validate(ValidateArgs),
+    /// Print sdd.yaml as the model sees it
+    Prompt(PromptArgs),
+    /// Show the project and the settings as a run would find them
+    Info(Box<ModelArgs>),
     /// Test the model, Node, the servers and the browser
     Doctor(Box<DoctorArgs>),
 }
@@ -107,6 +113,12 @@ pub(crate) struct CheckArgs {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Human)]
     pub(crate) format: Format,
+    /// Apply each fix that is the only safe one
+    #[arg(long)]
+    pub(crate) fix: bool,
+    /// Only what has changed since this git revision, and what depends on it
+    #[arg(long, value_name = "REV")]
+    pub(crate) since: Option<String>,
     /// Use this spec, not the project's sdd.yaml
     #[arg(short, long, value_name = "FILE")]
     pub(crate) sdd: Option<PathBuf>,
@@ -116,6 +128,21 @@ pub(crate) struct CheckArgs {
 pub(crate) enum Format {
     Human,
     Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Args)]
+pub(crate) struct ValidateArgs {
+    /// The spec [default: the project's sdd.yaml]
+    pub(crate) file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct PromptArgs {
+    /// Use this spec, not the project's sdd.yaml
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) sdd: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -129,6 +156,9 @@ pub(crate) struct UndoArgs {
 
 #[derive(Args)]
 pub(crate) struct InitArgs {
+    /// Start from a template, not from the project's code
+    #[arg(long, value_name = "NAME", value_parser = frontagent_sdd::TEMPLATES.map(|(name, _)| name))]
+    pub(crate) template: Option<String>,
     /// Replace the sdd.yaml that is there
     #[arg(long)]
     pub(crate) force: bool,

@@ -32,6 +32,9 @@ fn main() -> ExitCode {
     let outcome = match command {
         _ if !directory.is_dir() => Err(anyhow::anyhow!("{} is not an existing folder", directory.display())),
         Command::Check(args) => commands::check(&directory, args),
+        Command::Validate(args) => commands::validate(&directory, args),
+        Command::Prompt(args) => commands::prompt(&directory, args),
+        Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
         Command::Init(args) => block_on(commands::init(&directory, args)),
         Command::Undo(args) => block_on(commands::undo(&directory, args)),
@@ -40,7 +43,7 @@ fn main() -> ExitCode {
     ExitCode::from(outcome.unwrap_or_else(|error| explain(&error)) as u8)
 }
 
-fn block_on(command: impl Future<Output = anyhow::Result<Exit>>) -> anyhow::Result<Exit> {
+fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(command);
     // A question that Ctrl-C left unanswered is still reading stdin.

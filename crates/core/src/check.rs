@@ -1,12 +1,13 @@
 //! The guard on its own, with no model.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use frontagent_guard::Guard;
 use serde::Serialize;
 
 use crate::project::Project;
-use crate::{Diagnostic, Error};
+use crate::{Diagnostic, Error, FixedFile};
 
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -15,6 +16,10 @@ pub struct CheckOptions {
     pub paths: Vec<PathBuf>,
     /// The spec, if it isn't the project's `sdd.yaml`.
     pub sdd: Option<PathBuf>,
+    /// A git revision. Only what has changed since then is checked, with the files that depend on it.
+    pub since: Option<String>,
+    /// Work out the safe fixes, and report what is left after them.
+    pub fix: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -23,15 +28,33 @@ pub struct CheckReport {
     /// How many were checked.
     pub files: usize,
     pub diagnostics: Vec<Diagnostic>,
+    /// For the caller to write.
+    #[serde(skip)]
+    pub fixes: Vec<FixedFile>,
 }
 
-/// Checks a project's imports, exports and syntax, and holds it to its spec.
+/// Checks a project's imports, exports, names and syntax, and holds it to its spec. Writes nothing.
 pub fn check(project: &Path, options: &CheckOptions) -> Result<CheckReport, Error> {
     let project = Project::open(project, options.sdd.as_deref())?;
-    let guard = Guard::new(&project.root, project.spec.clone());
-    let files =
+    let mut guard = Guard::new(&project.root, project.spec.clone());
+    let mut files =
         if options.paths.is_empty() { guard.sources() } else { selected(&project, &guard, &options.paths)? };
-    Ok(CheckReport { files: files.len(), diagnostics: guard.check(&files) })
+    let mut about_files = Vec::new();
+    if let Some(revision) = &options.since {
+        let changed = changed_since(&project.root, revision)?;
+        let affected = guard.affected_by(&changed);
+        files.retain(|file| affected.contains(file));
+        let is_selected = |file: &&String| options.paths.is_empty() || files.contains(file);
+        about_files.extend(changed.iter().filter(is_selected).flat_map(|file| guard.check_change(file)));
+    } else if options.paths.is_empty() {
+        about_files = guard.skipped_links();
+    }
+    let fixes = if options.fix { guard.fix(&files) } else { Vec::new() };
+    let report =
+        CheckReport { files: files.len(), diagnostics: [guard.check(&files), about_files].concat(), fixes };
+    // Freeing all that was read takes a tenth of the whole check, and nobody need wait for it.
+    drop(std::thread::Builder::new().spawn(move || drop(guard)));
+    Ok(report)
 }
 
 fn selected(project: &Project, guard: &Guard, paths: &[PathBuf]) -> Result<Vec<String>, Error> {
@@ -45,10 +68,42 @@ fn selected(project: &Project, guard: &Guard, paths: &[PathBuf]) -> Result<Vec<S
                     guard.sources().into_iter().filter(|file| Path::new(file).starts_with(path.as_str())),
                 );
             }
-            Ok(_) => files.extend(Guard::reads(path.as_str()).then(|| path.to_string())),
+            Ok(_) => files.extend(guard.covers(path.as_str()).then(|| path.to_string())),
         }
     }
     files.sort();
     files.dedup();
     Ok(files)
+}
+
+/// Changed, added or deleted, whether committed, staged or neither.
+fn changed_since(root: &Path, revision: &str) -> Result<Vec<String>, Error> {
+    let git = |arguments: &[&str]| {
+        let failed = |why: &str| Error::Input(format!("can't list the changes since `{revision}`: {why}"));
+        let mut command = Command::new("git");
+        // A cloned project's config could name a program here.
+        command.args(["-c", "core.fsmonitor=false"]).args(arguments).current_dir(root);
+        let output = command.output().map_err(|error| failed(&format!("can't run git: {error}")))?;
+        match output.status.success() {
+            true => Ok(String::from_utf8_lossy(&output.stdout)
+                .split_terminator('\0')
+                .map(str::to_owned)
+                .collect()),
+            false => Err(failed(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default())),
+        }
+    };
+    let mut changed: Vec<String> = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+    changed.extend(git(&[
+        "diff",
+        "--name-only",
+        "--no-renames",
+        "--relative",
+        "-z",
+        "--end-of-options",
+        revision,
+        "--",
+    ])?);
+    changed.retain(|file| !file.contains("node_modules/"));
+    changed.sort();
+    Ok(changed)
 }

@@ -131,7 +131,7 @@ fn unused_promises(job: &FileJob, outline: &Outline) -> Vec<String> {
         format!("the file must import {} and use {name}, and doesn't", other.path)
     };
     // The guard sees no imports in other kinds of file.
-    if frontagent_guard::Guard::reads(job.file.path.as_str()) {
+    if frontagent_guard::Guard::sees_imports(job.file.path.as_str()) {
         unused.map(reason).collect()
     } else {
         Vec::new()

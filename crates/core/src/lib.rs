@@ -20,6 +20,7 @@
 mod approval;
 mod check;
 mod command;
+mod describe;
 mod error;
 mod event;
 mod execute;
@@ -40,9 +41,10 @@ mod verify;
 
 pub use approval::{ApprovalRequest, Approver, Decision};
 pub use check::{CheckOptions, CheckReport, check};
+pub use describe::{ProjectInfo, describe};
 pub use error::Error;
 pub use event::{Check, CheckOutcome, CheckResult, Event, RunReport, Status};
-pub use frontagent_guard::{Diagnostic, Rule, Severity};
+pub use frontagent_guard::{Diagnostic, FixedFile, Rule, Severity};
 pub use frontagent_llm::{ApiKey, ModelSettings, Usage};
 pub use frontagent_mcp_kit::client::{Launcher, LocalLauncher, Server};
 pub use frontagent_mcp_kit::file::FileDiff;

@@ -83,8 +83,7 @@ impl Session {
     /// The sections of the spec that fit, for a prompt. Empty if there are none.
     pub(crate) fn spec_for_prompt(&self, model: &Model) -> String {
         let mut budget = model.spec_budget();
-        let lines = self.project.spec.sections().into_iter().map(|(name, body)| format!("\n{name}: {body}"));
-        let lines: String = lines.filter(|line| budget.admits(line)).collect();
-        if lines.is_empty() { lines } else { format!("\n\nThe team's rules:{lines}") }
+        let rules = self.project.spec.for_prompt(|line| budget.admits(line));
+        if rules.is_empty() { rules } else { format!("\n\n{rules}") }
     }
 }

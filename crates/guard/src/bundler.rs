@@ -1,4 +1,4 @@
-//! Aliases and the dev port in a bundler's config, read from its syntax tree and never run.
+//! Aliases, globals and the dev port in the tools' configs, read from their syntax trees and never run.
 
 use std::path::{Path, PathBuf};
 
@@ -6,9 +6,12 @@ use oxc::allocator::Allocator;
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
 use oxc::parser::Parser;
+use oxc::span::GetSpan;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
-use crate::parse::source_type;
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::parse::{source_type, with_stack_for};
 use crate::paths::normalized;
 
 #[derive(Debug, Default)]
@@ -17,6 +20,12 @@ pub(crate) struct BundlerConfig {
     /// Some aliases are computed, so any bare specifier may be one.
     pub(crate) has_unknown_aliases: bool,
     pub(crate) port: Option<u16>,
+    /// Of `define`, and of the linter's `globals`.
+    globals: FxHashSet<String>,
+    has_unknown_globals: bool,
+    pub(crate) has_test_globals: bool,
+    /// Every key in a bundler's config, at any depth.
+    keys: FxHashSet<String>,
 }
 
 #[derive(Debug)]
@@ -28,28 +37,49 @@ struct Alias {
 
 impl BundlerConfig {
     pub(crate) fn is_config(file_name: &str) -> bool {
-        crate::paths::is_script(file_name) && file_name.contains(".config.")
+        file_name.starts_with(".eslintrc")
+            || crate::paths::is_script(file_name)
+                && (file_name.contains(".config.") || file_name.starts_with("webpack."))
     }
 
     pub(crate) fn add(&mut self, folder: &Path, file_name: &str, source: &str) {
-        let wants_port = file_name.starts_with("vite.config.");
-        if wants_port || source.contains("alias") {
-            let arena = Allocator::default();
-            let program = Parser::new(&arena, source, source_type(file_name)).parse().program;
-            Reader { config: self, folder, program: &program, wants_port }.visit_program(&program);
+        let source =
+            if crate::paths::is_script(file_name) { source.to_owned() } else { format!("({source}\n)") };
+        if source.len() as u64 > MAX_SOURCE_BYTES {
+            return;
         }
+        let is_bundler = !["eslint", "tailwind", "prettier", "stylelint", "uno"]
+            .iter()
+            .any(|tool| file_name.contains(tool));
+        let (wants_port, has_plugin) = (file_name.starts_with("vite.config."), source.contains("resolveId"));
+        with_stack_for(&source, || {
+            let arena = Allocator::default();
+            let program = Parser::new(&arena, &source, source_type(file_name)).parse().program;
+            Reader { config: self, folder, program: &program, is_bundler, wants_port, has_plugin }
+                .visit_program(&program);
+        });
+    }
+
+    pub(crate) fn add_alias(&mut self, name: &str, target: PathBuf) {
+        self.aliases.extend(prefix(name).map(|find| Alias { find, target: Some(target) }));
+    }
+
+    pub(crate) fn mentions(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
+
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        let looks_defined = || name.starts_with("__") || name.len() > 2 && !name.contains(char::is_lowercase);
+        self.globals.contains(name) || self.has_unknown_globals && looks_defined()
     }
 
     /// `Some(None)` for a specifier that is an alias for something unknown.
     pub(crate) fn expand(&self, specifier: &str) -> Option<Option<PathBuf>> {
         self.aliases.iter().find_map(|alias| {
             let rest = &specifier[alias.find.find(specifier)?.end()..];
-            Some(
-                alias
-                    .target
-                    .as_ref()
-                    .map(|target| if rest.is_empty() { target.clone() } else { target.join(rest) }),
-            )
+            Some(alias.target.as_ref().map(|target| {
+                if rest.is_empty() { target.clone() } else { target.join(rest.trim_start_matches('/')) }
+            }))
         })
     }
 }
@@ -58,13 +88,28 @@ struct Reader<'r, 'a> {
     config: &'r mut BundlerConfig,
     folder: &'r Path,
     program: &'r Program<'a>,
+    is_bundler: bool,
     wants_port: bool,
+    /// It has a plugin of its own that answers for some specifiers.
+    has_plugin: bool,
 }
 
 impl<'a> Visit<'a> for Reader<'_, 'a> {
     fn visit_object_property(&mut self, it: &ObjectProperty<'a>) {
-        match it.key.static_name().as_deref() {
-            Some("alias") => self.read_aliases(&it.value),
+        let key = it.key.static_name();
+        self.config.keys.extend(key.as_deref().filter(|_| self.is_bundler).map(str::to_owned));
+        match key.as_deref() {
+            Some("globals") if matches!(&it.value, Expression::BooleanLiteral(on) if on.value) => {
+                self.config.has_test_globals = true;
+            }
+            Some("globals") => self.config.globals.extend(self.names_in(&it.value).into_iter().flatten()),
+            _ if !self.is_bundler => {}
+            Some("resolve") => self.config.has_unknown_aliases |= self.field(&it.value, "modules").is_some(),
+            Some("define") => self.read_globals(&it.value),
+            Some("external" | "externals" | "remotes" | "proxy") => {
+                self.names_in(&it.value).iter().flatten().for_each(|name| self.leave_to_tool(name));
+            }
+            Some("alias" | "resolveAlias") => self.read_aliases(&it.value),
             Some("server") if self.wants_port => {
                 self.config.port =
                     self.config.port.or(self.field(&it.value, "port").and_then(|port| self.number(port)));
@@ -75,9 +120,28 @@ impl<'a> Visit<'a> for Reader<'_, 'a> {
     }
 
     fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
-        self.config.has_unknown_aliases |= it.property.name == "alias";
+        self.config.has_unknown_aliases |= self.is_bundler && it.property.name == "alias";
         walk::walk_static_member_expression(self, it);
     }
+
+    fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
+        let callee = it.callee.span().source_text(self.program.source_text);
+        if callee.ends_with("DefinePlugin") || callee.ends_with("ProvidePlugin") {
+            it.arguments
+                .iter()
+                .filter_map(Argument::as_expression)
+                .for_each(|names| self.read_globals(names));
+        }
+        walk::walk_new_expression(self, it);
+    }
+
+    fn visit_string_literal(&mut self, it: &StringLiteral<'a>) {
+        if self.has_plugin && crate::package_name(&it.value).is_some() {
+            self.leave_to_tool(&it.value);
+        }
+    }
+
+    fn visit_import_declaration(&mut self, _: &ImportDeclaration<'a>) {}
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -116,6 +180,37 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
     }
 
+    /// An object's keys or a list's strings, with `None` for each that is computed.
+    fn names_in(&self, names: &Expression<'a>) -> Vec<Option<String>> {
+        let string = |element: &ArrayExpressionElement| match element {
+            ArrayExpressionElement::StringLiteral(text) => Some(text.value.to_string()),
+            _ => None,
+        };
+        match self.value(names) {
+            Expression::ObjectExpression(object) => object
+                .properties
+                .iter()
+                .map(|field| Some(field.as_property()?.key.static_name()?.into_owned()))
+                .collect(),
+            Expression::ArrayExpression(list) => list.elements.iter().map(string).collect(),
+            _ => vec![None],
+        }
+    }
+
+    fn read_globals(&mut self, names: &Expression<'a>) {
+        let names = self.names_in(names);
+        self.config.has_unknown_globals |= names.contains(&None);
+        self.config
+            .globals
+            .extend(names.iter().flatten().filter_map(|name| Some(name.split('.').next()?.to_owned())));
+    }
+
+    fn leave_to_tool(&mut self, specifier: &str) {
+        self.config
+            .aliases
+            .extend(prefix(specifier.trim_start_matches('^')).map(|find| Alias { find, target: None }));
+    }
+
     fn read_aliases(&mut self, aliases: &Expression<'a>) {
         let read: Vec<_> = match self.value(aliases) {
             Expression::ObjectExpression(object) => {
@@ -137,20 +232,23 @@ impl<'r, 'a> Reader<'r, 'a> {
             Expression::StringLiteral(find) => {
                 self.alias(prefix(&find.value)?, self.field(entry, "replacement")?)
             }
-            Expression::RegExpLiteral(find) => Some(Alias {
-                find: Regex::new(&find.regex.pattern.text.replace("\\/", "/")).ok()?,
-                target: None,
-            }),
+            Expression::RegExpLiteral(find) => {
+                let find = Regex::new(&find.regex.pattern.text.replace("\\/", "/")).ok()?;
+                let is_prefix = find.as_str().starts_with('^');
+                let alias = self.alias(find, self.field(entry, "replacement")?)?;
+                Some(Alias { target: alias.target.filter(|_| is_prefix), ..alias })
+            }
             _ => None,
         }
     }
 
     /// However a path is computed, its literal parts spell it out. It is believed only if it exists.
     fn alias(&self, find: Regex, target: &Expression<'a>) -> Option<Alias> {
-        let mut parts = Literals(Vec::new());
-        parts.visit_expression(self.value(target));
-        let path = normalized(&self.folder.join(parts.0.join("/").trim_start_matches('/')));
-        Some(Alias { find, target: (!parts.0.is_empty() && path.exists()).then_some(path) })
+        let mut literals = Literals { reader: self, parts: Vec::new(), followed: 0 };
+        literals.visit_expression(target);
+        let path = normalized(&self.folder.join(literals.parts.join("/").trim_start_matches('/')));
+        let is_path = literals.parts.iter().any(|part| !part.is_empty()) && path.exists();
+        Some(Alias { find, target: is_path.then_some(path) })
     }
 }
 
@@ -160,14 +258,32 @@ fn prefix(name: &str) -> Option<Regex> {
         .ok()
 }
 
-struct Literals(Vec<String>);
+struct Literals<'l, 'r, 'a> {
+    reader: &'l Reader<'r, 'a>,
+    parts: Vec<String>,
+    /// Variables looked up so far. One may well name itself.
+    followed: usize,
+}
 
-impl<'a> Visit<'a> for Literals {
-    fn visit_string_literal(&mut self, it: &StringLiteral<'a>) {
-        self.0.push(it.value.trim_end_matches("/*").to_owned());
+impl<'a> Visit<'a> for Literals<'_, '_, 'a> {
+    fn visit_expression(&mut self, it: &Expression<'a>) {
+        self.followed += usize::from(it.is_identifier_reference());
+        walk::walk_expression(self, if self.followed < 16 { self.reader.value(it) } else { it });
     }
 
-    fn visit_template_element(&mut self, it: &TemplateElement<'a>) {
-        self.0.push(it.value.raw.to_string());
+    // In `path.resolve(…)` or `resolve(…)`, only the arguments are the path.
+    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        self.visit_arguments(&it.arguments);
+    }
+
+    fn visit_string_literal(&mut self, it: &StringLiteral<'a>) {
+        self.parts.push(it.value.trim_end_matches("/*").to_owned());
+    }
+
+    fn visit_template_literal(&mut self, it: &TemplateLiteral<'a>) {
+        for (index, text) in it.quasis.iter().enumerate() {
+            self.parts.push(text.value.raw.to_string());
+            it.expressions.get(index).into_iter().for_each(|value| self.visit_expression(value));
+        }
     }
 }

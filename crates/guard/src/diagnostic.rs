@@ -69,6 +69,19 @@ rules! {
     Placeholder "placeholder",
     Skipped "skipped",
     ForbiddenPackage "sdd/forbidden-package",
+    RequiredPackage "sdd/required-package",
+    ModuleBoundary "sdd/module-boundary",
+    FileName "sdd/file-name",
+    Naming "sdd/naming",
+    MaxFileLines "sdd/max-file-lines",
+    MaxFunctionLines "sdd/max-function-lines",
+    MaxParameters "sdd/max-parameters",
+    MaxDepth "sdd/max-depth",
+    ForbiddenPattern "sdd/forbidden-pattern",
+    RequiredExport "sdd/required-export",
+    Impure "sdd/impure",
+    Jsdoc "sdd/jsdoc",
+    Asset "sdd/asset",
     Protected "sdd/protected",
     NeedsApproval "sdd/needs-approval",
 }
@@ -76,6 +89,11 @@ rules! {
 impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Whether there is one safe way to mend it.
+    pub fn has_fix(&self) -> bool {
+        self.fix.is_some()
     }
 }
 
@@ -107,6 +125,10 @@ pub(crate) struct Finding {
 impl Finding {
     pub(crate) fn error(rule: Rule, span: Span, message: impl Into<String>) -> Self {
         Self { rule, severity: Severity::Error, span, message: message.into(), help: None, fix: None }
+    }
+
+    pub(crate) fn skipped(why: impl fmt::Display) -> Self {
+        Self::error(Rule::Skipped, Span::default(), format!("not checked: {why}")).at_level(Severity::Note)
     }
 
     pub(crate) fn at_level(self, severity: Severity) -> Self {

@@ -7,6 +7,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use oxc_resolver::{FileMetadata, FileSystem, FileSystemOs, ResolveError};
 
+use crate::Manifest;
+use crate::paths::is_installed;
+
 #[derive(Debug, Clone)]
 pub(crate) enum Proposal {
     Text(Arc<str>),
@@ -54,15 +57,19 @@ impl FileSystem for Disk {
         Self::default()
     }
 
+    /// The resolver gives up on every import under a broken package.json, which has its own diagnostic.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match self.proposal(path) {
-            Some(Proposal::Text(text)) => Ok(text.as_bytes().to_vec()),
-            _ => std::fs::read(path),
-        }
+        let text = self.read_to_string(path)?;
+        let is_broken =
+            path.ends_with("package.json") && !is_installed(path) && Manifest::parse(&text).is_err();
+        Ok(if is_broken { b"{}".to_vec() } else { text.into_bytes() })
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        FileSystemOs::validate_string(self.read(path)?)
+        match self.proposal(path) {
+            Some(Proposal::Text(text)) => Ok(text.to_string()),
+            _ => FileSystemOs::read_to_string(path),
+        }
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

@@ -1,13 +1,17 @@
 //! Who imports whom. Each file's edges are kept until that file, or the set of files, changes.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use frontagent_sdd::is_spec_name;
 use rayon::prelude::*;
 
 use crate::Guard;
-use crate::parse::is_checked;
+use crate::check::in_parallel;
+use crate::guard::is_config;
+use crate::module::Origin;
+use crate::paths::is_declarations;
 use crate::resolve::Target;
 
 #[derive(Default)]
@@ -18,11 +22,37 @@ pub(crate) struct Edges {
     pub(crate) dangling: bool,
 }
 
+impl Edges {
+    /// Whether they still hold once the file `path` has come or gone. A new `a.ts` hides `a/index.ts`.
+    pub(crate) fn outlives(&self, path: &Path) -> bool {
+        let bare = path.with_extension("");
+        !self.dangling && self.targets.iter().all(|(target, _)| !target.with_extension("").starts_with(&bare))
+    }
+}
+
 impl Guard {
+    /// The files whose diagnostics may differ now that `changed` have been written or deleted.
+    pub fn affected_by(&self, changed: &[String]) -> BTreeSet<String> {
+        if changed.iter().any(|file| is_config(file) || is_spec_name(file) || is_declarations(file)) {
+            return self.files().clone();
+        }
+        let mut affected: BTreeSet<_> =
+            self.importers(changed).into_iter().chain(changed.iter().cloned()).collect();
+        if changed.iter().any(|file| !self.root.join(file).exists()) {
+            let dangling = self.all_edges().into_iter().filter(|(_, edges)| edges.dangling);
+            affected.extend(dangling.map(|(file, _)| file.clone()));
+        }
+        affected
+    }
+
+    fn all_edges(&self) -> Vec<(&String, Arc<Edges>)> {
+        let sources = self.files().par_iter().filter(|file| Self::sees_imports(file));
+        in_parallel(|| sources.map(|file| (file, self.edges(file))).collect())
+    }
+
     /// The files that a change to the exports of `files` could break, through barrels too.
     pub fn importers(&self, files: &[String]) -> Vec<String> {
-        let sources = self.files().par_iter().filter(|file| is_checked(file));
-        let edges: Vec<_> = sources.map(|file| (file, self.edges(file))).collect();
+        let edges = self.all_edges();
         let mut importers_of = HashMap::<_, Vec<_>>::new();
         for (file, edges) in &edges {
             for (target, passes_on) in &edges.targets {
@@ -41,11 +71,14 @@ impl Guard {
     }
 
     fn edges(&self, file: &str) -> Arc<Edges> {
-        self.edges.get(file, || {
+        self.caches.edges.get(file, || {
             let (path, mut edges) = (self.root.join(file), Edges::default());
-            for import in &self.module(&path).imports {
-                match self.resolve(&path, &import.specifier) {
-                    Target::File(target) => edges.targets.push((target, import.re_export)),
+            let module = self.module(&path);
+            for import in &module.imports {
+                let is_origin = |origin: &Origin| matches!(origin, Origin::From { specifier, .. } if *specifier == import.specifier);
+                let passes_on = || import.re_export || module.exports.origins.values().any(is_origin);
+                match self.target(&path, import) {
+                    Target::File(target) => edges.targets.push((target, passes_on())),
                     target => edges.dangling |= target == Target::Missing,
                 }
             }

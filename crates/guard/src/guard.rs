@@ -2,83 +2,69 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use frontagent_sdd::Spec;
-use oxc::span::Span;
-use oxc_resolver::{FileSystem, ResolverGeneric};
-use rayon::prelude::*;
+use ignore::gitignore::Gitignore;
+use oxc_resolver::FileSystem;
 
-use crate::bundler::BundlerConfig;
-use crate::diagnostic::{Finding, locate};
+use crate::declared::Declared;
+use crate::diagnostic::Finding;
 use crate::disk::{Disk, Proposal};
+use crate::exports::AllExports;
 use crate::graph::Edges;
-use crate::limits::MAX_SOURCE_BYTES;
+use crate::index::{FileIndex, NameIndex};
+use crate::limits::{MAX_PACKAGE_FILE_BYTES, MAX_SOURCE_BYTES};
 use crate::memo::Memo;
 use crate::module::Module;
-use crate::paths::file_name;
-use crate::{Diagnostic, Manifest, Rule, Severity, parse, resolve, rules};
+use crate::paths::{Kind, file_name, is_installed, kind};
+use crate::resolve::{Resolvers, Target};
+use crate::scope::Scope;
+use crate::walk::Listing;
+use crate::{Manifest, parse};
 
 /// Paths in and out are relative to the project, with `/`.
 pub struct Guard {
     pub(crate) root: PathBuf,
     pub(crate) spec: Arc<Spec>,
     pub(crate) disk: Disk,
-    pub(crate) resolver: ResolverGeneric<Disk>,
+    pub(crate) resolvers: Resolvers,
     pub(crate) promised_packages: BTreeSet<String>,
-    pub(crate) edges: Memo<String, Arc<Edges>>,
-    files: OnceLock<BTreeSet<String>>,
-    modules: Memo<PathBuf, Arc<Module>>,
+    pub(crate) caches: Caches,
+}
+
+#[derive(Default)]
+pub(crate) struct Caches {
+    // These stand until a config changes.
+    pub(crate) repository: OnceLock<Option<PathBuf>>,
     manifests: Memo<PathBuf, Option<Arc<Manifest>>>,
-    bundler_configs: Memo<PathBuf, Arc<BundlerConfig>>,
+    pub(crate) scopes: Memo<PathBuf, Arc<Scope>>,
+    pub(crate) scope_of_folder: Memo<PathBuf, Arc<Scope>>,
+    pub(crate) ignore_rules: Memo<PathBuf, Arc<Gitignore>>,
+    pub(crate) package_exports: Memo<PathBuf, Arc<AllExports>>,
+    // These follow each file.
+    pub(crate) listing: OnceLock<Listing>,
+    modules: Memo<PathBuf, Arc<Module>>,
+    pub(crate) edges: Memo<String, Arc<Edges>>,
+    pub(crate) packages: Memo<(PathBuf, String), Target>,
+    pub(crate) own_exports: Memo<PathBuf, Arc<AllExports>>,
+    pub(crate) declared: Mutex<Declared>,
+    pub(crate) file_index: OnceLock<FileIndex>,
+    pub(crate) name_index: OnceLock<NameIndex>,
 }
 
 impl Guard {
     /// `root` must be canonical. Nothing is read until it is needed.
     pub fn new(root: &Path, spec: Arc<Spec>) -> Self {
-        Self::over(root, spec, Disk::default(), BTreeSet::new())
-    }
-
-    fn over(root: &Path, spec: Arc<Spec>, disk: Disk, promised_packages: BTreeSet<String>) -> Self {
+        let disk = Disk::default();
         Self {
             root: root.to_owned(),
             spec,
-            resolver: resolve::resolver(disk.clone()),
+            resolvers: Resolvers::over(disk.clone()),
             disk,
-            promised_packages,
-            edges: Memo::default(),
-            files: OnceLock::new(),
-            modules: Memo::default(),
-            manifests: Memo::default(),
-            bundler_configs: Memo::default(),
+            promised_packages: BTreeSet::new(),
+            caches: Caches::default(),
         }
-    }
-
-    /// Every file that git doesn't ignore, and the proposed ones.
-    pub fn files(&self) -> &BTreeSet<String> {
-        self.files.get_or_init(|| {
-            let in_repository = self.root.ancestors().any(|folder| folder.join(".git").exists());
-            let mut walk = ignore::WalkBuilder::new(&self.root);
-            walk.ignore(false).require_git(in_repository).parents(in_repository);
-            let entries = walk.filter_entry(|entry| entry.file_name() != "node_modules").build().flatten();
-            let on_disk = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-            let paths = on_disk.map(ignore::DirEntry::into_path).chain(self.disk.proposed_paths());
-            paths.filter_map(|path| self.relative(&path)).collect()
-        })
-    }
-
-    /// Whether `check` has anything to say about this kind of file.
-    pub fn reads(file: &str) -> bool {
-        parse::is_checked(file)
-    }
-
-    /// Every file that `check` reads.
-    pub fn sources(&self) -> Vec<String> {
-        self.files().iter().filter(|file| Self::reads(file)).cloned().collect()
-    }
-
-    pub fn check(&self, files: &[String]) -> Vec<Diagnostic> {
-        files.par_iter().flat_map_iter(|file| self.check_file(file)).collect()
     }
 
     /// Treats `file` as existing, with these exports as well as any that it has, until it is [`Self::changed`].
@@ -98,12 +84,7 @@ impl Guard {
 
     /// Reads everything from the disk again, and keeps the promises.
     pub fn refresh(&mut self) {
-        *self = Self::over(
-            &self.root,
-            self.spec.clone(),
-            self.disk.clone(),
-            std::mem::take(&mut self.promised_packages),
-        );
+        (self.resolvers, self.caches) = (Resolvers::over(self.disk.clone()), Caches::default());
     }
 
     /// Reads everything from the disk again, and drops the promises.
@@ -113,37 +94,40 @@ impl Guard {
 
     /// The port in the Vite config at the project's root.
     pub fn vite_port(&self) -> Option<u16> {
-        self.bundler_config(&self.root.join("package.json")).port
+        self.scope(&self.root.join("package.json")).config.port
     }
 
     /// The installed version of a package, as the project's root sees it.
     pub fn installed_version(&self, package: &str) -> Option<String> {
-        let mut folders = self.root.ancestors().map(|folder| folder.join("node_modules").join(package));
-        folders.find_map(|folder| self.manifest_in(&folder))?.version.clone()
-    }
-
-    pub(crate) fn check_file(&self, file: &str) -> Vec<Diagnostic> {
-        let module = self.module(&self.root.join(file));
-        locate(file, &module.source, rules::run(self, file, &module))
+        self.manifest_in(&self.installed(&self.root, package)?)?.version.clone()
     }
 
     /// Returns the proposal that was there before.
     pub(crate) fn propose(&mut self, file: &str, proposal: Option<Proposal>) -> Option<Proposal> {
         let path = self.root.join(file);
         let previous = self.disk.propose(&path, proposal);
-        let name = file_name(file);
-        if name == "package.json" || name.contains("config.") || name.starts_with("tsconfig") {
+        if is_config(file) {
             self.refresh();
             return previous;
         }
-        self.modules.forget(&path);
-        self.edges.forget(file);
+        let old = self.caches.modules.take(&path);
+        self.caches.edges.take(file);
+        self.caches.own_exports = Memo::default();
+        self.caches.name_index.take();
         let exists = self.disk.is_file(&path);
-        let known = self.files.get_mut();
+        let known = self.caches.listing.get_mut().map(|listing| &mut listing.files);
         if known.is_none_or(|files| if exists { files.insert(file.to_owned()) } else { files.remove(file) }) {
-            self.resolver.clear_cache();
-            self.edges
-                .retain(|edges| !edges.dangling && edges.targets.iter().all(|(target, _)| *target != path));
+            self.resolvers.usual.clear_cache();
+            self.caches.file_index.take();
+            self.caches.packages.retain(|target| {
+                matches!(target, Target::Package { entry: crate::resolve::Entry::File(_), .. })
+            });
+            self.caches.edges.retain(|edges| edges.outlives(&path));
+        }
+        if self.caches.declared.get_mut().unwrap_or_else(PoisonError::into_inner).is_started
+            && old.into_iter().chain([self.module(&path)]).any(|module| !module.ambient.is_empty())
+        {
+            self.caches.declared = Mutex::default();
         }
         previous
     }
@@ -153,7 +137,7 @@ impl Guard {
     }
 
     pub(crate) fn module(&self, path: &Path) -> Arc<Module> {
-        self.modules.get(path, || {
+        self.caches.modules.get(path, || {
             let Some(Proposal::Promised(names)) = self.disk.proposal(path) else {
                 return Arc::new(self.read_module(path));
             };
@@ -165,58 +149,50 @@ impl Guard {
     }
 
     fn read_module(&self, path: &Path) -> Module {
-        let skipped = |why: String| {
-            let note = Finding::error(Rule::Skipped, Span::default(), format!("not checked: {why}"));
-            Module { findings: vec![note.at_level(Severity::Note)], ..Module::opaque() }
+        let Some(file) = self.relative(path).filter(|file| !is_installed(format!("/{file}").as_ref())) else {
+            let text = read_up_to(path, MAX_PACKAGE_FILE_BYTES);
+            return text
+                .map_or_else(|_| Module::opaque(), |text| parse::interface(&path.to_string_lossy(), &text));
         };
-        let file = self.relative(path).unwrap_or_else(|| path.to_string_lossy().into_owned());
-        if let Some(Proposal::Text(text)) = self.disk.proposal(path) {
-            return parse::parse(&file, &text);
-        }
-        if path.metadata().is_ok_and(|file| file.len() > MAX_SOURCE_BYTES) {
-            return skipped(format!("the file is over the limit of {MAX_SOURCE_BYTES} bytes"));
-        }
-        match std::fs::read_to_string(path) {
-            Ok(text) => parse::parse(&file, &text),
-            Err(error) => skipped(error.to_string()),
+        let text = match self.disk.proposal(path) {
+            Some(Proposal::Text(text)) if text.len() as u64 > MAX_SOURCE_BYTES => Err(over(MAX_SOURCE_BYTES)),
+            Some(Proposal::Text(text)) => Ok(text.to_string()),
+            _ if kind(&file) == Kind::Other && crate::paths::is_media(&file) => return Module::opaque(),
+            _ => read_up_to(path, MAX_SOURCE_BYTES),
+        };
+        match text {
+            Ok(text) => parse::parse(&file, &text, &self.spec),
+            Err(_) if kind(&file) == Kind::Other => Module::opaque(),
+            Err(why) => Module::opaque_with(Finding::skipped(why)),
         }
     }
 
-    fn manifest_in(&self, folder: &Path) -> Option<Arc<Manifest>> {
-        self.manifests.get(folder, || {
+    pub(crate) fn manifest_in(&self, folder: &Path) -> Option<Arc<Manifest>> {
+        self.caches.manifests.get(folder, || {
             Manifest::parse(&self.disk.read_to_string(&folder.join("package.json")).ok()?).ok().map(Arc::new)
         })
     }
+}
 
-    /// Each `package.json` above `file` with its folder, nearest first.
-    pub(crate) fn manifests_above<'a>(
-        &self,
-        file: &'a Path,
-    ) -> impl Iterator<Item = (&'a Path, Arc<Manifest>)> {
-        file.ancestors().skip(1).filter_map(|folder| Some((folder, self.manifest_in(folder)?)))
-    }
+/// A file that changes what other files mean.
+pub(crate) fn is_config(file: &str) -> bool {
+    let name = file_name(file);
+    ["package.json", ".gitignore"].contains(&name)
+        || name.ends_with(".json") && (name.starts_with("tsconfig") || name.starts_with("jsconfig"))
+        || crate::bundler::BundlerConfig::is_config(name)
+}
 
-    /// The configs that stand beside the `package.json` nearest to `file`.
-    pub(crate) fn bundler_config(&self, file: &Path) -> Arc<BundlerConfig> {
-        let nearest = self.manifests_above(file).next().map(|(folder, _)| folder);
-        let folder = nearest.filter(|folder| folder.starts_with(&self.root)).unwrap_or(&self.root);
-        self.bundler_configs.get(folder, || {
-            let on_disk = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-            let proposed =
-                self.disk.proposed_paths().into_iter().filter(|path| path.parent() == Some(folder));
-            let mut config = BundlerConfig::default();
-            for path in on_disk.chain(proposed).collect::<BTreeSet<_>>() {
-                let name = path
-                    .file_name()
-                    .and_then(|name| name.to_str())
-                    .filter(|name| BundlerConfig::is_config(name));
-                if let Some(name) = name
-                    && let Ok(source) = self.disk.read_to_string(&path)
-                {
-                    config.add(folder, name, &source);
-                }
-            }
-            Arc::new(config)
-        })
+fn over(limit: u64) -> String {
+    format!("the file is over the limit of {limit} bytes")
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<String, String> {
+    match path.metadata() {
+        Ok(file) if file.len() > limit => Err(over(limit)),
+        Ok(file) if !file.is_file() => Err("it is not a regular file".to_owned()),
+        _ => std::fs::read_to_string(path).map_err(|error| match error.kind() {
+            std::io::ErrorKind::InvalidData => "the file is binary, or not saved as UTF-8".to_owned(),
+            _ => error.to_string(),
+        }),
     }
 }

@@ -5,11 +5,17 @@
 //! stays silent. [`Guard::check`] reads what is there; [`Guard::review`] says what a change would add.
 
 mod bundler;
+mod check;
+mod declared;
 mod diagnostic;
 mod disk;
 mod exports;
+mod fix;
+mod globals;
 mod graph;
 mod guard;
+mod index;
+mod infer;
 pub mod limits;
 mod manifest;
 mod memo;
@@ -17,12 +23,18 @@ mod module;
 mod outline;
 mod parse;
 mod paths;
+#[cfg(test)]
+mod properties;
 mod resolve;
 mod review;
 mod rules;
+mod scope;
+mod walk;
 
 pub use diagnostic::{Diagnostic, Excerpt, Rule, Severity};
+pub use fix::FixedFile;
 pub use guard::Guard;
+pub use infer::infer_spec;
 pub use manifest::{Manifest, package_name};
 pub use outline::Outline;
 pub use review::Review;

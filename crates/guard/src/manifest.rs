@@ -15,12 +15,17 @@ pub struct Manifest {
     pub dependencies: BTreeMap<String, String>,
     pub scripts: BTreeMap<String, String>,
     pub package_manager: Option<String>,
+    /// The names under `dependencies` alone.
+    pub(crate) runtime_dependencies: Vec<String>,
+    pub(crate) exports: Value,
+    pub(crate) has_workspaces: bool,
 }
 
 impl Manifest {
     /// Like npm, it passes over a field of the wrong type.
     pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
-        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        let mut json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        let exports = json.get_mut("exports").map(Value::take).unwrap_or_default();
         let text = |field: &str| json[field].as_str().map(str::to_owned);
         let table = |field: &str| {
             let entries = json[field].as_object().into_iter().flatten();
@@ -32,13 +37,23 @@ impl Manifest {
             name: text("name"),
             version: text("version"),
             dependencies: DEPENDENCY_FIELDS.into_iter().flat_map(table).collect(),
+            runtime_dependencies: table("dependencies").into_keys().collect(),
             scripts: table("scripts"),
             package_manager: text("packageManager"),
+            has_workspaces: !json["workspaces"].is_null(),
+            exports,
         })
     }
 
     pub fn declares(&self, package: &str) -> bool {
         self.dependencies.contains_key(package)
+    }
+
+    /// The paths that `exports` offers, such as `.` and `./locale/*`. `None` if it has no such field.
+    pub(crate) fn subpaths(&self) -> Option<Vec<&str>> {
+        let keys = self.exports.as_object().into_iter().flat_map(|exports| exports.keys());
+        let subpaths: Vec<_> = keys.map(String::as_str).filter(|key| key.starts_with('.')).collect();
+        (!self.exports.is_null()).then(|| if subpaths.is_empty() { vec!["."] } else { subpaths })
     }
 }
 
@@ -53,4 +68,9 @@ pub fn package_name(specifier: &str) -> Option<&str> {
     };
     (name.strip_prefix('@').unwrap_or(name).split('/').all(valid) && scoped == name.contains('/'))
         .then_some(name)
+}
+
+/// The package that holds the types of one that has none.
+pub(crate) fn types_package(package: &str) -> String {
+    format!("@types/{}", package.trim_start_matches('@').replace('/', "__"))
 }

@@ -1,11 +1,12 @@
 //! A cache that threads share. Each value is computed once, and readers of other keys don't wait for it.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+use rustc_hash::FxHashMap;
+
+pub(crate) struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
@@ -27,11 +28,11 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         cell.get_or_init(compute).clone()
     }
 
-    pub(crate) fn forget<Q: Hash + Eq + ?Sized>(&mut self, key: &Q)
+    pub(crate) fn take<Q: Hash + Eq + ?Sized>(&mut self, key: &Q) -> Option<V>
     where
         K: Borrow<Q>,
     {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).remove(key);
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).remove(key)?.get().cloned()
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(&V) -> bool) {

@@ -6,7 +6,7 @@ use oxc::parser::Parser;
 use oxc::span::GetSpan;
 
 use crate::Guard;
-use crate::parse::source_type;
+use crate::parse::{source_type, with_stack_for};
 use crate::paths::{importable, is_script, relative_specifier};
 use crate::resolve::Target;
 
@@ -22,7 +22,7 @@ pub struct Outline {
 
 impl Guard {
     pub fn outline(&self, file: &str) -> Outline {
-        if !Self::reads(file) {
+        if !Self::sees_imports(file) {
             return Outline::default();
         }
         let path = self.root.join(file);
@@ -31,7 +31,7 @@ impl Guard {
             .imports
             .iter()
             .filter(|import| import.names.is_empty() || import.names.iter().any(|name| name.used));
-        let imports = used.filter_map(|import| match self.resolve(&path, &import.specifier) {
+        let imports = used.filter_map(|import| match self.target(&path, import) {
             Target::File(target) => self.relative(&target),
             _ => None,
         });
@@ -68,7 +68,8 @@ impl Guard {
             return String::new();
         }
         let (arena, source) = (Allocator::default(), module.source.as_str());
-        let program = Parser::new(&arena, source, source_type(file)).parse().program;
+        let program =
+            with_stack_for(source, || Parser::new(&arena, source, source_type(file)).parse().program);
         let is_public = |declaration: &Declaration| {
             let names = crate::parse::declared_names(declaration);
             declaration.is_type()

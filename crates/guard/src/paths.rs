@@ -4,6 +4,62 @@ use std::path::{Component, Path, PathBuf};
 
 const SCRIPT_EXTENSIONS: [&str; 8] = ["ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs"];
 
+/// How a file is read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Script,
+    Component,
+    Page,
+    Style,
+    Json,
+    Yaml,
+    Other,
+}
+
+pub(crate) fn kind(path: &str) -> Kind {
+    match extension(path) {
+        _ if is_script(path) => Kind::Script,
+        "vue" | "svelte" | "astro" => Kind::Component,
+        "html" if file_name(path) == "index.html" => Kind::Page,
+        "css" | "scss" | "less" => Kind::Style,
+        "json" | "jsonc" => Kind::Json,
+        "yaml" | "yml" => Kind::Yaml,
+        _ => Kind::Other,
+    }
+}
+
+pub(crate) fn is_code(path: &str) -> bool {
+    matches!(kind(path), Kind::Script | Kind::Component)
+}
+
+/// An image, a font, a sound or a video.
+pub(crate) fn is_media(path: &str) -> bool {
+    const KINDS: &str = "png jpg jpeg gif webp avif svg ico bmp tif tiff heic psd woff woff2 ttf otf eot mp3 wav ogg mp4 webm mov";
+    KINDS.split(' ').any(|kind| extension(path).eq_ignore_ascii_case(kind))
+}
+
+pub(crate) fn is_declarations(path: &str) -> bool {
+    [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
+}
+
+/// A test or a story, or something that only they use.
+pub(crate) fn is_test(path: &str) -> bool {
+    const MARKS: [&str; 13] = [
+        "test", "tests", "spec", "specs", "stories", "story", "cy", "cypress", "e2e", "mocks", "fixtures",
+        "bench", "testing",
+    ];
+    path.split(['/', '.']).any(|part| MARKS.contains(&part.trim_matches('_')))
+}
+
+/// The name up to its first dot.
+pub(crate) fn stem(path: &str) -> &str {
+    file_name(path).split('.').next().unwrap_or_default()
+}
+
+pub(crate) fn is_installed(path: &Path) -> bool {
+    path.to_string_lossy().contains("/node_modules/")
+}
+
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

@@ -6,8 +6,9 @@ use oxc::span::Span;
 
 use crate::diagnostic::{Finding, locate};
 use crate::disk::Proposal;
+use crate::fix::{add_import, apply_fixes, import_line};
 use crate::limits::MAX_FIX_ROUNDS;
-use crate::module::Module;
+use crate::module::{Module, NAMESPACE, Usage};
 use crate::{Diagnostic, Guard, Outline, Rule, Severity};
 
 #[derive(Debug, Default)]
@@ -38,12 +39,10 @@ impl Guard {
         let mut review = Review { content: content.to_owned(), ..Review::default() };
         for round in 0..=MAX_FIX_ROUNDS {
             self.propose(file, Some(Proposal::Text(review.content.as_str().into())));
-            let found = [
-                self.check_file(file),
-                self.broken_promises(file, required_exports),
-                self.lost_imports(file, &old),
-            ]
-            .concat();
+            let (mut found, lost) = (self.check_file(file), self.lost_imports(file, &old));
+            // The import that the file had is a surer answer than any that a search finds.
+            found.retain(|found| lost.iter().all(|lost| lost.message != found.message));
+            found.extend([lost, self.broken_promises(file, required_exports)].concat());
             review.errors = Diagnostic::new_errors(&before, found);
             if round == MAX_FIX_ROUNDS || !apply_fixes(&mut review.content, &review.errors, &mut review.fixed)
             {
@@ -53,7 +52,10 @@ impl Guard {
 
         review.outline = self.outline(file);
         let exports = self.all_exports(&path);
-        if existed && old_exports.names.iter().any(|name| !exports.may_have(name)) {
+        if existed
+            && (old_exports.open && !exports.open
+                || old_exports.names.iter().any(|name| !exports.may_have(name)))
+        {
             let mut importers = self.importers(&[file.to_owned()]);
             importers.retain(|importer| {
                 importer != file && self.disk.proposal(&self.root.join(importer)).is_none()
@@ -66,32 +68,26 @@ impl Guard {
         review
     }
 
-    /// Names that the file imported before the change, and now uses with no import.
+    /// Names that the file imported before the change, and now uses with no import, even where a global has that name.
     fn lost_imports(&self, file: &str, old: &Module) -> Vec<Diagnostic> {
         let module = self.module(&self.root.join(file));
         let imported = old.imports.iter().filter(|import| !import.re_export);
         let lost = imported
             .flat_map(|import| import.names.iter().map(move |name| (import, name)))
             .filter_map(|(import, name)| {
-                let (local, span) = module.free_names.iter().find(|(free, _)| *free == name.local)?;
-                let clause = match name.name.as_str() {
-                    "default" => local.clone(),
-                    same if same == local => format!("{{ {local} }}"),
-                    other => format!("{{ {other} as {local} }}"),
-                };
-                let line = format!(
-                    "import {}{clause} from '{}'",
-                    if import.type_only { "type " } else { "" },
-                    import.specifier
-                );
-                let finding = Finding::error(Rule::UndefinedName, *span, format!("`{local}` is not defined"));
-                Some(
-                    finding
-                        .help(format!("add `{line}`"))
-                        .fix(Span::empty(module.first_statement), line + "\n"),
-                )
+                let free = module.free_names.iter().find(|free| free.name == name.local)?;
+                let only_as_type = module
+                    .free_names
+                    .iter()
+                    .all(|other| other.name != free.name || other.usage == Usage::Type);
+                let is_type = only_as_type && name.name != NAMESPACE;
+                let line = import_line(&name.local, &name.name, &import.specifier, is_type);
+                let finding =
+                    Finding::error(Rule::UndefinedName, free.span, format!("`{}` is not defined", free.name));
+                let fix = add_import(&module, &line, free.import_at);
+                Some(Finding { fix, ..finding.help(format!("add `{line}`")) })
             });
-        locate(file, &module.source, lost.collect())
+        locate(file, &module.source, self.enforced(file, lost.collect()))
     }
 
     fn broken_promises(&self, file: &str, required: &[String]) -> Vec<Diagnostic> {
@@ -103,7 +99,7 @@ impl Guard {
                 Span::default(),
                 format!("the plan needs this file to export `{name}`"),
             );
-            if !module.exports.private.contains(name) {
+            if !module.exports.private.contains(name) || !crate::paths::is_script(file) {
                 return finding;
             }
             let lead = if module.source.ends_with('\n') { "" } else { "\n" };
@@ -136,23 +132,4 @@ impl Diagnostic {
             .map(|found| Self { severity: Severity::Error, ..found })
             .collect()
     }
-}
-
-/// Applies the fixes that don't overlap, adds their diagnostics to `fixed`, and returns whether there were any.
-fn apply_fixes(content: &mut String, errors: &[Diagnostic], fixed: &mut Vec<Diagnostic>) -> bool {
-    let mark = content.len() - content.trim_start_matches('\u{feff}').len();
-    let mut fixes: Vec<_> = errors.iter().filter_map(|error| Some((error.fix.as_ref()?, error))).collect();
-    fixes.sort_by_key(|(fix, _)| (fix.span.start, &fix.text));
-    fixes.dedup_by_key(|(fix, _)| *fix);
-    let mut untouched_until = u32::MAX;
-    for (fix, error) in fixes.iter().rev() {
-        if fix.span.end <= untouched_until {
-            let text =
-                if content.contains("\r\n") { fix.text.replace('\n', "\r\n") } else { fix.text.clone() };
-            content.replace_range(mark + fix.span.start as usize..mark + fix.span.end as usize, &text);
-            untouched_until = fix.span.start;
-            fixed.push((*error).clone());
-        }
-    }
-    !fixes.is_empty()
 }

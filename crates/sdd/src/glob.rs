@@ -48,6 +48,15 @@ impl PathGlob {
         self.set.is_match(path)
     }
 
+    /// How many folders lie between the one that this names and the file `path`, if it is inside.
+    pub fn depth_of(&self, path: &str) -> Option<usize> {
+        // What `/*` matches is already one step inside.
+        let last = self.text.trim_end_matches('/').ends_with("/*") || self.text.ends_with("/**");
+        let folders = path.match_indices('/').map(|(at, _)| &path[..at]).chain(last.then_some(path));
+        let outside = folders.clone().position(|folder| self.matches(folder))?;
+        Some(folders.count() - outside - 1)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -56,6 +65,15 @@ impl PathGlob {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn depth_counts_the_folders_between() {
+        for pattern in ["src/ui", "src/ui/", "src/ui/*", "src/ui/**", "ui", "*/ui"] {
+            let depths = ["src/ui/A.ts", "src/ui/x/y/A.ts", "src/A.ts"]
+                .map(|path| PathGlob::new(pattern).unwrap().depth_of(path));
+            assert_eq!(depths, [Some(0), Some(2), None], "{pattern}");
+        }
+    }
 
     #[test]
     fn patterns_cover_what_people_mean() {

@@ -22,8 +22,18 @@ pub(crate) enum Yaml {
 impl Yaml {
     /// The values under `key`, which may be written in any letter case and with any separator.
     pub(crate) fn under<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
-        let entries = if let Self::Map(entries) = self { &entries[..] } else { &[] };
-        entries.iter().filter(move |(name, _)| name.value.to_snake_case() == key).map(|(_, value)| value)
+        self.entries()
+            .iter()
+            .filter(move |(name, _)| name.value.to_snake_case() == key)
+            .map(|(_, value)| value)
+    }
+
+    pub(crate) fn entries(&self) -> &[(Spanned<String>, Node)] {
+        if let Self::Map(entries) = self { entries } else { &[] }
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text.trim()) } else { None }
     }
 }
 

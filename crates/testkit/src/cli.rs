@@ -43,6 +43,11 @@ impl Cli {
         self.start().exits(status)
     }
 
+    #[track_caller]
+    pub fn exits_with_any(self, statuses: &[i32]) -> Finished {
+        self.start().exits_with_any(statuses)
+    }
+
     /// Runs it in a terminal, in which `typed` is typed. All that it printed is in `stdout`.
     #[track_caller]
     pub fn in_terminal(self, typed: &str, status: i32) -> Finished {
@@ -79,9 +84,19 @@ impl Running {
 
     #[track_caller]
     pub fn exits(self, status: i32) -> Finished {
+        self.exits_with_any(&[status])
+    }
+
+    #[track_caller]
+    fn exits_with_any(self, statuses: &[i32]) -> Finished {
         let output = self.0.wait_with_output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "\n--- stdout\n{stdout}\n--- stderr\n{stderr}");
+        let is_expected = output.status.code().is_some_and(|code| statuses.contains(&code));
+        assert!(
+            is_expected,
+            "{}, not {statuses:?}\n--- stdout\n{stdout}\n--- stderr\n{stderr}",
+            output.status
+        );
         Finished { stdout, stderr }
     }
 }

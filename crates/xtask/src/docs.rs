@@ -1,4 +1,4 @@
-//! `docs/limits.md`, from each crate's `limits.rs`.
+//! Files made from the code: the page of limits, from each crate's `limits.rs`, and the spec's JSON Schema.
 
 use std::fs;
 
@@ -6,17 +6,21 @@ use anyhow::{Context, ensure};
 
 use crate::shell::repository;
 
-const PAGE: &str = "docs/limits.md";
+fn generated() -> anyhow::Result<[(&'static str, String); 2]> {
+    Ok([("docs/limits.md", limits_page()?), ("sdd/sdd.schema.json", frontagent_sdd::json_schema())])
+}
 
 pub(crate) fn write() -> anyhow::Result<()> {
-    Ok(fs::write(repository().join(PAGE), limits_page()?)?)
+    generated()?.iter().try_for_each(|(path, text)| Ok(fs::write(repository().join(path), text)?))
 }
 
 pub(crate) fn ensure_current() -> anyhow::Result<()> {
-    ensure!(
-        fs::read_to_string(repository().join(PAGE)).ok() == Some(limits_page()?),
-        "{PAGE} is stale. Run `cargo xtask docs`"
-    );
+    for (path, text) in generated()? {
+        ensure!(
+            fs::read_to_string(repository().join(path)).ok() == Some(text),
+            "{path} is stale. Run `cargo xtask docs`"
+        );
+    }
     Ok(())
 }
 

@@ -1,6 +1,7 @@
-//! The project's chores: `cargo xtask demo`, `test` and `docs`.
+//! The project's chores: `cargo xtask demo`, `test`, `bench` and `docs`.
 #![expect(clippy::print_stdout, reason = "a chore talks to the person who ran it")]
 
+mod bench;
 mod browser;
 mod demo;
 mod docs;
@@ -8,9 +9,11 @@ mod local_model;
 mod shell;
 mod test;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -24,12 +27,28 @@ enum Chore {
     Test,
     /// Rewrite the docs that are generated from the code
     Docs,
+    /// Measure a part against its peers
+    #[command(subcommand)]
+    Bench(Part),
+    #[command(hide = true)]
+    PeakMemory { line: Vec<OsString> },
+}
+
+#[derive(Subcommand)]
+enum Part {
+    /// The guard's speed, and the faults that it finds, against tsc, native TypeScript and oxlint
+    Guard {
+        /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
+        folder: Option<PathBuf>,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Demo { task } => demo::run(task.as_deref()),
         Chore::Test => test::run().map(|()| ExitCode::SUCCESS),
+        Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
+        Chore::PeakMemory { line } => bench::peak_memory(&line).map(|()| ExitCode::SUCCESS),
         Chore::Docs => docs::write().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

@@ -1,17 +1,16 @@
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use console::Style;
-use frontagent_core::LocalLauncher;
-use frontagent_guard::Manifest;
-use frontagent_mcp_kit::client::Servers;
+use frontagent_guard::{Manifest, infer_spec};
 use frontagent_mcp_kit::file::CreateFile;
-use frontagent_sdd::find_spec;
-use serde_json::json;
+use frontagent_sdd::{TEMPLATES, find_spec};
 
 use crate::args::InitArgs;
 use crate::{Exit, render};
+
+const HEADING: &str = "# The team's rules, starting from some that the code already keeps.\n\
+    # `frontagent validate` lists which are enforced; any other key is advice for the model.\n";
 
 pub(crate) async fn init(project: &Path, args: InitArgs) -> anyhow::Result<Exit> {
     let root = project.canonicalize()?;
@@ -19,44 +18,23 @@ pub(crate) async fn init(project: &Path, args: InitArgs) -> anyhow::Result<Exit>
     let path = existing.clone().unwrap_or_else(|| "sdd.yaml".to_owned());
     ensure!(existing.is_none() || args.force, "{path} exists. --force replaces it");
 
-    let content = starter(&root)?;
-    let servers = Servers::new(&root, Arc::new(LocalLauncher::default()));
-    let written = servers
-        .call(CreateFile { path: path.clone(), content, overwrite: args.force, ..CreateFile::default() })
-        .await;
-    servers.stop_all().await;
-    written?;
-    render::print(&render::labelled(
-        "Created",
-        &Style::new().green(),
-        &format!("{path}; edit it, then try `frontagent check`"),
-    ));
+    let content = match TEMPLATES.iter().find(|(name, _)| Some(*name) == args.template.as_deref()) {
+        Some((_, template)) => (*template).to_owned(),
+        None => inferred(&root)?,
+    };
+    let file = CreateFile { path: path.clone(), content, overwrite: args.force, ..CreateFile::default() };
+    super::write_files(&root, vec![file]).await?;
+    let next = format!("{path}; edit it, then try `frontagent check`");
+    render::print(&render::labelled("Created", &Style::new().green(), &next));
     Ok(Exit::Done)
 }
 
-fn starter(root: &Path) -> anyhow::Result<String> {
+fn inferred(root: &Path) -> anyhow::Result<String> {
     let manifest = std::fs::read_to_string(root.join("package.json")).ok().map(|text| Manifest::parse(&text));
-    let manifest = manifest.transpose().context("package.json is not valid JSON")?.unwrap_or_default();
-    let name = manifest
-        .name
-        .clone()
-        .unwrap_or_else(|| root.file_name().unwrap_or_default().to_string_lossy().into_owned());
-    let mut stack = String::new();
-    for (key, packages) in [
-        ("framework", &["next", "nuxt", "react", "vue", "svelte"][..]),
-        ("styling", &["tailwindcss", "sass"]),
-    ] {
-        stack.extend(
-            packages
-                .iter()
-                .find(|package| manifest.declares(package))
-                .map(|package| format!("  {key}: {package}\n")),
-        );
+    manifest.transpose().context("package.json is not valid JSON")?;
+    let mut text = HEADING.to_owned();
+    for (name, body) in infer_spec(root).as_object().into_iter().flatten() {
+        text += &format!("\n{}", serde_saphyr::to_string(&serde_json::json!({ name: body }))?);
     }
-    let language = if manifest.declares("typescript") { "typescript" } else { "javascript" };
-    Ok(format!(
-        "project:\n  name: {}\n\ntech_stack:\n{stack}  language: {language}\n  forbidden_packages: []\n\n\
-         modification_rules:\n  protected_files: [.env, \".env.*\"]\n  protected_directories: []\n",
-        json!(name)
-    ))
+    Ok(text)
 }

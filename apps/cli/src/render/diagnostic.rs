@@ -1,43 +1,74 @@
-//! A diagnostic with its line of source.
+//! A finding with its line of source.
+
+use std::ops::Range;
 
 use console::{Style, measure_text_width, style};
 use frontagent_core::{Diagnostic, Severity};
+use frontagent_mcp_kit::text::head;
+use frontagent_sdd::Problem;
 
 use super::plain;
 
+struct Pointer<'p> {
+    severity: Severity,
+    tag: String,
+    message: &'p str,
+    file: &'p str,
+    line: usize,
+    column: usize,
+    /// The text, and the bytes of it to mark.
+    excerpt: Option<(&'p str, Range<usize>)>,
+    help: Option<&'p str>,
+}
+
 pub(crate) fn diagnostic(found: &Diagnostic) -> String {
-    let (word, look) = match found.severity {
-        Severity::Error => ("error", Style::new().red().bold()),
-        Severity::Warning => ("warning", Style::new().yellow().bold()),
-        _ => ("note", Style::new().cyan().bold()),
-    };
-    let gutter = " ".repeat(found.line.to_string().len());
-    let margin = |text: &str| style(text.to_owned()).blue().bold();
-    let mut lines = vec![
-        format!(
-            "{}: {}",
-            look.apply_to(format!("{word}[{}]", found.rule.name())),
-            style(plain(&found.message)).bold()
-        ),
-        format!("{gutter}{} {}:{}:{}", margin("-->"), plain(&found.file), found.line, found.column),
-    ];
-    if let Some(excerpt) = &found.excerpt {
-        let shown = |text: &str| plain(text).replace('\t', "    ");
-        let width = |text: &str| measure_text_width(&shown(text));
-        let marks = "^".repeat(width(&excerpt.text[excerpt.marked.clone()]).max(1));
-        lines.push(format!("{} {}", margin(&format!("{} |", found.line)), shown(&excerpt.text)));
-        lines.push(format!(
-            "{gutter} {} {}{}",
-            margin("|"),
-            " ".repeat(width(&excerpt.text[..excerpt.marked.start])),
-            look.apply_to(marks)
-        ));
+    let Diagnostic { severity, line, column, .. } = *found;
+    let excerpt = found.excerpt.as_ref().map(|excerpt| (excerpt.text.as_str(), excerpt.marked.clone()));
+    let (tag, help) = (format!("[{}]", found.rule.name()), found.help.as_deref());
+    Pointer { severity, tag, message: &found.message, file: &found.file, line, column, excerpt, help }.text()
+}
+
+/// A problem in the spec `file`, which has these `lines`.
+pub(crate) fn problem(problem: &Problem, severity: Severity, file: &str, lines: &[&str]) -> String {
+    let Problem { line, column, ref message } = *problem;
+    let excerpt = lines.get(line.saturating_sub(1)).map(|text| head(text, 200)).map(|text| {
+        let start = text.char_indices().nth(column.saturating_sub(1)).map_or(text.len(), |(at, _)| at);
+        (text, start..start + text[start..].find([':', ',', ']']).unwrap_or(text.len() - start))
+    });
+    Pointer { severity, tag: String::new(), message, file, line, column, excerpt, help: None }.text()
+}
+
+impl Pointer<'_> {
+    fn text(self) -> String {
+        let (word, look) = match self.severity {
+            Severity::Error => ("error", Style::new().red().bold()),
+            Severity::Warning => ("warning", Style::new().yellow().bold()),
+            _ => ("note", Style::new().cyan().bold()),
+        };
+        let gutter = " ".repeat(self.line.to_string().len());
+        let margin = |text: &str| style(text.to_owned()).blue().bold();
+        let place =
+            if self.excerpt.is_some() { format!(":{}:{}", self.line, self.column) } else { String::new() };
+        let mut lines = vec![
+            format!(
+                "{}: {}",
+                look.apply_to(format!("{word}{}", self.tag)),
+                style(plain(self.message)).bold()
+            ),
+            format!("{gutter}{} {}{place}", margin("-->"), plain(self.file)),
+        ];
+        if let Some((text, marked)) = self.excerpt {
+            let shown = |text: &str| plain(text).replace('\t', "    ");
+            let width = |text: &str| measure_text_width(&shown(text));
+            let (lead, marks) =
+                (" ".repeat(width(&text[..marked.start])), "^".repeat(width(&text[marked]).max(1)));
+            lines.push(format!("{} {}", margin(&format!("{} |", self.line)), shown(text)));
+            lines.push(format!("{gutter} {} {lead}{}", margin("|"), look.apply_to(marks)));
+        }
+        lines.extend(
+            self.help
+                .map(|help| format!("{gutter} {} {} {}", margin("="), style("help:").bold(), plain(help))),
+        );
+        lines.join("\n") + "\n"
     }
-    lines.extend(
-        found
-            .help
-            .iter()
-            .map(|help| format!("{gutter} {} {} {}", margin("="), style("help:").bold(), plain(help))),
-    );
-    lines.join("\n") + "\n"
 }

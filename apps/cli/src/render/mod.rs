@@ -1,13 +1,14 @@
 //! Text for people. Results go to stdout and progress to stderr.
 
 mod diagnostic;
+pub(crate) mod findings;
 mod progress;
 mod report;
 
 use std::io::Write;
 
 use console::{Style, style};
-pub(crate) use diagnostic::diagnostic;
+pub(crate) use diagnostic::{diagnostic, problem};
 pub(crate) use progress::Progress;
 pub(crate) use report::report;
 
@@ -16,6 +17,10 @@ const LABEL_WIDTH: usize = 12;
 /// A closed pipe, as with `| head`, is no reason to stop a run.
 pub(crate) fn print(text: &str) {
     let _ = writeln!(std::io::stdout().lock(), "{text}");
+}
+
+pub(crate) fn print_progress(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{text}");
 }
 
 pub(crate) fn print_error(message: &str) {

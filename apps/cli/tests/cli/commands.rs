@@ -1,19 +1,9 @@
-//! `init`, `check` and `doctor`.
+//! `check`'s output, and `doctor`.
 
-use frontagent_testkit::{Project, ScriptedModel, assert_has};
+use frontagent_testkit::{ScriptedModel, assert_has};
 use serde_json::json;
 
 use crate::fixtures::*;
-
-#[test]
-fn init_writes_a_spec_that_loads_and_replaces_one_only_when_forced() {
-    let project = Project::shop();
-    assert_has(project.frontagent(&["init"]).exits(2).stderr, "--force");
-    assert_has(project.read("sdd.yaml"), "Hearth");
-    project.frontagent(&["init", "--force"]).exits(0);
-    assert_has(project.read("sdd.yaml"), "framework: react");
-    assert_has(project.frontagent(&["check"]).exits(0).stdout, "No errors");
-}
 
 #[test]
 fn check_reports_to_programs_and_to_people() {

@@ -1,6 +1,7 @@
 //! `frontagent`, with the real servers and a scripted model.
 #![cfg(test)]
 
+mod check;
 mod commands;
 mod dev_server;
 mod fixtures;
@@ -11,5 +12,6 @@ mod processes;
 mod protection;
 mod scheduling;
 mod settings;
+mod spec;
 mod undo;
 mod verify;

@@ -89,7 +89,7 @@ fn whole_file(lines: &[&str], path: &str) -> Result<String, String> {
         .filter(|block| !is_shell(block) && !is_code(block))
         .max_by_key(|block| (is_named(block), block.lines.len()));
     let is_bare_module = blocks.is_empty()
-        && frontagent_guard::Guard::reads(path)
+        && frontagent_guard::Guard::sees_imports(path)
         && lines.iter().any(|line| line.starts_with("export "));
     let body = match best {
         Some(block) => block.lines,

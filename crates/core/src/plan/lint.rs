@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::{ApplyPatch, holds_secrets};
 use serde_json::{Map, Value, json};
 
@@ -160,6 +161,12 @@ impl Linter<'_> {
         let on_disk = self.project.absolute(&path);
         if on_disk.is_dir() || given.ends_with('/') {
             return Err(format!("`{given}` is a folder, not a file"));
+        }
+        // No rewrite of the file could mend these.
+        let misplaced = Guard::new(&self.project.root, self.project.spec.clone()).check_path(path.as_str());
+        if let Some(fault) = misplaced.iter().find(|fault| fault.is_error() && !on_disk.exists()) {
+            let help = fault.help.as_deref().unwrap_or_default();
+            return Err(format!("{path} breaks {}: {}; {help}", fault.rule.name(), fault.message));
         }
         let creates = step.action == "create_file";
         let overwrites = step.params.get("overwrite") == Some(&json!(true));

@@ -1,32 +1,63 @@
 //! From a file's text to a [`Module`].
 
+mod ambient;
+mod assigned;
+mod commonjs;
+mod component;
 mod data;
+mod depth;
 mod exports;
+mod free_names;
 mod imports;
+mod markup;
+mod page;
 mod script;
+mod style;
 
-pub(crate) use exports::declared_names;
-pub(crate) use script::source_type;
+pub(crate) use depth::{STACK_BYTES, with_stack_for};
+pub(crate) use exports::{declaration, declared_names};
+use frontagent_sdd::Spec;
+pub(crate) use script::{Script, source_type};
 
+use crate::diagnostic::Finding;
+use crate::limits::MAX_NESTING;
 use crate::module::Module;
-use crate::paths::{extension, is_script};
+use crate::paths::{Kind, kind};
 use crate::rules::placeholder;
 
-/// Whether `check` reads this kind of file.
-pub(crate) fn is_checked(path: &str) -> bool {
-    is_script(path) || extension(path) == "json"
-}
-
-pub(crate) fn parse(path: &str, text: &str) -> Module {
-    let source = text.trim_start_matches('\u{feff}');
-    let mut module = Module::opaque();
-    if is_script(path) {
-        module = script::parse(path, source);
-    } else {
-        module.findings.extend(placeholder::in_lines(path, source));
-        if extension(path) == "json" {
-            module.findings.extend(data::json(path, source));
-        }
+/// A file of the project, with all that is wrong inside it.
+pub(crate) fn parse(path: &str, text: &str, spec: &Spec) -> Module {
+    let (source, kind) = (text.trim_start_matches('\u{feff}'), kind(path));
+    if kind != Kind::Other && source.contains('\0') {
+        return Module::opaque_with(Finding::skipped("the file is binary"));
+    }
+    if matches!(kind, Kind::Script | Kind::Component | Kind::Page | Kind::Json)
+        && depth::is_too_nested(source)
+    {
+        return Module::opaque_with(Finding::skipped(format!("brackets nest more than {MAX_NESTING} deep")));
+    }
+    let mut module = with_stack_for(source, || match kind {
+        Kind::Script => script::parse(path, source, script::Block::whole(path), spec),
+        Kind::Component => component::parse(path, source, spec),
+        Kind::Page => page::parse(path, source, spec),
+        Kind::Style => style::parse(path, source),
+        Kind::Json => data::json(path, source),
+        Kind::Yaml => data::yaml(source),
+        Kind::Other => Module::opaque(),
+    });
+    if kind != Kind::Script {
+        // Inside a script block, the syntax tree has had the last word.
+        let in_lines = placeholder::in_lines(path, source);
+        let judged: rustc_hash::FxHashSet<_> = module.findings.iter().map(|found| found.span.start).collect();
+        module.findings.extend(in_lines.into_iter().filter(|found| !judged.contains(&found.span.start)));
     }
     Module { source: source.to_owned(), ..module }
+}
+
+/// A file of a package: only what it offers to others.
+pub(crate) fn interface(path: &str, source: &str) -> Module {
+    match kind(path) {
+        Kind::Script => with_stack_for(source, || script::interface(path, source)),
+        _ => Module::opaque(),
+    }
 }

@@ -1,54 +1,200 @@
-//! `missing-export`: an import of a name that the module doesn't export.
+//! `missing-export`: an import of a name that the module doesn't export, or a use of such a member.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{nearest, quoted};
+use super::{Subject, nearest, quoted, undefined_name};
+use crate::declared::{Declared, Reach};
 use crate::diagnostic::Finding;
 use crate::exports::AllExports;
-use crate::module::{Import, ImportedName};
-use crate::{Guard, Rule};
+use crate::module::{Import, ImportedName, NAMESPACE, Origin, Usage};
+use crate::paths::{is_declarations, is_installed};
+use crate::resolve::{Entry, Target};
+use crate::{Rule, package_name};
 
-pub(super) fn check(guard: &Guard, import: &Import, target: &Path) -> Vec<Finding> {
-    if import.names.is_empty() || !crate::paths::is_script(&target.to_string_lossy()) {
-        return Vec::new();
-    }
-    let exports = guard.all_exports(target);
-    let missing = import.names.iter().filter(|name| !exports.may_have(&name.name));
-    missing.map(|name| report(guard, import, name, target, &exports)).collect()
+/// What every function or object has.
+const INHERITED: [&str; 9] =
+    ["call", "apply", "bind", "name", "length", "prototype", "constructor", "toString", "hasOwnProperty"];
+
+/// A module, as some file names it.
+struct Source<'s> {
+    from: &'s Path,
+    specifier: &'s str,
+    /// `None` for one that is only declared.
+    entry: Option<PathBuf>,
 }
 
-fn report(
-    guard: &Guard,
+pub(super) fn check(subject: &Subject, import: &Import, target: &Target) -> Vec<Finding> {
+    let entry = match target {
+        // With a query, a loader decides what the module exports.
+        _ if import.names.is_empty() || import.specifier.contains('?') => return Vec::new(),
+        Target::File(path) | Target::Package { entry: Entry::File(path), .. } => Some(path.clone()),
+        // JavaScript may use a newer Node than the installed types know.
+        Target::Builtin | Target::Unknown if subject.module.is_typescript => None,
+        _ => return Vec::new(),
+    };
+    let source = Source { from: &subject.path, specifier: &import.specifier, entry };
+    let mut findings = Vec::new();
+    for name in &import.names {
+        let is_passed_on =
+            matches!(subject.module.exports.origins.get(&name.name), Some(Origin::From { .. }));
+        if is_passed_on && source.entry.as_ref() == Some(&subject.path) {
+            let message = format!("this file imports `{}` from itself, and never defines it", name.local);
+            findings.push(
+                Finding::error(Rule::MissingExport, name.span, message)
+                    .help("remove the import, and write it here"),
+            );
+        }
+        match lacks(subject, &source, import, &name.name) {
+            Some(exports) => findings.push(report_import(subject, &source, import, name, &exports)),
+            None if name.members.is_empty() => {}
+            None => findings.extend(check_members(subject, &source, import, name)),
+        }
+    }
+    findings
+}
+
+fn check_members(subject: &Subject, source: &Source, import: &Import, name: &ImportedName) -> Vec<Finding> {
+    let guard = subject.guard;
+    let Some((from, specifier)) = guard.module_behind(source.from, source.specifier, &name.name) else {
+        return Vec::new();
+    };
+    let behind = Source { entry: guard.entry(&from, &specifier), from: &from, specifier: &specifier };
+    let members = name.members.iter().filter(|(member, _)| !INHERITED.contains(&member.as_str()));
+    let missing = members.filter_map(|(member, span)| {
+        let exports = lacks(subject, &behind, import, member)?;
+        let owner = owner(subject, if is_installed(&from) { source } else { &behind });
+        let finding = Finding::error(Rule::MissingExport, *span, format!("{owner} has no export `{member}`"));
+        Some(if subject.has_time_to_help() { finding.help(alternatives(member, &exports)) } else { finding })
+    });
+    missing.collect()
+}
+
+/// What the module does export, if `name` is certainly not among it.
+fn lacks(subject: &Subject, source: &Source, import: &Import, name: &str) -> Option<Arc<AllExports>> {
+    let guard = subject.guard;
+    let declared = |declared: &Declared| AllExports::declared(source.specifier, |name| declared.blocks(name));
+    let is_declared = |found: &Declared| found.has_module(source.specifier) && declared(found).has(name);
+    if name == NAMESPACE {
+        return None;
+    }
+    let Some(entry) = &source.entry else {
+        let may_lack = name != "default" && !source.specifier.starts_with('.');
+        let mut reaches = [Reach::Named, Reach::Everything].into_iter().filter(|_| may_lack).map(|reach| {
+            Some(declared(&guard.declared(&subject.path, reach, is_declared)))
+                .filter(|exports| !exports.may_have(name))
+        });
+        return reaches.next()?.and_then(|_| reaches.next()?).map(Arc::new);
+    };
+    let exports = guard.exports_as(entry, source.specifier);
+    let is_excused = exports.may_have(name)
+        || has_second_opinion(subject, source, import, entry, name)
+        || guard.declared(&subject.path, Reach::Named, |_| true).adds_to(&entry.to_string_lossy(), name)
+        || name != "default"
+            && !source.specifier.starts_with('.')
+            && is_declared(&guard.declared(&subject.path, Reach::Everything, is_declared));
+    (!is_excused).then_some(exports)
+}
+
+/// Types can lag behind the code, and the code lacks the types.
+fn has_second_opinion(subject: &Subject, source: &Source, import: &Import, entry: &Path, name: &str) -> bool {
+    let guard = subject.guard;
+    if !is_declarations(&entry.to_string_lossy()) {
+        let types = guard.resolvers.types(source.from, source.specifier).filter(|types| types != entry);
+        // JavaScript declares its types in comments.
+        let may_be_jsdoc = import.type_only
+            && entry.extension().is_some_and(|kind| kind.to_string_lossy().contains("js") && kind != "json");
+        return may_be_jsdoc || types.is_some_and(|types| guard.all_exports(&types).may_have(name));
+    }
+    let specifier = source.specifier;
+    let Some(code) = guard.resolvers.code(source.from, specifier).filter(|code| code != entry) else {
+        return name == "default";
+    };
+    let exports = guard.all_exports(&code);
+    let mentions = || {
+        !guard.module(&code).exports.stars.is_empty()
+            || std::fs::read_to_string(&code).is_ok_and(|text| text.contains(name))
+    };
+    exports.has(name) || exports.open && (name == "default" || !subject.module.is_typescript && mentions())
+}
+
+fn owner(subject: &Subject, source: &Source) -> String {
+    let guard = subject.guard;
+    let own_file =
+        source.entry.as_ref().filter(|entry| !is_installed(entry)).and_then(|entry| guard.relative(entry));
+    let version = package_name(source.specifier)
+        .and_then(|name| guard.manifest_in(&guard.installed(&subject.scope.folder, name)?)?.version.clone());
+    own_file.unwrap_or_else(|| {
+        format!("{} {}", source.specifier, version.unwrap_or_default()).trim_end().to_owned()
+    })
+}
+
+fn report_import(
+    subject: &Subject,
+    source: &Source,
     import: &Import,
     wanted: &ImportedName,
-    target: &Path,
     exports: &AllExports,
 ) -> Finding {
     let ImportedName { name, local, span, .. } = wanted;
-    let owner = guard.relative(target).unwrap_or_else(|| import.specifier.clone());
     let what = if name == "default" { "default export".to_owned() } else { format!("export `{name}`") };
-    let finding = Finding::error(Rule::MissingExport, *span, format!("{owner} has no {what}"));
+    let finding =
+        Finding::error(Rule::MissingExport, *span, format!("{} has no {what}", owner(subject, source)));
     let rewritten = |finding: Finding, clause: String| match import.sole_clause {
         Some(span) => finding.fix(span, format!(" {clause} from ")),
         None => finding,
     };
-    let names = || exports.names.iter().map(String::as_str);
-
     if name == "default" && exports.names.contains(local) {
         return rewritten(
             finding.help(format!("import it by name: `{{ {local} }}`")),
             format!("{{ {local} }}"),
         );
     }
-    if guard.module(target).exports.default_name.as_ref() == Some(name) {
-        return rewritten(
-            finding.help(format!("`{name}` is its default export: import it without braces")),
-            name.clone(),
-        );
+    let default_name =
+        source.entry.as_ref().and_then(|entry| subject.guard.module(entry).exports.default_name.clone());
+    if default_name.as_ref() == Some(name) {
+        let how = if import.re_export {
+            format!("write `{{ default as {local} }}`")
+        } else {
+            "import it without braces".to_owned()
+        };
+        return rewritten(finding.help(format!("`{name}` is its default export: {how}")), name.clone());
     }
-    match nearest(if name == "default" { local } else { name }, names()).first() {
-        Some(meant) => finding.help(format!("did you mean `{meant}`?")),
-        None if exports.names.is_empty() => finding.help("it exports nothing"),
-        None => finding.help(format!("it exports {}", quoted(names()))),
+    if !subject.has_time_to_help() {
+        return finding;
     }
+    let name = if name == "default" { local } else { name };
+    let is_typo = !nearest(name, exports.names.iter().map(String::as_str)).is_empty();
+    let elsewhere = undefined_name::import_lines(subject, name, Usage::Value).into_iter().next();
+    finding.help(match elsewhere.filter(|found| found.is_likely || !is_typo) {
+        Some(found) => format!("it is elsewhere: `{}`", found.line),
+        None => alternatives(name, exports),
+    })
+}
+
+fn alternatives(wanted: &str, exports: &AllExports) -> String {
+    let names = || exports.names.iter().map(String::as_str).filter(|name| !name.starts_with('_'));
+    if let Some(meant) = nearest(wanted, names()).first() {
+        return format!("did you mean `{meant}`?");
+    }
+    // The shortest names that share most of its words.
+    let wanted_words = words(wanted);
+    let shared = |name: &str| {
+        words(name).iter().filter(|word| wanted_words.contains(word)).map(String::len).sum::<usize>()
+    };
+    let mut related: Vec<_> =
+        names().map(|name| (std::cmp::Reverse(shared(name)), name.len(), name)).collect();
+    related.retain(|(shared, ..)| shared.0 > 2);
+    related.sort_unstable();
+    match names().count() {
+        0 => "it exports nothing".to_owned(),
+        count if count <= crate::limits::MAX_SUGGESTIONS || related.is_empty() => {
+            format!("it exports {}", quoted(names()))
+        }
+        _ => format!("the closest are {}", quoted(related.iter().take(5).map(|(.., name)| *name))),
+    }
+}
+
+fn words(name: &str) -> Vec<String> {
+    heck::ToSnakeCase::to_snake_case(name).split('_').map(str::to_owned).collect()
 }

@@ -1,37 +1,51 @@
 //! `undeclared-package`: an import of a package that no `package.json` above the file asks for.
 
-use super::{nearest, quoted, unresolved_import};
+use super::{Subject, nearest, quoted, unresolved_import};
+use crate::Rule;
 use crate::diagnostic::Finding;
+use crate::manifest::types_package;
 use crate::module::Import;
-use crate::{Guard, Rule};
+use crate::paths::importable;
+use crate::resolve::Entry;
 
-pub(super) fn check(guard: &Guard, file: &str, import: &Import, package: &str) -> Option<Finding> {
-    let path = guard.root.join(file);
-    let manifests: Vec<_> = guard.manifests_above(&path).map(|(_, manifest)| manifest).collect();
-    let types = format!("@types/{}", package.trim_start_matches('@').replace('/', "__"));
-    let declared = manifests.iter().any(|manifest| {
-        manifest.declares(package)
-            || manifest.name.as_deref() == Some(package)
-            || import.type_only && manifest.declares(&types)
-    });
-    if declared || import.optional || guard.promised_packages.contains(package) {
+pub(super) fn check(subject: &Subject, import: &Import, package: &str, entry: &Entry) -> Option<Finding> {
+    let Subject { guard, scope, .. } = subject;
+    let is_allowed = scope.declares(package)
+        || import.optional
+        || scope.manifests.is_empty()
+        || scope.manifests.iter().any(|manifest| manifest.name.as_deref() == Some(package))
+        || import.type_only && scope.declares(&types_package(package))
+        || scope.provides(package)
+        || scope.hoists_all && *entry != Entry::NotInstalled
+        || guard.promised_packages.contains(package)
+        // Packages also declare modules just to add to them, so this vouches only for what is no package.
+        || *entry == Entry::NotInstalled && (may_be_alias(subject, import) || subject.is_declared(import));
+    if is_allowed {
         return None;
     }
-    let known = || manifests.iter().flat_map(|manifest| manifest.dependencies.keys().map(String::as_str));
     let finding =
         Finding::error(Rule::UndeclaredPackage, import.span, format!("`{package}` is not in package.json"));
     // `components/Button` is more often a path that lacks its `./` than a package.
-    if import.specifier.len() > package.len()
-        && let Some(mended) = unresolved_import::with_same_name(guard, file, import, finding.clone())
+    if *entry == Entry::NotInstalled
+        && import.specifier.len() > package.len()
+        && let Some(mended) = unresolved_import::with_same_name(subject, import, finding.clone())
     {
         return Some(mended);
     }
-    Some(match nearest(package, known()).first() {
-        Some(meant) => finding.help(format!("did you mean `{meant}`?")),
-        None if manifests.is_empty() => return None,
-        None => finding.help(format!(
-            "install it, or do with {}",
-            quoted(known().filter(|name| !name.starts_with("@types/")))
-        )),
-    })
+    let others = || scope.dependencies().filter(|name| !name.starts_with("@types/"));
+    Some(finding.help(match nearest(package, others()).first() {
+        _ if *entry != Entry::NotInstalled => {
+            "it is only installed because another package needs it; add it".to_owned()
+        }
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if others().next().is_none() => "install it, or do without it".to_owned(),
+        None => format!("install it, or do with {}", quoted(others())),
+    }))
+}
+
+/// Where aliases can't all be read, a specifier that ends like one of the project's files may be one.
+fn may_be_alias(subject: &Subject, import: &Import) -> bool {
+    let specifier = importable(import.path());
+    let tail = specifier.split_once('/').map_or(specifier, |(_, tail)| tail).trim_start_matches('@');
+    subject.guard.has_unknown_aliases(&subject.path) && !subject.guard.index().named(tail).is_empty()
 }

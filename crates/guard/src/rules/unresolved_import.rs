@@ -1,49 +1,138 @@
 //! `unresolved-import`: a path that leads to no file.
 
-use super::nearest;
-use crate::diagnostic::Finding;
-use crate::module::Import;
-use crate::paths::{file_name, importable, relative_specifier};
-use crate::{Guard, Rule};
+use nodejs_built_in_modules::BUILTINS;
 
-pub(super) fn report(guard: &Guard, file: &str, import: &Import) -> Finding {
-    let finding = Finding::error(
-        Rule::UnresolvedImport,
-        import.span,
-        format!("there is no file `{}`", import.specifier),
-    );
-    with_same_name(guard, file, import, finding.clone()).unwrap_or_else(|| {
-        let others = || guard.files().iter().filter(|other| *other != file).map(|other| importable(other));
-        let similar = nearest(wanted_name(import), others().map(file_name));
-        match similar.first().and_then(|name| others().find(|other| file_name(other) == *name)) {
-            Some(meant) => finding.help(format!("did you mean `{}`?", relative_specifier(file, meant))),
-            None => finding.help("import only files that exist, or write that code here"),
+use super::{Subject, nearest, quoted};
+use crate::Rule;
+use crate::diagnostic::Finding;
+use crate::module::{Import, ImportKind, NAMESPACE};
+use crate::paths::{extension, file_name, importable, is_code, is_script, relative_specifier};
+use crate::resolve::{Entry, Target, is_relative};
+
+pub(super) fn check(subject: &Subject, import: &Import, target: &Target) -> Option<Finding> {
+    let package = match target {
+        Target::Missing => None,
+        Target::Package { name, entry: Entry::NoSuchPath } => Some(name),
+        _ => return None,
+    };
+    if import.optional || import.kind == ImportKind::Script && subject.is_declared(import) {
+        return None;
+    }
+    let error = |message: String| Finding::error(Rule::UnresolvedImport, import.span, message);
+    if let Some(package) = package {
+        let subpath = import.path().split_once(package).map_or("", |(_, subpath)| subpath);
+        let what = if subpath.is_empty() { "main entry".to_owned() } else { format!("`{}`", &subpath[1..]) };
+        return Some(
+            error(format!("the package `{package}` has no {what}"))
+                .help(other_subpaths(subject, package, subpath)),
+        );
+    }
+    if let Some(name) = import.specifier.strip_prefix("node:") {
+        let meant = nearest(name, BUILTINS.iter().copied())
+            .first()
+            .map(|meant| format!("did you mean `node:{meant}`?"));
+        let help = meant.unwrap_or("if it is a global, such as `fetch`, it needs no import".to_owned());
+        return Some(error(format!("Node has no module `{name}`")).help(help));
+    }
+    let finding = error(format!("there is no file `{}`", import.path()));
+    if !subject.has_time_to_help() {
+        return Some(finding);
+    }
+    Some(with_same_name(subject, import, finding.clone()).unwrap_or_else(|| {
+        let similar =
+            subject.guard.index().named_like(import.path()).iter().find(|other| *other != subject.file);
+        let meant = exporter(subject, import).or(similar.map(String::as_str));
+        finding.help(match meant {
+            Some(meant) => format!("did you mean `{}`?", specifier_for(subject, import, meant)),
+            None if import.names.is_empty() => "create it, or remove this line".to_owned(),
+            None => "import only files that exist, or write that code here".to_owned(),
+        })
+    }))
+}
+
+fn other_subpaths(subject: &Subject, package: &str, wanted: &str) -> String {
+    let guard = subject.guard;
+    let Some(folder) = guard.installed(&subject.scope.folder, package) else {
+        return format!("import from `{package}`");
+    };
+    let manifest = guard.manifest_in(&folder);
+    let listed = manifest.as_ref().and_then(|manifest| manifest.subpaths()).unwrap_or_default();
+    let mut offered: Vec<_> =
+        listed.iter().map(|key| key[1..].to_owned()).filter(|key| !key.ends_with(".json")).collect();
+    let parent = wanted.rsplit_once('/').map_or("", |(parent, _)| parent);
+    if offered.is_empty() {
+        let siblings =
+            std::fs::read_dir(folder.join(parent.trim_start_matches('/'))).into_iter().flatten().flatten();
+        offered.extend(
+            siblings.map(|entry| format!("{parent}/{}", importable(&entry.file_name().to_string_lossy()))),
+        );
+    }
+    let namesake = offered
+        .iter()
+        .map(String::as_str)
+        .filter(|other| file_name(other) == file_name(wanted))
+        .min_by_key(|other| other.len());
+    match namesake.or(nearest(wanted, offered.iter().map(String::as_str)).first().copied()) {
+        Some(meant) => format!("did you mean `{package}{meant}`?"),
+        None if listed.is_empty() => format!("import from `{package}`, or a file that it has"),
+        None => {
+            let whole: Vec<_> = offered.iter().map(|subpath| format!("{package}{subpath}")).collect();
+            format!("it offers {}", quoted(whole.iter().map(String::as_str)))
         }
-    })
+    }
+}
+
+/// The one file that exports the first imported name.
+fn exporter<'s>(subject: &'s Subject, import: &Import) -> Option<&'s str> {
+    match subject.guard.names().providers(&import.names.first()?.local) {
+        [only] => only.file.as_deref().filter(|file| *file != subject.file),
+        _ => None,
+    }
 }
 
 /// Points at the files of that name elsewhere. If just one has all that is imported, the fix is safe.
-pub(super) fn with_same_name(
-    guard: &Guard,
-    file: &str,
-    import: &Import,
-    finding: Finding,
-) -> Option<Finding> {
-    let same_name = |other: &&String| {
-        *other != file && file_name(importable(other)).eq_ignore_ascii_case(wanted_name(import))
-    };
-    let namesakes: Vec<_> = guard.files().iter().filter(same_name).collect();
+pub(super) fn with_same_name(subject: &Subject, import: &Import, finding: Finding) -> Option<Finding> {
+    let guard = subject.guard;
+    let namesakes: Vec<_> =
+        guard.index().named(import.path()).iter().filter(|other| *other != subject.file).collect();
     let fits = |other: &&&String| {
         let exports = guard.all_exports(&guard.root.join(other));
-        import.names.iter().all(|name| exports.may_have(&name.name) || exports.may_have(&name.local))
+        let has = |name: &str| exports.may_have(name) || name == NAMESPACE;
+        import.names.iter().all(|name| has(&name.name) || has(&name.local))
     };
-    let fitting: Vec<_> = namesakes.iter().filter(fits).collect();
-    let meant = relative_specifier(file, importable(fitting.first().copied().or(namesakes.first())?));
+    let fitting: Vec<_> = namesakes.iter().take(50).filter(fits).collect();
+    let meant = specifier_for(subject, import, fitting.first().copied().or(namesakes.first())?);
     let finding = finding.help(format!("did you mean `{meant}`?"));
-    let safe = fitting.len() == 1 && !import.names.is_empty() && !import.specifier.contains('?');
-    Some(if safe { finding.fix(import.span, meant) } else { finding })
+    // With no names to go by, a namesake in another folder may be another thing altogether.
+    let by_names = !import.names.is_empty() && is_code(namesakes[0]) && namesakes.len() <= 50;
+    let is_safe = fitting.len() == 1
+        && meant != import.path()
+        && (by_names || meant.eq_ignore_ascii_case(import.path()));
+    let span = oxc::span::Span::sized(import.span.start, import.path().len() as u32);
+    let is_as_written =
+        span.end <= import.span.end && span.source_text(&subject.module.source) == import.path();
+    Some(if is_safe && is_as_written && !meant.contains(['\'', '"', '`', '\\', '\n']) {
+        finding.fix(span, meant)
+    } else {
+        finding
+    })
 }
 
-fn wanted_name(import: &Import) -> &str {
-    file_name(importable(import.specifier.split('?').next().unwrap_or_default()))
+/// How `import` should name `file`: through the same alias if that leads there, with its extension if it had one.
+fn specifier_for(subject: &Subject, import: &Import, file: &str) -> String {
+    let written = import.path();
+    let mut named = importable(file).to_owned();
+    if is_script(written) && is_script(file) {
+        let ending = if import.kind == ImportKind::Script { extension(written) } else { extension(file) };
+        named =
+            format!("{}.{ending}", file.strip_suffix(extension(file)).unwrap_or(file).trim_end_matches('.'));
+    }
+    let alias = written.split('/').next().filter(|_| !is_relative(written) && file_name(written) != written);
+    let tails = std::iter::once(&named[..]).chain(named.match_indices('/').map(|(at, _)| &named[at + 1..]));
+    let leads_there = |specifier: &String| {
+        let trial = Import { kind: import.kind, ..Import::new(specifier, import.span) };
+        subject.guard.target(&subject.path, &trial) == Target::File(subject.guard.root.join(file))
+    };
+    let aliased = alias.and_then(|alias| tails.map(|tail| format!("{alias}/{tail}")).find(leads_there));
+    aliased.unwrap_or_else(|| relative_specifier(subject.file, &named))
 }

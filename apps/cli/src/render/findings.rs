@@ -1,0 +1,79 @@
+//! A check's findings: for people, for GitHub's annotations, and as SARIF 2.1.0.
+
+use std::collections::BTreeSet;
+
+use console::style;
+use frontagent_core::{CheckReport, Diagnostic, Severity};
+use frontagent_mcp_kit::text::count;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+pub(crate) fn for_people(report: &CheckReport) -> String {
+    report.diagnostics.iter().map(super::diagnostic).chain([summary(report)]).collect::<Vec<_>>().join("\n")
+}
+
+fn summary(report: &CheckReport) -> String {
+    let number_of = |severity| report.diagnostics.iter().filter(|found| found.severity == severity).count();
+    let errors = match number_of(Severity::Error) {
+        0 => style("No errors".to_owned()).green(),
+        errors => style(count(errors, "error")).red(),
+    };
+    let warnings = Some(number_of(Severity::Warning)).filter(|warnings| *warnings > 0);
+    let warnings =
+        warnings.map(|warnings| format!(" and {}", count(warnings, "warning"))).unwrap_or_default();
+    let fixable = Some(report.diagnostics.iter().filter(|found| found.has_fix()).count())
+        .filter(|fixable| *fixable > 0);
+    let fixable = fixable.map(|fixable| format!("; `--fix` mends {fixable}")).unwrap_or_default();
+    format!("{}{warnings} in {}{fixable}", errors.bold(), count(report.files, "file"))
+}
+
+fn with_help(found: &Diagnostic) -> String {
+    found.help.iter().fold(found.message.clone(), |message, help| format!("{message}\n{help}"))
+}
+
+fn level(found: &Diagnostic, lowest: &'static str) -> &'static str {
+    match found.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        _ => lowest,
+    }
+}
+
+/// `place` is the project's folder in its repository.
+pub(crate) fn for_github(report: &CheckReport, place: &str) -> String {
+    let data = |text: &str| super::plain(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let command = |found: &Diagnostic| {
+        let (file, Diagnostic { line, column, .. }) = (property(&format!("{place}{}", found.file)), found);
+        let (title, text) = (found.rule.name(), data(&with_help(found)));
+        format!("::{} file={file},line={line},col={column},title={title}::{text}", level(found, "notice"))
+    };
+    report.diagnostics.iter().map(command).chain([summary(report)]).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn sarif(report: &CheckReport, place: &str) -> Value {
+    const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    let result = |found: &Diagnostic| {
+        let uri = utf8_percent_encode(&format!("{place}{}", found.file), NOT_IN_A_PATH).to_string();
+        json!({
+            "ruleId": found.rule.name(),
+            "level": level(found, "note"),
+            "message": { "text": with_help(found) },
+            "locations": [{ "physicalLocation": {
+                "artifactLocation": { "uri": uri },
+                "region": { "startLine": found.line, "startColumn": found.column },
+            } }],
+        })
+    };
+    let rules: BTreeSet<_> = report.diagnostics.iter().map(|found| found.rule.name()).collect();
+    let rules: Vec<_> = rules.into_iter().map(|id| json!({ "id": id })).collect();
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "FrontAgent", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "columnKind": "unicodeCodePoints",
+            "results": report.diagnostics.iter().map(result).collect::<Vec<_>>(),
+        }],
+    })
+}

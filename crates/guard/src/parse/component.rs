@@ -1,0 +1,150 @@
+//! Vue, Svelte and Astro files: their scripts, their styles, and the components that their markup names.
+
+use frontagent_sdd::Spec;
+use oxc::span::Span;
+use rustc_hash::FxHashSet;
+
+use super::markup::{Tag, tags};
+use super::script::{Block, parse_part};
+use super::style;
+use crate::Rule;
+use crate::diagnostic::Finding;
+use crate::limits::MAX_SCRIPT_BLOCKS;
+use crate::module::{FreeName, Import, Module, Usage};
+use crate::paths::extension;
+
+pub(super) fn parse(path: &str, source: &str, spec: &Spec) -> Module {
+    let (mut module, framework) = (Module::default(), extension(path));
+    module.exports.names.insert("default".to_owned());
+    module.exports.default_name = crate::paths::file_name(path).split('.').next().map(str::to_owned);
+    let frontmatter = (framework == "astro").then(|| frontmatter(source)).flatten();
+    if let Some(span) = frontmatter {
+        module.join(parse_part(path, source, span, Block::embedded("ts", true), spec));
+    }
+    let tags = tags(source, frontmatter.map_or(0, |span| span.end as usize));
+    let is_block = |tag: &&Tag| {
+        let is_quoted = source[..tag.span.start as usize].ends_with(['`', '"', '\'']);
+        ["script", "style"].contains(&tag.name) && !is_quoted && !(framework == "vue" && tag.is_nested)
+    };
+    for tag in tags.iter().filter(is_block).take(MAX_SCRIPT_BLOCKS) {
+        if tag.is_cut_off && !tag.in_expression {
+            module.exports.open = true;
+            module.findings.push(Finding::error(
+                Rule::Syntax,
+                tag.span,
+                format!("`<{}>` is never closed", tag.name),
+            ));
+        } else if tag.name == "style" {
+            module.add_style(tag, source);
+        } else {
+            module.add_script(tag, path, source, spec);
+        }
+    }
+
+    let generics = tags.iter().filter_map(|tag| tag.attribute("generic").or(tag.attribute("generics")));
+    let snippets = source.split("{#snippet ").skip(1).filter_map(|rest| words(rest).next());
+    let shared: FxHashSet<_> =
+        module.bindings.split(' ').chain(generics.flat_map(words)).chain(snippets).collect();
+    module.free_names.retain(|free| !shared.contains(free.name.as_str()));
+    // Vue's components may be registered anywhere.
+    if framework != "vue" && !module.exports.open {
+        let import_at = module.imports.first().and_then(|first| statement_start(source, first.span));
+        module.free_names.extend(unbound_components(&tags, source, import_at));
+    }
+    module
+}
+
+impl Module {
+    pub(super) fn join(&mut self, block: Self) {
+        self.exports.absorb(&block.exports);
+        self.imports.extend(block.imports);
+        self.free_names.extend(block.free_names);
+        self.findings.extend(block.findings);
+        self.bindings += &block.bindings;
+        self.is_typescript |= block.is_typescript;
+        self.ambient.values.extend(block.ambient.values);
+        self.ambient.types.extend(block.ambient.types);
+        self.ambient.loads_scripts |= block.ambient.loads_scripts;
+    }
+
+    fn add_style(&mut self, tag: &Tag, source: &str) {
+        self.imports.extend(tag.placed("src", source).map(|(specifier, span)| Import::new(specifier, span)));
+        self.imports.extend(style::scan(source, tag.content, tag.attribute("lang").unwrap_or("css")).imports);
+    }
+
+    fn add_script(&mut self, tag: &Tag, path: &str, source: &str, spec: &Spec) {
+        let framework = extension(path);
+        let language = match (framework, tag.attribute("lang")) {
+            // With any other attribute, Astro hands a script to the browser as it is.
+            ("astro", _) => tag.has_only(&["src"]).then_some("ts"),
+            ("svelte", _)
+                if tag.is_nested || tag.attribute("src").is_some() || tag.attribute("type").is_some() =>
+            {
+                None
+            }
+            (_, None) => Some("js"),
+            (_, Some("typescript")) => Some("ts"),
+            (_, Some(language)) => {
+                Some(language).filter(|language| ["js", "jsx", "ts", "tsx"].contains(language))
+            }
+        };
+        let Some(language) = language else {
+            self.ambient.loads_scripts |= tag.is_classic_script();
+            self.exports.open |= tag.attribute("lang").is_some();
+            return;
+        };
+        if let Some((specifier, span)) = tag.placed("src", source) {
+            self.exports.open |= framework == "vue";
+            return self.imports.push(Import::new(specifier, span));
+        }
+        let is_instance = match framework {
+            "vue" => tag.attribute("setup").is_some(),
+            "svelte" => tag.attribute("module").or(tag.attribute("context")).is_none(),
+            _ => false,
+        };
+        self.join(parse_part(path, source, tag.content, Block::embedded(language, is_instance), spec));
+    }
+}
+
+fn frontmatter(source: &str) -> Option<Span> {
+    let start = source.len() - source.trim_start().strip_prefix("---")?.len();
+    let rest = &source[start..];
+    // A line of dashes inside a template literal doesn't end it.
+    let mut fences = rest.match_indices("\n---").map(|(at, _)| at).take(MAX_SCRIPT_BLOCKS);
+    let first = fences.clone().next().or_else(|| rest.find("---")).unwrap_or(rest.len());
+    let length = fences.find(|at| rest[..*at].matches('`').count() % 2 == 0).unwrap_or(first);
+    Some(Span::sized(start as u32, length as u32))
+}
+
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_part(c)).filter(|word| !word.is_empty())
+}
+
+/// Markup can bind a name in many ways, so a component counts as unbound only if no code mentions it.
+fn unbound_components(tags: &[Tag], source: &str, import_at: Option<u32>) -> Vec<FreeName> {
+    let bindings = source.split('{').skip(1).map(|rest| rest.split('}').next().unwrap_or(rest));
+    let scripts =
+        tags.iter().filter(|tag| tag.name == "script").map(|tag| tag.content).chain(frontmatter(source));
+    let lets = source.split("let:").skip(1).filter_map(|rest| words(rest).next());
+    let code = bindings.chain(scripts.map(|span| span.source_text(source)));
+    let mut known: FxHashSet<_> = code.flat_map(words).chain(lets).collect();
+    let unbound = tags.iter().filter(|tag| !tag.in_expression).filter_map(|tag| {
+        let name = tag.name.split('.').next().filter(|name| name.chars().all(is_word_part))?;
+        (name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) && known.insert(name))
+            .then(|| {
+                let span = Span::sized(tag.span.start + 1, name.len() as u32);
+                FreeName { name: name.to_owned(), span, usage: Usage::Component, import_at }
+            })
+    });
+    unbound.collect()
+}
+
+/// Where the one-line import statement that holds `span` starts.
+fn statement_start(source: &str, span: Span) -> Option<u32> {
+    let line = source[..span.start as usize].rsplit(['\n', '>']).next()?.trim_start();
+    line.starts_with("import ").then(|| span.start - line.len() as u32)
+}

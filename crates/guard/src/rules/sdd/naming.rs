@@ -1,0 +1,106 @@
+//! `sdd/naming`: a top-level name that breaks the convention for its kind.
+
+use frontagent_sdd::{Convention, Spec};
+
+use super::top_level::{Item, Sort, items};
+use crate::Rule;
+use crate::diagnostic::Finding;
+use crate::globals::is_hook_name;
+use crate::parse::Script;
+use crate::paths::{importable, is_declarations, is_test};
+
+/// Frameworks look these up by name.
+const DICTATED: &str = "default revalidate dynamic dynamicParams runtime fetchCache preferredRegion maxDuration alt \
+    contentType prerender ssr csr trailingSlash partial";
+/// A function that starts so makes JSX for a component, and isn't one.
+const HELPER_VERBS: [&str; 10] =
+    ["render", "get", "with", "create", "make", "build", "format", "to", "wrap", "highlight"];
+const REACT_HOOKS: [&str; 8] = [
+    "useEffect",
+    "useLayoutEffect",
+    "useState",
+    "useReducer",
+    "useRef",
+    "useMemo",
+    "useCallback",
+    "useContext",
+];
+
+pub(super) fn check(spec: &Spec, script: &Script) -> Vec<Finding> {
+    let naming = &spec.naming;
+    let all = [
+        &naming.components,
+        &naming.hooks,
+        &naming.utils,
+        &naming.constants,
+        &naming.interfaces,
+        &naming.type_aliases,
+        &naming.enums,
+    ];
+    if all.iter().all(|convention| convention.is_none())
+        || is_declarations(script.path)
+        || is_test(script.path)
+    {
+        return Vec::new();
+    }
+    let mut items = items(script);
+    items.dedup_by_key(|item| item.name);
+    let is_in = |folders: &[&str]| importable(script.path).split('/').any(|part| folders.contains(&part));
+    // Beside a hook, a file may export what serves it.
+    let lacks_its_hook = is_in(&["hooks", "composables"])
+        && script.path.contains("s/")
+        && !items.iter().any(|item| is_hook_name(item.name));
+    let kind = |item: &Item| -> Option<(&str, &Option<Convention>)> {
+        Some(match item.sort {
+            Sort::Interface => ("interface", &naming.interfaces),
+            Sort::TypeAlias => ("type", &naming.type_aliases),
+            Sort::Enum => ("enum", &naming.enums),
+            Sort::Literal if !script.is_instance => ("constant", &naming.constants),
+            Sort::Table if item.is_exported && is_in(&["constants"]) => ("constant", &naming.constants),
+            Sort::Function if is_hook_name(item.name) || item.name.starts_with("use_") => {
+                ("hook", &naming.hooks)
+            }
+            Sort::Function if is_component(item) => ("component", &naming.components),
+            Sort::Function if calls_react(item, script) || item.is_exported && lacks_its_hook => {
+                ("hook", &naming.hooks)
+            }
+            Sort::Function if item.is_exported && is_in(&["utils", "util", "lib", "helpers"]) => {
+                ("util", &naming.utils)
+            }
+            _ => return None,
+        })
+    };
+    let breach = |item: &Item| {
+        let is_dictated = DICTATED.split_whitespace().any(|name| name == item.name)
+            || item.name == "Props" && script.is_instance;
+        let (kind, convention) = kind(item).filter(|_| !is_dictated)?;
+        let convention = convention.as_ref().filter(|convention| !convention.fits(item.name))?;
+        let finding = Finding::error(
+            Rule::Naming,
+            item.span,
+            format!("the {kind} `{}` is not {convention}", item.name),
+        );
+        Some(finding.help(format!("call it `{}`", convention.respell(item.name))))
+    };
+    items.iter().filter_map(breach).collect()
+}
+
+fn is_component(item: &Item) -> bool {
+    let is_capital = item.name.starts_with(char::is_uppercase);
+    let is_helper = HELPER_VERBS
+        .iter()
+        .filter_map(|verb| item.name.strip_prefix(verb))
+        .any(|rest| !rest.starts_with(char::is_lowercase));
+    match item.body.returns_jsx {
+        true => is_capital || item.is_exported && !is_helper,
+        // One may render only its children, or nothing.
+        false => is_capital && !item.body.hooks.is_empty() && !item.name.starts_with("Use"),
+    }
+}
+
+/// In React only hooks and components may call a hook.
+fn calls_react(item: &Item, script: &Script) -> bool {
+    !item.body.returns_jsx
+        && item.body.hooks.iter().any(|hook| REACT_HOOKS.contains(hook))
+        && script.module.imports.iter().any(|import| import.specifier.contains("react"))
+}
