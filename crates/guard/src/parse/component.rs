@@ -112,7 +112,7 @@ fn frontmatter(source: &str) -> Option<Span> {
     // A line of dashes inside a template literal doesn't end it.
     let mut fences = rest.match_indices("\n---").map(|(at, _)| at).take(MAX_SCRIPT_BLOCKS);
     let first = fences.clone().next().or_else(|| rest.find("---")).unwrap_or(rest.len());
-    let length = fences.find(|at| rest[..*at].matches('`').count() % 2 == 0).unwrap_or(first);
+    let length = fences.find(|at| rest[..*at].matches('`').count().is_multiple_of(2)).unwrap_or(first);
     Some(Span::sized(start as u32, length as u32))
 }
 

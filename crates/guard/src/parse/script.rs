@@ -87,7 +87,7 @@ pub(super) fn parse(path: &str, source: &str, block: Block, spec: &Spec) -> Modu
     // Compilers pass over declaration files, and a component may export what its markup defines.
     let is_declarations = block.language.is_typescript_definition();
     let counts = |error: &&OxcDiagnostic| {
-        !is_declarations && !(block.is_embedded && error.message.starts_with("Export '"))
+        !(is_declarations || block.is_embedded && error.message.starts_with("Export '"))
     };
 
     let is_module = block.is_embedded || is_module(program);
