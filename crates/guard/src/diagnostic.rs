@@ -23,6 +23,9 @@ pub struct Diagnostic {
     pub excerpt: Option<Excerpt>,
     #[serde(skip)]
     pub(crate) fix: Option<Fix>,
+    /// A person may write this, and a model may not.
+    #[serde(skip)]
+    pub(crate) stops_gate: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -120,11 +123,20 @@ pub(crate) struct Finding {
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     pub(crate) fix: Option<Fix>,
+    pub(crate) stops_gate: bool,
 }
 
 impl Finding {
     pub(crate) fn error(rule: Rule, span: Span, message: impl Into<String>) -> Self {
-        Self { rule, severity: Severity::Error, span, message: message.into(), help: None, fix: None }
+        Self {
+            rule,
+            severity: Severity::Error,
+            span,
+            message: message.into(),
+            help: None,
+            fix: None,
+            stops_gate: rule == Rule::Placeholder,
+        }
     }
 
     pub(crate) fn skipped(why: impl fmt::Display) -> Self {
@@ -133,6 +145,10 @@ impl Finding {
 
     pub(crate) fn at_level(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    pub(crate) fn only_at_gate(self) -> Self {
+        Self { severity: Severity::Warning, stops_gate: true, ..self }
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
@@ -149,7 +165,7 @@ pub(crate) fn locate(file: &str, source: &str, mut findings: Vec<Finding>) -> Ve
     const CONTEXT_BYTES: usize = 100;
     findings.sort_by_key(|finding| finding.span.start);
     let (mut counted, mut line, mut column) = (0, 1, 1);
-    let place = |Finding { rule, severity, span, message, help, fix }| {
+    let place = |Finding { rule, severity, span, message, help, fix, stops_gate }| {
         let start = source.floor_char_boundary(span.start as usize);
         for character in source[counted..start].chars() {
             (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
@@ -163,7 +179,18 @@ pub(crate) fn locate(file: &str, source: &str, mut findings: Vec<Finding>) -> Ve
             .unwrap_or_default();
         let marked = before.len()..before.len() + after.floor_char_boundary(span.size() as usize);
         let excerpt = (span != Span::default()).then(|| Excerpt { text: format!("{before}{after}"), marked });
-        Diagnostic { rule, severity, file: file.to_owned(), line, column, message, help, excerpt, fix }
+        Diagnostic {
+            rule,
+            severity,
+            file: file.to_owned(),
+            line,
+            column,
+            message,
+            help,
+            excerpt,
+            fix,
+            stops_gate,
+        }
     };
     findings.into_iter().map(place).collect()
 }

@@ -87,7 +87,7 @@ impl Guard {
             for specifier in &exports.stars {
                 match self.entry(&path, specifier) {
                     Some(next) => queue.push_back(next),
-                    None => all.open = true,
+                    None => all.open |= !self.is_missing(&path, specifier),
                 }
             }
             if exports.assigned {

@@ -111,7 +111,6 @@ impl Guard {
 
 impl Diagnostic {
     /// The errors of `after` that `before` doesn't account for, wherever their lines have moved.
-    /// A new placeholder counts even as a warning: a person may leave such a note, a model may not.
     pub fn new_errors(before: &[Self], after: Vec<Self>) -> Vec<Self> {
         let mut old = HashMap::<_, usize>::new();
         for diagnostic in before {
@@ -126,7 +125,7 @@ impl Diagnostic {
             *left = left.saturating_sub(1);
             !excused
         };
-        let serious = after.into_iter().filter(|found| found.is_error() || found.rule == Rule::Placeholder);
+        let serious = after.into_iter().filter(|found| found.is_error() || found.stops_gate);
         serious
             .filter(|found| is_new(found))
             .map(|found| Self { severity: Severity::Error, ..found })

@@ -65,6 +65,8 @@ pub(crate) struct Scope {
     pub(crate) config: BundlerConfig,
     /// Some `@types` that would declare globals aren't installed.
     pub(crate) lacks_global_types: bool,
+    /// Some package that it needs isn't installed, and may declare types.
+    pub(crate) lacks_types: bool,
     /// The project has told pnpm to offer it every installed package, declared or not.
     pub(crate) hoists_all: bool,
 }
@@ -132,8 +134,14 @@ impl Guard {
         };
         let hoists_all = settings.any(|text| text.lines().any(hoists));
         let config = BundlerConfig::default();
-        let mut scope =
-            Scope { folder: folder.to_owned(), manifests, config, lacks_global_types: false, hoists_all };
+        let mut scope = Scope {
+            folder: folder.to_owned(),
+            manifests,
+            config,
+            lacks_global_types: false,
+            lacks_types: false,
+            hoists_all,
+        };
         for above in folder.ancestors().take_while(|above| above.starts_with(&self.root)) {
             self.read_configs(above, &mut scope.config);
         }
@@ -149,7 +157,14 @@ impl Guard {
         };
         let lacks =
             scope.dependencies().filter(is_for_globals).any(|types| self.installed(folder, types).is_none());
-        Scope { lacks_global_types: lacks, ..scope }
+        let own = scope.manifests.first().map_or(&[][..], |manifest| &manifest.runtime_dependencies);
+        let types = scope.dependencies().filter(|package| package.starts_with("@types/"));
+        let lacks_types = own
+            .iter()
+            .map(String::as_str)
+            .chain(types)
+            .any(|package| self.installed(folder, package).is_none());
+        Scope { lacks_global_types: lacks, lacks_types, ..scope }
     }
 
     fn read_configs(&self, folder: &Path, config: &mut BundlerConfig) {

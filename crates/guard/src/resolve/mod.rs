@@ -125,6 +125,11 @@ impl Guard {
         }
     }
 
+    /// A path in the project that certainly leads nowhere, and so exports nothing.
+    pub(crate) fn is_missing(&self, from: &Path, specifier: &str) -> bool {
+        !is_installed(from) && is_relative(specifier) && self.resolve(from, specifier) == Target::Missing
+    }
+
     fn resolve(&self, from: &Path, specifier: &str) -> Target {
         if specifier.starts_with("node:") {
             return if is_nodejs_builtin_module(specifier) { Target::Builtin } else { Target::Missing };

@@ -1,12 +1,12 @@
 //! `undeclared-package`: an import of a package that no `package.json` above the file asks for.
 
 use super::{Subject, nearest, quoted, unresolved_import};
-use crate::Rule;
 use crate::diagnostic::Finding;
 use crate::manifest::types_package;
 use crate::module::Import;
 use crate::paths::importable;
 use crate::resolve::Entry;
+use crate::{Rule, Severity};
 
 pub(super) fn check(subject: &Subject, import: &Import, package: &str, entry: &Entry) -> Option<Finding> {
     let Subject { guard, scope, .. } = subject;
@@ -25,6 +25,15 @@ pub(super) fn check(subject: &Subject, import: &Import, package: &str, entry: &E
     }
     let finding =
         Finding::error(Rule::UndeclaredPackage, import.span, format!("`{package}` is not in package.json"));
+    // npm and Yarn install a workspace's packages at its root, where all of it finds them.
+    let is_hoisted = scope.manifests.iter().any(|manifest| manifest.has_workspaces);
+    if is_hoisted && guard.own_packages().any(|(_, sibling)| sibling.declares(package)) {
+        return Some(
+            finding
+                .at_level(Severity::Warning)
+                .help("only another package of the workspace lists it; add it here too"),
+        );
+    }
     // `components/Button` is more often a path that lacks its `./` than a package.
     if *entry == Entry::NotInstalled
         && import.specifier.len() > package.len()

@@ -55,7 +55,7 @@ fn is_undefined(subject: &Subject, free: &FreeName) -> bool {
         || ["ref", "useState", "defineEventHandler"].iter().any(|usual| declared.values.contains(*usual));
     let is_unknowable = scope.auto_imports() && !is_written_down()
         || free.usage == Usage::Type
-            && (!declared.has_library || declared.is_incomplete || scope.lacks_global_types);
+            && (!declared.has_library || declared.is_incomplete || scope.lacks_types);
     if has(&declared) || is_unknowable {
         return false;
     }
@@ -86,6 +86,9 @@ fn report(subject: &Subject, free: &FreeName) -> Option<Finding> {
     {
         return None;
     }
+    let is_vouched_for =
+        lines.is_empty() && has_time && compiler_is_silenced(&subject.module.source, free.span.start);
+    let finding = if is_vouched_for { finding.only_at_gate() } else { finding };
     let Some(best) = lines.first().filter(|best| best.is_likely || meant.is_none()) else {
         return Some(finding.help(
             meant.map_or("declare it, or import it".to_owned(), |meant| format!("did you mean `{meant}`?")),
@@ -100,6 +103,14 @@ fn report(subject: &Subject, free: &FreeName) -> Option<Finding> {
         fix: add_import(subject.module, &best.line, free.import_at).filter(|_| is_safe),
         ..finding
     })
+}
+
+/// With such a comment a person says that the name comes from somewhere, and the project builds.
+fn compiler_is_silenced(source: &str, at: u32) -> bool {
+    let line_above = source[..at as usize].rsplit('\n').nth(1).unwrap_or_default();
+    source.contains("// @ts-nocheck")
+        || line_above.contains("@ts-ignore")
+        || line_above.contains("@ts-expect-error")
 }
 
 /// A script tag, or types that aren't installed, could define any name.

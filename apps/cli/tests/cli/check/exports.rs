@@ -35,6 +35,8 @@ fn barrels_cycles_and_namespaces() {
                 &[],
             ),
             ("default.ts", "import b from './b'", &["has no default export"]),
+            ("torn.ts", "export * from './gone'", &["unresolved-import"]),
+            ("through-torn.ts", "import { a } from './torn'", MISSING),
             ("ring.ts", "import { c } from './a'", MISSING),
             ("member.ts", "import { tools } from './a'\ntools.drill", &["tools.ts has no export `drill`"]),
             ("type.ts", "import * as tools from './tools'\nlet a: tools.Box", MISSING),

@@ -103,3 +103,17 @@ fn an_added_import_joins_its_own_and_parts_no_comment_from_its_code() {
         assert_eq!(project.read("src/a.ts"), after);
     }
 }
+
+#[test]
+fn a_person_can_vouch_for_a_global_and_a_model_cant() {
+    const VOUCHED: &str = "// @ts-expect-error: the host defines it\nexport const a = injected\n";
+    let project = declaring(&[]);
+    assert_has(run_steps(&project, &[write("a.ts", VOUCHED)]).exits(1).stdout, "`injected` is not defined");
+    judge(
+        &project,
+        &[
+            ("a.ts", VOUCHED, &["warning undefined-name"]),
+            ("b.ts", "// @ts-ignore\nimport './gone'", &["error"]),
+        ],
+    );
+}

@@ -211,3 +211,17 @@ fn what_a_host_or_a_tool_supplies_is_no_error() {
         ],
     );
 }
+
+#[test]
+fn a_siblings_package_is_within_reach_only_where_it_is_hoisted() {
+    for (root, level) in [(r#"{ "workspaces": ["*"] }"#, "warning"), ("{}", "error")] {
+        judge(
+            &Project::with(&[("package.json", root)]),
+            &[
+                ("ui/package.json", r#"{ "dependencies": { "clsx": "1" } }"#, &[]),
+                ("web/package.json", "{}", &[]),
+                ("web/a.js", "import 'clsx'", &[&format!("{level} undeclared-package")]),
+            ],
+        );
+    }
+}
