@@ -52,7 +52,7 @@ pub fn check(project: &Path, options: &CheckOptions) -> Result<CheckReport, Erro
     let fixes = if options.fix { guard.fix(&files) } else { Vec::new() };
     let report =
         CheckReport { files: files.len(), diagnostics: [guard.check(&files), about_files].concat(), fixes };
-    // Freeing all that was read takes a tenth of the whole check, and nobody need wait for it.
+    // The caller need not wait while all that was read is freed.
     drop(std::thread::Builder::new().spawn(move || drop(guard)));
     Ok(report)
 }

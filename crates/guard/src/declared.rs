@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Guard;
 use crate::limits::MAX_AMBIENT_FILES;
 use crate::module::{Exports, Module};
-use crate::paths::{Kind, file_name, importable, is_declarations, is_installed, kind, normalized};
+use crate::paths::{Kind, file_name, importable, is_declarations, is_installed, is_typed, kind, normalized};
 use crate::resolve::matches_pattern;
 
 /// How far a search goes.
@@ -132,9 +132,7 @@ impl Guard {
 
     fn typed_imports(&self, path: &Path, module: &Module) -> Vec<PathBuf> {
         let entries = module.imports.iter().filter_map(|import| self.entry(path, &import.specifier));
-        entries
-            .filter(|entry| entry.extension().is_some_and(|kind| kind.to_string_lossy().contains("ts")))
-            .collect()
+        entries.filter(|entry| is_typed(entry)).collect()
     }
 
     fn read_declarations(&self, declared: &mut Declared, path: PathBuf, is_named: bool) {

@@ -50,3 +50,7 @@ pub(crate) fn is_global_object(expression: &Expression) -> bool {
 pub(crate) fn is_hook_name(name: &str) -> bool {
     name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }
+
+pub(crate) fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}

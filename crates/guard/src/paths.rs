@@ -56,6 +56,10 @@ pub(crate) fn stem(path: &str) -> &str {
     file_name(path).split('.').next().unwrap_or_default()
 }
 
+pub(crate) fn is_typed(path: &Path) -> bool {
+    path.extension().is_some_and(|kind| kind.to_string_lossy().contains("ts"))
+}
+
 pub(crate) fn is_installed(path: &Path) -> bool {
     path.to_string_lossy().contains("/node_modules/")
 }

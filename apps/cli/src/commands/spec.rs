@@ -26,9 +26,8 @@ pub(crate) fn prompt(project: &Path, args: PromptArgs) -> anyhow::Result<Exit> {
 pub(crate) fn validate(project: &Path, args: ValidateArgs) -> anyhow::Result<Exit> {
     let path = spec_file(project, args.file)?;
     let name = path.strip_prefix(project).unwrap_or(&path).display().to_string();
-    let source = || std::fs::read_to_string(&path).unwrap_or_default();
     let show = |problems: &[Problem], severity| {
-        let source = source();
+        let source = std::fs::read_to_string(&path).unwrap_or_default();
         let lines: Vec<_> = source.trim_start_matches('\u{feff}').lines().collect();
         problems.iter().for_each(|problem| render::print(&render::problem(problem, severity, &name, &lines)));
     };

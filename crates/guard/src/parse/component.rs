@@ -9,6 +9,7 @@ use super::script::{Block, parse_part};
 use super::style;
 use crate::Rule;
 use crate::diagnostic::Finding;
+use crate::globals::is_word_part;
 use crate::limits::MAX_SCRIPT_BLOCKS;
 use crate::module::{FreeName, Import, Module, Usage};
 use crate::paths::extension;
@@ -114,10 +115,6 @@ fn frontmatter(source: &str) -> Option<Span> {
     let first = fences.clone().next().or_else(|| rest.find("---")).unwrap_or(rest.len());
     let length = fences.find(|at| rest[..*at].matches('`').count().is_multiple_of(2)).unwrap_or(first);
     Some(Span::sized(start as u32, length as u32))
-}
-
-fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -11,7 +11,7 @@ use oxc_resolver::{ResolveOptions, ResolverGeneric, TsconfigDiscovery};
 
 use crate::disk::Disk;
 use crate::module::{Import, ImportKind};
-use crate::paths::{is_installed, normalized, stem};
+use crate::paths::{is_installed, is_typed, normalized, stem};
 use crate::scope::Scope;
 use crate::{Guard, package_name};
 
@@ -112,8 +112,7 @@ impl Guard {
     /// The file whose exports `specifier` gives, where that is known. `from` may be a package's file.
     pub(crate) fn entry(&self, from: &Path, specifier: &str) -> Option<PathBuf> {
         if is_installed(from) {
-            let is_typed = from.extension().is_some_and(|kind| kind.to_string_lossy().contains("ts"));
-            return if is_typed {
+            return if is_typed(from) {
                 self.resolvers.types(from, specifier)
             } else {
                 self.resolvers.code(from, specifier)

@@ -11,6 +11,11 @@ fn is_remote(link: &str) -> bool {
     link.contains(':') || link.starts_with("//") || link.is_empty()
 }
 
+/// webpack marks what isn't a path with `~`.
+fn without_tilde(link: &str) -> &str {
+    link.strip_prefix('~').filter(|rest| !rest.starts_with('/')).unwrap_or(link)
+}
+
 impl Guard {
     pub(super) fn resolve_stylesheet(&self, from: &Path, link: &str) -> Target {
         if is_remote(link) {
@@ -22,8 +27,7 @@ impl Guard {
         if found.is_some() || is_relative(link) {
             return self.found_or_absent(from, found, &spellings(&beside));
         }
-        // webpack marks what isn't a path with `~`.
-        let link = link.strip_prefix('~').filter(|rest| !rest.starts_with('/')).unwrap_or(link);
+        let link = without_tilde(link);
         if let Some(target) = self.through_alias(from, &scope, link, find) {
             return target;
         }
@@ -76,7 +80,7 @@ impl Guard {
         if let Some(found) = find(&beside).filter(|_| is_page || !link.starts_with('/')) {
             return self.found_or_absent(from, Some(found), &[]);
         }
-        let bare = link.strip_prefix('~').filter(|rest| !rest.starts_with('/')).unwrap_or(link);
+        let bare = without_tilde(link);
         let target =
             match (!is_relative(link)).then(|| self.through_alias(from, &scope, bare, find)).flatten() {
                 Some(target) => target,

@@ -7,7 +7,9 @@ use crate::Rule;
 use crate::declared::{Declared, Reach};
 use crate::diagnostic::Finding;
 use crate::fix::{add_import, import_line};
-use crate::globals::{is_hook_name, is_host_global, is_macro, is_rune, is_runtime_global, is_test_global};
+use crate::globals::{
+    is_hook_name, is_host_global, is_macro, is_rune, is_runtime_global, is_test_global, is_word_part,
+};
 use crate::module::{FreeName, NAMESPACE, Usage};
 use crate::paths::{extension, importable, is_declarations, is_test, relative_specifier};
 
@@ -66,7 +68,7 @@ fn is_undefined(subject: &Subject, free: &FreeName) -> bool {
 
 /// Svelte's `$cart`, in a file that has a `cart`.
 fn is_store_value(name: &str, source: &str) -> bool {
-    let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    let mut words = source.split(|c| !is_word_part(c));
     name.starts_with("$$") || name.strip_prefix('$').is_some_and(|store| words.any(|word| word == store))
 }
 

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::uses::{self, Root, Use, Uses};
 use crate::Rule;
 use crate::diagnostic::Finding;
-use crate::globals::is_runtime_global;
+use crate::globals::{is_runtime_global, is_word_part};
 use crate::parse::Script;
 use crate::paths::{Kind, kind};
 
@@ -51,10 +51,6 @@ fn meaning(pattern: &str) -> Meaning<'_> {
         return Meaning::Name { parts, must_be_called: name != pattern };
     }
     Meaning::Code
-}
-
-fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
 }
 
 /// Each pattern that holds for `file`, with the message for a breach of it.
