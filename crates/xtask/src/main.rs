@@ -41,6 +41,14 @@ enum Part {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
         folder: Option<PathBuf>,
     },
+    /// The MCP servers' speed and size, against the usual servers of each kind and ripgrep
+    Servers {
+        /// The servers to measure [default: all]
+        kinds: Vec<bench::Kind>,
+        /// Measure the release binaries as they are
+        #[arg(long)]
+        no_build: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -48,6 +56,9 @@ fn main() -> ExitCode {
         Chore::Demo { task } => demo::run(task.as_deref()),
         Chore::Test => test::run().map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
+        Chore::Bench(Part::Servers { kinds, no_build }) => {
+            bench::servers(&kinds, !no_build).map(|()| ExitCode::SUCCESS)
+        }
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(|()| ExitCode::SUCCESS),
         Chore::Docs => docs::write().map(|()| ExitCode::SUCCESS),
     };

@@ -4,26 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::shell::{Run, cache, command, say};
+use crate::bench::npm::installed;
 
 pub(super) const TYPESCRIPT: &str = "5.9.3";
 pub(super) const NATIVE_TYPESCRIPT: &str = "7.1.2";
 pub(super) const OXLINT: &str = "1.99.0";
-
-fn installed(name: &str, dependencies: Value) -> anyhow::Result<PathBuf> {
-    let (folder, manifest) =
-        (cache(name)?, format!("{:#}\n", json!({ "type": "module", "dependencies": dependencies })));
-    let stamp = folder.join("node_modules/.installed-from");
-    if fs::read_to_string(&stamp).ok().as_ref() != Some(&manifest) {
-        say(&format!("Installing npm packages in {}", folder.display()));
-        fs::write(folder.join("package.json"), &manifest)?;
-        command("npm install --no-audit --no-fund --ignore-scripts").current_dir(&folder).run()?;
-        fs::write(stamp, manifest)?;
-    }
-    Ok(folder)
-}
 
 /// The `node_modules` that holds them.
 pub(super) fn peers() -> anyhow::Result<PathBuf> {
