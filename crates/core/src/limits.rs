@@ -24,3 +24,5 @@ pub(crate) const MAX_FAILURE_BYTES: usize = 3_000;
 pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 /// Time for the dev server to accept a connection.
 pub(crate) const DEV_SERVER_TIMEOUT: Duration = Duration::from_secs(90);
+/// Dialogs that are dismissed while a page loads.
+pub(crate) const MAX_DIALOGS: usize = 10;

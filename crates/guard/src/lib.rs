@@ -29,6 +29,7 @@ mod resolve;
 mod review;
 mod rules;
 mod scope;
+mod structure;
 mod walk;
 
 pub use diagnostic::{Diagnostic, Excerpt, Rule, Severity};
@@ -38,3 +39,4 @@ pub use infer::infer_spec;
 pub use manifest::{Manifest, package_name};
 pub use outline::Outline;
 pub use review::Review;
+pub use structure::{Item, Prop, Structure, structure};

@@ -27,6 +27,29 @@ pub struct Review {
 impl Guard {
     /// What would be wrong if `file` held `content`. It must export each of `required_exports`.
     pub fn review(&mut self, file: &str, content: &str, required_exports: &[String]) -> Review {
+        self.review_in(MAX_FIX_ROUNDS, file, content, required_exports)
+    }
+
+    /// A review that fixes nothing.
+    pub fn preview(&mut self, file: &str, content: &str) -> Review {
+        self.review_in(0, file, content, &[])
+    }
+
+    /// All that would be wrong in `file` if it held `content`, old faults too.
+    pub fn check_proposed(&mut self, file: &str, content: &str) -> Vec<Diagnostic> {
+        let promise = self.propose(file, Some(Proposal::Text(content.into())));
+        let found = self.check_file(file);
+        self.propose(file, promise);
+        found
+    }
+
+    fn review_in(
+        &mut self,
+        fix_rounds: usize,
+        file: &str,
+        content: &str,
+        required_exports: &[String],
+    ) -> Review {
         let path = self.root.join(file);
         let promise = self.propose(file, None);
         let existed = path.is_file();
@@ -37,15 +60,14 @@ impl Guard {
 
         let old = self.module(&path);
         let mut review = Review { content: content.to_owned(), ..Review::default() };
-        for round in 0..=MAX_FIX_ROUNDS {
+        for round in 0..=fix_rounds {
             self.propose(file, Some(Proposal::Text(review.content.as_str().into())));
             let (mut found, lost) = (self.check_file(file), self.lost_imports(file, &old));
             // The import that the file had is a surer answer than any that a search finds.
             found.retain(|found| lost.iter().all(|lost| lost.message != found.message));
             found.extend([lost, self.broken_promises(file, required_exports)].concat());
             review.errors = Diagnostic::new_errors(&before, found);
-            if round == MAX_FIX_ROUNDS || !apply_fixes(&mut review.content, &review.errors, &mut review.fixed)
-            {
+            if round == fix_rounds || !apply_fixes(&mut review.content, &review.errors, &mut review.fixed) {
                 break;
             }
         }

@@ -1,20 +1,24 @@
 //! An MCP server for the files of a project: confined to its roots, with atomic writes that can be undone.
 
+mod gate;
 mod limits;
 mod roots;
 mod snapshots;
 mod tools;
 mod walk;
+mod workspace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use clap::Parser;
 use frontagent_mcp_kit::{Toolbox, run_server};
 
+use crate::gate::GuardMode;
+use crate::limits::DEFAULT_SNAPSHOT_MIB;
 use crate::roots::Roots;
-use crate::snapshots::HashCache;
+use crate::workspace::Workspace;
 
 #[derive(Parser)]
 #[command(name = "mcp-file", version, about)]
@@ -25,38 +29,37 @@ struct Flags {
     /// Offer no tool that writes
     #[arg(long)]
     read_only: bool,
-}
-
-struct Workspace {
-    roots: Roots,
-    /// Held across each read-modify-write, so that concurrent edits all land.
-    writing: Mutex<HashCache>,
-}
-
-impl Workspace {
-    fn lock(&self) -> MutexGuard<'_, HashCache> {
-        self.writing.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    /// What to do with a write that adds an error or breaks sdd.yaml
+    #[arg(long, value_enum, default_value_t = GuardMode::Warn)]
+    guard: GuardMode,
+    /// Room for snapshots in each root. The oldest go first
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_SNAPSHOT_MIB)]
+    snapshot_limit: u64,
 }
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
     run_server(async {
-        let workspace = Arc::new(Workspace { roots: Roots::open(&flags.roots)?, writing: Mutex::default() });
+        let snapshot_bytes = flags.snapshot_limit.saturating_mul(1 << 20);
+        let workspace = Arc::new(Workspace::new(Roots::open(&flags.roots)?, flags.guard, snapshot_bytes));
         let mut toolbox = Toolbox::new("mcp-file", workspace.clone())
             .blocking_tool(tools::read_file)
             .blocking_tool(tools::list_directory)
-            .blocking_tool(tools::search_code);
+            .blocking_tool(tools::search_code)
+            .blocking_tool(tools::get_ast)
+            .blocking_tool(tools::check_code)
+            .blocking_tool(tools::get_snapshots);
         if !flags.read_only {
             toolbox = toolbox
                 .blocking_tool(tools::create_file)
                 .blocking_tool(tools::apply_patch)
+                .blocking_tool(tools::move_file)
+                .blocking_tool(tools::delete_file)
                 .blocking_tool(tools::checkpoint)
                 .blocking_tool(tools::rollback);
         }
         let served = toolbox.serve_stdio().await;
-        // Lets a write that is under way finish, and no other begin.
-        std::mem::forget(workspace.lock());
+        workspace.close();
         served
     })
 }

@@ -1,18 +1,22 @@
 //! Confinement. A [`Place`] is inside a root, and is opened through that root's handle, so that a link
 //! swapped in after the check still can't lead out.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use cap_std::fs::{Dir, Permissions};
+use cap_std::fs::{Dir, File, Permissions};
 use cap_tempfile::TempFile;
+use frontagent_mcp_kit::platform;
+use frontagent_mcp_kit::root::{expand_home, open_project_root};
 
 use crate::limits::MAX_FILE_BYTES;
+use crate::snapshots::{FOLDER, Growth};
 
 pub(crate) struct Root {
     pub(crate) path: PathBuf,
     pub(crate) dir: Dir,
+    pub(crate) growth: Growth,
     first: bool,
 }
 
@@ -20,14 +24,16 @@ pub(crate) struct Roots(Vec<Root>);
 
 impl Roots {
     pub(crate) fn open(paths: &[PathBuf]) -> anyhow::Result<Self> {
-        let open = |(index, given): (usize, &PathBuf)| {
-            let opened = given.canonicalize().and_then(|path| {
-                let dir = Dir::open_ambient_dir(&path, cap_std::ambient_authority())?;
-                Ok(Root { path, dir, first: index == 0 })
-            });
-            opened.with_context(|| format!("can't open the root {}", given.display()))
-        };
-        paths.iter().enumerate().map(open).collect::<Result<_, _>>().map(Self)
+        let mut roots = Vec::<Root>::new();
+        for given in paths {
+            let path = open_project_root(given)?;
+            let dir = Dir::open_ambient_dir(&path, cap_std::ambient_authority())
+                .with_context(|| format!("can't open the root {}", given.display()))?;
+            if !roots.iter().any(|root| path.starts_with(&root.path)) {
+                roots.push(Root { path, dir, growth: Growth::default(), first: roots.is_empty() });
+            }
+        }
+        Ok(Self(roots))
     }
 
     pub(crate) fn all(&self) -> &[Root] {
@@ -36,7 +42,7 @@ impl Roots {
 
     /// Follows every link in `given`, which need not exist yet.
     pub(crate) fn locate(&self, given: &str) -> anyhow::Result<Place<'_>> {
-        let joined = self.0[0].path.join(given);
+        let joined = self.joined(given)?;
         let existing = joined.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(&joined);
         let rest = joined.strip_prefix(existing)?;
         let real = existing.canonicalize().with_context(|| format!("{given} leads through a broken link"))?;
@@ -51,6 +57,26 @@ impl Roots {
             format!("{given} is outside the allowed folders: {}", roots.join(", "))
         })
     }
+
+    /// Like [`Self::locate`], but a last link stands for itself.
+    pub(crate) fn locate_entry(&self, given: &str) -> anyhow::Result<Place<'_>> {
+        let (target, joined) = (self.locate(given)?, self.joined(given)?);
+        match (joined.parent(), joined.file_name()) {
+            (Some(parent), Some(name)) if joined.is_symlink() => {
+                let parent = self.locate(&parent.to_string_lossy())?;
+                Ok(parent.root.place(parent.relative.join(name)))
+            }
+            _ => Ok(target),
+        }
+    }
+
+    /// `~` and `\` mean what people mean by them, unless a file really has that name.
+    fn joined(&self, given: &str) -> anyhow::Result<PathBuf> {
+        ensure!(!given.contains('\0'), "A path can't hold a NUL character");
+        let literal = self.0[0].path.join(given);
+        let meant = || self.0[0].path.join(expand_home(Path::new(&given.replace('\\', "/"))));
+        Ok(if literal.symlink_metadata().is_ok() { literal } else { meant() }.components().collect())
+    }
 }
 
 impl Root {
@@ -59,6 +85,7 @@ impl Root {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Place<'a> {
     pub(crate) root: &'a Root,
     pub(crate) relative: PathBuf,
@@ -75,8 +102,8 @@ impl Place<'_> {
         if path.as_os_str().is_empty() { ".".to_owned() } else { path.to_string_lossy().into_owned() }
     }
 
-    /// The file's bytes, or `None` if nothing is there.
-    pub(crate) fn read(&self) -> anyhow::Result<Option<Vec<u8>>> {
+    /// The file and its size, or `None` if nothing is there.
+    fn open(&self) -> anyhow::Result<Option<(File, u64)>> {
         let name = self.name();
         let metadata = match self.root.dir.metadata(Path::new(".").join(&self.relative)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -86,16 +113,63 @@ impl Place<'_> {
             bail!("{name} is a folder. Use list_directory");
         }
         ensure!(metadata.is_file(), "{name} is not a regular file");
+        let file = self.root.dir.open(&self.relative).with_context(|| format!("can't read {name}"))?;
+        let size = file.metadata()?.len();
+        Ok(Some((file, size)))
+    }
+
+    pub(crate) fn open_existing(&self) -> anyhow::Result<(File, u64)> {
+        self.open()?.with_context(|| self.absence())
+    }
+
+    pub(crate) fn read(&self) -> anyhow::Result<Option<Vec<u8>>> {
+        let Some((mut file, size)) = self.open()? else { return Ok(None) };
         ensure!(
-            metadata.len() <= MAX_FILE_BYTES,
-            "{name} has {} bytes, over the limit of {MAX_FILE_BYTES}. Use search_code to look inside it",
-            metadata.len()
+            size <= MAX_FILE_BYTES,
+            "{} has {size} bytes, over the limit of {MAX_FILE_BYTES}",
+            self.name()
         );
-        self.root.dir.read(&self.relative).map(Some).with_context(|| format!("can't read {name}"))
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.read_to_end(&mut bytes).with_context(|| format!("can't read {}", self.name()))?;
+        Ok(Some(bytes))
     }
 
     pub(crate) fn read_existing(&self) -> anyhow::Result<Vec<u8>> {
-        self.read()?.with_context(|| format!("{} doesn't exist. Find files with search_code", self.name()))
+        self.read()?.with_context(|| self.absence())
+    }
+
+    /// Says that nothing is here, and names a neighbour that differs only in case or extension.
+    pub(crate) fn absence(&self) -> String {
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let neighbours = self.root.dir.read_dir(self.parent()).into_iter().flatten().flatten();
+        let alike = neighbours.map(|entry| self.relative.with_file_name(entry.file_name()));
+        match alike.filter(|other| stem(other) == stem(&self.relative)).min() {
+            Some(other) => {
+                format!("{} doesn't exist. Did you mean {}?", self.name(), self.root.place(other).name())
+            }
+            None => format!("{} doesn't exist. Find files with search_code", self.name()),
+        }
+    }
+
+    /// A file in `.git` can make git run a command, and rollback trusts the snapshots.
+    pub(crate) fn ensure_writable(&self) -> anyhow::Result<()> {
+        let (name, path) = (self.name(), PathBuf::from(self.relative.to_string_lossy().to_lowercase()));
+        ensure!(!path.iter().any(|part| part == ".git"), "{name} is git's own. Change it with git");
+        ensure!(path.iter().next().is_some(), "{name} is the root itself");
+        ensure!(
+            !path.starts_with(FOLDER) && !Path::new(FOLDER).starts_with(&path),
+            "{name} holds snapshots, which only rollback may use"
+        );
+        Ok(())
+    }
+
+    fn parent(&self) -> PathBuf {
+        Path::new(".").join(self.relative.parent().unwrap_or(Path::new("")))
+    }
+
+    pub(crate) fn make_parent(&self) -> io::Result<Dir> {
+        let open = || self.root.dir.open_dir(self.parent());
+        open().or_else(|_| self.root.dir.create_dir_all(self.parent()).and_then(|()| open()))
     }
 
     /// The folders that writing here would create, deepest first.
@@ -105,13 +179,14 @@ impl Place<'_> {
     }
 
     /// Leaves the old file or the new one, whole, whenever the process dies.
+    /// With no `permissions`, an old file keeps its own.
     pub(crate) fn replace(&self, bytes: &[u8], permissions: Option<Permissions>) -> anyhow::Result<()> {
         let write = || {
-            let folder = Path::new(".").join(self.relative.parent().unwrap_or(Path::new("")));
-            self.root.dir.create_dir_all(&folder)?;
-            let folder = self.root.dir.open_dir(folder)?;
+            let folder = self.make_parent()?;
             let mut file = TempFile::new(&folder)?;
-            if let Some(permissions) = permissions {
+            let old = self.root.dir.metadata(&self.relative).ok();
+            old.iter().for_each(|old| platform::copy_owner(old, file.as_file()));
+            if let Some(permissions) = permissions.or(old.map(|old| old.permissions())) {
                 file.as_file().set_permissions(permissions)?;
             }
             file.write_all(bytes)?;

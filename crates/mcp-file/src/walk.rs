@@ -12,7 +12,6 @@ pub(crate) fn project_files(folder: &Path) -> WalkBuilder {
     // Outside a repository, a `.gitignore` further up (such as one for a home folder) has no say.
     let in_repository = folder.ancestors().any(|folder| folder.join(".git").exists());
     walk.hidden(false).ignore(false).require_git(in_repository).parents(in_repository);
-    walk.sort_by_file_name(Ord::cmp);
     walk.filter_entry(|entry| NEVER_ENTERED.iter().all(|name| entry.file_name() != *name));
     walk
 }

@@ -164,9 +164,12 @@ impl Servers {
     async fn connect(&self, server: Server) -> anyhow::Result<Connection> {
         let mut command = self.launcher.command(server)?;
         command.arg(&self.root).stdin(Stdio::piped()).stdout(Stdio::piped());
-        if server == Server::Shell {
-            command.args(["--approval", "client"]);
-        }
+        // The caller has its own gate and its own approval.
+        match server {
+            Server::File => command.args(["--guard", "off"]),
+            Server::Shell => command.args(["--approval", "client"]),
+            Server::Web => &mut command,
+        };
         // Ctrl-C then reaches only the client, which has work left for the servers before it ends them.
         platform::lead_own_group(&mut command);
         let mut child = tokio::process::Command::from(command).spawn()?;

@@ -12,8 +12,13 @@ tools! {
     ReadFile: "read_file", ReadOnly -> FileContent;
     ListDirectory: "list_directory", ReadOnly -> Listing;
     SearchCode: "search_code", ReadOnly -> Matches;
+    GetAst: "get_ast", ReadOnly -> serde_json::Value;
+    CheckCode: "check_code", ReadOnly -> Checked;
+    GetSnapshots: "get_snapshots", ReadOnly -> Snapshots;
     CreateFile: "create_file", Destructive -> Written;
     ApplyPatch: "apply_patch", Destructive -> Written;
+    MoveFile: "move_file", Destructive -> Changes;
+    DeleteFile: "delete_file", Destructive -> Changes;
     Checkpoint: "checkpoint", Additive -> Changes;
     Rollback: "rollback", Destructive -> Changes;
 }
@@ -23,7 +28,7 @@ pub fn content_hash(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
-/// Read a file, or a range of its lines. Returns a hash to pass as expectedHash when writing.
+/// Read a file, a range of its lines, or an image. Returns a hash to pass as expectedHash when writing.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ReadFile {
@@ -32,6 +37,8 @@ pub struct ReadFile {
     pub start_line: Option<usize>,
     /// Inclusive
     pub end_line: Option<usize>,
+    /// Start at this byte instead
+    pub offset: Option<u64>,
     pub encoding: Option<Encoding>,
 }
 
@@ -48,8 +55,9 @@ pub enum Encoding {
 pub struct FileContent {
     pub path: String,
     pub content: String,
-    pub hash: String,
-    pub total_lines: usize,
+    /// Absent, like `total_lines`, for a file too large to read whole.
+    pub hash: Option<String>,
+    pub total_lines: Option<usize>,
     pub truncated: bool,
 }
 
@@ -61,6 +69,8 @@ pub struct ListDirectory {
     pub recursive: bool,
     pub include_hidden: bool,
     pub max_depth: Option<usize>,
+    /// Entries to skip
+    pub offset: usize,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -80,6 +90,10 @@ pub struct SearchCode {
     pub pattern: Option<String>,
     /// Glob, such as *.tsx or src/**
     pub file_pattern: Option<String>,
+    /// Folder or file to search, even an ignored one
+    pub path: Option<String>,
+    #[serde(default)]
+    pub ignore_case: bool,
     pub max_results: Option<usize>,
     pub context_lines: Option<usize>,
 }
@@ -95,6 +109,55 @@ pub struct Match {
     pub path: String,
     pub line: Option<u64>,
     pub text: Option<String>,
+}
+
+/// Outline a JS, TS, Vue, Svelte or Astro file: imports, exports, functions, components and props, with lines.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetAst {
+    pub path: String,
+}
+
+/// Find syntax errors, invented imports, exports and packages, and breaches of sdd.yaml in a file or folder.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckCode {
+    pub path: String,
+    /// Check this text as if it were written to path
+    pub content: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Checked {
+    /// As in `frontagent check --format json`.
+    pub diagnostics: Vec<serde_json::Value>,
+    pub truncated: bool,
+}
+
+/// List the snapshots that rollback can undo, newest first.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetSnapshots {
+    /// Only those that hold this file or folder
+    pub path: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Snapshots {
+    pub snapshots: Vec<SnapshotSummary>,
+    pub truncated: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SnapshotSummary {
+    pub snapshot_id: String,
+    /// RFC 3339.
+    pub time: String,
+    pub checkpoint: bool,
+    pub file_count: usize,
+    /// The first few.
+    pub files: Vec<String>,
 }
 
 /// Write a whole file, making its folders. Returns a snapshotId for rollback.
@@ -154,6 +217,33 @@ pub struct Written {
     pub hash: String,
     /// Absent after a dry run.
     pub snapshot_id: Option<String>,
+    /// What the guard found new.
+    pub diagnostics: Vec<serde_json::Value>,
+}
+
+/// Move or rename a file or folder. Reports the imports that this breaks, and a snapshotId for rollback.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct MoveFile {
+    pub from: String,
+    /// The whole new path
+    pub to: String,
+    #[serde(default)]
+    pub overwrite: bool,
+    pub expected_hash: Option<String>,
+    pub batch: Option<String>,
+}
+
+/// Delete a file or folder. Reports the imports that this breaks, and a snapshotId for rollback.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct DeleteFile {
+    pub path: String,
+    /// Needed for a folder that isn't empty
+    #[serde(default)]
+    pub recursive: bool,
+    pub expected_hash: Option<String>,
+    pub batch: Option<String>,
 }
 
 /// Snapshot every file that git doesn't ignore, and .env files, before a command that may write.
@@ -190,6 +280,8 @@ pub struct Changes {
     pub conflicts: Vec<String>,
     /// Filled by a dry run.
     pub diffs: Vec<FileDiff>,
+    /// What the guard found new.
+    pub diagnostics: Vec<serde_json::Value>,
 }
 
 /// How one file has changed.

@@ -3,12 +3,15 @@
 //! A tool is its argument type ([`ToolCall`]). A server pairs each with a handler in a [`Toolbox`],
 //! and core sends the same types, so the two sides can't drift apart.
 
+mod call;
 pub mod client;
 pub mod edit;
 pub mod file;
+pub mod leftovers;
 pub mod limits;
 mod patch;
 pub mod platform;
+pub mod root;
 mod schema;
 mod server;
 pub mod shell;
@@ -16,5 +19,13 @@ pub mod text;
 mod tool;
 pub mod web;
 
-pub use server::{Call, Toolbox, run_server};
-pub use tool::{Effect, RESULT_KEY, Reply, ToolCall};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use call::Call;
+pub use server::{Toolbox, run_server};
+pub use tool::{Effect, Outcome, RESULT_KEY, Reply, ToolCall};
+
+/// One call's panic must not fail every later call.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -4,9 +4,17 @@ use std::time::Duration;
 
 /// Bytes of text in one tool result. Longer text is cut, and says how to get the rest.
 pub const MAX_RESULT_BYTES: usize = 50_000;
-/// Bytes of a file, listing or log in one page of a result.
+/// Bytes of a file, listing, log or page snapshot in one result.
 pub const PAGE_BYTES: usize = 40_000;
+/// Time between progress notifications.
+pub const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+/// Questions to the user that await an answer. An older one is asked again.
+pub const MAX_OPEN_QUESTIONS: usize = 256;
+/// Time that calls under way have to finish after stdin closes.
+pub const CLOSING_GRACE: Duration = Duration::from_secs(1);
 /// Time that a process has to end after SIGTERM, before SIGKILL.
 pub const TERMINATION_GRACE: Duration = Duration::from_secs(2);
 /// Time that a server has to start, and to clean up and exit.
 pub const SERVER_GRACE: Duration = Duration::from_secs(15);
+/// Time that the user's login shell has to tell its `PATH`.
+pub const LOGIN_SHELL_TIMEOUT: Duration = Duration::from_secs(5);

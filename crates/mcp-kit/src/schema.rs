@@ -5,7 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value, json};
 
-/// The schema of `T` with no references, type arrays, null defaults or Rust number formats.
+/// The schema of `T` with no references, type arrays, defaults or Rust number formats.
 pub(crate) fn plain_schema<T: JsonSchema>() -> Map<String, Value> {
     let settings = SchemaSettings::draft07()
         .with(|settings| {
@@ -19,11 +19,8 @@ pub(crate) fn plain_schema<T: JsonSchema>() -> Map<String, Value> {
 
 fn simplify(schema: &mut Schema) {
     let Some(object) = schema.as_object_mut() else { return };
-    for key in ["format", "title", "additionalProperties"] {
+    for key in ["format", "title", "additionalProperties", "minimum", "default"] {
         object.shift_remove(key);
-    }
-    if object.get("default").is_some_and(Value::is_null) {
-        object.shift_remove("default");
     }
     if let Some(Value::Array(types)) = object.get("type") {
         let single = types.iter().find(|name| *name != "null").cloned();
@@ -38,12 +35,24 @@ fn simplify(schema: &mut Schema) {
 }
 
 /// Turns `"10"` into `10`, and JSON sent as a string into JSON, wherever the schema wants no string.
+/// One item stands for a list of it, and a number for its digits.
 pub(crate) fn coerce(value: &mut Value, schema: &Value) {
     if let Value::String(text) = value
         && schema["type"].as_str().is_some_and(|wanted| wanted != "string")
         && let Ok(parsed) = serde_json::from_str(text)
     {
         *value = parsed;
+    }
+    match (schema["type"].as_str(), &*value) {
+        (Some("array"), Value::String(_) | Value::Object(_) | Value::Number(_)) => {
+            *value = json!([value.take()])
+        }
+        (Some("string"), Value::Number(number)) => *value = json!(number.to_string()),
+        (Some("integer"), Value::Number(number)) => {
+            let whole = number.as_f64().filter(|float| number.is_f64() && float.fract() == 0.0);
+            *value = whole.map_or(value.take(), |whole| json!(whole as i64));
+        }
+        _ => {}
     }
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| coerce(item, &schema["items"])),

@@ -1,43 +1,27 @@
 //! Serves a set of tools over stdio, and cleans up however the session ends.
 
+use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequestParams,
-    ElicitationAction, ElicitationSchema, Implementation, ListToolsResult, MetaObject,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Map, Value};
+use tokio_util::io::InspectReader;
+use tokio_util::sync::CancellationToken;
 
-use crate::limits::MAX_RESULT_BYTES;
-use crate::schema::{coerce, plain_schema};
-use crate::{Effect, RESULT_KEY, Reply, ToolCall, platform, text};
-
-/// One call in flight.
-pub struct Call(RequestContext<RoleServer>);
-
-impl Call {
-    /// Resolves when the client cancels this call.
-    pub async fn cancelled(&self) {
-        self.0.ct.cancelled().await;
-    }
-
-    /// Asks the user through the client. An error means that nobody was asked.
-    pub async fn confirm(&self, message: String) -> anyhow::Result<bool> {
-        if self.0.client_capabilities().is_none_or(|client| client.elicitation.is_none()) {
-            bail!("this client can't ask the user");
-        }
-        let requested_schema = ElicitationSchema::new(Default::default());
-        let question = ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema };
-        Ok(self.0.peer.create_elicitation(question).await?.action == ElicitationAction::Accept)
-    }
-}
+use crate::call::{InputNeeded, Questions};
+use crate::limits::{CLOSING_GRACE, MAX_RESULT_BYTES};
+use crate::schema::coerce;
+use crate::tool::describe;
+use crate::{Call, Outcome, RESULT_KEY, Reply, ToolCall, leftovers, platform, text};
 
 type Handler = Box<dyn Fn(Value, Call) -> BoxFuture<'static, anyhow::Result<CallToolResult>> + Send + Sync>;
 
@@ -46,17 +30,18 @@ pub struct Toolbox<S> {
     name: &'static str,
     state: Arc<S>,
     tools: Vec<(Tool, Handler)>,
+    questions: Questions,
 }
 
 impl<S: Send + Sync + 'static> Toolbox<S> {
     pub fn new(name: &'static str, state: Arc<S>) -> Self {
-        Self { name, state, tools: Vec::new() }
+        Self { name, state, tools: Vec::new(), questions: Questions::default() }
     }
 
     pub fn tool<T, F>(mut self, handle: impl Fn(Arc<S>, T, Call) -> F + Send + Sync + 'static) -> Self
     where
         T: ToolCall,
-        F: Future<Output = anyhow::Result<Reply<T::Output>>> + Send + 'static,
+        F: Future<Output = Outcome<T::Output>> + Send + 'static,
     {
         let state = self.state.clone();
         let handler: Handler = Box::new(move |arguments, call| {
@@ -70,17 +55,24 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
     }
 
     /// A tool whose handler blocks, and so runs on a thread of its own.
-    pub fn blocking_tool<T: ToolCall>(self, handle: fn(&S, T) -> anyhow::Result<Reply<T::Output>>) -> Self {
-        self.tool(move |state, args: T, _| async move {
-            tokio::task::spawn_blocking(move || handle(&state, args)).await?
+    pub fn blocking_tool<T: ToolCall>(self, handle: fn(&S, T, &Call) -> Outcome<T::Output>) -> Self {
+        self.tool(move |state, args: T, call| async move {
+            tokio::task::spawn_blocking(move || handle(&state, args, &call)).await?
         })
     }
 
     /// Serves until stdin closes or a signal comes.
     pub async fn serve_stdio(self) -> anyhow::Result<()> {
         let signal = platform::termination_signal()?;
+        let ((input, output), closed) = (rmcp::transport::io::stdio_pipes(), CancellationToken::new());
+        let closing = closed.clone();
+        let input = InspectReader::new(input, move |read| {
+            if read.is_empty() {
+                closing.cancel();
+            }
+        });
         let session = async {
-            match self.serve(rmcp::transport::io::stdio_pipes()).await {
+            match self.serve((input, output)).await {
                 Ok(service) => Ok(service.waiting().await.map(drop)?),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(error.into()),
@@ -88,6 +80,7 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
         };
         tokio::select! {
             ended = session => ended,
+            () = closed.cancelled().then(|()| tokio::time::sleep(CLOSING_GRACE)) => Ok(()),
             () = signal => Ok(()),
         }
     }
@@ -118,28 +111,25 @@ impl<S: Send + Sync + 'static> ServerHandler for Toolbox<S> {
                 None,
             ));
         };
+        let call = Call::new(context, &request, self.questions.clone());
         let mut arguments = Value::Object(request.arguments.unwrap_or_default());
         coerce(&mut arguments, &tool.schema_as_json_value());
-        let result = handler(arguments, Call(context)).await;
-        let result =
-            result.unwrap_or_else(|error| CallToolResult::error(vec![bounded(&format!("{error:#}"))]));
-        Ok(CallToolResponse::Complete(result))
+        let result = tokio::select! {
+            result = AssertUnwindSafe(handler(arguments, call.clone())).catch_unwind() => result,
+            never = call.report_progress() => match never {},
+        };
+        let result = result.unwrap_or_else(|_| Err(anyhow!("{} has a bug: see its log", self.name)));
+        Ok(match result.map_err(anyhow::Error::downcast) {
+            Ok(result) => result.into(),
+            Err(Ok(InputNeeded(question))) => question.into(),
+            Err(Err(error)) => CallToolResult::error(vec![bounded(&format!("{error:#}"))]).into(),
+        })
     }
-}
-
-fn describe<T: ToolCall>() -> Tool {
-    let mut schema = plain_schema::<T>();
-    let description = schema.shift_remove("description");
-    let description = description.as_ref().and_then(Value::as_str).unwrap_or_default().replace('\n', " ");
-    let annotations = ToolAnnotations::new()
-        .read_only(T::EFFECT == Effect::ReadOnly)
-        .destructive(T::EFFECT == Effect::Destructive);
-    Tool::new(T::NAME, description, schema).with_annotations(annotations)
 }
 
 fn into_result<T: serde::Serialize>(reply: Reply<T>) -> anyhow::Result<CallToolResult> {
     let mut content = vec![bounded(&reply.text)];
-    content.extend(reply.png_base64.map(|data| ContentBlock::image(data, "image/png")));
+    content.extend(reply.images.into_iter().map(|(kind, base64)| ContentBlock::image(base64, kind)));
     let meta = Map::from_iter([(RESULT_KEY.to_owned(), serde_json::to_value(reply.typed)?)]);
     let result = if reply.failed { CallToolResult::error(content) } else { CallToolResult::success(content) };
     Ok(result.with_meta(Some(MetaObject(meta))))
@@ -155,10 +145,16 @@ fn bounded(full: &str) -> ContentBlock {
 
 /// A server's `main`: logs go to stderr, and a failure to start exits with 2.
 pub fn run_server(server: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
+    if leftovers::sweep_for_server() {
+        return ExitCode::SUCCESS;
+    }
     let filter = tracing_subscriber::EnvFilter::from_env("FRONTAGENT_LOG");
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+    // Whatever blocks has a thread of its own, so one is enough for the rest.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(server);
+        leftovers::sweep();
         // A read of stdin can't be cancelled, and must not keep the process alive.
         runtime.shutdown_background();
         outcome

@@ -9,10 +9,13 @@ tools! {
     Shell:
     RunCommand: "run_command", Destructive -> CommandState;
     ReadOutput: "read_output", ReadOnly -> CommandState;
+    WriteInput: "write_input", Destructive -> CommandState;
     StopCommand: "stop_command", Destructive -> CommandState;
+    ListCommands: "list_commands", ReadOnly -> Commands;
 }
 
-/// Run a shell command and return its output and exit code. Start servers and watchers with background.
+/// Run a bash command and return its output and exit code. Use background for servers, watchers and long
+/// builds, and pty for anything that asks questions.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct RunCommand {
@@ -24,7 +27,7 @@ pub struct RunCommand {
     /// Return once it prints a local URL, matches waitFor or falls quiet, and leave it running
     #[serde(default)]
     pub background: bool,
-    /// Run in a terminal
+    /// Run in a terminal, and return at the first prompt; answer it with write_input
     #[serde(default)]
     pub pty: bool,
     /// Regular expression for the output that means ready. Implies background
@@ -38,6 +41,42 @@ pub struct ReadOutput {
     pub id: String,
     /// Read from this byte of the log instead
     pub offset: Option<usize>,
+    /// Wait up to this many milliseconds for it to end or match waitFor
+    pub timeout: Option<u64>,
+    /// Regular expression to wait for in the unread output
+    pub wait_for: Option<String>,
+}
+
+/// Type into a background or pty command, and return what it prints in answer.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[schemars(extend("required" = ["id"]))]
+pub struct WriteInput {
+    pub id: String,
+    /// Sent as it is: end it with a newline to press Enter
+    pub text: String,
+    /// Pressed after the text: Enter, Up, Down, Left, Right, Space, Tab, Escape, Backspace, Ctrl+C, Ctrl+D
+    pub keys: Vec<String>,
+}
+
+/// List the running and recent commands, with their ids.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListCommands {}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Commands {
+    pub commands: Vec<CommandSummary>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CommandSummary {
+    pub id: String,
+    pub command: String,
+    pub running: bool,
+    pub exit_code: Option<i32>,
+    pub url: Option<String>,
 }
 
 /// End a command and every process that it started.

@@ -9,34 +9,241 @@ tools! {
     Web:
     BrowserNavigate: "browser_navigate", Additive -> Visit;
     GetPageStructure: "get_page_structure", ReadOnly -> PageStructure;
-    GetConsoleMessages: "get_console_messages", ReadOnly -> ConsoleMessages;
+    GetAccessibilityTree: "get_accessibility_tree", ReadOnly -> PageStructure;
+    GetInteractiveElements: "get_interactive_elements", ReadOnly -> PageStructure;
+    BrowserClick: "browser_click", Destructive -> Visit;
+    BrowserHover: "browser_hover", Additive -> Visit;
+    BrowserType: "browser_type", Destructive -> Visit;
+    BrowserSelect: "browser_select", Destructive -> Visit;
+    BrowserUpload: "browser_upload", Destructive -> Visit;
+    BrowserPressKey: "browser_press_key", Destructive -> Visit;
+    BrowserScroll: "browser_scroll", Additive -> Visit;
+    BrowserResize: "browser_resize", Additive -> Visit;
+    BrowserTabs: "browser_tabs", Destructive -> Tabs;
+    BrowserDialog: "browser_dialog", Destructive -> Visit;
+    BrowserClose: "browser_close", Destructive -> Closed;
+    BrowserWaitForSelector: "browser_wait_for_selector", ReadOnly -> Visit;
     BrowserScreenshot: "browser_screenshot", ReadOnly -> Screenshot;
+    BrowserEvaluate: "browser_evaluate", Destructive -> Evaluated;
+    GetConsoleMessages: "get_console_messages", ReadOnly -> ConsoleMessages;
+    GetNetworkRequests: "get_network_requests", ReadOnly -> NetworkRequests;
+    AuditPage: "audit_page", ReadOnly -> Audit;
 }
 
-/// Open a URL and wait for the page to settle. Returns its title and any console errors.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct BrowserNavigate {
-    pub url: String,
+macro_rules! arguments {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        $item
+    )*};
 }
 
+arguments! {
+    /// Open a URL and wait for the page to settle. Returns a snapshot with refs, and any console errors.
+    pub struct BrowserNavigate {
+        /// Or back, forward, reload
+        pub url: String,
+    }
+
+    /// Snapshot what the page shows, frames too: text, tables and controls. Any selector takes CSS or a ref from
+    /// here, as ref=e12. Actions return what changed, so one is rarely needed after them.
+    pub struct GetPageStructure {
+        /// Only this part
+        pub selector: Option<String>,
+        /// Children to skip, to open what was folded
+        #[serde(default)]
+        pub offset: usize,
+    }
+
+    /// Snapshot what a screen reader gets: roles, names, states and descriptions, without what is aria-hidden.
+    pub struct GetAccessibilityTree {
+        pub selector: Option<String>,
+        #[serde(default)]
+        pub offset: usize,
+    }
+
+    /// List only the buttons, links and fields, with refs.
+    pub struct GetInteractiveElements {
+        /// buttons, links, inputs, a role, or text to look for
+        pub filter: Option<String>,
+        pub selector: Option<String>,
+        #[serde(default)]
+        pub offset: usize,
+    }
+
+    /// Click an element once it is ready. Returns what changed.
+    pub struct BrowserClick {
+        /// CSS, or ref=e12
+        pub selector: String,
+        #[serde(default)]
+        pub double: bool,
+        /// With the right button
+        #[serde(default)]
+        pub right: bool,
+    }
+
+    /// Move the pointer onto an element. Returns what changed.
+    pub struct BrowserHover {
+        pub selector: String,
+    }
+
+    /// Replace the text of a field. Returns what changed.
+    pub struct BrowserType {
+        pub selector: String,
+        pub text: String,
+        /// Then press Enter
+        #[serde(default)]
+        pub submit: bool,
+    }
+
+    /// Choose options of a select, by value or label.
+    pub struct BrowserSelect {
+        pub selector: String,
+        pub values: Vec<String>,
+    }
+
+    /// Give files of the project to a file input.
+    pub struct BrowserUpload {
+        pub selector: String,
+        pub paths: Vec<String>,
+    }
+
+    /// Press a key, such as Enter, Escape, ArrowDown, a or Shift+Tab.
+    pub struct BrowserPressKey {
+        pub key: String,
+        /// Focus this first
+        pub selector: Option<String>,
+    }
+
+    /// Scroll the page, or the panel that holds an element.
+    pub struct BrowserScroll {
+        #[serde(default)]
+        pub direction: Direction,
+        /// Pixels; one screen by default
+        pub amount: Option<u32>,
+        pub selector: Option<String>,
+    }
+
+    /// Set the viewport's size in CSS pixels.
+    pub struct BrowserResize {
+        pub width: u32,
+        pub height: u32,
+    }
+
+    /// List, open, select or close tabs.
+    pub struct BrowserTabs {
+        #[serde(default)]
+        pub action: TabAction,
+        /// From the list. close defaults to the current tab
+        pub index: Option<usize>,
+        /// For new
+        pub url: Option<String>,
+    }
+
+    /// Answer the open alert, confirm or prompt.
+    pub struct BrowserDialog {
+        pub accept: bool,
+        /// For a prompt
+        pub text: Option<String>,
+    }
+
+    /// Close the browser, and forget its cookies and storage.
+    pub struct BrowserClose {}
+
+    /// Wait until an element is visible.
+    pub struct BrowserWaitForSelector {
+        pub selector: String,
+        /// Milliseconds, 10000 by default
+        pub timeout: Option<u64>,
+        /// Wait until it is hidden or gone instead
+        #[serde(default)]
+        pub gone: bool,
+    }
+
+    /// Take a screenshot of the viewport, the whole page or one element.
+    pub struct BrowserScreenshot {
+        #[serde(default)]
+        pub full_page: bool,
+        pub selector: Option<String>,
+    }
+
+    /// Run JavaScript in the page, and return its value as JSON. A promise is awaited, and a function is called.
+    pub struct BrowserEvaluate {
+        pub expression: String,
+    }
+
+    /// Console messages, uncaught exceptions and failed requests since the last browser_navigate, with source lines.
+    pub struct GetConsoleMessages {
+        /// The least severe level to include
+        pub level: Option<Level>,
+    }
+
+    /// Requests since the last browser_navigate, with status and time.
+    pub struct GetNetworkRequests {
+        #[serde(default)]
+        pub failed_only: bool,
+    }
+
+    /// Check the page for accessibility faults (axe-core), horizontal overflow, broken images, LCP and CLS.
+    pub struct AuditPage {}
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Up,
+    #[default]
+    Down,
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TabAction {
+    #[default]
+    List,
+    New,
+    #[serde(alias = "switch")]
+    Select,
+    Close,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    #[serde(alias = "all")]
+    Debug,
+    #[serde(alias = "log")]
+    Info,
+    #[serde(alias = "warning")]
+    Warn,
+    Error,
+}
+
+/// The page after an action.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Visit {
     pub url: String,
     pub title: String,
     /// The browser's name and version.
     pub browser: String,
+    /// While one is open, the page can't be read or used.
+    pub dialog: Option<Dialog>,
+    /// Those that the action brought.
+    pub errors: Vec<ConsoleMessage>,
+    pub overlay: Option<String>,
 }
 
-/// Outline what the page shows: landmarks, headings, text and controls.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GetPageStructure {
-    /// CSS selector of the part to outline
-    pub selector: Option<String>,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Dialog {
+    pub kind: String,
+    pub message: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PageStructure {
     pub outline: String,
     /// Nothing that a person could see: no text, image or control.
@@ -46,23 +253,24 @@ pub struct PageStructure {
     pub truncated: bool,
 }
 
-/// Console messages, uncaught exceptions and failed requests since the last browser_navigate.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GetConsoleMessages {
-    /// The least severe level to include
-    pub level: Option<Level>,
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tabs {
+    pub tabs: Vec<Tab>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Debug,
-    #[serde(alias = "log")]
-    Info,
-    #[serde(alias = "warning")]
-    Warn,
-    Error,
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tab {
+    pub index: usize,
+    pub url: String,
+    pub current: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Closed {}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Evaluated {
+    pub value: serde_json::Value,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,22 +282,53 @@ pub struct ConsoleMessages {
 pub struct ConsoleMessage {
     pub level: Level,
     pub text: String,
-    /// `URL:line:column` of each stack frame, innermost first, in the code as it was served.
+    /// `FILE:line:column` of each stack frame, innermost first. Where no source map tells the file, it is a URL.
     pub stack: Vec<String>,
+    pub times: usize,
 }
 
-/// Take a PNG screenshot of the viewport, the whole page or one element.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct BrowserScreenshot {
-    #[serde(default)]
-    pub full_page: bool,
-    /// CSS selector
-    pub selector: Option<String>,
+#[derive(Debug, Serialize, Deserialize)]
+pub struct NetworkRequests {
+    pub requests: Vec<NetworkRequest>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NetworkRequest {
+    pub method: String,
+    pub url: String,
+    pub status: Option<u64>,
+    /// Why there was no response.
+    pub error: Option<String>,
+    /// Absent while it is under way.
+    pub milliseconds: Option<u64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Screenshot {
+    /// Of all its images together.
     pub width: u32,
     pub height: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Audit {
+    /// Absent if axe-core couldn't run.
+    pub violations: Option<Vec<Violation>>,
+    pub overflow_px: u32,
+    pub overflowing: Vec<String>,
+    pub broken_images: Vec<String>,
+    /// Absent, like `cls`, where the browser didn't measure it.
+    pub lcp_ms: Option<f64>,
+    pub cls: Option<f64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Violation {
+    pub rule: String,
+    pub impact: String,
+    pub help: String,
+    pub count: usize,
+    /// The first few.
+    pub elements: Vec<String>,
 }

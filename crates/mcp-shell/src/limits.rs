@@ -4,8 +4,20 @@ use std::time::Duration;
 
 /// Time that a command may take, unless `timeout` says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// Bytes in a command. The system takes little more as one argument.
+pub(crate) const MAX_COMMAND_BYTES: usize = 120_000;
+/// Depth of brackets, substitutions and inner shells to which the policy reads a command.
+pub(crate) const MAX_NESTING: usize = 12;
+/// Time that the policy has to read a command.
+pub(crate) const POLICY_TIMEOUT: Duration = Duration::from_secs(5);
 /// Silence after which a background command with no `waitFor` and no URL is taken to be ready.
 pub(crate) const QUIET_IS_READY: Duration = Duration::from_secs(2);
+/// The same for one that is named like a dev server and doesn't listen yet.
+pub(crate) const QUIET_SERVER_IS_READY: Duration = Duration::from_secs(20);
+/// Silence at a prompt after which a terminal is taken to wait for input.
+pub(crate) const QUIET_IS_PROMPT: Duration = Duration::from_millis(700);
+/// Time that `write_input` waits for the next prompt or the command's end.
+pub(crate) const MAX_INPUT_WAIT: Duration = Duration::from_secs(10);
 /// Bytes of one command's log that are kept. Past it, the oldest half goes.
 pub(crate) const MAX_LOG_BYTES: usize = 32 * 1024 * 1024;
 /// Characters in one line of a log. A longer line wraps.
@@ -14,3 +26,9 @@ pub(crate) const MAX_LINE_CHARS: usize = 16_384;
 pub(crate) const MAX_RUNNING_JOBS: usize = 64;
 /// Finished commands whose logs can still be read.
 pub(crate) const MAX_FINISHED_JOBS: usize = 50;
+/// Bytes in all of those logs. The oldest go first.
+pub(crate) const MAX_FINISHED_BYTES: usize = 128 * 1024 * 1024;
+/// MiB of memory for a sandboxed command, unless `--memory` says otherwise.
+pub(crate) const DEFAULT_SANDBOX_MIB: u64 = 4_096;
+/// Processes and threads for a sandboxed command, unless `--max-processes` says otherwise.
+pub(crate) const DEFAULT_SANDBOX_PROCESSES: u64 = 1_024;

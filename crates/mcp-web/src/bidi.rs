@@ -9,27 +9,31 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-type Command = (&'static str, Value, oneshot::Sender<Value>);
+pub(crate) type Command = (&'static str, Value);
 
-pub(crate) struct Bidi(mpsc::UnboundedSender<Command>);
+pub(crate) struct Bidi(mpsc::UnboundedSender<(Command, Option<oneshot::Sender<Value>>)>);
 
 impl Bidi {
+    /// `on_event` may answer an event with a command.
     pub(crate) async fn connect(
         url: &str,
-        on_event: impl Fn(&str, &Value) + Send + 'static,
+        on_event: impl Fn(&str, &Value) -> Option<Command> + Send + 'static,
     ) -> anyhow::Result<Self> {
         // A screenshot arrives as one frame.
         let config = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
         let (mut socket, _) = tokio_tungstenite::connect_async_with_config(url, Some(config), true).await?;
-        let (sender, mut commands) = mpsc::unbounded_channel::<Command>();
+        let (sender, mut commands) = mpsc::unbounded_channel();
+        let bidi = Self(sender);
+        let answers = bidi.0.downgrade();
         tokio::spawn(async move {
-            let (mut waiting, mut last_id) = (HashMap::new(), 0);
+            let (mut waiting, mut last_id) = (HashMap::<u64, oneshot::Sender<Value>>::new(), 0);
             loop {
                 tokio::select! {
                     command = commands.recv() => {
-                        let Some((method, params, reply)) = command else { break };
+                        let Some(((method, params), reply)) = command else { break };
                         last_id += 1;
-                        waiting.insert(last_id, reply);
+                        waiting.retain(|_, reply| !reply.is_closed());
+                        waiting.extend(reply.map(|reply| (last_id, reply)));
                         let command = json!({ "id": last_id, "method": method, "params": params });
                         if socket.send(Message::text(command.to_string())).await.is_err() {
                             break;
@@ -38,21 +42,28 @@ impl Bidi {
                     message = socket.next() => {
                         let Some(Ok(message)) = message else { break };
                         let message: Value = serde_json::from_slice(&message.into_data()).unwrap_or_default();
+                        tracing::trace!("{:.600}", message.to_string());
                         if let Some(reply) = message["id"].as_u64().and_then(|id| waiting.remove(&id)) {
                             let _ = reply.send(message);
-                        } else if let Some(method) = message["method"].as_str() {
-                            on_event(method, &message["params"]);
+                        } else if let Some(method) = message["method"].as_str()
+                            && let Some((answer, answers)) = on_event(method, &message["params"]).zip(answers.upgrade())
+                        {
+                            let _ = answers.send((answer, None));
                         }
                     }
                 }
             }
         });
-        Ok(Self(sender))
+        Ok(bidi)
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.0.is_closed()
     }
 
     pub(crate) async fn send(&self, method: &'static str, params: Value) -> anyhow::Result<Value> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.0.send((method, params, reply));
+        let _ = self.0.send(((method, params), Some(reply)));
         let mut answer = answer.await.ok().context("the browser has closed")?;
         if answer["type"] == "error" {
             bail!("{}", answer["message"].as_str().unwrap_or("the browser refused the command"));

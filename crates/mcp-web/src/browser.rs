@@ -1,136 +1,178 @@
-//! One browser session with one page.
+//! One running browser.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use anyhow::{Context, bail};
-use fantoccini::{Client, ClientBuilder};
-use frontagent_mcp_kit::platform;
-use hyper_util::client::legacy::connect::HttpConnector;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use anyhow::Context;
+use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::web::Dialog;
+use serde_json::{Value, json};
+use tokio::sync::watch;
 
+use crate::access::Access;
 use crate::bidi::Bidi;
-use crate::console::{Console, EVENTS};
-use crate::driver::Driver;
-use crate::install::Install;
-use crate::limits::{MAX_SETTLE, PAGE_LOAD_TIMEOUT, SETTLED_AFTER};
-
-const QUIET_START: [&str; 8] = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--disable-gpu",
-    "--disable-dev-shm-usage",
-    "--no-first-run",
-    "--hide-scrollbars",
-];
+use crate::events::{EVENTS, State};
+use crate::launch::{LaunchOptions, Launched, common_capabilities};
+use crate::limits::{COMMAND_TIMEOUT, MAX_SETTLE};
+use crate::page;
+use crate::sources::Sources;
 
 pub(crate) struct Browser {
-    pub(crate) client: Client,
     pub(crate) name: String,
-    bidi: Bidi,
-    page: String,
-    console: Arc<Mutex<Console>>,
-    _driver: Driver,
+    pub(crate) state: watch::Sender<State>,
+    pub(crate) access: Arc<Access>,
+    pub(crate) sources: Sources,
+    /// The context that gave out the references from each number on.
+    pub(crate) ref_owners: Mutex<BTreeMap<u64, String>>,
+    pub(crate) viewport: Mutex<[u32; 2]>,
+    /// The call under way has done something that must not be done twice.
+    pub(crate) has_acted: AtomicBool,
+    pub(crate) bidi: Bidi,
+    intercepts: AtomicBool,
+    launched: Launched,
+}
+
+/// Why a command got no answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Stalled {
+    #[error("A {} dialog is open: {:?}. Answer it with browser_dialog", .0.kind, .0.message)]
+    Dialog(Dialog),
+    #[error("The page didn't answer in time")]
+    Timeout,
 }
 
 impl Browser {
-    pub(crate) async fn launch(headed: bool) -> anyhow::Result<Self> {
-        let install = Install::find()?;
-        let (driver, url) = Driver::start(&install.driver).await?;
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        let session = builder.capabilities(capabilities(&install, &driver, headed)).connect(&url).await;
-        let client = session.with_context(|| format!("can't start {}", install.browser.display()))?;
-        let granted = |key| client.capabilities().and_then(|all| all.get(key)?.as_str()).unwrap_or_default();
-        let name = format!("{} {}", granted("browserName"), granted("browserVersion"));
-
-        let console = Arc::new(Mutex::new(Console::default()));
-        let observer = console.clone();
-        let bidi = Bidi::connect(granted("webSocketUrl"), move |method, event| {
-            locked(&observer).observe(method, event)
+    pub(crate) async fn launch(options: &LaunchOptions, access: Arc<Access>) -> anyhow::Result<Self> {
+        let (launched, state) = (options.launch().await?, watch::Sender::<State>::default());
+        let (observer, rules) = (state.clone(), access.clone());
+        let bidi = Bidi::connect(&launched.socket_url, move |method, event| {
+            let mut answer = None;
+            observer.send_modify(|state| answer = state.observe(&rules, method, event));
+            answer
         });
-        let bidi = bidi.await.context("the driver doesn't offer WebDriver BiDi. Update it")?;
-        let page = String::from(client.window().await?);
-        bidi.send("session.subscribe", json!({ "events": EVENTS })).await?;
-        let viewport =
-            json!({ "context": page, "viewport": { "width": 1280, "height": 800 }, "devicePixelRatio": 1 });
-        bidi.send("browsingContext.setViewport", viewport).await?;
-        Ok(Self { client, name, bidi, page, console, _driver: driver })
+        let bidi = bidi.await.context("can't reach the browser's WebDriver BiDi socket")?;
+        let granted = match &launched.session {
+            Some(session) => json!(session.capabilities()),
+            None => {
+                let wanted = json!({ "capabilities": { "alwaysMatch": common_capabilities() } });
+                bidi.send("session.new", wanted).await?["capabilities"].take()
+            }
+        };
+        let browser = Self {
+            name: ["browserName", "browserVersion"]
+                .map(|key| granted[key].as_str().unwrap_or_default())
+                .join(" "),
+            sources: Sources::new(access.clone()),
+            ref_owners: Mutex::default(),
+            viewport: Mutex::new([1280, 800]),
+            has_acted: AtomicBool::new(false),
+            intercepts: AtomicBool::new(false),
+            state,
+            access,
+            bidi,
+            launched,
+        };
+        browser.prepare().await?;
+        Ok(browser)
     }
 
-    pub(crate) async fn responds(&self) -> bool {
-        matches!(tokio::time::timeout(MAX_SETTLE, self.client.title()).await, Ok(Ok(_)))
+    async fn prepare(&self) -> anyhow::Result<()> {
+        self.command("session.subscribe", json!({ "events": EVENTS })).await?;
+        self.command("script.addPreloadScript", json!({ "functionDeclaration": page::installer() })).await?;
+        let tree = self.command("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
+        self.state.send_modify(|state| {
+            tree["contexts"].as_array().into_iter().flatten().for_each(|tab| state.add(tab))
+        });
+        if !self.access.origins.is_empty() {
+            self.intercept_requests().await?;
+        }
+        self.show(&self.tab()).await
     }
 
-    pub(crate) fn console(&self) -> MutexGuard<'_, Console> {
-        locked(&self.console)
-    }
-
-    pub(crate) async fn open(&self, url: &str) -> anyhow::Result<()> {
-        // Leaving first keeps the last page's dying messages out, and reloads a URL that differs only in its hash.
-        self.client.goto("about:blank").await?;
-        *self.console() = Console::default();
-        self.client.goto(url).await?;
-        self.settle().await;
-        if self.evaluate::<bool>("() => location.protocol === 'chrome-error:'", json!([])).await? {
-            bail!(
-                "{}",
-                self.console().messages.first().map_or("the browser shows an error page", |m| &m.text)
-            );
+    /// Each request then waits for a verdict, so this is left until there is something to stop.
+    pub(crate) async fn intercept_requests(&self) -> anyhow::Result<()> {
+        if !self.intercepts.load(Ordering::Relaxed) {
+            self.command("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })).await?;
+            self.intercepts.store(true, Ordering::Relaxed);
         }
         Ok(())
     }
 
-    async fn settle(&self) {
-        let deadline = Instant::now() + MAX_SETTLE;
-        while Instant::now() < deadline {
-            // The script fails while the page is reloading itself, which is not settled either.
-            let still_for = self.evaluate(include_str!("page/still-for.js"), json!([])).await.unwrap_or(0);
-            if Duration::from_millis(still_for) >= SETTLED_AFTER
-                && self.console().network_quiet_for(SETTLED_AFTER)
-            {
-                return;
-            }
-            tokio::time::sleep(Duration::from_millis(50)).await;
+    pub(crate) fn tab(&self) -> String {
+        self.state.borrow().current.clone()
+    }
+
+    /// Makes it the current tab, in front and at the chosen size.
+    pub(crate) async fn show(&self, tab: &str) -> anyhow::Result<()> {
+        self.state.send_modify(|state| (state.current, state.last_url) = (tab.to_owned(), state.url_of(tab)));
+        let [width, height] = *locked(&self.viewport);
+        self.command("browsingContext.activate", json!({ "context": tab })).await?;
+        let size = json!({ "context": tab, "viewport": { "width": width, "height": height }, "devicePixelRatio": 1 });
+        self.command("browsingContext.setViewport", size).await.map(drop)
+    }
+
+    pub(crate) async fn command(&self, method: &'static str, params: Value) -> anyhow::Result<Value> {
+        self.command_within(COMMAND_TIMEOUT, method, params).await
+    }
+
+    /// A dialog stops its page, so the command is given up on when one opens.
+    pub(crate) async fn command_within(
+        &self,
+        time: Duration,
+        method: &'static str,
+        params: Value,
+    ) -> anyhow::Result<Value> {
+        tokio::select! {
+            biased;
+            dialog = self.next_dialog() => Err(Stalled::Dialog(dialog).into()),
+            answer = self.bidi.send(method, params) => answer,
+            () = tokio::time::sleep(time) => Err(Stalled::Timeout.into()),
         }
     }
 
-    /// Calls the function that `script` holds. Arguments travel as data, never as source.
-    pub(crate) async fn evaluate<T: DeserializeOwned>(
-        &self,
-        script: &str,
-        arguments: Value,
-    ) -> anyhow::Result<T> {
-        let function = script.replacen("export default ", "", 1);
-        let call = format!("return (\n{function}\n)(...arguments[0])");
-        Ok(serde_json::from_value(self.client.execute(&call, vec![arguments]).await?)?)
+    /// A command that changes the page.
+    pub(crate) async fn act(&self, method: &'static str, params: Value) -> anyhow::Result<Value> {
+        self.has_acted.store(true, Ordering::Relaxed);
+        self.command(method, params).await
     }
 
-    /// A base64 PNG of a box, in the document's coordinates.
-    pub(crate) async fn capture(&self, [x, y, width, height]: [f64; 4]) -> anyhow::Result<String> {
-        let clip = json!({ "type": "box", "x": x, "y": y, "width": width, "height": height });
-        let params = json!({ "context": self.page, "origin": "document", "clip": clip });
-        let shot = self.bidi.send("browsingContext.captureScreenshot", params).await?;
-        Ok(shot["data"].as_str().context("the browser returned no image")?.to_owned())
+    async fn next_dialog(&self) -> Dialog {
+        let mut states = self.state.subscribe();
+        loop {
+            if let Some((_, dialog)) = states.borrow_and_update().dialogs.first() {
+                return dialog.clone();
+            }
+            let _ = states.changed().await;
+        }
     }
-}
 
-fn capabilities(install: &Install, driver: &Driver, headed: bool) -> Map<String, Value> {
-    let profile = format!("--user-data-dir={}", driver.scratch().join("profile").display());
-    let mut flags = [&QUIET_START[..], &[profile.as_str()]].concat();
-    flags.extend((!headed).then_some("--headless"));
-    // Chromium refuses to start as root with its sandbox on.
-    flags.extend(platform::is_root().then_some("--no-sandbox"));
-    Map::from_iter([
-        ("webSocketUrl".to_owned(), json!(true)),
-        ("unhandledPromptBehavior".to_owned(), json!("dismiss")),
-        ("timeouts".to_owned(), json!({ "pageLoad": PAGE_LOAD_TIMEOUT.as_millis() })),
-        ("goog:chromeOptions".to_owned(), json!({ "binary": install.browser, "args": flags })),
-    ])
-}
+    pub(crate) async fn responds(&self) -> bool {
+        self.responds_within(MAX_SETTLE).await
+    }
 
-fn locked(console: &Mutex<Console>) -> MutexGuard<'_, Console> {
-    console.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) async fn responds_within(&self, time: Duration) -> bool {
+        let ping = json!({ "expression": "1", "target": { "context": self.tab() }, "awaitPromise": false });
+        // The first may meet a document that is being replaced.
+        for _ in 0..2 {
+            match self
+                .command_within(time, "script.evaluate", ping.clone())
+                .await
+                .map_err(anyhow::Error::downcast)
+            {
+                Ok(_) | Err(Ok(Stalled::Dialog(_))) => return true,
+                Err(Ok(Stalled::Timeout)) => break,
+                Err(Err(_)) => {}
+            }
+        }
+        false
+    }
+
+    /// A browser of ours ends when this is dropped, but a server elsewhere must be told.
+    pub(crate) async fn end_remote_session(&self) {
+        if let Launched { session: Some(session), driver: None, .. } = &self.launched {
+            let _ = tokio::time::timeout(MAX_SETTLE, session.clone().close()).await;
+        }
+    }
 }

@@ -1,50 +1,60 @@
-//! The ChromeDriver process, which owns the browser's processes and their scratch folder.
+//! The process that we start, ChromeDriver or Firefox, with all that it starts and its scratch folder.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
+use frontagent_mcp_kit::leftovers::{Leftover, Noted};
 use frontagent_mcp_kit::platform::{self, Lineage, ProcessTree};
 use tempfile::TempDir;
 
-/// Dropping it ends the driver and the browser, at any point of starting them.
+/// Dropping it ends the browser, at any point of starting it.
 pub(crate) struct Driver {
     child: Child,
     tree: ProcessTree,
     scratch: TempDir,
+    _noted: [Noted; 2],
+}
+
+pub(crate) fn scratch_folder() -> std::io::Result<TempDir> {
+    tempfile::Builder::new().prefix("mcp-web-").tempdir()
 }
 
 impl Driver {
-    /// Returns the driver and its URL.
-    pub(crate) async fn start(program: &Path) -> anyhow::Result<(Self, String)> {
-        let scratch = tempfile::Builder::new().prefix("mcp-web-").tempdir()?;
-        let lineage = Lineage::unique();
+    /// Returns the driver, and what it prints after `announcement` when it listens.
+    pub(crate) async fn start(
+        mut command: Command,
+        scratch: TempDir,
+        announcement: &'static str,
+    ) -> anyhow::Result<(Self, String)> {
+        let (lineage, program) = (Lineage::unique(), command.get_program().display().to_string());
         let (output, writer) = std::io::pipe()?;
-        let mut command = Command::new(program);
-        command.arg("--port=0").envs([lineage.variable()]);
-        // Chrome keeps crash reports in the config folder, whatever its profile is.
-        command.envs(["TMPDIR", "XDG_CONFIG_HOME"].map(|name| (name, scratch.path())));
+        // Browsers keep crash reports in the config folder, whatever their profile is.
+        command
+            .envs(["TMPDIR", "XDG_CONFIG_HOME"].map(|name| (name, scratch.path())))
+            .envs([lineage.variable()]);
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         platform::lead_own_group(&mut command);
-        let child = command.spawn().with_context(|| format!("can't start {}", program.display()))?;
+        let child = command.spawn().with_context(|| format!("can't start {program}"))?;
         drop(command);
-        let driver = Self { tree: ProcessTree::new(child.id(), lineage), child, scratch };
+        let _noted =
+            [Leftover::Group(child.id()), Leftover::Folder(scratch.path().to_owned())].map(Leftover::note);
+        let driver = Self { tree: ProcessTree::new(child.id(), lineage), child, scratch, _noted };
 
-        let (started, port) = tokio::sync::oneshot::channel();
+        let (started, address) = tokio::sync::oneshot::channel();
         std::thread::spawn(move || {
-            let mut lines = BufReader::new(output).lines().map_while(Result::ok);
+            let lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
+            let mut lines = lines.map(|line| String::from_utf8_lossy(&line).into_owned());
             let mut last = String::new();
-            let port = lines.find_map(|line| {
+            let address = lines.find_map(|line| {
                 last = line;
-                last.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
+                Some(last.split_once(announcement)?.1.trim().trim_end_matches('.').to_owned())
             });
-            let _ = started.send(port.ok_or(last));
-            lines.for_each(|line| tracing::debug!("chromedriver: {line}"));
+            let _ = started.send(address.ok_or(last));
+            lines.for_each(|line| tracing::debug!("browser: {line}"));
         });
-        let port =
-            port.await?.map_err(|last| anyhow::anyhow!("{} ended at once: {last}", program.display()))?;
-        Ok((driver, format!("http://127.0.0.1:{port}")))
+        Ok((driver, address.await?.map_err(|last| anyhow!("{program} ended at once: {last}"))?))
     }
 
     pub(crate) fn scratch(&self) -> &Path {

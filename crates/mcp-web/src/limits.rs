@@ -2,17 +2,45 @@
 
 use std::time::Duration;
 
-/// Time for one browser call, starting the browser included. Past it, the browser is ended.
-pub(crate) const CALL_TIMEOUT: Duration = Duration::from_secs(90);
-/// Time for a page to load.
-pub(crate) const PAGE_LOAD_TIMEOUT: Duration = Duration::from_secs(60);
-/// Time without a request or a change to the document after which a page has settled.
-pub(crate) const SETTLED_AFTER: Duration = Duration::from_millis(300);
-/// Time to wait for a loaded page that never settles.
+/// Time for the browser to start.
+pub(crate) const LAUNCH_TIMEOUT: Duration = Duration::from_secs(60);
+/// Time that a page has to answer. Past it, the browser is started again.
+pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(25);
+/// Time that a tab has to answer when it is selected in Chromium. Past it, the tab is reloaded.
+pub(crate) const POPUP_TIMEOUT: Duration = Duration::from_secs(2);
+/// Time for a page to load. Past it, the page is shown as it stands.
+pub(crate) const PAGE_LOAD_TIMEOUT: Duration = Duration::from_secs(45);
+/// Time that an action waits for its element.
+pub(crate) const ELEMENT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Tries to click an element that moves away from the pointer.
+pub(crate) const MAX_CLICK_ATTEMPTS: usize = 3;
+/// Time that `browser_wait_for_selector` waits, unless `timeout` says otherwise.
+pub(crate) const DEFAULT_WAIT: Duration = Duration::from_secs(10);
+/// Time without a change after which a new page has settled. After an action, two frames are enough.
+pub(crate) const QUIET_AFTER_LOAD: Duration = Duration::from_millis(150);
+/// Time to wait for a page that never settles.
 pub(crate) const MAX_SETTLE: Duration = Duration::from_secs(5);
-/// Distinct console messages kept for a page, of errors and of the rest each.
+/// Bytes of the snapshot that comes with an action on a new page.
+pub(crate) const BRIEF_SNAPSHOT_BYTES: usize = 6_000;
+/// Frames of a page that are read.
+pub(crate) const MAX_FRAMES: usize = 20;
+/// Distinct console messages kept, of errors and of the rest each. The oldest go first.
 pub(crate) const MAX_CONSOLE_MESSAGES: usize = 500;
 /// Bytes kept of one console message.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 2_000;
-/// Pixels on each side of a screenshot. A longer page is cut.
-pub(crate) const MAX_SCREENSHOT_SIDE: f64 = 7_900.0;
+/// New errors that an action's result shows.
+pub(crate) const MAX_NEW_ERRORS: usize = 10;
+/// Requests kept. The oldest that succeeded go first.
+pub(crate) const MAX_REQUESTS: usize = 2_000;
+/// Bytes in a script or source map that is fetched to map a stack.
+pub(crate) const MAX_SOURCE_MAP_BYTES: usize = 64 * 1024 * 1024;
+/// Time to fetch one.
+pub(crate) const SOURCE_MAP_TIMEOUT: Duration = Duration::from_secs(3);
+/// Source maps kept.
+pub(crate) const MAX_SOURCE_MAPS: usize = 50;
+/// Pixels on each side of a screenshot or the viewport. A longer page comes in tiles.
+pub(crate) const MAX_SCREENSHOT_SIDE: u32 = 7_900;
+/// Tiles in one screenshot.
+pub(crate) const MAX_TILES: u32 = 4;
+/// Time to download axe-core.
+pub(crate) const AXE_INSTALL_TIMEOUT: Duration = Duration::from_secs(40);

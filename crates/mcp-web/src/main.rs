@@ -1,65 +1,92 @@
 //! An MCP server for a real browser. The browser starts on first use and ends with the server.
 
+mod access;
+mod axe;
 mod bidi;
 mod browser;
-mod console;
 mod driver;
+mod events;
 mod install;
+mod journal;
+mod keys;
+mod launch;
 mod limits;
+mod outcome;
+mod page;
+mod session;
+mod snapshot;
+mod sources;
 mod tools;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Context;
 use clap::Parser;
 use clap::builder::BoolishValueParser;
+use frontagent_mcp_kit::root::open_root;
 use frontagent_mcp_kit::{Toolbox, run_server};
-use tokio::sync::Mutex;
-use tokio_util::sync::CancellationToken;
+use url::Url;
 
-use crate::browser::Browser;
+use crate::access::{Access, Origin};
+use crate::launch::{Engine, LaunchOptions};
+use crate::session::{Web, on_page};
+use crate::tools::{audit, input, logs, look, navigate, screenshot};
 
 #[derive(Parser)]
 #[command(name = "mcp-web", version, about)]
 struct Flags {
-    /// The folder that file: URLs must be inside
+    /// The folder that file: URLs and uploads must be inside
     #[arg(env = "PROJECT_ROOT", default_value = ".")]
     root: PathBuf,
+    /// [default: chromium, or firefox if only that is ready]
+    #[arg(long, value_enum, ignore_case = true)]
+    browser: Option<Engine>,
     /// Show the browser's window; HEADLESS=false does the same
     #[arg(long)]
     headed: bool,
     #[arg(long, env = "HEADLESS", hide = true, value_parser = BoolishValueParser::new())]
     headless: Option<bool>,
-}
-
-struct Web {
-    root: PathBuf,
-    headed: bool,
-    /// There is one page, so calls take turns.
-    browser: Mutex<Option<Browser>>,
-    closing: CancellationToken,
+    /// Use this WebDriver server, which must offer BiDi, and start no browser here
+    #[arg(long, value_name = "URL")]
+    webdriver: Option<Url>,
+    /// Let pages reach only these origins, such as http://localhost:5173, or localhost for any port
+    #[arg(long, value_name = "ORIGIN", value_parser = Origin::parse)]
+    allow_origin: Vec<Origin>,
 }
 
 fn main() -> ExitCode {
-    let Flags { root, headed, headless } = Flags::parse();
+    let Flags { root, browser, headed, headless, webdriver, allow_origin } = Flags::parse();
     run_server(async {
-        let web = Arc::new(Web {
-            root: root.canonicalize().with_context(|| format!("can't open the root {}", root.display()))?,
-            headed: headed || headless == Some(false),
-            browser: Mutex::default(),
-            closing: CancellationToken::new(),
-        });
+        // Desktop apps start their servers in `/`. The web needs no root, and files then have none.
+        let root = Some(open_root(&root)?).filter(|real| real.parent().is_some() || root.is_absolute());
+        let options = LaunchOptions { engine: browser, headed: headed || headless == Some(false), webdriver };
+        let web = Arc::new(Web::new(Access { root, origins: allow_origin }, options));
         let served = Toolbox::new("mcp-web", web.clone())
-            .tool(tools::browser_navigate)
-            .tool(tools::get_page_structure)
-            .tool(tools::get_console_messages)
-            .tool(tools::browser_screenshot)
+            .tool(navigate::browser_navigate)
+            .tool(on_page(look::get_page_structure))
+            .tool(on_page(look::get_accessibility_tree))
+            .tool(on_page(look::get_interactive_elements))
+            .tool(on_page(input::browser_click))
+            .tool(on_page(input::browser_hover))
+            .tool(on_page(input::browser_type))
+            .tool(on_page(input::browser_select))
+            .tool(on_page(input::browser_upload))
+            .tool(on_page(input::browser_press_key))
+            .tool(on_page(input::browser_scroll))
+            .tool(navigate::browser_resize)
+            .tool(navigate::browser_tabs)
+            .tool(on_page(navigate::browser_dialog))
+            .tool(navigate::browser_close)
+            .tool(look::browser_wait_for_selector)
+            .tool(on_page(screenshot::browser_screenshot))
+            .tool(on_page(look::browser_evaluate))
+            .tool(on_page(logs::get_console_messages))
+            .tool(on_page(logs::get_network_requests))
+            .tool(on_page(audit::audit_page))
             .serve_stdio()
             .await;
-        web.closing.cancel();
-        drop(web.browser.lock().await.take());
+        web.shut_down().await;
         served
     })
 }

@@ -6,6 +6,7 @@ mod mcp;
 mod model;
 mod processes;
 mod project;
+mod site;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -13,7 +14,9 @@ use std::time::{Duration, Instant};
 pub use cli::{Cli, Finished, Running};
 pub use mcp::{McpClient, ToolResult};
 pub use model::{ModelRequest, Reply, ScriptedModel};
+pub use processes::Footprint;
 pub use project::Project;
+pub use site::Site;
 
 /// Long enough for a loaded machine. Only a failing test waits it out.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -23,6 +26,11 @@ pub fn binary(name: &str) -> PathBuf {
     let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name(name);
     assert!(path.is_file(), "{name} isn't built. Run `cargo build --workspace`");
     path
+}
+
+/// The npm packages and scripts that tests use.
+pub fn node_folder() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("node")
 }
 
 /// A loopback port that nothing listens on.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use serde_json::{Value, json};
 
-use crate::{PATIENCE, Project, binary, processes};
+use crate::{Footprint, PATIENCE, Project, binary, processes};
 
 pub struct McpClient {
     server: Child,
@@ -18,20 +18,34 @@ pub struct McpClient {
     /// What the user answers when the server asks: `accept` or `decline`.
     pub answer: &'static str,
     pub questions: Vec<String>,
+    /// The params of each progress notification.
+    pub progress: Vec<Value>,
 }
 
 pub struct ToolResult {
     pub text: String,
     pub typed: Value,
     pub is_error: bool,
-    pub image: Option<Value>,
+    pub images: Vec<Value>,
 }
 
 impl McpClient {
     pub fn start(server: &str, project: &Project, args: &[&str]) -> Self {
-        let mut client = Self::spawn(server, project, args, &[]);
+        Self::start_with(server, project, args, &[])
+    }
+
+    pub fn start_with(server: &str, project: &Project, args: &[&str], variables: &[(&str, &str)]) -> Self {
+        let mut client = Self::spawn(server, project, args, variables);
         client.initialize("2025-06-18", json!({}));
         client
+    }
+
+    /// The message of a server that must refuse to start.
+    pub fn refusal(server: &str, project: &Project, args: &[&str], variables: &[(&str, &str)]) -> String {
+        let output =
+            project.command(binary(server)).args(args).envs(variables.iter().copied()).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
     }
 
     /// Starts the server, and says nothing to it yet.
@@ -53,6 +67,7 @@ impl McpClient {
             responses: HashMap::new(),
             answer: "decline",
             questions: Vec::new(),
+            progress: Vec::new(),
         }
     }
 
@@ -68,6 +83,16 @@ impl McpClient {
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params);
         self.result_of(id)
+    }
+
+    /// A request of revision 2026-07-28, which has no handshake and says everything each time.
+    pub fn stateless_request(&mut self, method: &str, mut params: Value, capabilities: Value) -> Value {
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": { "name": "test", "version": "1" },
+            "io.modelcontextprotocol/clientCapabilities": capabilities,
+        });
+        self.request(method, params)
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -88,7 +113,7 @@ impl McpClient {
         let parts = || result["content"].as_array().unwrap().iter();
         ToolResult {
             text: parts().filter_map(|part| part["text"].as_str()).collect(),
-            image: parts().find(|part| part["type"] == "image").cloned(),
+            images: parts().filter(|part| part["type"] == "image").cloned().collect(),
             typed: result["_meta"]["frontagent/result"].clone(),
             is_error: result["isError"] == true,
         }
@@ -123,6 +148,20 @@ impl McpClient {
         assert!(self.server.wait().unwrap().success());
     }
 
+    /// Gives the server no chance to clean up.
+    pub fn kill(mut self) {
+        self.server.kill().unwrap();
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        processes::footprint(self.server.id())
+    }
+
+    /// Kills the server's descendants whose command lines hold `part`.
+    pub fn kill_descendants(&self, part: &str) {
+        processes::kill_descendants(self.server.id(), part);
+    }
+
     fn send(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
         self.write(json!({ "id": self.last_id, "method": method, "params": params }));
@@ -149,6 +188,7 @@ impl McpClient {
                         json!({ "id": message["id"], "result": { "action": self.answer, "content": {} } }),
                     );
                 }
+                Some("notifications/progress") => self.progress.push(message["params"].clone()),
                 Some(_) => {}
                 None => drop(self.responses.insert(message["id"].as_u64().unwrap(), message)),
             }

@@ -22,3 +22,46 @@ pub(crate) fn signal(name: &str, target: &str) {
     let sent = std::process::Command::new("sh").args(["-c", &format!("kill -s {name} -- {target}")]).status();
     assert!(sent.unwrap().success());
 }
+
+#[derive(Debug)]
+pub struct Footprint {
+    pub memory_kib: u64,
+    pub descriptors: usize,
+    pub descendants: usize,
+}
+
+pub(crate) fn footprint(pid: u32) -> Footprint {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let memory = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+    Footprint {
+        memory_kib: memory.trim().trim_end_matches(" kB").parse().unwrap(),
+        descriptors: std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count(),
+        descendants: descendants(pid).len(),
+    }
+}
+
+pub(crate) fn kill_descendants(pid: u32, part: &str) {
+    let line = |pid: &u32| std::fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    let chosen: Vec<_> =
+        descendants(pid).iter().filter(|pid| line(pid).contains(part)).map(u32::to_string).collect();
+    assert!(!chosen.is_empty(), "no process has {part}");
+    // One may have ended with another.
+    signal("KILL", &format!("{} 2>/dev/null; true", chosen.join(" ")));
+}
+
+/// Zombies too.
+fn descendants(pid: u32) -> Vec<u32> {
+    let parent_of = |process: std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(process.path().join("stat")).ok()?;
+        let parent = stat.rsplit(") ").next()?.split(' ').nth(1)?.parse::<u32>().ok()?;
+        Some((process.file_name().to_str()?.parse::<u32>().ok()?, parent))
+    };
+    let all: Vec<_> = std::fs::read_dir("/proc").unwrap().flatten().filter_map(parent_of).collect();
+    let (mut found, mut parents) = (Vec::new(), vec![pid]);
+    while let Some(next) = parents.pop() {
+        let children = all.iter().filter(|(_, parent)| *parent == next).map(|(child, _)| *child);
+        found.extend(children.clone());
+        parents.extend(children);
+    }
+    found
+}

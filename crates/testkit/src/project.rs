@@ -54,6 +54,11 @@ impl Project {
         project
     }
 
+    /// Gives the project the packages of [`crate::node_folder`].
+    pub fn link_test_packages(&self) {
+        symlink(crate::node_folder().join("node_modules"), self.path("node_modules")).unwrap();
+    }
+
     fn shop_source() -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop").canonicalize().unwrap()
     }
@@ -70,6 +75,11 @@ impl Project {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    pub fn write_program(&self, path: &str, script: &str) {
+        self.write(path, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn link(&self, path: &str, target: &str) {
@@ -113,10 +123,13 @@ impl Project {
     }
 
     /// A command that starts here, with none of the developer's settings.
-    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        let inherited = ["PATH", "HOME", "XDG_CACHE_HOME", "CHROME_PATH", "CHROMEDRIVER_PATH"];
-        let inherited = inherited.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let inherited =
+            ["PATH", "HOME", "XDG_CACHE_HOME", "CHROME_PATH", "CHROMEDRIVER_PATH", "FIREFOX_PATH"];
+        let for_npm = ["NODE_EXTRA_CA_CERTS", "HTTPS_PROXY", "npm_config_registry"];
+        let inherited =
+            inherited.into_iter().chain(for_npm).filter_map(|name| Some((name, std::env::var_os(name)?)));
         let beside = self.root.parent().unwrap();
         command.current_dir(&self.root).env_clear().envs(inherited);
         command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));

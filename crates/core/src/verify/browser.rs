@@ -9,13 +9,14 @@ use frontagent_mcp_kit::client::CallError;
 use frontagent_mcp_kit::shell::StopCommand;
 use frontagent_mcp_kit::text::{count, shorten};
 use frontagent_mcp_kit::web::{
-    BrowserNavigate, BrowserScreenshot, ConsoleMessage, GetConsoleMessages, GetPageStructure, Level,
+    BrowserDialog, BrowserNavigate, BrowserScreenshot, ConsoleMessage, GetConsoleMessages, GetPageStructure,
+    Level,
 };
 use regex::Regex;
 use url::Url;
 
 use super::newly;
-use crate::limits::MAX_FAILURE_BYTES;
+use crate::limits::{MAX_DIALOGS, MAX_FAILURE_BYTES};
 use crate::session::{DiskTurn, Session};
 use crate::{Check, CheckOutcome, CheckResult, Error};
 
@@ -75,7 +76,13 @@ impl Session {
         for path in paths {
             let url =
                 base.join(&format!("./{}", path.trim_start_matches('/'))).unwrap_or_else(|_| base.clone());
-            self.servers.call(BrowserNavigate { url: url.to_string() }).await?;
+            let mut visit = self.servers.call(BrowserNavigate { url: url.to_string() }).await?.typed;
+            // A page can't be read until its dialogs are answered. One that keeps asking fails the next call.
+            for _ in 0..MAX_DIALOGS {
+                if visit.dialog.is_some() {
+                    visit = self.servers.call(BrowserDialog::default()).await?.typed;
+                }
+            }
             let structure = self.servers.call(GetPageStructure::default()).await?.typed;
             let messages =
                 self.servers.call(GetConsoleMessages { level: Some(Level::Error) }).await?.typed.messages;
@@ -87,7 +94,12 @@ impl Session {
             let errors = errors.map(|error| error.replace(&format!("{}/", self.project.root.display()), ""));
             let mut errors: Vec<_> = errors.map(|error| without_address(&error)).collect();
             errors.dedup();
-            pages.push(Page { url, outline: structure.outline, errors, blank: structure.blank });
+            pages.push(Page {
+                url,
+                outline: without_refs(&structure.outline),
+                errors,
+                blank: structure.blank,
+            });
         }
         Ok(pages)
     }
@@ -190,9 +202,9 @@ fn change_in_text(old: &Page, new: &Page) -> String {
     if changes.is_empty() { "\nthe page's text is as it was".to_owned() } else { changes }
 }
 
-/// The message and the first of the project's own files on its stack. Served lines aren't source lines.
+/// The message and the first of the project's own files on its stack. Without the line, which an edit may move.
 fn described(message: &ConsoleMessage) -> String {
-    let own = message.stack.iter().find(|frame| !frame.contains("/node_modules/") && !frame.contains("/@"));
+    let own = message.stack.iter().find(|frame| !frame.contains("node_modules") && !frame.contains("/@"));
     let file = own
         .and_then(|frame| frame.rsplitn(3, ':').last())
         .map(|url| format!(" (in {url})"))
@@ -211,4 +223,10 @@ fn without_address(text: &str) -> String {
         Regex::new(r"https?://(localhost|127\.0\.0\.1|\[::1\]):[0-9]+/|\?[tv]=[0-9a-f]+").expect("valid")
     });
     ADDRESS.replace_all(text, "").into_owned()
+}
+
+/// References differ from one visit to the next.
+fn without_refs(outline: &str) -> String {
+    static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(" ref=e[0-9]+").expect("valid"));
+    REFERENCE.replace_all(outline, "").into_owned()
 }

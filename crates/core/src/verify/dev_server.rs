@@ -29,7 +29,11 @@ impl Session {
         let id = self.servers.call(start).await?.typed.id;
         let (started, mut listening_since) = (Instant::now(), None);
         loop {
-            let state = self.servers.call(ReadOutput { id: id.clone(), offset: Some(0) }).await?.typed;
+            let state = self
+                .servers
+                .call(ReadOutput { id: id.clone(), offset: Some(0), ..ReadOutput::default() })
+                .await?
+                .typed;
             let printed = state.url.as_deref().and_then(|url| Url::parse(url).ok());
             if !state.running {
                 let why = command::failure(command, &state)

@@ -31,7 +31,11 @@ impl Session {
             let mut offset = Some(0);
             log.clear();
             while offset.is_some() {
-                let page = self.servers.call(ReadOutput { id: state.id.clone(), offset }).await?.typed;
+                let page = self
+                    .servers
+                    .call(ReadOutput { id: state.id.clone(), offset, ..ReadOutput::default() })
+                    .await?
+                    .typed;
                 log.push_str(&page.output);
                 offset = page.next_offset;
             }

@@ -1,7 +1,7 @@
 //! Vue, Svelte and Astro files: their scripts, their styles, and the components that their markup names.
 
 use frontagent_sdd::Spec;
-use oxc::span::Span;
+use oxc::span::{SourceType, Span};
 use rustc_hash::FxHashSet;
 
 use super::markup::{Tag, tags};
@@ -53,6 +53,19 @@ pub(super) fn parse(path: &str, source: &str, spec: &Spec) -> Module {
         module.free_names.extend(unbound_components(&tags, source, import_at));
     }
     module
+}
+
+/// The file with all but its own scripts blanked, so that every position stays, and their language.
+pub(crate) fn scripts_alone(path: &str, source: &str) -> (String, SourceType) {
+    let tags = if extension(path) == "astro" { Vec::new() } else { tags(source, 0) };
+    let scripts = || tags.iter().filter(|tag| tag.name == "script" && !tag.is_nested && !tag.in_expression);
+    let frontmatter = (extension(path) == "astro").then(|| frontmatter(source)).flatten();
+    let mut text: Vec<_> = source.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
+    for span in scripts().map(|tag| tag.content).chain(frontmatter) {
+        text[span.start as usize..span.end as usize].copy_from_slice(span.source_text(source).as_bytes());
+    }
+    let has_jsx = scripts().any(|tag| tag.attribute("lang").is_some_and(|language| language.ends_with('x')));
+    (String::from_utf8(text).unwrap_or_default(), SourceType::ts().with_module(true).with_jsx(has_jsx))
 }
 
 impl Module {

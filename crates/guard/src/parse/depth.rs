@@ -6,7 +6,7 @@ use crate::limits::MAX_NESTING;
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
 /// Brackets in strings count too, which real code keeps far below the limit.
-pub(super) fn is_too_nested(source: &str) -> bool {
+pub(crate) fn is_too_nested(source: &str) -> bool {
     let mut depth = 0usize;
     source.bytes().any(|byte| {
         match byte {

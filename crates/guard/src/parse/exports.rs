@@ -117,7 +117,7 @@ fn imported_names<'s>(body: &'s [Statement]) -> Imported<'s> {
     names
 }
 
-pub(super) fn imported_name<'s>(specifier: &'s ImportDeclarationSpecifier) -> &'s str {
+pub(crate) fn imported_name<'s>(specifier: &'s ImportDeclarationSpecifier) -> &'s str {
     match specifier {
         ImportDeclarationSpecifier::ImportSpecifier(named) => named.imported.name().as_str(),
         ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => "default",

@@ -24,6 +24,7 @@ impl HashCache {
             absolute.symlink_metadata().and_then(|m| Ok((m.len(), m.modified()?, m.permissions()))).ok();
         if let Some((known, state)) = self.0.get(&absolute)
             && Some(known) == stamp.as_ref()
+            && store.can_restore(state)
         {
             return Ok(state.clone());
         }

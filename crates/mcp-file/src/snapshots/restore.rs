@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use cap_std::fs::{Permissions, PermissionsExt};
+use frontagent_mcp_kit::platform::permissions_of;
 
 use super::{Change, SnapshotId, State, Store};
 
@@ -62,7 +62,7 @@ pub(crate) fn restore(store: &Store, id: &SnapshotId, steps: &[Change]) -> anyho
     for Change { path, after, .. } in steps {
         match after {
             State::File { hash, mode } => {
-                store.0.place(path).replace(&store.content(hash)?, Some(Permissions::from_mode(*mode)))?;
+                store.0.place(path).replace(&store.content(hash)?, Some(permissions_of(*mode)))?;
             }
             State::Link { target } => dir.symlink_contents(target, path)?,
             State::Folder => dir.create_dir_all(path)?,

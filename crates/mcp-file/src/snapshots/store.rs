@@ -2,15 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::time::SystemTime;
 
 use anyhow::{Context, bail, ensure};
-use cap_std::fs::{OpenOptions, Permissions, PermissionsExt};
+use cap_std::fs::OpenOptions;
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_mcp_kit::platform::{mode_of, permissions_of};
 use serde::{Deserialize, Serialize};
 
 use crate::roots::{Place, Root};
 
-const FOLDER: &str = ".frontagent/snapshots";
+pub(crate) const FOLDER: &str = ".frontagent/snapshots";
+pub(super) const BLOBS: &str = ".frontagent/snapshots/blobs";
 const FORMAT_VERSION: u32 = 1;
 
 /// Safe as a file name.
@@ -66,6 +70,33 @@ pub(crate) struct Change {
     pub(crate) after: State,
 }
 
+impl Change {
+    /// The folders that a write to `place` makes.
+    pub(crate) fn folders_for(place: &Place) -> Vec<Self> {
+        let made = |path| Self { path, before: State::Absent, after: State::Folder };
+        place.missing_folders().into_iter().map(made).collect()
+    }
+
+    pub(crate) fn is_of_file(&self) -> bool {
+        [&self.before, &self.after].iter().any(|state| !matches!(state, State::Absent | State::Folder))
+    }
+}
+
+/// What this server has added to a root's snapshots since it last pruned them.
+#[derive(Default)]
+pub(crate) struct Growth {
+    pub(super) bytes: AtomicU64,
+    pub(super) records: AtomicUsize,
+    pub(super) has_pruned: AtomicBool,
+}
+
+/// A snapshot's file.
+pub(crate) struct Log {
+    pub(crate) id: SnapshotId,
+    pub(crate) written: SystemTime,
+    pub(super) bytes: u64,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
@@ -80,8 +111,22 @@ pub(crate) struct Snapshot {
 pub(crate) struct Store<'a>(pub(crate) &'a Root);
 
 impl Store<'_> {
-    pub(crate) fn holds(place: &Place) -> bool {
-        place.relative.starts_with(FOLDER)
+    /// Newest first.
+    pub(crate) fn logs(&self) -> Vec<Log> {
+        let entries = self.0.dir.read_dir(FOLDER).into_iter().flatten().flatten();
+        let logs = entries.filter_map(|entry| {
+            let id = SnapshotId::parse(entry.file_name().to_str()?.strip_suffix(".jsonl")?).ok()?;
+            let metadata = entry.metadata().ok()?;
+            Some(Log { id, written: metadata.modified().ok()?.into_std(), bytes: metadata.len() })
+        });
+        let mut logs: Vec<_> = logs.collect();
+        logs.sort_by_key(|log| std::cmp::Reverse(log.written));
+        logs
+    }
+
+    /// Pruning, by this server or another, may have taken a file's content.
+    pub(super) fn can_restore(&self, state: &State) -> bool {
+        !matches!(state, State::File { hash, .. } if !self.0.dir.exists(self.blob(hash).relative))
     }
 
     /// What is at `path` now. A file's content is kept, so that this state can be restored.
@@ -103,8 +148,9 @@ impl Store<'_> {
         if !self.0.dir.exists(self.blob(&hash).relative) {
             self.prepare()?;
             self.blob(&hash).replace(&bytes, None)?;
+            self.0.growth.bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         }
-        Ok(State::File { hash, mode: metadata.permissions().mode() & 0o7777 })
+        Ok(State::File { hash, mode: mode_of(&metadata) })
     }
 
     pub(crate) fn content(&self, hash: &str) -> anyhow::Result<Vec<u8>> {
@@ -124,7 +170,12 @@ impl Store<'_> {
         for change in changes {
             lines.extend(["\n", &serde_json::to_string(change)?]);
         }
-        file.write_all(lines.as_bytes()).context("can't save the snapshot")
+        file.write_all(lines.as_bytes()).context("can't save the snapshot")?;
+        self.0.growth.bytes.fetch_add(lines.len() as u64, Ordering::Relaxed);
+        self.0.growth.records.fetch_add(1, Ordering::Relaxed);
+        // This time orders the snapshots, and the system's own stamp is too coarse for that.
+        drop(file.into_std().set_modified(SystemTime::now()));
+        Ok(())
     }
 
     pub(crate) fn load(&self, id: &SnapshotId) -> anyhow::Result<Option<Snapshot>> {
@@ -152,7 +203,7 @@ impl Store<'_> {
     }
 
     fn blob(&self, hash: &str) -> Place<'_> {
-        self.0.place(format!("{FOLDER}/blobs/{hash}"))
+        self.0.place(format!("{BLOBS}/{hash}"))
     }
 
     /// Snapshots can hold secrets, so the folder is private and git ignores it.
@@ -160,7 +211,7 @@ impl Store<'_> {
         let ignore = self.0.place(format!("{FOLDER}/.gitignore"));
         if !self.0.dir.exists(&ignore.relative) {
             ignore.replace(b"*\n", None)?;
-            self.0.dir.set_permissions(FOLDER, Permissions::from_mode(0o700))?;
+            self.0.dir.set_permissions(FOLDER, permissions_of(0o700))?;
         }
         Ok(())
     }

@@ -1,27 +1,78 @@
 use anyhow::{Context, ensure};
-use frontagent_mcp_kit::Reply;
-use frontagent_mcp_kit::file::{Changes, Checkpoint, FileDiff, Rollback, holds_secrets};
+use frontagent_mcp_kit::file::{
+    Changes, Checkpoint, FileDiff, GetSnapshots, Rollback, SnapshotSummary, Snapshots, holds_secrets,
+};
 use frontagent_mcp_kit::text::{count, unified_diff};
+use frontagent_mcp_kit::{Call, Outcome, Reply};
 
 use crate::Workspace;
-use crate::limits::MAX_SNAPSHOT_DIFF_BYTES;
+use crate::gate::GuardMode;
+use crate::limits::{MAX_LISTED_SNAPSHOTS, MAX_SNAPSHOT_DIFF_BYTES};
+use crate::roots::Place;
 use crate::snapshots::{
     Change, SnapshotId, State, Store, changes_since, plan_rollback, restore, take_checkpoint,
 };
 
-pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint) -> anyhow::Result<Reply<Changes>> {
-    let mut cache = workspace.lock();
+pub(crate) fn get_snapshots(workspace: &Workspace, args: GetSnapshots, _: &Call) -> Outcome<Snapshots> {
+    let wanted = args.path.as_deref().map(|path| workspace.roots.locate(path)).transpose()?;
+    let stores: Vec<_> = workspace.roots.all().iter().map(Store).collect();
+    let mut logs: Vec<_> =
+        stores.iter().flat_map(|store| store.logs().into_iter().map(move |log| (store, log))).collect();
+    logs.sort_by_key(|(_, log)| std::cmp::Reverse(log.written));
+    let summaries = logs.into_iter().filter_map(|(store, log)| {
+        let snapshot = store.load(&log.id).ok()??;
+        let holds = |place: &Place| {
+            snapshot
+                .changes
+                .iter()
+                .any(|change| store.0.path.join(&change.path).starts_with(place.absolute()))
+        };
+        let names = file_names(store, &snapshot.changes);
+        let time = jiff::Timestamp::try_from(log.written).ok()?;
+        wanted.as_ref().is_none_or(holds).then(|| SnapshotSummary {
+            snapshot_id: log.id.0,
+            time: format!("{time:.0}"),
+            checkpoint: snapshot.checkpoint,
+            file_count: names.len(),
+            files: names.into_iter().take(5).collect(),
+        })
+    });
+    let mut snapshots: Vec<_> = summaries.take(MAX_LISTED_SNAPSHOTS + 1).collect();
+    let truncated = snapshots.len() > MAX_LISTED_SNAPSHOTS;
+    snapshots.truncate(MAX_LISTED_SNAPSHOTS);
+    let note = match (truncated, snapshots.is_empty()) {
+        (true, _) => "[There are older ones. Give a path.]",
+        (_, true) => "No snapshots.",
+        _ => "",
+    };
+    Ok(Reply::new(
+        snapshots.iter().map(listed).collect::<String>() + note,
+        Snapshots { snapshots, truncated },
+    ))
+}
+
+fn listed(SnapshotSummary { snapshot_id, time, checkpoint, file_count, files }: &SnapshotSummary) -> String {
+    let what = match file_count - files.len() {
+        _ if *checkpoint => format!("checkpoint of {}", count(*file_count, "file")),
+        0 => files.join(", "),
+        more => format!("{} and {more} more", files.join(", ")),
+    };
+    format!("{snapshot_id} {time} {what}\n")
+}
+
+pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint, call: &Call) -> Outcome<Changes> {
+    let mut turn = workspace.turn(call)?;
     ensure!(args.since.is_some() || args.batch.is_none(), "batch goes with since");
     let id = SnapshotId::for_batch(args.batch.as_deref())?;
     let mut changed = Vec::new();
     for store in workspace.roots.all().iter().map(Store) {
         let Some(since) = &args.since else {
-            store.record(&id, true, &take_checkpoint(&store, &mut cache)?)?;
+            store.record(&id, true, &take_checkpoint(&store, &mut turn.hashes)?)?;
             continue;
         };
         let then = store.load(&SnapshotId::parse(since)?)?.filter(|snapshot| snapshot.checkpoint);
         let then = then.with_context(|| format!("There is no checkpoint {since}"))?;
-        let changes = changes_since(&store, &mut cache, then.changes)?;
+        let changes = changes_since(&store, &mut turn.hashes, then.changes)?;
         store.record(&id, false, &changes)?;
         changed.extend(file_names(&store, &changes));
     }
@@ -31,21 +82,25 @@ pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint) -> anyhow::Res
     Ok(Reply::new(text, Changes { snapshot_id: id.0, changed, ..Changes::default() }))
 }
 
-pub(crate) fn rollback(workspace: &Workspace, args: Rollback) -> anyhow::Result<Reply<Changes>> {
-    let mut cache = workspace.lock();
+pub(crate) fn rollback(workspace: &Workspace, args: Rollback, call: &Call) -> Outcome<Changes> {
+    let mut turn = workspace.turn(call)?;
     let target = SnapshotId::parse(&args.snapshot_id)?;
     let (mut plans, mut conflicts) = (Vec::new(), Vec::new());
     for store in workspace.roots.all().iter().map(Store) {
         let Some(snapshot) = store.load(&target)? else { continue };
         let history = match snapshot.checkpoint {
-            true => changes_since(&store, &mut cache, snapshot.changes)?,
+            true => changes_since(&store, &mut turn.hashes, snapshot.changes)?,
             false => snapshot.changes,
         };
         let plan = plan_rollback(&store, history)?;
         conflicts.extend(plan.conflicts.iter().map(|path| store.0.place(path).name()));
         plans.push((store, plan.steps));
     }
-    ensure!(!plans.is_empty(), "There is no snapshot {}. Use the snapshotId that a write returned", target.0);
+    ensure!(
+        !plans.is_empty(),
+        "There is no snapshot {}. It may have been pruned: see get_snapshots",
+        target.0
+    );
     if args.dry_run {
         let diffs: Vec<_> =
             plans.iter().flat_map(|(store, steps)| files(steps).map(|step| undone_by(store, step))).collect();
@@ -53,7 +108,7 @@ pub(crate) fn rollback(workspace: &Workspace, args: Rollback) -> anyhow::Result<
         let changed = diffs.iter().map(|file| file.path.clone()).collect();
         return Ok(Reply::new(
             format!("Dry run. It would undo:\n{text}"),
-            Changes { snapshot_id: target.0, changed, conflicts, diffs },
+            Changes { snapshot_id: target.0, changed, conflicts, diffs, diagnostics: Vec::new() },
         ));
     }
     if !conflicts.is_empty() && !args.force {
@@ -63,6 +118,11 @@ pub(crate) fn rollback(workspace: &Workspace, args: Rollback) -> anyhow::Result<
         return Ok(Reply::new(text, refusal).failed_if(true));
     }
 
+    if workspace.guard == GuardMode::Deny {
+        let places =
+            plans.iter().flat_map(|(store, steps)| files(steps).map(|step| store.0.place(&step.path)));
+        workspace.guard.on_change(&places.collect::<Vec<_>>())?;
+    }
     let id = SnapshotId::for_batch(args.batch.as_deref())?;
     let mut changed = Vec::new();
     for (store, steps) in &plans {
@@ -75,8 +135,7 @@ pub(crate) fn rollback(workspace: &Workspace, args: Rollback) -> anyhow::Result<
 }
 
 fn files(changes: &[Change]) -> impl Iterator<Item = &Change> {
-    let is_file = |state: &State| !matches!(state, State::Absent | State::Folder);
-    changes.iter().filter(move |change| is_file(&change.before) || is_file(&change.after))
+    changes.iter().filter(|change| change.is_of_file())
 }
 
 fn file_names(store: &Store, changes: &[Change]) -> Vec<String> {

@@ -1,120 +1,206 @@
+use std::collections::BTreeMap;
 use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use anyhow::{Context, bail};
-use frontagent_mcp_kit::Reply;
+use anyhow::{Context, bail, ensure};
 use frontagent_mcp_kit::file::{Match, Matches, SearchCode};
 use frontagent_mcp_kit::limits::PAGE_BYTES;
 use frontagent_mcp_kit::text::shorten;
+use frontagent_mcp_kit::{Call, Outcome, Reply, locked};
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
-use ignore::overrides::OverrideBuilder;
+use ignore::WalkState;
+use ignore::overrides::{Override, OverrideBuilder};
 
 use crate::Workspace;
-use crate::limits::{DEFAULT_SEARCH_RESULTS, MAX_MATCH_LINE_BYTES};
+use crate::limits::{
+    DEFAULT_SEARCH_RESULTS, MAX_CONTEXT_LINES, MAX_MATCH_LINE_BYTES, MAX_SEARCHED_LINE_BYTES,
+};
+use crate::roots::Place;
 use crate::walk::project_files;
 
-pub(crate) fn search_code(workspace: &Workspace, args: SearchCode) -> anyhow::Result<Reply<Matches>> {
-    let matcher = matcher(&args)?;
-    let context = args.context_lines.unwrap_or(0).min(100);
-    let mut searcher = SearcherBuilder::new()
-        .binary_detection(BinaryDetection::quit(0))
-        .before_context(context)
-        .after_context(context)
-        .build();
-    let mut results = Results {
-        matcher: matcher.as_ref(),
-        limit: args.max_results.unwrap_or(DEFAULT_SEARCH_RESULTS),
-        path: String::new(),
-        text: String::new(),
-        found: Matches::default(),
+pub(crate) fn search_code(workspace: &Workspace, args: SearchCode, call: &Call) -> Outcome<Matches> {
+    let starts = match &args.path {
+        Some(path) => vec![workspace.roots.locate(path)?],
+        None => workspace.roots.all().iter().map(|root| root.place("")).collect(),
     };
-    for root in workspace.roots.all() {
-        let mut names = OverrideBuilder::new(&root.path);
-        if let Some(glob) = &args.file_pattern {
-            names.add(glob.trim_start_matches("./")).context("filePattern is not a valid glob")?;
-        }
-        let names = names.build()?;
-        let files = project_files(&root.path).build().flatten();
-        let files = files.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        for entry in files.filter(|entry| !names.matched(entry.path(), false).is_ignore()) {
-            if results.found.truncated {
+    let limit = args.max_results.unwrap_or(DEFAULT_SEARCH_RESULTS).clamp(1, PAGE_BYTES / 8);
+    let search = Search { matcher: matcher(&args)?, args: &args, limit, first: Mutex::default() };
+    for start in &starts {
+        ensure!(start.absolute().exists(), "{} doesn't exist", start.name());
+        search.walk(start, call)?;
+    }
+
+    let (mut text, mut found) = (String::new(), Matches::default());
+    for (path, lines) in &locked(&search.first).files {
+        let path = path.to_string_lossy();
+        for Line { number, excerpt, is_match } in lines {
+            found.truncated |= *is_match && found.matches.len() == limit || text.len() > PAGE_BYTES;
+            if found.truncated {
                 break;
             }
-            results.path = root.place(entry.path().strip_prefix(&root.path)?).name();
-            match &matcher {
-                // As with grep, a file that can't be read doesn't end the search.
-                Some(matcher) => drop(searcher.search_path(matcher, entry.path(), &mut results)),
-                None => drop(results.add(None, None)),
-            }
+            let mark = if *is_match { ':' } else { '-' };
+            let place = number.map(|number| format!("{mark}{number}{mark}{excerpt}")).unwrap_or_default();
+            text.extend([&path, place.as_str(), "\n"]);
+            let hit =
+                || Match { path: path.to_string(), line: *number, text: number.map(|_| excerpt.clone()) };
+            found.matches.extend(is_match.then(hit));
         }
     }
-    let note = match (results.found.truncated, results.text.is_empty()) {
-        (true, _) => "[There are more. Narrow the search, or raise maxResults.]",
-        (false, true) => "No matches.",
-        (false, false) => "",
+    let note = match (found.truncated, text.is_empty(), &args.file_pattern) {
+        (true, ..) => "[There are more. Narrow the search, or raise maxResults.]",
+        (_, true, Some(glob)) if !glob.contains('*') => {
+            "No matches. For part of a name or a folder, use * or **."
+        }
+        (_, true, _) => "No matches.",
+        _ => "",
     };
-    Ok(Reply::new(results.text + note, results.found))
+    Ok(Reply::new(text + note, found))
 }
 
 fn matcher(args: &SearchCode) -> anyhow::Result<Option<RegexMatcher>> {
-    let (text, literal) = match (&args.query, &args.pattern, &args.file_pattern) {
+    let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
+    let (text, literal) = match (given(&args.query), given(&args.pattern), given(&args.file_pattern)) {
         (Some(query), None, _) => (query, true),
         (None, Some(pattern), _) => (pattern, false),
         (None, None, Some(_)) => return Ok(None),
         _ => bail!("Give one of query and pattern, or filePattern alone"),
     };
+    ensure!(!text.contains('\n'), "Lines are searched one by one. Give one line of that text");
     let matcher = RegexMatcherBuilder::new()
         .fixed_strings(literal)
+        .case_insensitive(args.ignore_case)
         .multi_line(true)
         .crlf(true)
         .line_terminator(Some(b'\n'))
-        .build(text);
+        .build(&text);
     Ok(Some(matcher.context("can't search for that")?))
 }
 
-struct Results<'a> {
-    matcher: Option<&'a RegexMatcher>,
+struct Search<'a> {
+    args: &'a SearchCode,
+    matcher: Option<RegexMatcher>,
     limit: usize,
-    path: String,
-    text: String,
-    found: Matches,
+    first: Mutex<FirstFiles>,
 }
 
-impl Results<'_> {
-    /// Returns whether there is room for more.
-    fn add(&mut self, line: Option<u64>, text: Option<String>) -> bool {
-        self.found.truncated = self.found.matches.len() == self.limit || self.text.len() > PAGE_BYTES;
-        if !self.found.truncated {
-            let place =
-                line.zip(text.as_ref()).map(|(line, text)| format!(":{line}:{text}")).unwrap_or_default();
-            self.text.extend([&self.path, &place, "\n"]);
-            self.found.matches.push(Match { path: self.path.clone(), line, text });
+/// The files that come first by name and just overfill the result, so that it is the same on every run.
+#[derive(Default)]
+struct FirstFiles {
+    files: BTreeMap<PathBuf, Vec<Line>>,
+    matches: usize,
+}
+
+struct Line {
+    /// Absent where the file matched by its name.
+    number: Option<u64>,
+    excerpt: String,
+    is_match: bool,
+}
+
+impl Search<'_> {
+    fn walk(&self, start: &Place, call: &Call) -> anyhow::Result<()> {
+        let names = self.names(&start.root.path)?;
+        let context = self.args.context_lines.unwrap_or(0).min(MAX_CONTEXT_LINES);
+        project_files(&start.absolute()).build_parallel().run(|| {
+            let mut searcher = SearcherBuilder::new()
+                .binary_detection(BinaryDetection::quit(0))
+                .heap_limit(Some(MAX_SEARCHED_LINE_BYTES))
+                .before_context(context)
+                .after_context(context)
+                .build();
+            let names = &names;
+            Box::new(move |entry| {
+                if let Ok(entry) = entry
+                    && entry.file_type().is_some_and(|kind| kind.is_file())
+                    && !names.matched(entry.path(), false).is_ignore()
+                    && let Ok(relative) = entry.path().strip_prefix(&start.root.path)
+                {
+                    self.visit(&mut searcher, entry.path(), start.root.place(relative).name().into());
+                }
+                if call.is_cancelled() { WalkState::Quit } else { WalkState::Continue }
+            })
+        });
+        Ok(())
+    }
+
+    fn names(&self, root: &Path) -> anyhow::Result<Override> {
+        let mut names = OverrideBuilder::new(root);
+        names.case_insensitive(self.args.ignore_case)?;
+        if let Some(glob) = &self.args.file_pattern {
+            names.add(glob.trim_start_matches("./")).context("filePattern is not a valid glob")?;
         }
-        !self.found.truncated
+        Ok(names.build()?)
     }
 
-    /// The line, or of a very long one the part around the match.
-    fn excerpt(&self, line: &[u8]) -> String {
-        let at = self.matcher.and_then(|matcher| matcher.find(line).ok()?).map_or(0, |found| found.start());
-        let start =
-            if line.len() > MAX_MATCH_LINE_BYTES { at.saturating_sub(MAX_MATCH_LINE_BYTES / 3) } else { 0 };
-        let part = &line[start..line.len().min(start + MAX_MATCH_LINE_BYTES + 4)];
-        let lead = if start > 0 { "…" } else { "" };
-        format!("{lead}{}", shorten(String::from_utf8_lossy(part).trim_end(), MAX_MATCH_LINE_BYTES))
+    fn visit(&self, searcher: &mut Searcher, file: &Path, name: PathBuf) {
+        if locked(&self.first).is_full_before(&name, self.limit) {
+            return;
+        }
+        let lines = match &self.matcher {
+            None => vec![Line { number: None, excerpt: String::new(), is_match: true }],
+            Some(matcher) => {
+                let mut hits = Hits { matcher, lines: Vec::new(), wanted: self.limit + 1 };
+                // As with grep, a file that can't be read doesn't end the search.
+                drop(searcher.search_path(matcher, file, &mut hits));
+                hits.lines
+            }
+        };
+        if !lines.is_empty() {
+            locked(&self.first).add(name, lines, self.limit);
+        }
     }
 }
 
-impl Sink for Results<'_> {
+impl FirstFiles {
+    fn is_full_before(&self, name: &Path, limit: usize) -> bool {
+        self.matches > limit && self.files.last_key_value().is_some_and(|(last, _)| **last < *name)
+    }
+
+    fn add(&mut self, name: PathBuf, lines: Vec<Line>, limit: usize) {
+        let matches = |lines: &[Line]| lines.iter().filter(|line| line.is_match).count();
+        self.matches += matches(&lines);
+        self.matches -= self.files.insert(name, lines).map_or(0, |again| matches(&again));
+        while let Some(last) =
+            self.files.last_entry().filter(|last| self.matches - matches(last.get()) > limit)
+        {
+            self.matches -= matches(&last.remove());
+        }
+    }
+}
+
+struct Hits<'a> {
+    matcher: &'a RegexMatcher,
+    lines: Vec<Line>,
+    wanted: usize,
+}
+
+impl Hits<'_> {
+    /// Keeps the line, or of a very long one the part around the match.
+    fn keep(&mut self, number: Option<u64>, line: &[u8], is_match: bool) {
+        let found =
+            (line.len() > MAX_MATCH_LINE_BYTES).then(|| self.matcher.find(line).ok().flatten()).flatten();
+        let start = found.map_or(0, |found| found.start().saturating_sub(MAX_MATCH_LINE_BYTES / 3));
+        let part = String::from_utf8_lossy(&line[start..line.len().min(start + MAX_MATCH_LINE_BYTES + 4)]);
+        let lead = if start > 0 { "…" } else { "" };
+        let excerpt = format!("{lead}{}", shorten(part.trim_end(), MAX_MATCH_LINE_BYTES));
+        self.lines.push(Line { number, excerpt, is_match });
+    }
+}
+
+impl Sink for Hits<'_> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
-        Ok(self.add(found.line_number(), Some(self.excerpt(found.bytes()))))
+        self.keep(found.line_number(), found.bytes(), true);
+        self.wanted -= 1;
+        Ok(self.wanted > 0)
     }
 
     fn context(&mut self, _: &Searcher, around: &SinkContext) -> io::Result<bool> {
-        let line = around.line_number().unwrap_or_default();
-        self.text.push_str(&format!("{}-{line}-{}\n", self.path, self.excerpt(around.bytes())));
+        self.keep(around.line_number(), around.bytes(), false);
         Ok(true)
     }
 }

@@ -43,3 +43,28 @@ fn a_root_may_be_a_link_and_there_may_be_several() {
         "second"
     );
 }
+
+#[test]
+fn the_clients_own_roots_widen_nothing() {
+    let project = Project::with(&[("../secret.txt", "secret")]);
+    let mut client = McpClient::spawn("mcp-file", &project, &[], &[]);
+    client.initialize("2025-06-18", json!({ "roots": { "listChanged": true } }));
+    client.notify("notifications/roots/list_changed", json!({}));
+    assert_has(
+        client.fail("read_file", json!({ "path": "../secret.txt" })).text,
+        "outside the allowed folders",
+    );
+}
+
+#[test]
+fn paths_may_be_typed_as_people_type_them() {
+    let project = Project::with(&[("src/a.txt", "a")]);
+    let home = project.root().parent().unwrap().display().to_string();
+    let mut client = McpClient::start_with("mcp-file", &project, &["~/app"], &[("HOME", &home)]);
+    for path in ["src\\a.txt", "~/app/src/a.txt", "./src//a.txt"] {
+        assert_eq!(client.call("read_file", json!({ "path": path })).typed["path"], "src/a.txt");
+    }
+    // As when a desktop app starts it in `/`.
+    let up = "../".repeat(project.root().iter().count());
+    assert_has(McpClient::refusal("mcp-file", &project, &[&up], &[]), "Name the project's folder");
+}

@@ -2,6 +2,9 @@
 #![cfg(test)]
 
 mod confinement;
+mod guard;
+mod moving;
+mod properties;
 mod protocol;
 mod reading;
 mod snapshots;

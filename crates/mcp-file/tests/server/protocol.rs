@@ -1,29 +1,7 @@
-use frontagent_testkit::{McpClient, Project, assert_has, assert_lacks};
+use frontagent_testkit::{McpClient, Project, assert_has};
 use serde_json::json;
 
 use crate::serve;
-
-#[test]
-fn a_supported_revision_is_echoed() {
-    for revision in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
-        let project = Project::with(&[]);
-        let mut client = McpClient::spawn("mcp-file", &project, &[], &[]);
-        assert_eq!(client.initialize(revision, json!({}))["protocolVersion"], revision);
-        client.close();
-    }
-}
-
-#[test]
-fn schemas_are_plain() {
-    let (_project, mut client) = serve(&[]);
-    for tool in client.tools() {
-        assert!(tool["inputSchema"]["properties"].is_object());
-        assert!(tool["annotations"]["readOnlyHint"].is_boolean());
-        for fancy in ["$ref", "$schema", "\"type\":[", "uint", "anyOf"] {
-            assert_lacks(tool["inputSchema"].to_string(), fancy);
-        }
-    }
-}
 
 #[test]
 fn numbers_and_arrays_may_come_as_text() {
@@ -33,7 +11,12 @@ fn numbers_and_arrays_may_come_as_text() {
         "two\n"
     );
     client.call("apply_patch", json!({ "path": "a.txt", "edits": r#"[{"oldText":"one","newText":"1"}]"# }));
-    assert_eq!(project.read("a.txt"), "1\ntwo\n");
+    client.call(
+        "apply_patch",
+        json!({ "path": "a.txt", "edits": { "oldText": "two", "newText": 2 }, "dryRun": "false" }),
+    );
+    assert_eq!(project.read("a.txt"), "1\n2\n");
+    assert_eq!(client.call("read_file", json!({ "path": "a.txt", "endLine": 1.0 })).typed["content"], "1\n");
 }
 
 #[test]
@@ -47,5 +30,8 @@ fn read_only_offers_no_write() {
     let project = Project::with(&[]);
     let tools = McpClient::start("mcp-file", &project, &["--read-only"]).tools();
     let names: Vec<_> = tools.iter().map(|tool| &tool["name"]).collect();
-    assert_eq!(names, ["read_file", "list_directory", "search_code"]);
+    assert_eq!(
+        names,
+        ["read_file", "list_directory", "search_code", "get_ast", "check_code", "get_snapshots"]
+    );
 }

@@ -29,6 +29,66 @@ fn a_long_file_comes_in_pages_that_say_how_to_go_on() {
 }
 
 #[test]
+fn any_part_of_a_huge_file_or_a_single_line_can_be_reached() {
+    let bundle = "aé界".repeat(20_000);
+    let (project, mut client) = serve(&[("bundle.js", &bundle)]);
+    project.write("huge.log", format!("{}\n", "x".repeat(99)).repeat(700_000) + "the end\n");
+    assert_has(client.call("read_file", json!({ "path": "huge.log" })).text, "continue with startLine 401");
+    let end = client.call("read_file", json!({ "path": "huge.log", "startLine": 700_001 }));
+    assert_eq!(end.text, "the end\n\n[70000008 bytes]");
+    assert_has(
+        client.fail("read_file", json!({ "path": "huge.log", "startLine": 700_002 })).text,
+        "only 700001 lines",
+    );
+    assert_eq!(client.call("search_code", json!({ "query": "the end" })).text, "huge.log:700001:the end\n");
+
+    let (mut joined, mut offset) = (String::new(), Some("0".to_owned()));
+    while let Some(at) = offset {
+        let page = client.call("read_file", json!({ "path": "bundle.js", "offset": at }));
+        joined += page.typed["content"].as_str().unwrap();
+        offset =
+            page.text.split_once("with offset ").map(|(_, rest)| rest.split(',').next().unwrap().to_owned());
+    }
+    assert_eq!(joined, bundle);
+}
+
+#[test]
+fn an_image_comes_back_as_an_image() {
+    let (project, mut client) = serve(&[("icon.svg", "<svg/>"), ("notes.png", "GIF89a is a format")]);
+    let png =
+        |side: u32| [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", &side.to_be_bytes()[..], &side.to_be_bytes()].concat();
+    project.write("logo.jpg", png(16));
+    project.write("wall.png", png(9_000));
+    let logo = client.call("read_file", json!({ "path": "logo.jpg" }));
+    assert_eq!(logo.images[0]["mimeType"], "image/png");
+    assert_has(logo.text, "16×16");
+    let bytes = client.call("read_file", json!({ "path": "logo.jpg", "encoding": "base64" })).typed;
+    assert_eq!(logo.images[0]["data"], bytes["content"]);
+    assert_has(client.fail("read_file", json!({ "path": "wall.png" })).text, "smaller copy");
+    for path in ["icon.svg", "notes.png"] {
+        assert!(client.call("read_file", json!({ "path": path })).images.is_empty());
+    }
+}
+
+#[test]
+fn a_crowded_folder_is_listed_and_searched_in_order() {
+    let (project, mut client) = serve(&[]);
+    (0..1500).for_each(|n| project.write(&format!("all/{n:04}.txt"), "Hit\nhit\n"));
+    assert_has(
+        client.call("list_directory", json!({ "path": "all" })).text,
+        "0999.txt\n[There are more. Continue with offset 1000",
+    );
+    let rest = client.call("list_directory", json!({ "path": "all", "offset": 1000 })).text;
+    assert!(rest.starts_with("all/1000.txt") && rest.ends_with("1499.txt"));
+    let found =
+        client.call("search_code", json!({ "query": "hit", "ignoreCase": true, "maxResults": 3 })).text;
+    assert!(
+        found.starts_with("all/0000.txt:1:Hit\nall/0000.txt:2:hit\nall/0001.txt:1:Hit\n[There are more"),
+        "{found}"
+    );
+}
+
+#[test]
 fn listed_names_can_be_read() {
     let (_project, mut client) =
         serve(&[(".gitignore", "dist\n"), ("dist/out.js", ""), ("my docs/résumé 简历.md", "hi")]);
@@ -54,5 +114,6 @@ fn searches_text_patterns_and_names() {
         "src/a.ts-1-// sum\nsrc/a.ts:2:total(1)\n"
     );
     assert_eq!(search(json!({ "filePattern": "*.tsx" })), "src/b.tsx\n");
+    assert_eq!(search(json!({ "query": "total", "path": "dist" })), "dist/a.js:1:total(1)\n");
     assert_has(search(json!({ "query": "total", "maxResults": 1 })), "There are more");
 }

@@ -56,3 +56,36 @@ fn an_unknown_snapshot_is_refused() {
         assert_has(client.fail("rollback", json!({ "snapshotId": id })).text, id);
     }
 }
+
+#[test]
+fn snapshots_are_listed_newest_first_and_by_file() {
+    let (_project, mut client) = serve(&[]);
+    assert_eq!(client.call("get_snapshots", json!({})).text, "No snapshots.");
+    let ids = ["a.txt", "b.txt", "a.txt"].map(|path| {
+        client.call("create_file", json!({ "path": path, "content": "", "overwrite": true })).typed["snapshotId"].take()
+    });
+    let mut listed = |arguments| -> Vec<_> {
+        let snapshots = client.call("get_snapshots", arguments).typed["snapshots"].take();
+        snapshots.as_array().unwrap().iter().map(|snapshot| snapshot["snapshotId"].clone()).collect()
+    };
+    assert_eq!(listed(json!({})), [2, 1, 0].map(|at| ids[at].clone()));
+    assert_eq!(listed(json!({ "path": "a.txt" })), [2, 0].map(|at| ids[at].clone()));
+}
+
+#[test]
+fn the_oldest_snapshots_go_when_their_room_is_full() {
+    let (project, _) = serve(&[("kept.txt", "kept")]);
+    let mut client = McpClient::start("mcp-file", &project, &["--snapshot-limit", "1"]);
+    let before = project.contents();
+    let checkpoint = client.call("checkpoint", json!({})).typed;
+    let version = |n: usize| format!("{n:02}").repeat(100_000);
+    let mut write = |n| json!({ "snapshotId": client.call("create_file", json!({ "path": "a.txt", "content": version(n), "overwrite": true })).typed["snapshotId"] });
+    let snapshots: Vec<_> = (0..20).map(&mut write).collect();
+    let blobs = project.path(".frontagent/snapshots/blobs").read_dir().unwrap();
+    assert!(blobs.map(|blob| blob.unwrap().metadata().unwrap().len()).sum::<u64>() <= 1 << 20);
+    assert_has(client.fail("rollback", snapshots[1].clone()).text, "pruned");
+    client.call("rollback", snapshots[19].clone());
+    assert_eq!(project.read("a.txt"), version(18));
+    client.call("rollback", json!({ "snapshotId": checkpoint["snapshotId"] }));
+    assert_eq!(project.contents(), before);
+}

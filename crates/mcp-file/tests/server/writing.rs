@@ -1,6 +1,6 @@
 use std::os::unix::fs::PermissionsExt;
 
-use frontagent_testkit::assert_has;
+use frontagent_testkit::{McpClient, assert_has};
 use serde_json::json;
 
 use crate::serve;
@@ -52,12 +52,13 @@ fn a_failed_dry_or_stale_patch_changes_nothing() {
 }
 
 #[test]
-fn twenty_edits_sent_at_once_all_land() {
+fn twenty_edits_sent_at_once_to_two_servers_all_land() {
     let lines = |mark: &str| (0..20).map(|n| format!("{mark}{n};\n")).collect::<String>();
-    let (project, mut client) = serve(&[("a.txt", &lines("old"))]);
+    let (project, client) = serve(&[("a.txt", &lines("old"))]);
     let edit = |n| json!({ "path": "a.txt", "edits": [{ "oldText": format!("old{n};"), "newText": format!("new{n};") }] });
-    let calls: Vec<_> = (0..20).map(|n| client.begin("apply_patch", edit(n))).collect();
-    calls.into_iter().for_each(|id| assert!(!client.finish(id).is_error));
+    let mut clients = [client, McpClient::start("mcp-file", &project, &[])];
+    let calls: Vec<_> = (0..20).map(|n| (n % 2, clients[n % 2].begin("apply_patch", edit(n)))).collect();
+    calls.into_iter().for_each(|(server, id)| assert!(!clients[server].finish(id).is_error));
     assert_eq!(project.read("a.txt"), lines("new"));
 }
 
@@ -77,4 +78,27 @@ fn a_reader_sees_the_old_file_or_the_new_one_whole() {
             assert!(versions.contains(&project.read("big.txt")));
         }
     });
+}
+
+#[test]
+fn a_kill_leaves_the_old_file_or_the_new_one() {
+    let versions = ["a", "b"].map(|letter| letter.repeat(300_000));
+    let (project, _) = serve(&[("big.txt", &versions[0])]);
+    for delay in 0..8 {
+        let mut client = McpClient::start("mcp-file", &project, &["--guard", "off"]);
+        for content in versions.iter().cycle().take(4) {
+            client.begin("create_file", json!({ "path": "big.txt", "content": content, "overwrite": true }));
+        }
+        std::thread::sleep(std::time::Duration::from_millis(delay * 7));
+        client.kill();
+        assert!(versions.contains(&project.read("big.txt")));
+    }
+}
+
+#[test]
+fn a_read_only_file_stays() {
+    let (project, mut client) = serve(&[("a.txt", "a")]);
+    std::fs::set_permissions(project.path("a.txt"), PermissionsExt::from_mode(0o444)).unwrap();
+    let overwrite = json!({ "path": "a.txt", "content": "b", "overwrite": true });
+    assert_has(client.fail("create_file", overwrite).text, "read-only");
 }

@@ -55,13 +55,14 @@ pub(crate) fn in_script(spec: &Spec, script: &Script) -> Vec<Finding> {
 
 pub(crate) fn in_change(spec: &Spec, file: &str) -> Option<Finding> {
     if let Some(pattern) = spec.protection(file) {
-        let message = format!("this file has changed, and sdd.yaml protects `{}`", pattern.as_str());
-        return Some(Finding::error(Rule::Protected, Span::default(), message).help("put it back as it was"));
+        let message = format!("sdd.yaml protects `{}` from any change", pattern.as_str());
+        return Some(
+            Finding::error(Rule::Protected, Span::default(), message).help("keep the file as it was"),
+        );
     }
     let rule = spec.approval_rule(file)?;
-    let message =
-        format!("this file has changed, and a change to `{}` needs approval", rule.pattern.as_str());
-    let help = rule.reason.clone().unwrap_or("have it approved, or put it back".to_owned());
+    let message = format!("a change to `{}` needs approval", rule.pattern.as_str());
+    let help = rule.reason.clone().unwrap_or("have it approved, or keep the file as it was".to_owned());
     Some(Finding::error(Rule::NeedsApproval, Span::default(), message).help(help))
 }
 

@@ -1,18 +1,7 @@
-//! `mcp-shell`, as a client sees it.
-#![cfg(test)]
-
 use frontagent_testkit::{McpClient, Project, assert_has, wait_until};
 use serde_json::json;
 
-fn serve() -> (Project, McpClient) {
-    let project = Project::with(&[("sub/file", "")]);
-    let client = McpClient::start("mcp-shell", &project, &["--approval", "client"]);
-    (project, client)
-}
-
-fn sleepers(project: &Project) -> usize {
-    project.processes().iter().filter(|line| line.starts_with("sleep")).count()
-}
+use crate::{serve, sleepers};
 
 #[test]
 fn failure_is_the_exit_code_and_not_text_on_stderr() {
@@ -70,15 +59,17 @@ fn a_cancel_ends_the_command() {
 
 #[test]
 fn a_grandchild_neither_holds_up_the_call_nor_outlives_the_server() {
-    for end in [McpClient::close, McpClient::terminate] {
+    for end in [McpClient::close, McpClient::terminate, McpClient::kill] {
         let (project, mut client) = serve();
         assert_eq!(
             client.call("run_command", json!({ "command": "sleep 600 & echo hi" })).typed["output"],
             "hi\n"
         );
         wait_until("it runs", || sleepers(&project) == 1);
+        client.begin("run_command", json!({ "command": "trap '' TERM; setsid sleep 600 & sleep 600" }));
+        wait_until("all run", || sleepers(&project) == 3);
         end(client);
-        assert_eq!(project.processes(), [""; 0]);
+        wait_until("none is left", || project.processes().is_empty());
     }
 }
 
@@ -124,17 +115,57 @@ fn long_output_keeps_both_ends_and_all_of_it_can_be_paged() {
 }
 
 #[test]
-fn by_default_nothing_runs_without_the_users_yes() {
-    let (project, touch) = (Project::with(&[]), json!({ "command": "touch ran" }));
-    let mut cannot_ask = McpClient::start("mcp-shell", &project, &[]);
-    assert_has(cannot_ask.fail("run_command", touch.clone()).text, "--approval client");
+fn a_dev_server_is_awaited_through_its_silence_and_listed() {
+    let (project, mut client) = serve();
+    project.write(
+        "package.json",
+        r#"{ "scripts": { "dev": "sleep 3; echo Local: http://localhost:4321/; sleep 600" } }"#,
+    );
+    let started =
+        client.call("run_command", json!({ "command": "npm --silent run dev", "background": true }));
+    assert_has(started.text, "serving http://localhost:4321/");
+    client.fail("run_command", json!({ "command": "exit 3" }));
+    assert_eq!(
+        client.call("list_commands", json!({})).text,
+        "c1 [serving http://localhost:4321/] npm --silent run dev\nc2 [exit code 3] exit 3\n"
+    );
+}
 
-    let mut client = McpClient::spawn("mcp-shell", &project, &[], &[]);
-    client.initialize("2025-06-18", json!({ "elicitation": {} }));
-    assert_has(client.fail("run_command", touch.clone()).text, "declined");
-    assert_has(&client.questions[0], "touch ran");
-    assert!(!project.has("ran"));
-    client.answer = "accept";
-    client.call("run_command", touch);
-    assert!(project.has("ran"));
+#[test]
+fn a_long_command_reports_progress_and_can_be_awaited_in_the_background() {
+    let (project, mut client) = serve();
+    let arguments = json!({ "command": "echo compiling; sleep 600", "timeout": 4500 });
+    let params = json!({ "name": "run_command", "arguments": arguments, "_meta": { "progressToken": "t" } });
+    assert_has(client.request("tools/call", params).to_string(), "use background");
+    let [first, second, ..] = &client.progress[..] else { panic!("{:?}", client.progress) };
+    assert_eq!((&second["progressToken"], &second["message"]), (&json!("t"), &json!("compiling")));
+    assert!(first["progress"].as_f64() < second["progress"].as_f64());
+
+    let command = "echo began; until [ -f go ]; do sleep 0.05; done; echo built";
+    let id = client.call("run_command", json!({ "command": command, "waitFor": "began" })).typed["id"].take();
+    let waiting = client.begin("read_output", json!({ "id": id, "timeout": 600_000 }));
+    // Served while the other call waits.
+    client.call("run_command", json!({ "command": "touch go" }));
+    assert_eq!(client.finish(waiting).text, "built\n[exit code 0]");
+    assert!(project.has("go"));
+}
+
+#[test]
+fn node_is_found_from_a_bare_path() {
+    let project =
+        Project::with(&[("../.nvm/alias/default", "lts/iron\n"), ("../.nvm/alias/lts/iron", "v20\n")]);
+    for version in ["20.9.0", "20.10.0", "22.1.0"] {
+        project
+            .write_program(&format!("../.nvm/versions/node/v{version}/bin/node"), &format!("echo {version}"));
+    }
+    project.write_program("../own/node", "echo own");
+    let home = project.root().parent().unwrap().display().to_string();
+    let found = |shell: &str| {
+        let variables = [("HOME", &home[..]), ("PATH", "/usr/bin:/bin"), ("SHELL", shell)];
+        let mut client = McpClient::start_with("mcp-shell", &project, &["--approval", "client"], &variables);
+        client.call("run_command", json!({ "command": "node" })).typed["output"].take()
+    };
+    assert_eq!(found("/no/shell"), "20.10.0\n");
+    project.write("../.profile", "echo Welcome; PATH=$HOME/own:$PATH");
+    assert_eq!(found("/bin/bash"), "own\n");
 }

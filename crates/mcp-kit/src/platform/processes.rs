@@ -1,37 +1,18 @@
-//! Everything about processes that differs between operating systems. Linux and macOS for now.
+//! Starting processes apart from this one, and ending all that they started.
 
 use std::collections::BTreeSet;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
-use tokio::signal::unix::{SignalKind, signal};
+use process_wrap::std::{CommandWrap, CommandWrapper, ProcessSession};
 
 use crate::limits::TERMINATION_GRACE;
-
-/// The program and flag that run one line of shell.
-pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
-
-/// Starts listening at once, and resolves on Ctrl-C, SIGTERM or a closed terminal.
-pub fn termination_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut hangup = signal(SignalKind::hangup())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-            _ = hangup.recv() => {}
-        }
-    })
-}
-
-pub fn is_root() -> bool {
-    nix::unistd::geteuid().is_root()
-}
 
 /// The exit code as a shell reports it: 128 plus the number of a fatal signal.
 pub fn exit_code(status: ExitStatus) -> i32 {
@@ -43,6 +24,11 @@ pub fn lead_own_group(command: &mut Command) {
     command.process_group(0);
 }
 
+/// Also parts the command from the terminal, so that asking for a password there fails and doesn't hang.
+pub fn lead_own_session(command: &mut Command) -> io::Result<()> {
+    ProcessSession.pre_spawn(command, &CommandWrap::with_new("", |_| {}))
+}
+
 /// Asks one process to end.
 pub fn request_exit(pid: u32) {
     let _ = kill(Pid::from_raw(pid.cast_signed()), Signal::SIGTERM);
@@ -50,11 +36,24 @@ pub fn request_exit(pid: u32) {
 
 /// An environment variable that a command's descendants inherit, even those that leave its group.
 #[derive(Clone)]
-pub struct Lineage(String);
+pub struct Lineage(pub(crate) String);
 
 impl Lineage {
+    const PREFIX: &str = "FRONTAGENT_LINEAGE_";
+
     pub fn unique() -> Self {
-        Self(format!("FRONTAGENT_LINEAGE_{}", uuid::Uuid::new_v4().simple()))
+        static STARTED: AtomicU64 = AtomicU64::new(0);
+        Self(format!("{}{}_", Self::all().0, STARTED.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    /// Covers every lineage of this process, as it is the start of each one's name.
+    pub(crate) fn all() -> Self {
+        static ID: LazyLock<uuid::Uuid> = LazyLock::new(uuid::Uuid::new_v4);
+        Self(format!("{}{}_", Self::PREFIX, ID.simple()))
+    }
+
+    pub(crate) fn is_name(name: &str) -> bool {
+        name.starts_with(Self::PREFIX) && name.len() > Self::PREFIX.len()
     }
 
     pub fn variable(&self) -> (&str, &str) {
@@ -86,13 +85,15 @@ impl ProcessTree {
         Self { group: Some(Pid::from_raw(leader.cast_signed())), lineage }
     }
 
-    /// Call when the leader has exited: the number of an empty group may be given to a stranger.
-    pub fn forget_empty_group(&mut self) {
-        self.group = self.group.filter(|group| killpg(*group, None).is_ok());
+    pub(crate) fn of(lineage: Lineage) -> Self {
+        Self { group: None, lineage }
     }
 
-    pub fn if_alive(mut self) -> Option<Self> {
-        self.signal(None).then_some(self)
+    /// Call when the leader has exited: the number of an empty group may be given to a stranger.
+    /// Returns whether the group is gone.
+    pub fn forget_empty_group(&mut self) -> bool {
+        self.group = self.group.filter(|group| killpg(*group, None).is_ok());
+        self.group.is_none()
     }
 
     /// The TCP ports that its processes listen on.

@@ -1,0 +1,16 @@
+//! Modes and owners.
+
+use cap_std::fs::{File, Metadata, MetadataExt, Permissions, PermissionsExt};
+
+pub fn mode_of(metadata: &Metadata) -> u32 {
+    metadata.permissions().mode() & 0o7777
+}
+
+pub fn permissions_of(mode: u32) -> Permissions {
+    Permissions::from_mode(mode)
+}
+
+/// Where the system allows it, so that a server run as root leaves a user's file theirs.
+pub fn copy_owner(from: &Metadata, to: &File) {
+    let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));
+}

@@ -1,0 +1,35 @@
+//! Everything that differs between operating systems. Linux and macOS for now.
+
+mod files;
+mod processes;
+mod search_path;
+
+use std::io;
+
+pub use files::{copy_owner, mode_of, permissions_of};
+pub use processes::{Lineage, ProcessTree, exit_code, lead_own_group, lead_own_session, request_exit};
+pub use search_path::{find_program, search_path, shell};
+use tokio::signal::unix::{SignalKind, signal};
+
+/// Starts listening at once, and resolves on Ctrl-C, SIGTERM or a closed terminal.
+pub fn termination_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+pub fn is_root() -> bool {
+    nix::unistd::geteuid().is_root()
+}
+
+/// `UID:GID`, as container engines take it.
+pub fn user_and_group() -> String {
+    format!("{}:{}", nix::unistd::geteuid(), nix::unistd::getegid())
+}

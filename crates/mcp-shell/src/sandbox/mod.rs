@@ -1,0 +1,178 @@
+//! Where commands run. A sandbox turns a command into the command line that runs it inside.
+
+mod bwrap;
+mod container;
+mod quota;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+use clap::{Args, ValueEnum};
+use frontagent_mcp_kit::leftovers::Leftover;
+use frontagent_mcp_kit::platform;
+use frontagent_mcp_kit::shell::RunCommand;
+
+use self::bwrap::Bwrap;
+use self::container::Container;
+use crate::limits::{DEFAULT_SANDBOX_MIB, DEFAULT_SANDBOX_PROCESSES};
+
+/// Inside the project and read-only: a hook in `.git` would run outside, and undo trusts the snapshots.
+const KEPT_READ_ONLY: [&str; 2] = [".git", ".frontagent"];
+
+pub(crate) trait Sandbox: Send + Sync {
+    fn launch(&self, args: &RunCommand, folder: &Path) -> Launch;
+
+    /// What a command inside can't do, for a model that meets a failure.
+    fn walls(&self) -> Option<String>;
+
+    /// What was asked for and doesn't hold on this system.
+    fn notice(&self) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Launch {
+    pub(crate) words: Vec<String>,
+    pub(crate) variables: Vec<(&'static str, String)>,
+    pub(crate) leftover: Option<Leftover>,
+}
+
+#[derive(Args)]
+pub(crate) struct SandboxFlags {
+    /// Where commands run
+    #[arg(long, value_enum, default_value_t = Kind::None)]
+    sandbox: Kind,
+    /// Whether a sandbox shares this machine's network, as installs and dev servers need [default: off]
+    #[arg(long, value_enum)]
+    network: Option<Switch>,
+    /// Memory for each sandboxed command [default: 4096]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(16..1 << 30))]
+    memory: Option<u64>,
+    /// Processes and threads for each sandboxed command [default: 1024]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(8..1 << 22))]
+    max_processes: Option<u64>,
+    /// The container's image [default: node:22]
+    #[arg(long)]
+    image: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// On this machine, as the user
+    None,
+    /// In bubblewrap, on Linux
+    Bwrap,
+    /// In a container, with Docker or else Podman
+    Docker,
+    /// In a container, with Podman
+    Podman,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+struct Confinement {
+    root: PathBuf,
+    network: bool,
+    memory_mib: u64,
+    processes: u64,
+}
+
+impl SandboxFlags {
+    /// Fails unless the sandbox works here.
+    pub(crate) fn open(self, root: &Path) -> anyhow::Result<Box<dyn Sandbox>> {
+        let is_container = matches!(self.sandbox, Kind::Docker | Kind::Podman);
+        ensure!(is_container || self.image.is_none(), "--image needs --sandbox docker or podman");
+        if self.sandbox == Kind::None {
+            let confines = self.network == Some(Switch::Off) || self.memory.or(self.max_processes).is_some();
+            ensure!(!confines, "--network off, --memory and --max-processes need --sandbox");
+            return Ok(Box::new(Host));
+        }
+        ensure!(root.to_str().is_some(), "a sandbox needs a root whose path is UTF-8");
+        ensure!(
+            !home().is_some_and(|home| home.starts_with(root)),
+            "a sandbox hides the home folder, which is in the root {}. Name a project's folder",
+            root.display()
+        );
+        let confinement = Confinement {
+            root: root.to_owned(),
+            network: self.network == Some(Switch::On),
+            memory_mib: self.memory.unwrap_or(DEFAULT_SANDBOX_MIB),
+            processes: self.max_processes.unwrap_or(DEFAULT_SANDBOX_PROCESSES),
+        };
+        let engines = if self.sandbox == Kind::Docker { &["docker", "podman"][..] } else { &["podman"] };
+        let sandbox: anyhow::Result<Box<dyn Sandbox>> = match is_container {
+            true => Container::open(engines, self.image.unwrap_or("node:22".to_owned()), confinement)
+                .map(|it| Box::new(it) as _),
+            false => Bwrap::open(confinement).map(|it| Box::new(it) as _),
+        };
+        let sandbox = sandbox.context("the sandbox is unavailable, and nothing runs without it")?;
+        sandbox.notice().inspect(|notice| eprintln!("{notice}"));
+        Ok(sandbox)
+    }
+}
+
+impl Confinement {
+    fn walls(&self) -> Option<String> {
+        let network = if self.network { "" } else { ", and no network unless the user adds --network on" };
+        Some(format!("in a sandbox, with only the project writable, .git read-only{network}"))
+    }
+
+    fn read_only(&self) -> impl Iterator<Item = String> {
+        // Mounting a link would show what it points at.
+        let paths = KEPT_READ_ONLY.iter().map(|name| self.root.join(name));
+        paths.filter(|path| path.exists() && !path.is_symlink()).map(|path| text(&path))
+    }
+}
+
+struct Host;
+
+impl Sandbox for Host {
+    fn launch(&self, args: &RunCommand, _: &Path) -> Launch {
+        Launch {
+            words: vec![text(platform::shell()), "-c".into(), "--".into(), args.command.clone()],
+            ..Launch::default()
+        }
+    }
+
+    fn walls(&self) -> Option<String> {
+        None
+    }
+}
+
+impl Launch {
+    /// Runs it to its end, for its stdout. The error has its stderr.
+    fn probe(self, folder: &Path) -> anyhow::Result<String> {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).env("PATH", platform::search_path()).envs(self.variables);
+        let output = command.current_dir(folder).stdin(Stdio::null()).output()?;
+        ensure!(
+            output.status.success(),
+            "{} says: {}",
+            self.words[0],
+            String::from_utf8_lossy(&output.stderr).trim()
+        );
+        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    fn of(words: &[&str]) -> Self {
+        Self { words: words.iter().map(ToString::to_string).collect(), ..Self::default() }
+    }
+
+    fn add(&mut self, words: &[&str]) {
+        self.words.extend(words.iter().map(ToString::to_string));
+    }
+}
+
+fn home() -> Option<PathBuf> {
+    std::env::home_dir()?.canonicalize().ok().filter(|home| home.parent().is_some())
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}

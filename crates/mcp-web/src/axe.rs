@@ -1,0 +1,48 @@
+//! Getting axe-core: the project's own, or one that npm fetches into the user's cache on first use.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use anyhow::{Context, ensure};
+use frontagent_mcp_kit::platform::{find_program, search_path};
+
+use crate::install::cache;
+use crate::limits::AXE_INSTALL_TIMEOUT;
+
+const PACKAGE: &str = "axe-core@4.14.1";
+const SCRIPT: &str = "node_modules/axe-core/axe.min.js";
+
+/// A function that leaves axe under a symbol, and the page's own `axe`, `define` and `module` as they were.
+pub(crate) async fn loader(root: Option<&Path>) -> anyhow::Result<String> {
+    let given = std::env::var_os("AXE_CORE_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let path = match given.or(root.map(|root| root.join(SCRIPT)).filter(|own| own.is_file())) {
+        Some(path) => path,
+        None => {
+            fetched().await.context("can't get axe-core. Install it in the project, or set AXE_CORE_PATH")?
+        }
+    };
+    let source = std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
+    Ok(format!(
+        "() => {{ const own = window.axe; (function (define, module) {{\n{source}\n}}).call(window); \
+         window[Symbol.for('mcp-web.axe')] = window.axe; window.axe = own }}"
+    ))
+}
+
+async fn fetched() -> anyhow::Result<PathBuf> {
+    let cache = cache().context("there is no cache folder")?;
+    let folder = cache.join(PACKAGE);
+    if !folder.join(SCRIPT).is_file() {
+        std::fs::create_dir_all(&cache)?;
+        let scratch = tempfile::tempdir_in(&cache)?;
+        let mut npm = tokio::process::Command::new(find_program("npm").context("npm is not installed")?);
+        npm.args(["install", PACKAGE, "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", "."]);
+        npm.current_dir(&scratch).env("PATH", search_path()).stdin(Stdio::null()).kill_on_drop(true);
+        let output =
+            tokio::time::timeout(AXE_INSTALL_TIMEOUT, npm.output()).await.context("npm took too long")??;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "npm says: {}", complaint.lines().next().unwrap_or_default());
+        // Another server may have been quicker.
+        drop(std::fs::rename(&scratch, &folder));
+    }
+    Ok(folder.join(SCRIPT))
+}

@@ -1,0 +1,145 @@
+//! The browser's tabs, frames and dialogs, folded from BiDi events.
+
+use std::collections::HashMap;
+
+use frontagent_mcp_kit::text::shorten;
+use frontagent_mcp_kit::web::Dialog;
+use serde_json::{Value, json};
+
+use crate::access::Access;
+use crate::bidi::Command;
+use crate::journal::Journal;
+use crate::limits::{MAX_FRAMES, MAX_MESSAGE_BYTES};
+
+pub(crate) const EVENTS: [&str; 3] = ["browsingContext", "log", "network"];
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) contexts: HashMap<String, Context>,
+    /// In the order in which they opened.
+    pub(crate) tabs: Vec<String>,
+    pub(crate) current: String,
+    /// Each with the context that opened it.
+    pub(crate) dialogs: Vec<(String, Dialog)>,
+    pub(crate) journal: Journal,
+    /// Of the current tab. It outlives the tab, for a new browser to go back to.
+    pub(crate) last_url: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Context {
+    pub(crate) parent: Option<String>,
+    pub(crate) url: String,
+    /// The journal's clock when a navigation began that hasn't ended.
+    loading_since: Option<u64>,
+}
+
+impl State {
+    pub(crate) fn observe(&mut self, access: &Access, method: &str, event: &Value) -> Option<Command> {
+        let id = event["context"].as_str().or(event["source"]["context"].as_str()).unwrap_or_default();
+        let tab = self
+            .lineage(id)
+            .last()
+            .filter(|tab| self.contexts.contains_key(*tab))
+            .unwrap_or(&self.current)
+            .to_owned();
+        match method.split_once('.')? {
+            ("log", _) => self.journal.log(&tab, event),
+            ("network", step) => {
+                let refusal = event["request"]["url"].as_str().and_then(|url| access.check(url).err());
+                self.journal.request(&tab, step, event, refusal.as_ref().map(ToString::to_string));
+                let verdict =
+                    if refusal.is_some() { "network.failRequest" } else { "network.continueRequest" };
+                return (event["isBlocked"] == true)
+                    .then(|| (verdict, json!({ "request": event["request"]["request"] })));
+            }
+            (_, "contextCreated") => self.add(event),
+            (_, "contextDestroyed") => self.remove(id),
+            (_, "userPromptOpened")
+                if event["handler"].as_str().is_none_or(|handler| handler == "ignore") =>
+            {
+                let text = |key: &str| shorten(event[key].as_str().unwrap_or_default(), MAX_MESSAGE_BYTES);
+                self.dialogs.push((id.to_owned(), Dialog { kind: text("type"), message: text("message") }));
+            }
+            (_, "userPromptClosed") => self.dialogs.retain(|(context, _)| context != id),
+            (_, step) => return self.navigated(access, id, &tab, step, event),
+        }
+        None
+    }
+
+    pub(crate) fn add(&mut self, info: &Value) {
+        let text = |key: &str| info[key].as_str().map(str::to_owned);
+        let Some(id) = text("context").filter(|id| !self.contexts.contains_key(id)) else { return };
+        let context =
+            Context { parent: text("parent"), url: text("url").unwrap_or_default(), loading_since: None };
+        self.tabs.extend(context.parent.is_none().then(|| id.clone()));
+        if self.current.is_empty() {
+            self.current.clone_from(&id);
+        }
+        self.contexts.insert(id, context);
+    }
+
+    pub(crate) fn remove(&mut self, id: &str) {
+        let inside = |other: &String| self.lineage(other).any(|outer| outer == id);
+        let gone: Vec<_> = self.contexts.keys().filter(|other| inside(other)).cloned().collect();
+        self.contexts.retain(|other, _| !gone.contains(other));
+        self.dialogs.retain(|(other, _)| !gone.contains(other));
+        self.tabs.retain(|tab| tab != id);
+        self.journal.forget(id);
+        gone.iter().for_each(|context| self.journal.abandon_requests(context));
+        if self.current == id {
+            self.current = self.tabs.last().cloned().unwrap_or_default();
+        }
+    }
+
+    fn navigated(
+        &mut self,
+        access: &Access,
+        id: &str,
+        tab: &str,
+        step: &str,
+        event: &Value,
+    ) -> Option<Command> {
+        let (url, now) = (event["url"].as_str().unwrap_or_default(), self.journal.tick());
+        let context = self.contexts.get_mut(id)?;
+        match step {
+            "navigationStarted" => context.loading_since = Some(now),
+            "historyUpdated" | "navigationCommitted" | "domContentLoaded" => context.url = url.to_owned(),
+            "load" | "fragmentNavigated" => (context.url, context.loading_since) = (url.to_owned(), None),
+            "navigationFailed" | "downloadWillBegin" => context.loading_since = None,
+            _ => {}
+        }
+        if id == self.current {
+            self.last_url.clone_from(&context.url);
+        }
+        if step == "navigationCommitted" {
+            self.journal.abandon_requests(id);
+        }
+        // Not every browser lets a request for a file be stopped, so the page that came of it is left.
+        let refusal =
+            access.check(url).err().filter(|_| step == "navigationCommitted" && !url.starts_with("http"))?;
+        self.journal.error(tab, format!("Blocked {url}: {refusal}"));
+        Some(("browsingContext.navigate", json!({ "context": id, "url": "about:blank" })))
+    }
+
+    /// A context, and those that it is inside.
+    pub(crate) fn lineage<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a str> {
+        std::iter::successors(Some(id), |id| self.contexts.get(*id)?.parent.as_deref())
+    }
+
+    /// The current tab, and then its frames.
+    pub(crate) fn documents(&self) -> Vec<String> {
+        let mut ids: Vec<_> =
+            self.contexts.keys().filter(|id| self.lineage(id).last() == Some(&self.current)).collect();
+        ids.sort_by_key(|id| (self.lineage(id).count(), *id));
+        ids.into_iter().take(MAX_FRAMES + 1).cloned().collect()
+    }
+
+    pub(crate) fn is_loading_since(&self, mark: u64) -> bool {
+        self.documents().iter().any(|id| self.contexts[id].loading_since > Some(mark))
+    }
+
+    pub(crate) fn url_of(&self, id: &str) -> String {
+        self.contexts.get(id).map(|context| context.url.clone()).unwrap_or_default()
+    }
+}

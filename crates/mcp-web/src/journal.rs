@@ -1,0 +1,188 @@
+//! What pages log, throw and request.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+
+use frontagent_mcp_kit::text::shorten;
+use frontagent_mcp_kit::web::{ConsoleMessage, Level, NetworkRequest};
+use regex::Regex;
+use serde_json::Value;
+
+use crate::limits::{MAX_CONSOLE_MESSAGES, MAX_MESSAGE_BYTES, MAX_REQUESTS};
+
+const MAX_STACK_FRAMES: usize = 10;
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    /// Counts navigations, requests and messages, so that an action can tell which came after it.
+    clock: u64,
+    /// The clock at the last navigation or request.
+    pub(crate) last_traffic: u64,
+    /// Errors have their own room, so that a chatty page can't crowd them out.
+    messages: [VecDeque<Entry<ConsoleMessage>>; 2],
+    requests: VecDeque<Entry<Request>>,
+}
+
+struct Entry<T> {
+    tab: String,
+    at: u64,
+    item: T,
+}
+
+struct Request {
+    id: String,
+    context: String,
+    started_ms: u64,
+    /// A stream never ends, and a page that is left takes its requests with it.
+    is_awaited: bool,
+    seen: NetworkRequest,
+}
+
+pub(crate) fn has_failed(request: &NetworkRequest) -> bool {
+    // The browser asks for a favicon unbidden, and a page may abort its own requests.
+    let is_abort = |error: &String| error.contains("ABORTED");
+    !request.url.ends_with("/favicon.ico")
+        && (request.status >= Some(400) || request.error.as_ref().is_some_and(|error| !is_abort(error)))
+}
+
+impl Journal {
+    pub(crate) fn now(&self) -> u64 {
+        self.clock
+    }
+
+    pub(crate) fn tick(&mut self) -> u64 {
+        self.clock += 1;
+        self.last_traffic = self.clock;
+        self.clock
+    }
+
+    pub(crate) fn forget(&mut self, tab: &str) {
+        self.messages.iter_mut().for_each(|messages| messages.retain(|entry| entry.tab != tab));
+        self.requests.retain(|entry| entry.tab != tab);
+    }
+
+    pub(crate) fn abandon_requests(&mut self, context: &str) {
+        let own = self.requests.iter_mut().filter(|entry| entry.item.context == context);
+        own.for_each(|entry| entry.item.is_awaited = false);
+    }
+
+    pub(crate) fn messages(&self, tab: &str, least: Level, since: u64) -> Vec<ConsoleMessage> {
+        let all = self.messages.iter().flatten();
+        let mut wanted: Vec<_> =
+            all.filter(|it| it.tab == tab && it.at > since && it.item.level >= least).collect();
+        wanted.sort_by_key(|entry| entry.at);
+        wanted.into_iter().map(|entry| entry.item.clone()).collect()
+    }
+
+    pub(crate) fn requests(&self, tab: &str) -> Vec<NetworkRequest> {
+        self.requests.iter().filter(|entry| entry.tab == tab).map(|entry| entry.item.seen.clone()).collect()
+    }
+
+    pub(crate) fn awaits_since(&self, tab: &str, mark: u64) -> bool {
+        self.requests
+            .iter()
+            .rev()
+            .take_while(|entry| entry.at > mark)
+            .any(|it| it.tab == tab && it.item.is_awaited)
+    }
+
+    pub(crate) fn log(&mut self, tab: &str, entry: &Value) {
+        let level = serde_json::from_value(entry["level"].clone()).unwrap_or(Level::Info);
+        // The page's script has put the whole message into the second argument.
+        let worded = entry["args"][1]["value"].as_str().filter(|_| entry["args"][0]["value"] == "%s");
+        let prefix = if entry["type"] == "javascript" { "Uncaught " } else { "" };
+        let (text, mut stack) = part_from_stack(worded.or(entry["text"].as_str()).unwrap_or_default());
+        if stack.is_empty() {
+            let frames = entry["stackTrace"]["callFrames"].as_array().into_iter().flatten();
+            stack.extend(frames.filter_map(|frame| {
+                let url = frame["url"].as_str().filter(|url| url.contains("://"))?;
+                Some(format!(
+                    "{url}:{}:{}",
+                    frame["lineNumber"].as_u64()? + 1,
+                    frame["columnNumber"].as_u64()? + 1
+                ))
+            }));
+        }
+        stack.retain(|frame| frame.len() < MAX_MESSAGE_BYTES);
+        stack.truncate(MAX_STACK_FRAMES);
+        let text = shorten(
+            &format!("{prefix}{}", text.trim_start_matches("uncaught exception: ")),
+            MAX_MESSAGE_BYTES,
+        );
+        self.keep(tab, ConsoleMessage { level, text, stack, times: 1 });
+    }
+
+    pub(crate) fn error(&mut self, tab: &str, text: String) {
+        let text = shorten(&text, MAX_MESSAGE_BYTES);
+        self.keep(tab, ConsoleMessage { level: Level::Error, text, stack: Vec::new(), times: 1 });
+    }
+
+    fn keep(&mut self, tab: &str, mut item: ConsoleMessage) {
+        let messages = &mut self.messages[usize::from(item.level == Level::Error)];
+        let is_same = |old: &Entry<ConsoleMessage>| {
+            old.tab == tab
+                && (old.item.level, &old.item.text, &old.item.stack) == (item.level, &item.text, &item.stack)
+        };
+        let same = messages.iter().position(is_same);
+        item.times += same.and_then(|at| messages.remove(at)).map_or(0, |old| old.item.times);
+        messages.drain(..(messages.len() + 1).saturating_sub(MAX_CONSOLE_MESSAGES));
+        self.clock += 1;
+        messages.push_back(Entry { tab: tab.to_owned(), at: self.clock, item });
+    }
+
+    pub(crate) fn request(&mut self, tab: &str, step: &str, event: &Value, refusal: Option<String>) {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let (id, url) = (text(&event["request"]["request"]), shorten(&text(&event["request"]["url"]), 500));
+        let (time, at) = (event["timestamp"].as_u64().unwrap_or_default(), self.tick());
+        if url.starts_with("data:") {
+            return;
+        }
+        if step == "beforeRequestSent" {
+            // A redirect goes on under the same id.
+            self.requests
+                .iter_mut()
+                .filter(|old| old.item.id == id)
+                .for_each(|old| old.item.is_awaited = false);
+            if self.requests.len() == MAX_REQUESTS {
+                self.requests
+                    .remove(self.requests.iter().position(|old| !has_failed(&old.item.seen)).unwrap_or(0));
+            }
+            let method = text(&event["request"]["method"]);
+            let seen = NetworkRequest { method, url, status: None, error: None, milliseconds: None };
+            let is_awaited = !seen.url.starts_with("blob:") && !seen.url.ends_with("/favicon.ico");
+            let item = Request { id, context: text(&event["context"]), started_ms: time, is_awaited, seen };
+            return self.requests.push_back(Entry { tab: tab.to_owned(), at, item });
+        }
+        let Some(entry) = self.requests.iter_mut().rfind(|entry| entry.item.id == id) else { return };
+        let Request { seen, is_awaited, started_ms, .. } = &mut entry.item;
+        seen.status = event["response"]["status"].as_u64().filter(|status| *status > 0).or(seen.status);
+        if step == "responseStarted" {
+            let kind = text(&event["response"]["mimeType"]);
+            *is_awaited &=
+                !["text/event-stream", "video/", "audio/"].iter().any(|stream| kind.starts_with(stream));
+        } else if step != "authRequired" {
+            (*is_awaited, seen.milliseconds) = (false, Some(time.saturating_sub(*started_ms)));
+            seen.error = event["errorText"].as_str().map(|error| refusal.unwrap_or(error.to_owned()));
+            let status = seen.status.filter(|status| *status >= 400).map(|status| status.to_string());
+            if let Some(reason) = status.or(seen.error.clone()).filter(|_| has_failed(seen)) {
+                let (tab, text) = (entry.tab.clone(), format!("Failed to load {} ({reason})", seen.url));
+                self.error(&tab, text);
+            }
+        }
+    }
+}
+
+/// The text without the lines of a stack trace, and their places.
+fn part_from_stack(text: &str) -> (String, Vec<String>) {
+    static FRAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(?:\s*at (?:.*\()?|[^@\s]*@)(.*:\d+:\d+)\)?\s*$").expect("valid"));
+    let (mut kept, mut stack) = (Vec::new(), Vec::new());
+    for line in text.lines() {
+        match FRAME.captures(line) {
+            Some(frame) => stack
+                .extend(frame[1].contains("://").then(|| frame[1].trim_start_matches("async ").to_owned())),
+            None => kept.push(line),
+        }
+    }
+    (kept.join("\n").trim_end().to_owned(), stack)
+}

@@ -1,0 +1,158 @@
+//! Getting a BiDi session: from ChromeDriver, from Firefox itself, or from a WebDriver server elsewhere.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Context;
+use clap::ValueEnum;
+use fantoccini::{Client, ClientBuilder};
+use frontagent_mcp_kit::platform;
+use hyper_rustls::HttpsConnectorBuilder;
+use hyper_util::client::legacy::connect::HttpConnector;
+use rustls::crypto::aws_lc_rs;
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::driver::{Driver, scratch_folder};
+use crate::install;
+
+const QUIET_CHROMIUM: [&str; 9] = [
+    // A page kept for the Back button keeps its socket, and takes the errors that a dev server means for the next.
+    "--disable-back-forward-cache",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--no-first-run",
+    "--hide-scrollbars",
+];
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Engine {
+    #[value(alias = "chrome")]
+    Chromium,
+    Firefox,
+}
+
+pub(crate) struct LaunchOptions {
+    pub(crate) engine: Option<Engine>,
+    pub(crate) headed: bool,
+    pub(crate) webdriver: Option<Url>,
+}
+
+pub(crate) struct Launched {
+    pub(crate) socket_url: String,
+    /// Absent where the session is still to be asked for, over the socket.
+    pub(crate) session: Option<Client>,
+    pub(crate) driver: Option<Driver>,
+}
+
+impl LaunchOptions {
+    pub(crate) async fn launch(&self) -> anyhow::Result<Launched> {
+        if let Some(url) = &self.webdriver {
+            let wanted = match self.engine {
+                Some(Engine::Firefox) => self.remote_firefox(),
+                _ => {
+                    json!({ "browserName": "chrome", "goog:chromeOptions": { "args": self.chromium_flags() } })
+                }
+            };
+            let server = url.origin().ascii_serialization();
+            return connect(url.as_str(), wanted)
+                .await
+                .with_context(|| format!("can't get a browser from {server}"));
+        }
+        let (chromium, firefox) =
+            tokio::task::spawn_blocking(|| (install::chromium(), install::firefox())).await?;
+        match (self.engine, chromium, firefox) {
+            (Some(Engine::Firefox), _, firefox) => self.firefox(&firefox?).await,
+            (None, Err(_), Ok(firefox)) if !install::is_chromium_set() => self.firefox(&firefox).await,
+            (_, chromium, _) => self.chromium(chromium?).await,
+        }
+    }
+
+    async fn chromium(&self, (browser, program): (PathBuf, PathBuf)) -> anyhow::Result<Launched> {
+        let mut command = Command::new(program);
+        command.arg("--port=0");
+        let (driver, port) = Driver::start(command, scratch_folder()?, "successfully on port ").await?;
+        let mut flags = self.chromium_flags();
+        flags.push(format!("--user-data-dir={}", driver.scratch().join("profile").display()));
+        let prefs = json!({ "download.default_directory": driver.scratch() });
+        let wanted = json!({ "goog:chromeOptions": { "binary": browser, "args": flags, "prefs": prefs } });
+        let launched = connect(&format!("http://127.0.0.1:{port}"), wanted).await;
+        Ok(Launched {
+            driver: Some(driver),
+            ..launched.with_context(|| format!("can't start {}", browser.display()))?
+        })
+    }
+
+    fn chromium_flags(&self) -> Vec<String> {
+        // Chromium refuses to start as root with its sandbox on.
+        let chosen = [(!self.headed).then_some("--headless"), platform::is_root().then_some("--no-sandbox")];
+        QUIET_CHROMIUM.into_iter().chain(chosen.into_iter().flatten()).map(str::to_owned).collect()
+    }
+
+    /// Firefox speaks BiDi itself, so its users need no driver.
+    async fn firefox(&self, program: &Path) -> anyhow::Result<Launched> {
+        let scratch = scratch_folder()?;
+        let profile = scratch.path().join("profile");
+        std::fs::create_dir(&profile)?;
+        let mut prefs = firefox_prefs();
+        prefs["browser.download.dir"] = json!(scratch.path());
+        let lines = prefs
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| format!("user_pref(\"{name}\", {value});\n"));
+        std::fs::write(profile.join("user.js"), lines.collect::<String>())?;
+        let mut command = Command::new(program);
+        command.args(["--remote-debugging-port", "0", "--no-remote", "--profile"]).arg(profile);
+        command.args((!self.headed).then_some("--headless")).arg("about:blank");
+        command.envs([("MOZ_CRASHREPORTER_DISABLE", "1"), ("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1")]);
+        let (driver, url) = Driver::start(command, scratch, "WebDriver BiDi listening on ").await?;
+        Ok(Launched { socket_url: format!("{url}/session"), session: None, driver: Some(driver) })
+    }
+
+    fn remote_firefox(&self) -> Value {
+        let flags = Vec::from_iter((!self.headed).then_some("--headless"));
+        json!({ "browserName": "firefox", "moz:firefoxOptions": { "args": flags, "prefs": firefox_prefs() } })
+    }
+}
+
+/// Dialogs stay open for the caller to answer.
+pub(crate) fn common_capabilities() -> Value {
+    json!({ "webSocketUrl": true, "unhandledPromptBehavior": { "default": "ignore", "beforeUnload": "accept", "file": "dismiss" } })
+}
+
+fn firefox_prefs() -> Value {
+    json!({
+        "security.fileuri.strict_origin_policy": true,
+        "browser.sessionhistory.max_total_viewers": 0,
+        "browser.download.folderList": 2,
+        "services.settings.server": "data:,#remote-settings-dummy/v1",
+        "network.captive-portal-service.enabled": false,
+        "network.connectivity-service.enabled": false,
+        "dom.push.connection.enabled": false,
+        "browser.region.network.url": "",
+        "media.gmp-manager.updateEnabled": false,
+    })
+}
+
+async fn connect(url: &str, wanted: Value) -> anyhow::Result<Launched> {
+    let capabilities =
+        [common_capabilities(), wanted].into_iter().filter_map(|part| part.as_object().cloned()).flatten();
+    let session = if url.starts_with("https:") {
+        let tls =
+            HttpsConnectorBuilder::new().with_provider_and_native_roots(aws_lc_rs::default_provider())?;
+        ClientBuilder::new(tls.https_only().enable_http1().build())
+            .capabilities(capabilities.collect())
+            .connect(url)
+            .await?
+    } else {
+        ClientBuilder::new(HttpConnector::new()).capabilities(capabilities.collect()).connect(url).await?
+    };
+    let socket_url = session.capabilities().and_then(|granted| granted.get("webSocketUrl")?.as_str());
+    let socket_url = socket_url.context("the driver doesn't offer WebDriver BiDi. Update it")?.to_owned();
+    Ok(Launched { socket_url, session: Some(session), driver: None })
+}

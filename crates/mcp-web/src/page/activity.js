@@ -1,0 +1,99 @@
+// What the page has under way, so that an action can wait for just that.
+
+/** A longer timer or animation is decoration, such as a toast that hides itself. */
+const LONGEST_AWAITED_MS = 1000
+/** A page that changes for this long with nothing under way is animating itself. */
+const LONGEST_CHURN_MS = 500
+
+const startTimer = window.setTimeout.bind(window)
+const stopTimer = window.clearTimeout.bind(window)
+const onFrame = window.requestAnimationFrame.bind(window)
+const clock = performance.now.bind(performance)
+
+/** Timers and requests that began since the last action did. @type {Set<unknown>} */
+const underWay = new Set()
+let lastFired = { delay: -1, at: 0 }
+let changedAt = 0
+let leavingSince = -Infinity
+
+export function watchActivity() {
+  /** @param {TimerHandler} handler @param {number} [delay] @param {unknown[]} rest */
+  function setTimeout(handler, delay = 0, ...rest) {
+    if (typeof handler !== 'function' || delay > LONGEST_AWAITED_MS) return startTimer(handler, delay, ...rest)
+    const id = startTimer(() => {
+      underWay.delete(id)
+      lastFired = { delay, at: clock() }
+      handler.apply(window, rest)
+    }, delay)
+    const repeatsItself = delay === lastFired.delay && clock() - lastFired.at < 20
+    if (!repeatsItself) underWay.add(id)
+    return id
+  }
+  /** @param {number} [id] */
+  function clearTimeout(id) {
+    underWay.delete(id)
+    stopTimer(id)
+  }
+  const request = window.fetch.bind(window)
+  /** The server hears of a request a little late. @param {Parameters<typeof request>} parts */
+  function fetch(...parts) {
+    const response = request(...parts)
+    underWay.add(response)
+    return response.finally(() => underWay.delete(response))
+  }
+  Object.assign(window, { setTimeout, clearTimeout, fetch })
+
+  const send = XMLHttpRequest.prototype.send
+  XMLHttpRequest.prototype.send = function (body) {
+    underWay.add(this)
+    this.addEventListener('loadend', () => underWay.delete(this))
+    send.call(this, body)
+  }
+  addEventListener('beforeunload', () => (leavingSince = clock()))
+  addEventListener('pageshow', () => (leavingSince = -Infinity))
+}
+
+export function beginAction() {
+  underWay.clear()
+}
+
+/** A frame that is out of sight draws nothing, so a timer stands by. @returns {Promise<unknown>} */
+export const nextFrame = () =>
+  new Promise((resolve) => {
+    onFrame(resolve)
+    startTimer(resolve, 50)
+  })
+
+/** Those that move, show or hide something, and will soon end. */
+export function runningAnimations() {
+  return document.getAnimations().filter((animation) => {
+    const isTint = animation instanceof CSSTransition && /color|shadow|outline|filter|fill|stroke|decoration/.test(animation.transitionProperty)
+    return animation.playState === 'running' && !isTint && Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_AWAITED_MS
+  })
+}
+
+/**
+ * Resolves with whether the page came to rest in time.
+ * @param {{ quietMs: number, withinMs: number }} limits
+ */
+export async function settle({ quietMs, withinMs }) {
+  const observer = new MutationObserver(() => (changedAt = clock()))
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
+  const deadline = clock() + withinMs
+  let busyAt = clock()
+  try {
+    for (let stillFrames = 0; clock() < deadline; ) {
+      const before = clock()
+      await nextFrame()
+      const isLeaving = clock() - leavingSince < LONGEST_AWAITED_MS
+      const isBusy = underWay.size > 0 || isLeaving || document.readyState === 'loading' || runningAnimations().length > 0
+      if (isBusy) busyAt = clock()
+      const isChanging = changedAt >= before - quietMs && clock() - busyAt < LONGEST_CHURN_MS
+      stillFrames = isBusy || isChanging ? 0 : stillFrames + 1
+      if (stillFrames >= 2 && clock() - busyAt >= quietMs) return true
+    }
+    return false
+  } finally {
+    observer.disconnect()
+  }
+}

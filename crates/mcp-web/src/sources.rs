@@ -1,0 +1,133 @@
+//! Stack frames, from the code as it was served to the files as they were written.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::web::ConsoleMessage;
+use percent_encoding::percent_decode_str;
+use sourcemap::DecodedMap;
+use url::Url;
+
+use crate::access::Access;
+use crate::limits::{MAX_SOURCE_MAP_BYTES, MAX_SOURCE_MAPS, SOURCE_MAP_TIMEOUT};
+
+pub(crate) struct Sources {
+    access: Arc<Access>,
+    client: OnceLock<Option<reqwest::Client>>,
+    /// By the script's URL. The map's sources are relative to the URL beside it.
+    maps: Mutex<HashMap<Url, Option<Arc<(DecodedMap, Url)>>>>,
+}
+
+impl Sources {
+    pub(crate) fn new(access: Arc<Access>) -> Self {
+        Self { access, client: OnceLock::new(), maps: Mutex::default() }
+    }
+
+    /// After a reload, the same URL may serve other code.
+    pub(crate) fn forget(&self) {
+        locked(&self.maps).clear();
+    }
+
+    pub(crate) async fn mapped(&self, mut messages: Vec<ConsoleMessage>) -> Vec<ConsoleMessage> {
+        for frame in messages.iter_mut().flat_map(|message| &mut message.stack) {
+            if let Some(source) = self.source_of(frame).await {
+                *frame = source;
+            }
+        }
+        messages
+    }
+
+    async fn source_of(&self, frame: &str) -> Option<String> {
+        let mut parts = frame.rsplitn(3, ':');
+        let (column, line) = (parts.next()?.parse::<u32>().ok()?, parts.next()?.parse::<u32>().ok()?);
+        // The maps of packages are large, and their lines are not the user's to mend.
+        let script = Url::parse(parts.next()?).ok().filter(|url| !url.path().contains("node_modules"))?;
+        let Some(map) = self.map_of(&script).await else {
+            return (script.scheme() == "file")
+                .then(|| format!("{}:{line}:{column}", self.file_name(&script)));
+        };
+        let token = map.0.lookup_token(line.checked_sub(1)?, column.saturating_sub(1))?;
+        let file = self.file_name(&map.1.join(token.get_source()?).ok()?);
+        Some(format!("{file}:{}:{}", token.get_src_line() + 1, token.get_src_col() + 1))
+    }
+
+    async fn map_of(&self, script: &Url) -> Option<Arc<(DecodedMap, Url)>> {
+        if let Some(known) = locked(&self.maps).get(script) {
+            return known.clone();
+        }
+        let map = tokio::time::timeout(SOURCE_MAP_TIMEOUT, self.fetch_map(script))
+            .await
+            .ok()
+            .flatten()
+            .map(Arc::new);
+        let mut maps = locked(&self.maps);
+        if maps.len() == MAX_SOURCE_MAPS {
+            maps.clear();
+        }
+        maps.insert(script.clone(), map.clone());
+        map
+    }
+
+    async fn fetch_map(&self, script: &Url) -> Option<(DecodedMap, Url)> {
+        let code = String::from_utf8(self.fetch(script).await?).ok()?;
+        let (_, reference) = code.rsplit_once("//# sourceMappingURL=")?;
+        let reference = reference.split_whitespace().next()?;
+        if let Some((_, base64)) = reference.strip_prefix("data:").and_then(|data| data.split_once("base64,"))
+        {
+            let map = sourcemap::decode_data_url(&format!("data:application/json;base64,{base64}")).ok()?;
+            return Some((map, script.clone()));
+        }
+        // A script must not be able to send this process to an address of its choice.
+        let beside = |url: &Url| {
+            url.origin() == script.origin() || [url, script].iter().all(|it| it.scheme() == "file")
+        };
+        let url = script.join(reference).ok().filter(beside)?;
+        Some((sourcemap::decode_slice(&self.fetch(&url).await?).ok()?, url))
+    }
+
+    async fn fetch(&self, url: &Url) -> Option<Vec<u8>> {
+        self.access.check(url.as_str()).ok()?;
+        if url.scheme() == "file" {
+            let path = url.to_file_path().ok()?;
+            path.metadata()
+                .ok()
+                .filter(|file| file.is_file() && file.len() <= MAX_SOURCE_MAP_BYTES as u64)?;
+            return tokio::fs::read(path).await.ok();
+        }
+        let build =
+            || reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().ok();
+        // A frame may name the page itself, and asking for that again could repeat what it did.
+        let is_script = url.path().rsplit_once('.').is_some_and(|(_, ending)| {
+            !ending.contains(['/']) && !ending.starts_with("htm") && ending != "php"
+        });
+        let request = self.client.get_or_init(build).as_ref().filter(|_| is_script)?.get(url.clone());
+        let (mut response, mut bytes) = (request.send().await.ok()?.error_for_status().ok()?, Vec::new());
+        while let Some(chunk) = response.chunk().await.ok()? {
+            bytes.extend(chunk);
+            (bytes.len() <= MAX_SOURCE_MAP_BYTES).then_some(())?;
+        }
+        Some(bytes)
+    }
+
+    /// Without what Vite, webpack and Turbopack put before it, and relative to the root if it is inside.
+    fn file_name(&self, source: &Url) -> String {
+        let path = percent_decode_str(source.path()).decode_utf8_lossy();
+        let path = path.trim_start_matches("/@fs").trim_start_matches("/[project]");
+        let root = self.access.root.as_ref().map(|root| format!("{}/", root.display()));
+        match root.and_then(|root| path.strip_prefix(&root)) {
+            Some(inside) => inside,
+            None if source.scheme() == "file" || source.path().starts_with("/@fs") => path,
+            None => path.trim_start_matches('/'),
+        }
+        .to_owned()
+    }
+}
+
+/// One message, with the first place on its stack that is the project's own.
+pub(crate) fn described(message: &ConsoleMessage) -> String {
+    let own = message.stack.iter().find(|frame| !frame.contains("node_modules"));
+    let place = own.or(message.stack.first()).map(|frame| format!(" ({frame})")).unwrap_or_default();
+    let times = if message.times > 1 { format!(" ×{}", message.times) } else { String::new() };
+    format!("{}: {}{place}{times}", format!("{:?}", message.level).to_lowercase(), message.text)
+}

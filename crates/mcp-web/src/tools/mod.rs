@@ -1,0 +1,8 @@
+//! One function a tool.
+
+pub(crate) mod audit;
+pub(crate) mod input;
+pub(crate) mod logs;
+pub(crate) mod look;
+pub(crate) mod navigate;
+pub(crate) mod screenshot;

@@ -1,0 +1,73 @@
+use std::sync::Arc;
+
+use anyhow::Context;
+use frontagent_mcp_kit::web::{BrowserScreenshot, Screenshot};
+use frontagent_mcp_kit::{Outcome, Reply};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::browser::Browser;
+use crate::limits::{MAX_SCREENSHOT_SIDE, MAX_TILES};
+
+/// X, y, width and height.
+type Area = [f64; 4];
+
+#[derive(Deserialize)]
+struct PageAreas {
+    viewport: Area,
+    whole: Area,
+}
+
+pub(crate) async fn browser_screenshot(
+    browser: Arc<Browser>,
+    args: BrowserScreenshot,
+) -> Outcome<Screenshot> {
+    let element = match args.selector.as_deref().filter(|selector| !selector.is_empty()) {
+        Some(selector) => Some(in_viewport(&browser, selector).await?),
+        None => None,
+    };
+    let tab = browser.tab();
+    let PageAreas { viewport, whole } = browser.call(&tab, "pageBoxes", json!({})).await?.result;
+    let [x, y, full_width, full_height] = match element {
+        Some([x, y, width, height]) => [x + viewport[0], y + viewport[1], width, height],
+        None if args.full_page => whole,
+        None => viewport,
+    };
+    let side = MAX_SCREENSHOT_SIDE;
+    let (width, height) =
+        ((full_width.ceil() as u32).min(side), (full_height.ceil() as u32).min(side * MAX_TILES));
+    let tiles = height.div_ceil(side);
+    let mut text = format!("Screenshot, {width}×{height}");
+    text.extend((tiles > 1).then(|| format!(", in {tiles} images from top to bottom")));
+    if f64::from(width) < full_width || f64::from(height) < full_height {
+        text += &format!(", cut from {full_width}×{full_height}. Scroll, or give a selector, for the rest");
+    }
+    let mut reply = Reply::new(text, Screenshot { width, height });
+    for top in (0..height).step_by(side as usize) {
+        let clip = json!({ "type": "box", "x": x, "y": y + f64::from(top), "width": width, "height": side.min(height - top) });
+        let params = match element.is_some() || args.full_page {
+            true => json!({ "context": tab, "origin": "document", "clip": clip }),
+            false => json!({ "context": tab }),
+        };
+        let shot = browser.command("browsingContext.captureScreenshot", params).await?;
+        reply = reply.with_image(
+            "image/png",
+            shot["data"].as_str().context("the browser returned no image")?.to_owned(),
+        );
+    }
+    Ok(reply)
+}
+
+/// An element's area in the tab's viewport, through any frames around it.
+async fn in_viewport(browser: &Browser, selector: &str) -> anyhow::Result<Area> {
+    let found = browser.on_element("elementBox", selector, json!({})).await?;
+    let mut area: Area = serde_json::from_value(found.answer.result["box"].clone())?;
+    let frames: Vec<_> = browser.state.borrow().lineage(&found.context).map(str::to_owned).collect();
+    for (inner, outer) in frames.iter().zip(frames.iter().skip(1)) {
+        let corners = browser.call::<Vec<[f64; 2]>>(outer, "frameCorners", json!({})).await?;
+        let own = corners.result.iter().enumerate().find(|(index, _)| corners.frame(*index) == Some(inner));
+        let (_, [x, y]) = own.context("Its frame is hidden")?;
+        (area[0], area[1]) = (area[0] + x, area[1] + y);
+    }
+    Ok(area)
+}

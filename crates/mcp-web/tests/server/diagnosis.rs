@@ -1,0 +1,121 @@
+use frontagent_testkit::{McpClient, Project, assert_has, assert_lacks};
+use serde_json::json;
+
+use crate::{Web, dev_server, reference};
+
+in_each_browser!(
+    captures_what_goes_wrong_from_the_first_byte,
+    maps_an_exception_to_its_source_and_reads_vites_overlay,
+    reads_nexts_overlay,
+    audits_a_page,
+);
+
+fn captures_what_goes_wrong_from_the_first_byte(browser: &str) {
+    let mut web = Web::start(browser);
+    let app = "console.log('%s is %c100%d', 'it', 'color:red'); console.info({ a: [1] })\n\
+        console.error(new RangeError('too far')); Promise.reject(new Error('unheard'))\n\
+        fetch('api/absent', { method: 'POST' })\nnull.total\n";
+    web.project.write("app.js", app);
+    let opened = web.show("<script src='app.js'></script><img src='absent.png'>");
+    let errors = web.text("get_console_messages", json!({ "level": "error" }));
+    for reported in
+        ["Uncaught TypeError", "app.js:4:", "RangeError: too far", "app.js:2:", "unheard", "absent.png (404)"]
+    {
+        assert_has(&errors, reported);
+        assert_has(&opened, reported);
+    }
+    assert_lacks(errors, "info:");
+    let all = web.text("get_console_messages", json!({}));
+    assert_has(&all, "info: it is 100%d (");
+    assert_has(&all, "info: {\"a\":[1]}");
+    assert_has(web.text("get_network_requests", json!({})), "/app.js 200");
+    let failed = web.text("get_network_requests", json!({ "failedOnly": true }));
+    assert_has(&failed, &format!("POST {}/api/absent 404", web.site.origin));
+    assert_eq!(failed.lines().count(), 2, "{failed}");
+
+    web.show("<script>console.error('first'); for (let n = 0; n < 700; n++) console.log(n)</script>");
+    assert_has(web.text("get_console_messages", json!({ "level": "warn" })), "error: first");
+    web.show("fine");
+    assert_eq!(web.text("get_console_messages", json!({})), "No messages.");
+    let missing = format!("{}/absent.html", web.site.origin);
+    assert_has(web.open(&missing).text, "absent.html (404)");
+}
+
+fn maps_an_exception_to_its_source_and_reads_vites_overlay(browser: &str) {
+    let mut web = Web::in_project(Project::shop(), browser);
+    let types = "interface Cart {\n  items?: string[]\n}\n\ntype Total = number\n\n";
+    web.project.write(
+        "src/App.tsx",
+        format!("{types}export function App() {{\n  const cart: Cart = {{}}\n  return <p>{{cart.items!.length as Total}}</p>\n}}\n"),
+    );
+    let (_server, url) = dev_server(&web.project, "npm run dev");
+    let opened = web.open(&url).text;
+    assert_has(&opened, "(src/App.tsx:9:");
+    assert_has(opened, "Nothing is visible");
+
+    web.project.write("src/App.tsx", "import { Gone } from './Gone'\nexport const App = Gone\n");
+    web.text("browser_wait_for_selector", json!({ "selector": "vite-error-overlay", "timeout": 60_000 }));
+    assert_has(web.open(&url).typed["overlay"].as_str().unwrap(), "Failed to resolve import \"./Gone\"");
+    assert_has(web.structure(), "error overlay:\n");
+}
+
+fn reads_nexts_overlay(browser: &str) {
+    let project = Project::with(&[
+        ("package.json", "{}"),
+        ("app/layout.js", "export default ({ children }) => <html><body>{children}</body></html>"),
+        (
+            "app/page.js",
+            "'use client'\n\nexport default function Page() {\n  return <button onClick={() => null.total}>Pay</button>\n}\n",
+        ),
+    ]);
+    project.link_test_packages();
+    let mut web = Web::in_project(project, browser);
+    let port = frontagent_testkit::free_port();
+    let command =
+        format!("NEXT_TELEMETRY_DISABLED=1 node_modules/.bin/next dev --webpack -H 127.0.0.1 -p {port}");
+    let (_server, url) = dev_server(&web.project, &command);
+    let opened = web.open(&url);
+    assert!(opened.typed["overlay"].is_null(), "{}", opened.text);
+    web.project.write("app/page.js", "import Gone from './Gone'\nexport default Gone\n");
+    web.text("browser_wait_for_selector", json!({ "selector": "[data-nextjs-dialog]", "timeout": 60_000 }));
+    let overlay = web.client.call("get_page_structure", json!({})).typed["overlay"].take();
+    assert_has(overlay.as_str().unwrap(), "Can't resolve './Gone'");
+}
+
+fn audits_a_page(browser: &str) {
+    let mut web = Web::start(browser);
+    web.show(
+        r#"<html lang="en"><title>Shop</title><main><div id="ad"></div><h1>Lamps</h1><img src="absent.png" alt="A lamp">
+        <button id="blank"></button><div id="wide" style="width:1500px;height:400px;background:#eee">Wide</div>
+        <div style="overflow:auto"><p style="width:3000px">Scrolls</div></main>
+        <script>requestAnimationFrame(() => setTimeout(() => (ad.style.height = '300px'), 300)); window.axe = 'own'</script>"#,
+    );
+    let audit = web.client.call("audit_page", json!({}));
+    assert_has(&audit.text, "critical: Buttons must have discernible text [button-name], 1 element");
+    assert_has(web.click(&reference(&audit.text, "id=\"blank\"")), "Clicked button.");
+    assert_eq!(audit.typed["overflowing"].as_array().unwrap().len(), 1, "{}", audit.text);
+    assert_has(&audit.text, "div#wide");
+    assert_has(audit.typed["brokenImages"][0].as_str().unwrap(), "absent.png");
+    assert!(audit.typed["lcpMs"].as_f64() > Some(0.0), "{}", audit.text);
+    match browser {
+        "chromium" => assert!(audit.typed["cls"].as_f64() > Some(0.05), "{}", audit.text),
+        _ => assert_has(&audit.text, "CLS: not measured"),
+    }
+    assert_eq!(web.value("axe"), "own");
+
+    web.show("<html lang='en'><title>Shop</title><main><h1>Lamps</h1></main>");
+    assert_has(
+        web.text("audit_page", json!({})),
+        "0 rules broken\nHorizontal overflow: none\nBroken images: 0",
+    );
+}
+
+#[test]
+fn an_audit_without_axe_does_not_pass_for_one() {
+    let project = Project::with(&[]);
+    let mut client = McpClient::start_with("mcp-web", &project, &[], &[("AXE_CORE_PATH", "absent.js")]);
+    client.call("browser_navigate", json!({ "url": "data:text/html,Hi" }));
+    let audit = client.call("audit_page", json!({}));
+    assert_has(audit.text, "NOT CHECKED, can't read absent.js");
+    assert!(audit.typed["violations"].is_null());
+}

@@ -1,0 +1,55 @@
+//! A project's files, served on loopback.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Redirect};
+use tokio::runtime::Runtime;
+
+use crate::Project;
+
+/// `?slow` delays a file, and `/redirect?URL` sends the browser on.
+pub struct Site {
+    pub origin: String,
+    paths: Arc<Mutex<Vec<String>>>,
+    _runtime: Runtime,
+}
+
+impl Site {
+    pub fn serve(project: &Project) -> Self {
+        let (root, paths) = (project.root().to_owned(), Arc::new(Mutex::new(Vec::new())));
+        let asked = paths.clone();
+        let answer = async move |uri: Uri| {
+            asked.lock().unwrap().push(uri.path().to_owned());
+            if uri.path() == "/redirect" {
+                return Redirect::to(uri.query().unwrap()).into_response();
+            }
+            if uri.query() == Some("slow") {
+                tokio::time::sleep(Duration::from_millis(1200)).await;
+            }
+            let kind =
+                if uri.path().ends_with(".js") { "text/javascript" } else { "text/html; charset=utf-8" };
+            match std::fs::read(root.join(&uri.path()[1..])) {
+                Ok(bytes) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),
+                Err(_) => (StatusCode::NOT_FOUND, "Not found").into_response(),
+            }
+        };
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let origin = format!("http://{}", listener.local_addr().unwrap());
+        runtime.spawn(async { axum::serve(listener, Router::new().fallback(answer)).await });
+        Self { origin, paths, _runtime: runtime }
+    }
+
+    /// The same server, as another site.
+    pub fn other_origin(&self) -> String {
+        self.origin.replace("127.0.0.1", "localhost")
+    }
+
+    pub fn was_asked_for(&self, path: &str) -> bool {
+        self.paths.lock().unwrap().iter().any(|asked| asked == path)
+    }
+}
