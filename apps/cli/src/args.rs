@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands::McpClient;
+
 #[derive(Parser)]
 #[command(name = "frontagent", version, about)]
 pub(crate) struct Cli {
@@ -33,6 +35,32 @@ pub(crate) enum Command {
     Info(Box<ModelArgs>),
     /// Test the model, Node, the servers and the browser
     Doctor(Box<DoctorArgs>),
+    /// Give this project's file, shell and web servers to an MCP client
+    #[command(subcommand)]
+    Mcp(McpCommand),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum McpCommand {
+    /// Add the servers to a client's config, keeping all else in it
+    Install(McpInstallArgs),
+    /// Print the entries that install adds
+    Config {
+        #[arg(long, value_enum, ignore_case = true, default_value_t = McpClient::ClaudeDesktop)]
+        client: McpClient,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct McpInstallArgs {
+    #[arg(long, value_enum, ignore_case = true)]
+    pub(crate) client: McpClient,
+    /// Edit this config, not the client's usual one
+    #[arg(long)]
+    pub(crate) file: Option<PathBuf>,
+    /// Show the change, and make none
+    #[arg(long)]
+    pub(crate) dry_run: bool,
 }
 
 #[derive(Args)]

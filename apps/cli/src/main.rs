@@ -34,6 +34,7 @@ fn main() -> ExitCode {
         Command::Check(args) => commands::check(&directory, args),
         Command::Validate(args) => commands::validate(&directory, args),
         Command::Prompt(args) => commands::prompt(&directory, args),
+        Command::Mcp(command) => commands::mcp(&directory, command),
         Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
         Command::Init(args) => block_on(commands::init(&directory, args)),

@@ -143,7 +143,7 @@ impl Place<'_> {
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let neighbours = self.root.dir.read_dir(self.parent()).into_iter().flatten().flatten();
         let alike = neighbours.map(|entry| self.relative.with_file_name(entry.file_name()));
-        match alike.filter(|other| stem(other) == stem(&self.relative)).min() {
+        match alike.filter(|other| other.to_str().is_some() && stem(other) == stem(&self.relative)).min() {
             Some(other) => {
                 format!("{} doesn't exist. Did you mean {}?", self.name(), self.root.place(other).name())
             }

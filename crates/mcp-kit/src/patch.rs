@@ -12,7 +12,9 @@ impl ApplyPatch {
     pub fn applied_to(&self, original: &str) -> anyhow::Result<String> {
         match (&self.edits, &self.diff, &self.patches) {
             (Some(edits), None, None) => Ok(apply_edits(original, edits)?),
-            (None, Some(diff), None) => apply_unified_diff(original, diff),
+            (None, Some(diff), None) => {
+                ensure_about(&self.path, diff).and_then(|()| apply_unified_diff(original, diff))
+            }
             (None, None, Some(patches)) => apply_line_patches(original, patches),
             _ => bail!("give exactly one of edits, diff and patches"),
         }
@@ -47,6 +49,21 @@ fn apply_line_patches(original: &str, patches: &[LinePatch]) -> anyhow::Result<S
     splice(original, patches.iter().map(to_splice).collect::<Result<_, _>>()?)
 }
 
+/// A diff's headers, if it has any, must name this one file.
+fn ensure_about(path: &str, diff: &str) -> anyhow::Result<()> {
+    let lines: Vec<_> = diff.lines().collect();
+    let headers = lines.windows(3).filter(|run| run[0].starts_with("--- ") && run[2].starts_with("@@"));
+    let names: Vec<_> = headers.filter_map(|run| run[1].strip_prefix("+++ ")?.split('\t').next()).collect();
+    ensure!(names.len() < 2, "the diff is for {} files. Send each file's in a call of its own", names.len());
+    let file_name =
+        |path: &'_ str| path.trim().trim_matches('"').rsplit(['/', '\\']).next().map(str::to_owned);
+    // Git escapes a name that isn't ASCII, and `a` or `new` names no file.
+    let other = names
+        .iter()
+        .find(|name| name.contains('.') && !name.contains('\\') && file_name(name) != file_name(path));
+    other.map_or(Ok(()), |other| bail!("the diff is for {other}"))
+}
+
 /// Each hunk goes where its old lines stand, nearest to its stated line, since models miscount.
 fn apply_unified_diff(original: &str, diff: &str) -> anyhow::Result<String> {
     let lines: Vec<_> = original.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
@@ -76,7 +93,16 @@ fn apply_unified_diff(original: &str, diff: &str) -> anyhow::Result<String> {
         !splices.is_empty(),
         "the diff changes nothing. Each hunk starts with a line such as @@ -1,3 +1,4 @@"
     );
-    splice(original, splices)
+    // A backslash line says that the line above it has no line ending.
+    let marked: Vec<_> =
+        diff.lines().zip(diff.lines().skip(1)).filter(|(_, next)| next.starts_with('\\')).collect();
+    if marked.is_empty() {
+        return splice(original, splices);
+    }
+    let ending = if original.is_empty() || original.ends_with('\n') { "" } else { "\n" };
+    let patched = splice(&(original.to_owned() + &with_line_endings_of(original, ending)), splices)?;
+    let bare = patched.strip_suffix("\r\n").or(patched.strip_suffix('\n')).unwrap_or(&patched);
+    Ok(if marked.iter().all(|(line, _)| line.starts_with('-')) { &patched } else { bare }.to_owned())
 }
 
 fn locate_hunk(lines: &[&str], old: &[&str], header: &str) -> anyhow::Result<usize> {
@@ -126,7 +152,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn a_diff_of_two_texts_turns_one_into_the_other(old in "([a-cé+-]{0,2}\n){1,14}", new in "([a-cé+-]{0,2}\n){0,14}", crlf: bool) {
+        fn a_diff_of_two_texts_turns_one_into_the_other(old in "([a-cé+-]{0,2}\n){1,14}a?", new in "([a-cé+-]{0,2}\n){0,14}[ab]?", crlf: bool) {
             prop_assume!(old != new);
             let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().header("a", "b").to_string();
             let saved = |text: &str| if crlf { text.replace('\n', "\r\n") } else { text.to_owned() };

@@ -116,8 +116,9 @@ pub(crate) async fn write_input(shell: Arc<Shell>, args: WriteInput, call: Call)
 
 pub(crate) async fn stop_command(shell: Arc<Shell>, args: StopCommand, _: Call) -> Outcome<CommandState> {
     let job = shell.jobs.get(&args.id)?;
+    let was_running = job.progress.borrow().exit_code.is_none();
     job.stop().await;
-    Ok(reply(&shell, &job, job.head_and_tail()).await)
+    Ok(reply(&shell, &job, job.head_and_tail()).await.after(was_running.then(|| "Stopped.".to_owned())))
 }
 
 pub(crate) async fn list_commands(shell: Arc<Shell>, _: ListCommands, _: Call) -> Outcome<Commands> {

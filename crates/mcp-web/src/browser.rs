@@ -37,7 +37,7 @@ pub(crate) struct Browser {
 /// Why a command got no answer.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Stalled {
-    #[error("A {} dialog is open: {:?}. Answer it with browser_dialog", .0.kind, .0.message)]
+    #[error("A dialog is open, {}({:?}). Answer it with browser_dialog", .0.kind, .0.message)]
     Dialog(Dialog),
     #[error("The page didn't answer in time")]
     Timeout,

@@ -11,7 +11,7 @@ use crate::bidi::Command;
 use crate::journal::Journal;
 use crate::limits::{MAX_FRAMES, MAX_MESSAGE_BYTES};
 
-pub(crate) const EVENTS: [&str; 3] = ["browsingContext", "log", "network"];
+pub(crate) const EVENTS: [&str; 4] = ["browsingContext", "input", "log", "network"];
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -22,6 +22,8 @@ pub(crate) struct State {
     /// Each with the context that opened it.
     pub(crate) dialogs: Vec<(String, Dialog)>,
     pub(crate) journal: Journal,
+    /// Something that an action did and the page doesn't show.
+    pub(crate) aside: Option<String>,
     /// Of the current tab. It outlives the tab, for a new browser to go back to.
     pub(crate) last_url: String,
 }
@@ -52,6 +54,9 @@ impl State {
                     if refusal.is_some() { "network.failRequest" } else { "network.continueRequest" };
                 return (event["isBlocked"] == true)
                     .then(|| (verdict, json!({ "request": event["request"]["request"] })));
+            }
+            (_, "fileDialogOpened") => {
+                self.aside = Some("It asked for a file. Use browser_upload.".to_owned())
             }
             (_, "contextCreated") => self.add(event),
             (_, "contextDestroyed") => self.remove(id),
@@ -108,6 +113,10 @@ impl State {
             "load" | "fragmentNavigated" => (context.url, context.loading_since) = (url.to_owned(), None),
             "navigationFailed" | "downloadWillBegin" => context.loading_since = None,
             _ => {}
+        }
+        if step == "downloadWillBegin" {
+            let name = shorten(event["suggestedFilename"].as_str().unwrap_or_default(), 200);
+            self.aside = Some(format!("A download began, named {name:?}. It is not kept."));
         }
         if id == self.current {
             self.last_url.clone_from(&context.url);

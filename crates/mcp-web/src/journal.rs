@@ -119,12 +119,19 @@ impl Journal {
 
     fn keep(&mut self, tab: &str, mut item: ConsoleMessage) {
         let messages = &mut self.messages[usize::from(item.level == Level::Error)];
+        // A syntax error comes twice: from the browser with no place, and from the page's script with one.
+        let is_echo =
+            |old: &ConsoleMessage, new: &ConsoleMessage| old.stack.is_empty() != new.stack.is_empty();
         let is_same = |old: &Entry<ConsoleMessage>| {
-            old.tab == tab
-                && (old.item.level, &old.item.text, &old.item.stack) == (item.level, &item.text, &item.stack)
+            (old.tab.as_str(), old.item.level, &old.item.text) == (tab, item.level, &item.text)
+                && (old.item.stack == item.stack || is_echo(&old.item, &item))
         };
-        let same = messages.iter().position(is_same);
-        item.times += same.and_then(|at| messages.remove(at)).map_or(0, |old| old.item.times);
+        if let Some(Entry { item: old, .. }) =
+            messages.iter().position(is_same).and_then(|at| messages.remove(at))
+        {
+            item.times = old.times + usize::from(!is_echo(&old, &item));
+            item.stack = std::cmp::max(old.stack, item.stack);
+        }
         messages.drain(..(messages.len() + 1).saturating_sub(MAX_CONSOLE_MESSAGES));
         self.clock += 1;
         messages.push_back(Entry { tab: tab.to_owned(), at: self.clock, item });

@@ -157,6 +157,8 @@ impl Browser {
             }
             seen => seen?,
         };
+        lines.extend(self.new_tabs(&mark));
+        self.state.send_modify(|state| lines.extend(state.aside.take()));
         if seen.url != mark.url || done.is_new_page {
             lines.push(format!("Now at {}, titled {:?}", shorten(&seen.url, 300), shorten(&seen.title, 200)));
         }
@@ -184,18 +186,9 @@ impl Browser {
             );
         }
         let (tab, tabs) = (self.tab(), self.state.borrow().tabs.clone());
-        let opened =
-            tabs.iter().enumerate().filter(|(_, other)| !mark.tabs.contains(other) && **other != tab);
-        let news: Vec<_> = opened.map(|(index, other)| (index, self.state.borrow().url_of(other))).collect();
-        for (index, url) in &news {
-            let at = if url == "about:blank" { String::new() } else { format!(" at {}", shorten(url, 300)) };
-            lines.push(format!(
-                "A new tab opened{at}. Go there with browser_tabs, action select and index {index}."
-            ));
-        }
         let has_closed = !tabs.contains(&mark.current);
         lines.extend(has_closed.then(|| "Its tab closed.".to_owned()));
-        if has_closed || !news.is_empty() {
+        if has_closed || !self.new_tabs(mark).is_empty() {
             self.show(&tab).await?;
         }
         if !done.is_new_page
@@ -212,6 +205,21 @@ impl Browser {
             result.outline
         };
         Ok(Seen { text: text.trim_start().to_owned(), url, title, overlay: result.overlay })
+    }
+
+    fn new_tabs(&self, mark: &Mark) -> Vec<String> {
+        let state = self.state.borrow();
+        let opened = state
+            .tabs
+            .iter()
+            .enumerate()
+            .filter(|(_, tab)| !mark.tabs.contains(tab) && **tab != state.current);
+        let told = |(index, tab): (usize, &String)| {
+            let url = Some(state.url_of(tab)).filter(|url| url != "about:blank");
+            let at = url.map(|url| format!(" at {}", shorten(&url, 300))).unwrap_or_default();
+            format!("A new tab opened{at}. Go there with browser_tabs, action select and index {index}.")
+        };
+        opened.map(told).collect()
     }
 
     /// `None` where a snapshot would say it better.

@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Access;
-use crate::browser::{Browser, Stalled};
+use crate::browser::Browser;
 use crate::launch::LaunchOptions;
 use crate::limits::LAUNCH_TIMEOUT;
 
@@ -77,8 +77,7 @@ impl Web {
             if browser.responds().await {
                 return Err(if let Some(notice) = notice { anyhow!("{notice}\n{error:#}") } else { error });
             }
-            let is_hung = matches!(error.downcast_ref(), Some(Stalled::Timeout));
-            may_retry &= !browser.has_acted.load(Ordering::Relaxed) && (!is_hung || needs == Needs::Browser);
+            may_retry &= !browser.has_acted.load(Ordering::Relaxed);
             slot.lose().await;
             if !std::mem::take(&mut may_retry) {
                 bail!(

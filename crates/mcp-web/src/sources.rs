@@ -12,11 +12,14 @@ use url::Url;
 use crate::access::Access;
 use crate::limits::{MAX_SOURCE_MAP_BYTES, MAX_SOURCE_MAPS, SOURCE_MAP_TIMEOUT};
 
+/// With the URL that its sources are relative to.
+type Map = (DecodedMap, Url);
+
 pub(crate) struct Sources {
     access: Arc<Access>,
     client: OnceLock<Option<reqwest::Client>>,
-    /// By the script's URL. The map's sources are relative to the URL beside it.
-    maps: Mutex<HashMap<Url, Option<Arc<(DecodedMap, Url)>>>>,
+    /// By the script's URL.
+    maps: Mutex<HashMap<Url, Option<Arc<Map>>>>,
 }
 
 impl Sources {
@@ -52,7 +55,7 @@ impl Sources {
         Some(format!("{file}:{}:{}", token.get_src_line() + 1, token.get_src_col() + 1))
     }
 
-    async fn map_of(&self, script: &Url) -> Option<Arc<(DecodedMap, Url)>> {
+    async fn map_of(&self, script: &Url) -> Option<Arc<Map>> {
         if let Some(known) = locked(&self.maps).get(script) {
             return known.clone();
         }
@@ -69,7 +72,7 @@ impl Sources {
         map
     }
 
-    async fn fetch_map(&self, script: &Url) -> Option<(DecodedMap, Url)> {
+    async fn fetch_map(&self, script: &Url) -> Option<Map> {
         let code = String::from_utf8(self.fetch(script).await?).ok()?;
         let (_, reference) = code.rsplit_once("//# sourceMappingURL=")?;
         let reference = reference.split_whitespace().next()?;

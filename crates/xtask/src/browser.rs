@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use crate::shell::{Run, cache, command, has, say};
+use crate::shell::{Run, cache, command, say};
+use crate::system::{apt_install, can_use_apt};
 
 /// What `frontagent doctor` finds for one of its checks.
 pub(crate) fn diagnose(frontagent: &Path, check: &str) -> anyhow::Result<Value> {
@@ -19,15 +20,15 @@ pub(crate) fn diagnose(frontagent: &Path, check: &str) -> anyhow::Result<Value> 
 }
 
 pub(crate) fn ensure_installed(frontagent: &Path) -> anyhow::Result<()> {
-    if diagnose(frontagent, "browser")?["status"] == "ok" {
+    // Firefox would pass too, and the tests need both.
+    if diagnose(frontagent, "browser")?["detail"].as_str().is_some_and(|name| name.starts_with("chrom")) {
         return Ok(());
     }
     // Ubuntu's package is a snap, which a driver can't start from a scratch profile.
     let is_debian = std::fs::read_to_string("/etc/os-release")
         .is_ok_and(|release| release.lines().any(|line| line == "ID=debian"));
-    let is_root = command("id -u").read()?.trim() == "0";
-    if is_debian && (is_root || has("sudo")) {
-        from_debian(if is_root { "" } else { "sudo " })?
+    if is_debian && can_use_apt()? {
+        apt_install("chromium chromium-driver fonts-liberation")?
     } else {
         chrome_for_testing()?
     }
@@ -38,14 +39,6 @@ pub(crate) fn ensure_installed(frontagent: &Path) -> anyhow::Result<()> {
         finding["detail"].as_str().unwrap_or_default()
     );
     Ok(())
-}
-
-fn from_debian(sudo: &str) -> anyhow::Result<()> {
-    say(&format!(
-        "No browser was found. Installing chromium and chromium-driver with {sudo}apt-get (about 300 MB)"
-    ));
-    command(&format!("{sudo}apt-get update -q")).run()?;
-    command(&format!("{sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends chromium chromium-driver fonts-liberation")).run()
 }
 
 fn chrome_for_testing() -> anyhow::Result<()> {

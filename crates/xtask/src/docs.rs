@@ -1,4 +1,5 @@
-//! Files made from the code: the page of limits, from each crate's `limits.rs`, and the spec's JSON Schema.
+//! Files made from the code: the page of limits, from each crate's `limits.rs`, the spec's JSON Schema,
+//! and the servers' tables of tools.
 
 use std::fs;
 
@@ -6,8 +7,10 @@ use anyhow::{Context, ensure};
 
 use crate::shell::repository;
 
-fn generated() -> anyhow::Result<[(&'static str, String); 2]> {
-    Ok([("docs/limits.md", limits_page()?), ("sdd/sdd.schema.json", frontagent_sdd::json_schema())])
+fn generated() -> anyhow::Result<Vec<(&'static str, String)>> {
+    let whole =
+        vec![("docs/limits.md", limits_page()?), ("sdd/sdd.schema.json", frontagent_sdd::json_schema())];
+    Ok([whole, crate::tool_tables::pages()?].concat())
 }
 
 pub(crate) fn write() -> anyhow::Result<()> {

@@ -7,7 +7,9 @@ mod demo;
 mod docs;
 mod local_model;
 mod shell;
+mod system;
 mod test;
+mod tool_tables;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! Everything that CI runs.
 
 use crate::shell::{Run, build, command, npm_install, say};
-use crate::{browser, docs};
+use crate::{browser, docs, system};
 
 pub(crate) fn run() -> anyhow::Result<()> {
     say("Checking the format");
@@ -9,6 +9,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
     docs::ensure_current()?;
 
     npm_install("examples/shop")?;
+    npm_install("crates/testkit/node")?;
     say("Linting and type-checking the web code");
     let tools = "examples/shop/node_modules/.bin";
     command(&format!("node {tools}/oxlint --deny-warnings examples crates apps")).run()?;
@@ -20,6 +21,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
     command("cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
 
     browser::ensure_installed(&build()?)?;
+    system::ensure_installed()?;
     say("Running the tests");
     command("cargo test --workspace --locked --no-fail-fast").run()
 }

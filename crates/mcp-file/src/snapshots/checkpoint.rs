@@ -1,11 +1,12 @@
 //! The state of a whole project, and what has changed since.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::Permissions;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::ensure;
+use frontagent_mcp_kit::platform::version_of;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Change, State, Store};
 use crate::limits::MAX_CHECKPOINT_FILES;
@@ -15,13 +16,14 @@ use crate::walk::project_files;
 #[derive(Default)]
 pub(crate) struct HashCache(HashMap<PathBuf, (Stamp, State)>);
 
-type Stamp = (u64, SystemTime, Permissions);
+type Stamp = (u64, SystemTime, (u64, i64, i64));
 
 impl HashCache {
     fn capture(&mut self, store: &Store, path: &Path) -> anyhow::Result<State> {
         let absolute = store.0.path.join(path);
+        let metadata = store.0.dir.symlink_metadata(path);
         let stamp =
-            absolute.symlink_metadata().and_then(|m| Ok((m.len(), m.modified()?, m.permissions()))).ok();
+            metadata.and_then(|file| Ok((file.len(), file.modified()?.into_std(), version_of(&file)))).ok();
         if let Some((known, state)) = self.0.get(&absolute)
             && Some(known) == stamp.as_ref()
             && store.can_restore(state)
@@ -54,15 +56,17 @@ pub(crate) fn changes_since(
     then: Vec<Change>,
 ) -> anyhow::Result<Vec<Change>> {
     let mut before: BTreeMap<_, _> = then.into_iter().map(|record| (record.path, record.before)).collect();
-    let ignore_rules = before.iter().filter(|(path, _)| path.ends_with(".gitignore"));
-    let mut rules_changed = false;
-    for (path, state) in ignore_rules {
-        rules_changed |= !cache.capture(store, path)?.same_content(state);
-    }
+    let old_rules = ignore_rules(store, &before)?;
     for path in watched_paths(&store.0.path)? {
-        // Under other ignore rules, a file that looks new may be an old one that was ignored then.
-        let unknown = rules_changed && !before.contains_key(&path);
-        before.entry(path).or_insert(if unknown { State::Untracked } else { State::Absent });
+        // A file that looks new may be an old one that was ignored then.
+        if !before.contains_key(&path) {
+            let state = if was_ignored(&store.0.path.join(&path), &old_rules) {
+                State::Untracked
+            } else {
+                State::Absent
+            };
+            before.insert(path, state);
+        }
     }
     let mut changes = Vec::new();
     for (path, before) in before {
@@ -74,15 +78,43 @@ pub(crate) fn changes_since(
     Ok(changes)
 }
 
+/// Each `.gitignore` as it was, the deepest first.
+fn ignore_rules(store: &Store, then: &BTreeMap<PathBuf, State>) -> anyhow::Result<Vec<Gitignore>> {
+    let mut all = Vec::new();
+    for (path, state) in then.iter().filter(|(path, _)| path.ends_with(".gitignore")) {
+        let State::File { hash, .. } = state else { continue };
+        let mut rules = GitignoreBuilder::new(store.0.path.join(path.parent().unwrap_or(path)));
+        let text = String::from_utf8_lossy(&store.content(hash)?).into_owned();
+        // As git does, this passes over a line that is no pattern.
+        text.trim_start_matches('\u{feff}').lines().for_each(|line| drop(rules.add_line(None, line)));
+        all.push(rules.build()?);
+    }
+    all.sort_by_key(|rules| std::cmp::Reverse(rules.path().iter().count()));
+    Ok(all)
+}
+
+fn was_ignored(path: &Path, rules: &[Gitignore]) -> bool {
+    let is_ignored = |path: &Path| {
+        let above =
+            rules.iter().filter(|rules| path.parent().is_some_and(|parent| parent.starts_with(rules.path())));
+        let verdict =
+            above.map(|rules| rules.matched(path, path.is_dir())).find(|verdict| !verdict.is_none());
+        verdict.is_some_and(|verdict| verdict.is_ignore())
+    };
+    path.ancestors().skip(usize::from(is_env_file(path))).any(is_ignored)
+}
+
+fn is_env_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".env"))
+}
+
 fn watched_paths(root: &Path) -> anyhow::Result<BTreeSet<PathBuf>> {
     let mut paths = BTreeSet::new();
     for entry in project_files(root).build().flatten() {
         if entry.file_type().is_some_and(|kind| kind.is_dir()) {
             // Git ignores these, and they are the files that a user can least afford to lose.
             let inside = std::fs::read_dir(entry.path()).into_iter().flatten().flatten();
-            paths.extend(
-                inside.filter(|f| f.file_name().to_string_lossy().starts_with(".env")).map(|f| f.path()),
-            );
+            paths.extend(inside.map(|file| file.path()).filter(|path| is_env_file(path)));
         }
         paths.insert(entry.into_path());
         ensure!(

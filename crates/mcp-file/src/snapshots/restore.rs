@@ -54,8 +54,9 @@ pub(crate) fn restore(store: &Store, id: &SnapshotId, steps: &[Change]) -> anyho
     for Change { path, before, after } in steps.iter().rev() {
         match (before, after) {
             (State::Absent, _) | (State::File { .. } | State::Link { .. }, State::File { .. }) => {}
+            (State::Folder { .. }, State::Folder { .. }) => {}
             // A folder that has gained other files stays.
-            (State::Folder, _) => drop(dir.remove_dir(path)),
+            (State::Folder { .. }, _) => drop(dir.remove_dir(path)),
             _ => dir.remove_file(path).with_context(|| format!("can't remove {}", path.display()))?,
         }
     }
@@ -65,8 +66,14 @@ pub(crate) fn restore(store: &Store, id: &SnapshotId, steps: &[Change]) -> anyho
                 store.0.place(path).replace(&store.content(hash)?, Some(permissions_of(*mode)))?;
             }
             State::Link { target } => dir.symlink_contents(target, path)?,
-            State::Folder => dir.create_dir_all(path)?,
+            State::Folder { .. } => dir.create_dir_all(path)?,
             State::Absent | State::Untracked => {}
+        }
+    }
+    // Last, as a folder's mode may forbid writing into it.
+    for Change { path, after, .. } in steps.iter().rev() {
+        if let State::Folder { mode: Some(mode) } = after {
+            dir.set_permissions(path, permissions_of(*mode))?;
         }
     }
     Ok(())

@@ -47,7 +47,10 @@ pub(crate) enum State {
     Link {
         target: PathBuf,
     },
-    Folder,
+    Folder {
+        /// Not known before the folder is made.
+        mode: Option<u32>,
+    },
     /// Too large or unreadable: never restored and never removed.
     Untracked,
 }
@@ -57,8 +60,12 @@ impl State {
     pub(crate) fn same_content(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File { hash: a, .. }, Self::File { hash: b, .. }) => a == b,
-            _ => self == other,
+            _ => self == other || self.is_folder() && other.is_folder(),
         }
+    }
+
+    pub(crate) fn is_folder(&self) -> bool {
+        matches!(self, Self::Folder { .. })
     }
 }
 
@@ -73,12 +80,12 @@ pub(crate) struct Change {
 impl Change {
     /// The folders that a write to `place` makes.
     pub(crate) fn folders_for(place: &Place) -> Vec<Self> {
-        let made = |path| Self { path, before: State::Absent, after: State::Folder };
+        let made = |path| Self { path, before: State::Absent, after: State::Folder { mode: None } };
         place.missing_folders().into_iter().map(made).collect()
     }
 
     pub(crate) fn is_of_file(&self) -> bool {
-        [&self.before, &self.after].iter().any(|state| !matches!(state, State::Absent | State::Folder))
+        [&self.before, &self.after].iter().any(|state| !matches!(state, State::Absent | State::Folder { .. }))
     }
 }
 
@@ -141,7 +148,7 @@ impl Store<'_> {
             return Ok(State::Link { target: self.0.dir.read_link_contents(path)? });
         }
         if metadata.is_dir() {
-            return Ok(State::Folder);
+            return Ok(State::Folder { mode: Some(mode_of(&metadata)) });
         }
         let Ok(Some(bytes)) = self.0.place(path).read() else { return Ok(State::Untracked) };
         let hash = content_hash(&bytes);

@@ -21,12 +21,13 @@ pub(crate) fn move_file(workspace: &Workspace, args: MoveFile, call: &Call) -> O
     let replaced = Store(to.root).capture(&to.relative)?;
     match replaced {
         State::Absent => {}
-        State::Folder => bail!("{new} is a folder. Give the whole new path, with the name"),
+        State::Folder { .. } => bail!("{new} is a folder. Give the whole new path, with the name"),
         State::Untracked => bail!(untracked(&to)),
         _ => ensure!(args.overwrite, "{new} exists. Set overwrite to replace it"),
     }
     let removals = removals(&from, args.expected_hash.as_deref())?;
-    let is_folder = removals[0].before == State::Folder;
+    let is_folder = removals[0].before.is_folder();
+    ensure!(is_folder || !args.to.ends_with('/'), "{} names a folder. Give the whole new path", args.to);
     ensure!(!is_folder || replaced == State::Absent, "{old} is a folder, and {new} is a file");
 
     let moved =
@@ -76,7 +77,7 @@ pub(crate) fn delete_file(workspace: &Workspace, args: DeleteFile, call: &Call) 
         Store(place.root).record(&id, false, &removals)?;
         removals.iter().rev().try_for_each(|Change { path, before, .. }| {
             let dir = &place.root.dir;
-            let removed = if *before == State::Folder { dir.remove_dir(path) } else { dir.remove_file(path) };
+            let removed = if before.is_folder() { dir.remove_dir(path) } else { dir.remove_file(path) };
             removed.with_context(|| {
                 format!("can't delete {}; snapshotId {} restores the rest", path.display(), id.0)
             })

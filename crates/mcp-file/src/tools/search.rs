@@ -50,9 +50,15 @@ pub(crate) fn search_code(workspace: &Workspace, args: SearchCode, call: &Call) 
         }
     }
     let note = match (found.truncated, text.is_empty(), &args.file_pattern) {
+        (true, ..) if text.len() > PAGE_BYTES => {
+            "[There are more. Narrow the search with path or filePattern.]"
+        }
         (true, ..) => "[There are more. Narrow the search, or raise maxResults.]",
         (_, true, Some(glob)) if !glob.contains('*') => {
             "No matches. For part of a name or a folder, use * or **."
+        }
+        (_, true, Some(_)) if args.path.is_none() => {
+            "No matches. To search a folder that git ignores, give it as path."
         }
         (_, true, _) => "No matches.",
         _ => "",
@@ -130,7 +136,19 @@ impl Search<'_> {
         let mut names = OverrideBuilder::new(root);
         names.case_insensitive(self.args.ignore_case)?;
         if let Some(glob) = &self.args.file_pattern {
-            names.add(glob.trim_start_matches("./")).context("filePattern is not a valid glob")?;
+            let globs = if glob.contains('{') { vec![glob.as_str()] } else { glob.split(',').collect() };
+            for glob in globs.into_iter().map(str::trim).filter(|glob| !glob.is_empty()) {
+                let glob = glob
+                    .strip_prefix(&*root.to_string_lossy())
+                    .filter(|_| glob.starts_with('/'))
+                    .unwrap_or(glob);
+                let glob = glob.trim_start_matches("./");
+                // Routers name folders `[slug]`, which a glob would take for one of four letters.
+                names
+                    .add(&glob.replace('[', "\\[").replace(']', "\\]"))
+                    .context("filePattern is not a valid glob")?;
+                drop(names.add(glob));
+            }
         }
         Ok(names.build()?)
     }

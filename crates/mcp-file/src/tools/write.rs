@@ -51,6 +51,7 @@ pub(super) fn ensure_unchanged(
     current: Option<&[u8]>,
     expected_hash: Option<&str>,
 ) -> anyhow::Result<()> {
+    let expected_hash = expected_hash.filter(|hash| !hash.is_empty());
     ensure!(expected_hash.is_none() || current.map(content_hash).as_deref() == expected_hash, changed(place));
     Ok(())
 }

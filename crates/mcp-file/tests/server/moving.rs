@@ -10,6 +10,7 @@ fn a_move_replaces_a_file_only_when_told() {
     for (from, to, cause) in [
         ("a.txt", "b.txt", "Set overwrite"),
         ("a.txt", "dir", "is a folder"),
+        ("a.txt", "new/", "names a folder"),
         ("dir", "dir/inner", "inside it"),
         ("A.txt", "c.txt", "Did you mean a.txt?"),
         ("a.txt", ".git/hooks/pre-commit", "git's own"),
@@ -31,6 +32,8 @@ fn folders_and_links_are_moved_and_deleted_whole_and_come_back() {
     project.write_program("dir/run", "");
     project.link("dir/out", "../../outside");
     project.link("alias", "kept");
+    std::fs::set_permissions(project.path("dir"), std::os::unix::fs::PermissionsExt::from_mode(0o700))
+        .unwrap();
     let before = project.contents();
     assert_has(client.fail("delete_file", json!({ "path": "dir" })).text, "Set recursive");
     for path in [".", ".frontagent"] {

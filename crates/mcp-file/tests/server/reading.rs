@@ -117,3 +117,18 @@ fn searches_text_patterns_and_names() {
     assert_eq!(search(json!({ "query": "total", "path": "dist" })), "dist/a.js:1:total(1)\n");
     assert_has(search(json!({ "query": "total", "maxResults": 1 })), "There are more");
 }
+
+#[test]
+fn a_file_pattern_may_be_written_in_several_ways() {
+    let (project, mut client) = serve(&[("app/[slug]/page.tsx", ""), ("a.md", "")]);
+    let absolute = format!("{}/app/**/*.tsx", project.root().display());
+    for glob in
+        ["app/[slug]/page.tsx", "./app/[slug]/*", "*.ts, *.tsx", "*.{ts,tsx}", "[o-q]age.*", &absolute]
+    {
+        assert_eq!(
+            client.call("search_code", json!({ "filePattern": glob })).text,
+            "app/[slug]/page.tsx\n",
+            "{glob}"
+        );
+    }
+}

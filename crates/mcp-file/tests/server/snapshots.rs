@@ -89,3 +89,20 @@ fn the_oldest_snapshots_go_when_their_room_is_full() {
     client.call("rollback", json!({ "snapshotId": checkpoint["snapshotId"] }));
     assert_eq!(project.contents(), before);
 }
+
+#[test]
+fn a_checkpoint_is_not_fooled_by_old_times_or_new_ignore_rules() {
+    let (project, mut client) =
+        serve(&[(".gitignore", "dist\n"), ("dist/old.js", ""), ("a", "AAA"), ("b", "BBB")]);
+    for name in ["a", "b"] {
+        std::fs::File::open(project.path(name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let before = project.contents();
+    let checkpoint = client.call("checkpoint", json!({})).typed;
+    std::fs::rename(project.path("b"), project.path("a")).unwrap();
+    project.write(".gitignore", "logs\n");
+    project.write("src/new.txt", "");
+    client.call("rollback", json!({ "snapshotId": checkpoint["snapshotId"] }));
+    assert_eq!(project.contents(), before);
+    assert!(project.has("dist/old.js"));
+}

@@ -102,3 +102,15 @@ fn a_read_only_file_stays() {
     let overwrite = json!({ "path": "a.txt", "content": "b", "overwrite": true });
     assert_has(client.fail("create_file", overwrite).text, "read-only");
 }
+
+#[test]
+fn a_diff_for_other_files_is_refused() {
+    let (_project, mut client) = serve(&[("a.txt", "a\n")]);
+    let diff = |name: &str| format!("--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n");
+    for (diff, cause) in
+        [(diff("b.txt"), "is for b/b.txt"), (diff("a.txt") + &diff("b.txt"), "is for 2 files")]
+    {
+        assert_has(client.fail("apply_patch", json!({ "path": "a.txt", "diff": diff })).text, cause);
+    }
+    client.call("apply_patch", json!({ "path": "a.txt", "diff": diff("a.txt") }));
+}

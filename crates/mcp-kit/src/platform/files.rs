@@ -10,6 +10,11 @@ pub fn permissions_of(mode: u32) -> Permissions {
     Permissions::from_mode(mode)
 }
 
+/// Differs for another file, and after any change to this one, whatever its modification time is set to.
+pub fn version_of(metadata: &Metadata) -> (u64, i64, i64) {
+    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+}
+
 /// Where the system allows it, so that a server run as root leaves a user's file theirs.
 pub fn copy_owner(from: &Metadata, to: &File) {
     let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));

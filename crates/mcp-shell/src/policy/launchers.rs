@@ -6,6 +6,8 @@ use super::syntax::Word;
 const LAUNCHERS: &str = "builtin bunx busybox caffeinate chroot command corepack cross-env doas dotenv env exec \
     flock ionice nice nohup npx pnpx setsid stdbuf strace sudo time timeout watch xargs";
 const PACKAGE_MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
+/// Options of launchers that take no value.
+const SWITCHES: [&str; 5] = ["--", "--no", "--no-install", "--yes", "-y"];
 const SHELLS: [&str; 7] = ["ash", "bash", "dash", "fish", "ksh", "sh", "zsh"];
 
 /// The command itself, and each that it may start.
@@ -37,7 +39,8 @@ fn launched_by(words: &[Word]) -> Vec<usize> {
     let mut operands_left = usize::from(["chroot", "flock", "timeout"].contains(&name));
     let mut found = Vec::new();
     for at in start..words.len() {
-        let (text, after_option) = (&words[at].text, words[at - 1].text.starts_with('-'));
+        let (text, before) = (&words[at].text, words[at - 1].text.as_str());
+        let after_option = before.starts_with('-') && !SWITCHES.contains(&before) && !before.contains('=');
         if text.starts_with('-') || text.split_once('=').is_some_and(|(name, _)| !name.contains(['$', '`'])) {
             continue;
         }
@@ -76,7 +79,7 @@ pub(super) fn scripts_of(words: &[Word]) -> Vec<Option<String>> {
             let has =
                 |letter| arguments.iter().any(|word| is_short(&word.text) && word.text.contains(letter));
             let mut operands = arguments.iter().zip(words).filter(|(word, before)| {
-                !is_option(word) && !(is_option(before) && before.text.ends_with(['o', 'O']))
+                !(is_option(word) || is_option(before) && before.text.ends_with(['o', 'O']))
             });
             match operands.next() {
                 Some((script, _)) if has('c') => vec![known(script)],

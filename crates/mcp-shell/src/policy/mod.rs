@@ -132,6 +132,7 @@ mod tests {
                 "[ -f a ] && echo",
                 "env | grep PATH",
                 "npx vitest run src/*.ts",
+                "npx --no-install eslint $FILE",
             ],
         );
     }
@@ -165,6 +166,7 @@ mod tests {
                 "[[ $(touch x) ]]",
                 "case $(touch x) in a) ;; esac",
                 "f() { touch x; }",
+                "echo $((touch x);(echo))",
             ],
         );
     }
@@ -179,7 +181,6 @@ mod tests {
                 "tou?h x",
                 "{touch,x}",
                 "( ( touch x ) )",
-                "echo $((touch x);(echo))",
                 "git $A",
                 "env $A",
                 "echo date | sh",

@@ -62,8 +62,14 @@ export function watchConsole() {
   addEventListener('securitypolicyviolation', (event) => {
     if (event.disposition === 'enforce') report(`The page's Content-Security-Policy blocked ${event.blockedURI} (${event.effectiveDirective})`)
   })
-  // A module that is served with the wrong type has a request that looks fine.
-  addEventListener('error', ({ target }) => {
-    if (target instanceof HTMLScriptElement && target.type === 'module') report(`The module ${target.src.split('?')[0]} or one of its imports didn't load`)
+  addEventListener('error', (event) => {
+    // A module that is served with the wrong type has a request that looks fine.
+    if (event.target instanceof HTMLScriptElement && event.target.type === 'module') {
+      report(`The module ${event.target.src.split('?')[0] || 'in the page'} or one of its imports didn't load`)
+    }
+    // Code that doesn't parse has no stack, and only this event knows where it is.
+    if (event.error instanceof SyntaxError && event.filename && !event.error.stack?.includes('://')) {
+      report(`Uncaught SyntaxError: ${event.error.message}\n at ${event.filename}:${event.lineno}:${event.colno}`)
+    }
   }, true)
 }

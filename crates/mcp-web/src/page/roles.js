@@ -64,7 +64,7 @@ export function textsOf(element, attribute) {
 /** @param {Node} node @returns {string} */
 function labelText(node) {
   if (!(node instanceof Element)) return node instanceof Text ? node.data : ''
-  return isField(node) || node.localName === 'style' ? ' ' : [...node.childNodes].map(labelText).join('')
+  return isField(node) || node.localName === 'style' || node.localName === 'button' ? ' ' : [...node.childNodes].map(labelText).join('')
 }
 
 /** The name that doesn't come from its content. @param {Element} element */
@@ -74,7 +74,7 @@ export function givenName(element) {
   return (
     textsOf(element, 'aria-labelledby') ||
     tidy(element.getAttribute('aria-label')) ||
-    (labels && element.localName !== 'button' ? tidy([...labels].map(labelText).join(' ')) : '') ||
+    (labels ? tidy([...labels].map(labelText).join(' ')) : '') ||
     tidy(element.getAttribute('alt')) ||
     (element.localName === 'svg' ? tidy(element.querySelector(':scope > title')?.textContent) : '') ||
     (element instanceof HTMLInputElement && roleOf(element) === 'button' ? element.value || element.type : '')

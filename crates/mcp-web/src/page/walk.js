@@ -25,6 +25,15 @@ const PICTURES = new Set(['image', 'canvas', 'video', 'audio'])
 /** Their children share one line, if none is a group. */
 const RUN_ON = new Set(['paragraph', 'listitem', 'cell'])
 
+/** Component libraries keep one behind a control that they draw, for the form's sake. @param {Element} element */
+const isShadowField = (element) => isField(element) && element.getAttribute('aria-hidden') === 'true'
+
+/** Pages put them last, where a long list would be folded. @param {Item[]} items */
+function popupsFirst(items) {
+  const isPopup = (/** @type {Item} */ { line, children }) => children !== undefined && /^(dialog|alertdialog|menu|listbox)\b/.test(line)
+  return items.length > 20 ? [...items.filter(isPopup), ...items.filter((item) => !isPopup(item))] : items
+}
+
 export class Walk {
   /** @type {Control[]} */
   controls = []
@@ -44,7 +53,7 @@ export class Walk {
     const items = []
     this.#visit(element, { pointer: false, shown: true, named: false, verbatim: false }, items)
     this.#flush(items)
-    return items
+    return popupsFirst(items)
   }
 
   /** Inline text gathers until a block or a control ends it. @param {Item[]} items */
@@ -74,13 +83,14 @@ export class Walk {
   /** @param {Element} element @param {Inherited} outer @param {Item[]} items */
   #visit(element, outer, items) {
     const tag = element.localName
-    if (NEVER_DRAWN.has(tag) || (this.#forAssistive && element.matches('[aria-hidden=true], [inert]'))) return
-    const { display, visibility, cursor } = getComputedStyle(element)
+    if (NEVER_DRAWN.has(tag) || isShadowField(element) || (this.#forAssistive && element.matches('[aria-hidden=true], [inert]'))) return
+    const { display, visibility, cursor, overflowY } = getComputedStyle(element)
     if (display === 'none' || element.getAttribute('hidden') === 'until-found') return
+    if (overflowY === 'hidden' && tag !== 'body' && !/^(inline|contents)$/.test(display) && element.clientHeight === 0) return
     const shown = visibility === 'visible'
     let role = shown ? roleOf(element) : ''
     // Its text is the name of its control, and needn't be said twice.
-    const isLabel = !role && element instanceof HTMLLabelElement && element.control !== null && isField(element.control)
+    const isLabel = !role && element instanceof HTMLLabelElement && element.control !== null && !isShadowField(element.control)
     const looksClickable = shown && !isLabel && ((cursor === 'pointer' && !outer.pointer) || element.hasAttribute('onclick'))
     const isClickable = looksClickable && !CONTROL_ROLES.has(role) && tag !== 'body'
     if (isClickable && (!role || role === 'paragraph')) role = 'clickable'
@@ -92,7 +102,10 @@ export class Walk {
     else if (display !== 'inline') this.#text += ' '
     /** @type {Item[]} */
     const inner = role ? [] : items
+    const strike = tag === 'del' || tag === 's' ? '~~' : ''
+    this.#text += strike
     if (!isField(element) && !/^(canvas|video|audio|iframe)$/.test(role)) this.#descend(element, inherited, inner)
+    this.#text += strike
     if (isBlock) this.#flush(inner)
     else if (display !== 'inline') this.#text += ' '
     if (role) items.push(...this.#itemsFor(element, role, inner, isClickable))
@@ -125,7 +138,7 @@ export class Walk {
     if (role === 'paragraph') return children
     const line = [role, ...(name ? [quoted(clip(name, LONGEST_NAME))] : []), ...statesOf(element), ...ref].join(' ')
     if (children.length === 0) return line === role ? [] : [{ line, text: name }]
-    return [{ line, text, children, element }]
+    return [{ line, text, children: popupsFirst(children), element }]
   }
 
   /** @param {Element} element @param {string} role @param {Item[]} children @returns {Item} */

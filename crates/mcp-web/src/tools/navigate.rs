@@ -120,6 +120,10 @@ pub(crate) async fn browser_dialog(browser: Arc<Browser>, args: BrowserDialog) -
     let answering = async {
         let kind =
             browser.answer_dialog(args.accept, args.text.as_deref()).await?.context("No dialog is open")?;
+        // Another tab's dialog brings that tab to the front.
+        if browser.state.borrow().tabs.len() > 1 {
+            drop(browser.show(&browser.tab()).await);
+        }
         Ok(Done::new(format!("{} the {kind}", if args.accept { "Accepted" } else { "Dismissed" })))
     };
     browser.perform(answering).await

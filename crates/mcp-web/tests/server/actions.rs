@@ -146,11 +146,11 @@ fn a_dialog_or_a_new_tab_is_reported_at_once(browser: &str) {
         <a href="help.html" target="_blank">Help</a><button id="pop" onclick="window.open('help.html')">Pop</button>"#,
     );
     for accept in [true, false] {
-        assert_has(web.click("#drop"), "A confirm dialog is open: \"Delete it?\"");
+        assert_has(web.click("#drop"), "confirm(\"Delete it?\")");
         assert_has(web.refusal("get_page_structure", json!({})), "browser_dialog");
         assert_has(web.text("browser_dialog", json!({ "accept": accept })), &format!("new: {accept}"));
     }
-    assert_has(web.click("#ask"), "A prompt dialog is open");
+    assert_has(web.click("#ask"), "A dialog is open, prompt(");
     assert_has(web.text("browser_dialog", json!({ "accept": true, "text": "Ada" })), "new: Ada");
     assert_has(web.refusal("browser_dialog", json!({ "accept": true })), "No dialog is open");
 
@@ -165,12 +165,16 @@ fn a_dialog_or_a_new_tab_is_reported_at_once(browser: &str) {
     let help = format!("{}/help.html", web.site.origin);
     assert_has(web.text("browser_tabs", json!({ "action": "new", "url": help })), "help.html (current)");
 
-    assert_has(web.show("<script>alert('Hi')</script>Behind"), "alert dialog is open");
+    assert_has(web.show("<script>alert('Hi')</script>Behind"), "alert(\"Hi\")");
     assert_has(web.text("browser_dialog", json!({ "accept": true })), "Behind");
     web.show("<script>alert('Hi')</script>");
     web.show("<button onclick='onbeforeunload = (event) => event.preventDefault()'>Edit</button>");
     web.click("button");
     assert_has(web.show("Left"), "Left");
+
+    web.show("<a href=help.html download=help.txt>Save</a><input type=file hidden id=file><button onclick=file.click()>Pick</button>");
+    assert_has(web.click("button"), "Use browser_upload");
+    assert_has(web.click("a"), "A download began, named \"help.txt\"");
 }
 
 fn scripts_give_their_value_or_their_error(browser: &str) {

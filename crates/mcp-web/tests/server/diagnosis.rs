@@ -35,6 +35,10 @@ fn captures_what_goes_wrong_from_the_first_byte(browser: &str) {
 
     web.show("<script>console.error('first'); for (let n = 0; n < 700; n++) console.log(n)</script>");
     assert_has(web.text("get_console_messages", json!({ "level": "warn" })), "error: first");
+    web.project.write("bad.js", "\n\nlet = ;");
+    let unparsed = web.show("<script src=bad.js></script>");
+    assert_has(&unparsed, "bad.js:3:");
+    assert_eq!(unparsed.matches("SyntaxError").count(), 1, "{unparsed}");
     web.show("fine");
     assert_eq!(web.text("get_console_messages", json!({})), "No messages.");
     let missing = format!("{}/absent.html", web.site.origin);

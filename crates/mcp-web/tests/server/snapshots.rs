@@ -9,6 +9,8 @@ in_each_browser!(
     three_views_of_a_page,
     a_long_table_is_folded_and_all_of_it_can_be_opened,
     a_reference_is_the_same_element_or_stale,
+    a_reference_follows_its_item_in_rows_of_any_shape,
+    drawn_controls_and_dialogs_read_as_a_person_sees_them,
     frames_and_shadow_roots_are_seen_and_clickable,
     photographs_the_viewport_the_page_or_an_element,
 );
@@ -176,4 +178,50 @@ fn photographs_the_viewport_the_page_or_an_element(browser: &str) {
     web.text("browser_resize", json!({ "width": 375, "height": 667 }));
     assert_eq!(web.value("[innerWidth, innerHeight]"), json!([375, 667]));
     assert_eq!(sizes(&mut web, json!({ "fullPage": true })), [[375, 7900], [375, 7900], [375, 4200]]);
+}
+
+fn a_reference_follows_its_item_in_rows_of_any_shape(browser: &str) {
+    let mut web = Web::start(browser);
+    let second = |web: &mut Web| {
+        reference(
+            web.text("get_interactive_elements", json!({ "filter": "buttons" })).lines().nth(1).unwrap(),
+            "",
+        )
+    };
+    for row in [
+        "<div class=card><div class=flex><b>NAME</b></div><div class=flex><b><button>Go</button></b></div></div>",
+        "<li><b>NAME</b><ul><li><button>Go</button></li></ul></li>",
+        "<div><input value=NAME><button>Go</button></div>",
+    ] {
+        web.show(&format!(
+            "<main>{}</main>",
+            ["Ann", "Bob", "Cyd"].map(|name| row.replace("NAME", name)).concat()
+        ));
+        let bob = second(&mut web);
+        web.value(
+            "const cells = [...document.querySelectorAll('input, b:not(:has(*))')], key = cells[0].value ? 'value' : 'textContent'
+            cells[0][key] = 'Bob'; cells[1][key] = 'Cyd'; document.querySelector('main').lastChild.remove()",
+        );
+        assert_has(web.refusal("browser_click", json!({ "selector": bob })), "is stale");
+    }
+    let row = |name: &str| {
+        format!("<tr><td>{name}<td><i>1.25</i><td><button onclick=\"this.textContent='Held'\">Buy</button>")
+    };
+    web.show(&format!("<table>{}</table>", ["Oak", "Elm", "Ash"].map(row).concat()));
+    let elm = second(&mut web);
+    web.value("document.querySelectorAll('i').forEach((price, at) => (price.textContent = 37.5 + at))");
+    web.click(&elm);
+    assert_has(web.click(&elm), "Held");
+}
+
+fn drawn_controls_and_dialogs_read_as_a_person_sees_them(browser: &str) {
+    let mut web = Web::start(browser);
+    web.show(
+        "<button role=switch id=mail aria-checked=true></button><input type=checkbox aria-hidden=true style=opacity:0>\
+         <label for=mail>Mail me</label><p><del>$20</del> $10<div style='height:0;overflow:hidden'><button>Shut</button></div>",
+    );
+    assert_eq!(web.structure(), "switch \"Mail me\" checked ref=e1\n~~$20~~ $10");
+    let crowded = web
+        .show(&format!("{}<dialog open><button>Agree</button></dialog>", "<p>Some text here".repeat(1000)));
+    assert_has(crowded, "dialog:\n  button \"Agree\"");
 }

@@ -1,0 +1,41 @@
+//! The system's programs that the tests need.
+
+use anyhow::ensure;
+
+use crate::shell::{Run, command, has, say};
+
+/// Each by the names that it may have, with its package.
+const NEEDED: [(&[&str], &str); 4] = [
+    (&["firefox", "firefox-esr"], "firefox-esr"),
+    (&["bwrap"], "bubblewrap"),
+    (&["podman"], "podman"),
+    (&["runc"], "runc"),
+];
+
+pub(crate) fn ensure_installed() -> anyhow::Result<()> {
+    let missing = NEEDED.iter().filter(|(names, _)| !names.iter().any(|name| has(name)));
+    let packages = missing.map(|(_, package)| *package).collect::<Vec<_>>().join(" ");
+    if packages.is_empty() {
+        return Ok(());
+    }
+    ensure!(can_use_apt()?, "the tests need {packages}. Install them with this system's package manager");
+    apt_install(&packages)
+}
+
+pub(crate) fn can_use_apt() -> anyhow::Result<bool> {
+    Ok(has("apt-get") && (is_root()? || has("sudo")))
+}
+
+pub(crate) fn apt_install(packages: &str) -> anyhow::Result<()> {
+    let sudo = if is_root()? { "" } else { "sudo " };
+    say(&format!("Installing {packages} with {sudo}apt-get"));
+    command(&format!("{sudo}apt-get update -q")).run()?;
+    command(&format!(
+        "{sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends {packages}"
+    ))
+    .run()
+}
+
+fn is_root() -> anyhow::Result<bool> {
+    Ok(command("id -u").read()?.trim() == "0")
+}
