@@ -31,7 +31,11 @@ impl Guard {
             let siblings = part.parent().and_then(|folder| std::fs::read_dir(folder).ok());
             siblings.is_none_or(|siblings| siblings.flatten().any(|sibling| sibling.path() == part))
         };
-        self.files().contains(&file) || path.ancestors().take_while(|part| *part != self.root).all(is_listed)
+        // A check of one file is not worth a walk of the whole project.
+        let is_known = self.caches.listing.get().is_some_and(|listing| listing.files.contains(&file));
+        is_known
+            || self.disk.proposal(path).is_some()
+            || path.ancestors().take_while(|part| *part != self.root).all(is_listed)
     }
 
     fn may_yet_exist(&self, from: &Path, path: &Path) -> bool {
