@@ -115,9 +115,16 @@ fn indent(line: &str) -> &str {
 }
 
 fn reindent(text: &str, from: &str, to: &str) -> String {
+    // Where tabs stand for spaces, they do so at every depth.
+    let is_tabbed = to.starts_with('\t') && from.starts_with(' ') && from.len().is_multiple_of(to.len());
     let moved = |line: &str| match line.strip_prefix(from) {
-        Some(rest) if !line.trim().is_empty() => format!("{to}{rest}"),
-        _ => line.to_owned(),
+        _ if line.trim().is_empty() => line.to_owned(),
+        _ if is_tabbed => {
+            let (spaces, rest) = line.split_at(indent(line).len());
+            spaces.replace(&from[..from.len() / to.len()], "\t") + rest
+        }
+        Some(rest) => format!("{to}{rest}"),
+        None => line.to_owned(),
     };
     text.split_inclusive('\n').map(moved).collect()
 }
@@ -154,6 +161,10 @@ mod tests {
         assert_eq!(
             edit(text, "one()\ntwo()", "one()\nthree()").unwrap(),
             "if (a) {\n    one()\n    three()\n}\n"
+        );
+        assert_eq!(
+            edit("\t\ta\n\t\tb\n", "    a\n    b", "    a\n      b\n  c").unwrap(),
+            "\t\ta\n\t\t\tb\n\tc\n"
         );
     }
 

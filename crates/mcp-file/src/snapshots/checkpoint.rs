@@ -59,14 +59,12 @@ pub(crate) fn changes_since(
     let old_rules = ignore_rules(store, &before)?;
     for path in watched_paths(&store.0.path)? {
         // A file that looks new may be an old one that was ignored then.
-        if !before.contains_key(&path) {
-            let state = if was_ignored(&store.0.path.join(&path), &old_rules) {
-                State::Untracked
-            } else {
-                State::Absent
-            };
-            before.insert(path, state);
-        }
+        before.entry(path).or_insert_with_key(|path| {
+            match was_ignored(&store.0.path.join(path), &old_rules) {
+                true => State::Untracked,
+                false => State::Absent,
+            }
+        });
     }
     let mut changes = Vec::new();
     for (path, before) in before {
