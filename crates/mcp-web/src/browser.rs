@@ -15,7 +15,7 @@ use crate::access::Access;
 use crate::bidi::Bidi;
 use crate::events::{EVENTS, State};
 use crate::launch::{LaunchOptions, Launched, common_capabilities};
-use crate::limits::{COMMAND_TIMEOUT, MAX_SETTLE};
+use crate::limits::{COMMAND_TIMEOUT, CRASH_CHECK_INTERVAL, MAX_SETTLE};
 use crate::page;
 use crate::sources::Sources;
 
@@ -128,6 +128,7 @@ impl Browser {
             biased;
             dialog = self.next_dialog() => Err(Stalled::Dialog(dialog).into()),
             answer = self.bidi.send(method, params) => answer,
+            () = self.tab_crash() => Err(Stalled::Timeout.into()),
             () = tokio::time::sleep(time) => Err(Stalled::Timeout.into()),
         }
     }
@@ -136,6 +137,19 @@ impl Browser {
     pub(crate) async fn act(&self, method: &'static str, params: Value) -> anyhow::Result<Value> {
         self.has_acted.store(true, Ordering::Relaxed);
         self.command(method, params).await
+    }
+
+    /// BiDi never answers for a crashed tab. Classic WebDriver says so, though it would wait out a navigation.
+    async fn tab_crash(&self) {
+        loop {
+            tokio::time::sleep(CRASH_CHECK_INTERVAL).await;
+            let is_loading = self.state.borrow().is_loading_since(0);
+            if let Some(session) = self.launched.session.as_ref().filter(|_| !is_loading)
+                && session.title().await.is_err_and(|error| error.to_string().contains("crashed"))
+            {
+                return;
+            }
+        }
     }
 
     async fn next_dialog(&self) -> Dialog {

@@ -118,7 +118,8 @@ impl State {
             let name = shorten(event["suggestedFilename"].as_str().unwrap_or_default(), 200);
             self.aside = Some(format!("A download began, named {name:?}. It is not kept."));
         }
-        if id == self.current {
+        // Firefox puts a page of its own in the place of one that crashed.
+        if id == self.current && !context.url.starts_with("about:") {
             self.last_url.clone_from(&context.url);
         }
         if step == "navigationCommitted" {

@@ -6,6 +6,8 @@ use std::time::Duration;
 pub(crate) const LAUNCH_TIMEOUT: Duration = Duration::from_secs(60);
 /// Time that a page has to answer. Past it, the browser is started again.
 pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(25);
+/// Time between checks that a page which doesn't answer has not crashed.
+pub(crate) const CRASH_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// Time that a tab has to answer when it is selected in Chromium. Past it, the tab is reloaded.
 pub(crate) const POPUP_TIMEOUT: Duration = Duration::from_secs(2);
 /// Time for a page to load. Past it, the page is shown as it stands.

@@ -64,6 +64,7 @@ impl Browser {
             self.command_within(MAX_SETTLE, "browsingContext.navigate", leave).await?;
         }
         self.forget_page();
+        self.state.send_modify(|state| state.last_url = url.to_string());
         self.load(
             "browsingContext.navigate",
             json!({ "context": tab, "url": url.as_str(), "wait": "interactive" }),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use frontagent_mcp_kit::platform::permissions_of;
+use frontagent_mcp_kit::platform::{make_link, permissions_of};
 
 use super::{Change, SnapshotId, State, Store};
 
@@ -65,7 +65,7 @@ pub(crate) fn restore(store: &Store, id: &SnapshotId, steps: &[Change]) -> anyho
             State::File { hash, mode } => {
                 store.0.place(path).replace(&store.content(hash)?, Some(permissions_of(*mode)))?;
             }
-            State::Link { target } => dir.symlink_contents(target, path)?,
+            State::Link { target } => make_link(dir, target, path)?,
             State::Folder { .. } => dir.create_dir_all(path)?,
             State::Absent | State::Untracked => {}
         }

@@ -1,6 +1,9 @@
-//! Modes and owners.
+//! Modes, owners and links.
 
-use cap_std::fs::{File, Metadata, MetadataExt, Permissions, PermissionsExt};
+use std::io;
+use std::path::Path;
+
+use cap_std::fs::{Dir, File, Metadata, MetadataExt, Permissions, PermissionsExt};
 
 pub fn mode_of(metadata: &Metadata) -> u32 {
     metadata.permissions().mode() & 0o7777
@@ -13,6 +16,10 @@ pub fn permissions_of(mode: u32) -> Permissions {
 /// Differs for another file, and after any change to this one, whatever its modification time is set to.
 pub fn version_of(metadata: &Metadata) -> (u64, i64, i64) {
     (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+pub fn make_link(dir: &Dir, target: &Path, path: &Path) -> io::Result<()> {
+    dir.symlink_contents(target, path)
 }
 
 /// Where the system allows it, so that a server run as root leaves a user's file theirs.

@@ -29,6 +29,7 @@ fn the_next_call_recovers_from_a_crash(browser: &str) {
     assert_has(&recovered, "started again");
     assert_has(recovered, "\"Add1\"");
     web.client.kill_descendants(if browser == "firefox" { "-contentproc" } else { "--type=renderer" });
+    assert_has(web.structure(), "button \"Add\"");
     assert_has(web.show("Back"), "Back");
 
     let waiting = web.client.begin("browser_evaluate", json!({ "expression": "new Promise(() => {})" }));
