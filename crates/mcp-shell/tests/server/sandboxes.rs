@@ -134,6 +134,10 @@ fn a_container_keeps_a_command_to_the_project() {
         McpClient::start_with("mcp-shell", &project, &args, &variables)
     };
     check_walls(&project, &mut start(&[]), &home);
+    let limits = "cd /sys/fs/cgroup; cat memory.max pids.max 2>/dev/null || cat memory/memory.limit_in_bytes pids/pids.max";
+    let shown = start(&["--memory", "100", "--max-processes", "77"])
+        .call("run_command", json!({ "command": limits }));
+    assert_eq!(shown.typed["output"], "104857600\n77\n");
     check_network_and_clean_up(&project, start);
     wait_until("no container is left", || podman("podman ps --all --quiet").is_empty());
 }

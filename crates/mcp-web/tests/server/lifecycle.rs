@@ -86,3 +86,24 @@ fn a_missing_browser_names_its_setting() {
         );
     }
 }
+
+#[test]
+fn the_window_is_shown_only_when_asked_for() {
+    let project = Project::with(&[]);
+    project.write_program("browser", "echo \"$@\"");
+    let browser = project.path("browser").display().to_string();
+    for (flags, headless, is_hidden) in
+        [(&[][..], "true", true), (&["--headed"], "true", false), (&[], "false", false)]
+    {
+        let variables = [("FIREFOX_PATH", &browser[..]), ("HEADLESS", headless)];
+        let mut client = McpClient::start_with(
+            "mcp-web",
+            &project,
+            &[&["--browser", "firefox"], flags].concat(),
+            &variables,
+        );
+        let started_with = client.fail("browser_navigate", json!({ "url": "about:blank" })).text;
+        assert_has(&started_with, "--profile");
+        assert_eq!(started_with.contains("--headless"), is_hidden, "{started_with}");
+    }
+}
