@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering;
 
 use frontagent_mcp_kit::file::{Checkpoint, Rollback};
+use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_mcp_kit::text::tail;
 
 use crate::limits::{COMMAND_TIMEOUT, MAX_FAILURE_BYTES};
-use crate::session::{DiskTurn, Session, locked};
+use crate::session::{DiskTurn, Session};
 use crate::{ApprovalRequest, Error, Event};
 
 pub(crate) struct Ran {

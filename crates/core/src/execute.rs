@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::shell::RunCommand;
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use crate::generate::FileJob;
 use crate::plan::{LintedPlan, Work};
-use crate::session::{Session, locked};
+use crate::session::Session;
 use crate::{ApprovalRequest, Error, Event, command, schedule};
 
 struct Execution<'a> {

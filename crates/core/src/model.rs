@@ -1,9 +1,10 @@
 //! Asking the model, within what it can hold.
 
 use frontagent_llm::{Client, Reply, Request, estimate_tokens};
+use frontagent_mcp_kit::locked;
 
 use crate::limits::{COMPACT_CONTEXT_TOKENS, MAX_PROJECT_TOKENS};
-use crate::session::{Session, locked};
+use crate::session::Session;
 use crate::{Error, Event, ModelSettings};
 
 pub(crate) struct Model {

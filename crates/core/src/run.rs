@@ -3,9 +3,10 @@
 use std::sync::atomic::Ordering;
 
 use frontagent_mcp_kit::file::Rollback;
+use frontagent_mcp_kit::locked;
 
 use crate::plan::{Brief, LintedPlan, Source, lint};
-use crate::session::{Session, locked};
+use crate::session::Session;
 use crate::verify::{Baseline, Verification};
 use crate::{
     ApprovalRequest, CheckOutcome, Decision, Error, Event, FileDiff, Host, Plan, RunOptions, RunReport,

@@ -1,10 +1,11 @@
 //! The state that the parts of one run share.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::locked;
 
 use crate::model::Model;
 use crate::project::Project;
@@ -110,8 +111,4 @@ impl Session {
         *locked(&self.scan) = scan;
         Ok(())
     }
-}
-
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

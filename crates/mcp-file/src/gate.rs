@@ -48,6 +48,13 @@ impl<'a> Project<'a> {
         absolute.strip_prefix(self.folder.absolute()).unwrap_or(Path::new("")).to_string_lossy().into_owned()
     }
 
+    /// What is wrong in `old` today, as if it were called `new`: a move excuses these.
+    fn faults_carried(&self, old: &str, new: &str) -> Vec<Diagnostic> {
+        let mut faults = self.guard.check(&Vec::from_iter((!old.is_empty()).then(|| old.to_owned())));
+        faults.iter_mut().for_each(|found| new.clone_into(&mut found.file));
+        faults
+    }
+
     pub(crate) fn findings(&self, diagnostics: Vec<Diagnostic>) -> Findings {
         let renamed = diagnostics.into_iter().map(|mut found| {
             found.file = self.folder.root.place(self.folder.relative.join(&found.file)).name();
@@ -136,8 +143,7 @@ impl GuardMode {
             for (from, to) in moves {
                 let text = from.read().ok().flatten().and_then(|bytes| String::from_utf8(bytes).ok());
                 let (old, new) = (project.file(from), project.file(to));
-                let mut before = project.guard.check(&Vec::from_iter((!old.is_empty()).then_some(old)));
-                before.iter_mut().for_each(|found| found.file.clone_from(&new));
+                let before = project.faults_carried(&old, &new);
                 let after = project.guard.check_proposed(&new, &text.unwrap_or_default());
                 errors.extend(Diagnostic::new_errors(&before, after));
             }
@@ -163,10 +169,7 @@ impl GuardMode {
         importers.retain(|importer| !gone.contains(importer));
         let mut before = project.guard.check(&importers);
         for (old, new) in gone.iter().zip(&new).filter(|(_, new)| project.guard.covers(new)) {
-            before.extend(project.guard.check(std::slice::from_ref(old)).into_iter().map(|mut found| {
-                found.file.clone_from(new);
-                found
-            }));
+            before.extend(project.faults_carried(old, new));
             importers.push(new.clone());
         }
         change()?;

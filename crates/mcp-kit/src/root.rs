@@ -9,21 +9,16 @@ pub fn expand_home(path: &Path) -> PathBuf {
     in_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
 }
 
-/// The real path of a server's root.
-pub fn open_root(given: &Path) -> anyhow::Result<PathBuf> {
+/// The real path of a server's root. Desktop apps start their servers in `/`, and a default root must not
+/// hand over the whole disk, so there it is `None`.
+pub fn open_root(given: &Path) -> anyhow::Result<Option<PathBuf>> {
     let root = expand_home(given).canonicalize();
     let root = root.with_context(|| format!("can't open the root {}", given.display()))?;
     ensure!(root.is_dir(), "the root {} is not a folder", given.display());
-    Ok(root)
+    Ok(Some(root).filter(|root| root.parent().is_some() || given.is_absolute()))
 }
 
-/// Desktop apps start their servers in `/`, and a default root must not hand over the whole disk.
+/// For a server that can't work without one.
 pub fn open_project_root(given: &Path) -> anyhow::Result<PathBuf> {
-    let root = open_root(given)?;
-    ensure!(
-        root.parent().is_some() || given.is_absolute(),
-        "the working folder is {}. Name the project's folder as the first argument",
-        root.display()
-    );
-    Ok(root)
+    open_root(given)?.context("the working folder is /. Name the project's folder as the first argument")
 }

@@ -58,8 +58,7 @@ struct Flags {
 fn main() -> ExitCode {
     let Flags { root, browser, headed, headless, webdriver, allow_origin } = Flags::parse();
     run_server(async {
-        // Desktop apps start their servers in `/`. The web needs no root, and files then have none.
-        let root = Some(open_root(&root)?).filter(|real| real.parent().is_some() || root.is_absolute());
+        let root = open_root(&root)?;
         let options = LaunchOptions { engine: browser, headed: headed || headless == Some(false), webdriver };
         let web = Arc::new(Web::new(Access { root, origins: allow_origin }, options));
         let served = Toolbox::new("mcp-web", web.clone())
