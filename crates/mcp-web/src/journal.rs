@@ -162,6 +162,7 @@ impl Journal {
         }
         let Some(entry) = self.requests.iter_mut().rfind(|entry| entry.item.id == id) else { return };
         let Request { seen, is_awaited, started_ms, .. } = &mut entry.item;
+        let had_failed = has_failed(seen);
         seen.status = event["response"]["status"].as_u64().filter(|status| *status > 0).or(seen.status);
         if step == "responseStarted" {
             let kind = text(&event["response"]["mimeType"]);
@@ -170,11 +171,12 @@ impl Journal {
         } else if step != "authRequired" {
             (*is_awaited, seen.milliseconds) = (false, Some(time.saturating_sub(*started_ms)));
             seen.error = event["errorText"].as_str().map(|error| refusal.unwrap_or(error.to_owned()));
-            let status = seen.status.filter(|status| *status >= 400).map(|status| status.to_string());
-            if let Some(reason) = status.or(seen.error.clone()).filter(|_| has_failed(seen)) {
-                let (tab, text) = (entry.tab.clone(), format!("Failed to load {} ({reason})", seen.url));
-                self.error(&tab, text);
-            }
+        }
+        // At the status, not at the end: a body that the page never reads may end late or not at all.
+        let status = seen.status.filter(|status| *status >= 400).map(|status| status.to_string());
+        if let Some(reason) = status.or(seen.error.clone()).filter(|_| !had_failed && has_failed(seen)) {
+            let (tab, text) = (entry.tab.clone(), format!("Failed to load {} ({reason})", seen.url));
+            self.error(&tab, text);
         }
     }
 }
