@@ -8,6 +8,8 @@ use crate::{ModelError, ModelSettings, Reply, Request};
 
 pub struct Client {
     endpoint: Endpoint,
+    model: String,
+    vision: bool,
     retries: u32,
     /// Request fields that this endpoint has refused.
     refused_fields: Mutex<Vec<&'static str>>,
@@ -17,9 +19,19 @@ impl Client {
     pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
         Ok(Self {
             endpoint: Endpoint::new(settings)?,
+            model: settings.model.clone(),
+            vision: settings.vision == Some(true),
             retries: settings.retries,
             refused_fields: Mutex::default(),
         })
+    }
+
+    pub fn model_for(&self, _purpose: &str) -> &str {
+        &self.model
+    }
+
+    pub fn sees_images(&self, _purpose: &str) -> bool {
+        self.vision
     }
 
     /// `on_progress` gets the reply's size so far, in bytes.
@@ -31,6 +43,9 @@ impl Client {
                 Err(ModelError::Interrupted(_) | ModelError::Silent(_)) if retried < self.retries => {
                     tokio::time::sleep(Duration::from_secs(1 << retried.min(5))).await;
                     retried += 1;
+                }
+                Err(ModelError::Refused(message)) if message.contains("image") => {
+                    return Err(ModelError::NoImages(message));
                 }
                 Err(ModelError::Refused(message)) => {
                     let named = OPTIONAL_FIELDS.iter().find(|(field, words)| {

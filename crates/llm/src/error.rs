@@ -6,6 +6,8 @@ pub enum ModelError {
     Unauthorized { message: String, setting: String },
     #[error("the model's endpoint refused the request: {0}")]
     Refused(String),
+    #[error("the model takes no images: {0}")]
+    NoImages(String),
     #[error("the model's reply broke off: {0}")]
     Interrupted(String),
     #[error("the model was silent for {0:?}. Raise LLM_TIMEOUT_MS if it is just slow")]

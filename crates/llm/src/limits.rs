@@ -12,5 +12,9 @@ pub const DEFAULT_CONTEXT_TOKENS: usize = 64_000;
 pub const OLLAMA_CONTEXT_TOKENS: usize = 4_096;
 /// Bytes in one reply. A longer one counts as cut off.
 pub const MAX_REPLY_BYTES: usize = 2 * 1024 * 1024;
+/// Depth of the JSON in a reply.
+pub const MAX_JSON_DEPTH: usize = 64;
+/// Places in a reply that are tried as the start of its JSON.
+pub const MAX_JSON_STARTS: usize = 64;
 /// Time for a local Ollama to list its models.
 pub const OLLAMA_PROBE_TIMEOUT: Duration = Duration::from_secs(3);

@@ -120,13 +120,19 @@ impl Endpoint {
         let message = |message: &Message| {
             let role = match message {
                 Message::System(_) => "system",
-                Message::User(_) => "user",
+                Message::User(_) | Message::UserWithImages { .. } => "user",
                 Message::Assistant(_) => "assistant",
             };
-            json!({ "role": role, "content": message.text() })
+            let Message::UserWithImages { text, pngs } = message else {
+                return json!({ "role": role, "content": message.text() });
+            };
+            let image = |png| json!({ "type": "image_url", "image_url": { "url": format!("data:image/png;base64,{png}") } });
+            let parts = [json!({ "type": "text", "text": text })].into_iter().chain(pngs.iter().map(image));
+            json!({ "role": role, "content": parts.collect::<Vec<_>>() })
         };
         let held_to = |schema| json!({ "type": "json_schema", "json_schema": { "name": request.purpose, "strict": true, "schema": schema } });
-        let max_tokens = settings.max_tokens.or(request.max_tokens);
+        let max_tokens =
+            settings.max_tokens.or(request.max_tokens).into_iter().chain(request.token_cap).min();
         let mut body = json!({
             "model": settings.model,
             "messages": request.messages.iter().map(message).collect::<Vec<_>>(),

@@ -6,12 +6,20 @@ use serde::{Deserialize, Serialize};
 pub enum Message {
     System(String),
     User(String),
+    /// Each picture is a PNG in base64.
+    UserWithImages {
+        text: String,
+        pngs: Vec<String>,
+    },
     Assistant(String),
 }
 
 impl Message {
     pub fn text(&self) -> &str {
-        let (Self::System(text) | Self::User(text) | Self::Assistant(text)) = self;
+        let (Self::System(text)
+        | Self::User(text)
+        | Self::UserWithImages { text, .. }
+        | Self::Assistant(text)) = self;
         text
     }
 }
@@ -29,6 +37,8 @@ pub struct Request {
     pub temperature: Option<f64>,
     /// Used if the settings name none.
     pub max_tokens: Option<u32>,
+    /// A ceiling on the reply that wins over a larger setting.
+    pub token_cap: Option<u32>,
 }
 
 #[derive(Debug, Clone)]

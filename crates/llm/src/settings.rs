@@ -17,6 +17,8 @@ pub struct ModelSettings {
     pub top_k: Option<u32>,
     /// What the model can hold. Prompts are cut to fit.
     pub context_tokens: usize,
+    /// Whether the model takes images. `None` goes by its name.
+    pub vision: Option<bool>,
     pub idle_timeout: Duration,
     pub retries: u32,
 }
@@ -32,6 +34,7 @@ impl ModelSettings {
             top_p: None,
             top_k: None,
             context_tokens: DEFAULT_CONTEXT_TOKENS,
+            vision: None,
             idle_timeout: DEFAULT_IDLE_TIMEOUT,
             retries: DEFAULT_RETRIES,
         }

@@ -20,8 +20,18 @@ pub struct ModelRequest {
 impl ModelRequest {
     /// Every message, joined.
     pub fn prompt(&self) -> String {
-        let messages = self.body["messages"].as_array().unwrap().iter();
-        messages.map(|message| message["content"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
+        let texts = self.parts().filter_map(|part| part.as_str().or(part["text"].as_str()));
+        texts.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn images(&self) -> usize {
+        self.parts().filter(|part| part["type"] == "image_url" || part["type"] == "image").count()
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Value> {
+        let contents = self.body["messages"].as_array().unwrap().iter().map(|message| &message["content"]);
+        let contents = [&self.body["system"]].into_iter().chain(contents);
+        contents.flat_map(|content| content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice))
     }
 }
 

@@ -1,10 +1,16 @@
 //! Replies that are JSON.
 
+mod coerce;
+mod extract;
+
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+
+pub use self::coerce::normalised;
+pub use self::extract::parse_value;
 
 /// The schema of `T` in the subset that strict endpoints accept: inline, closed, and every field required.
 pub fn strict_schema<T: JsonSchema>() -> Value {
@@ -33,32 +39,7 @@ fn tighten(schema: &mut Schema) {
     }
 }
 
-/// Reads the JSON object in a reply, past any fence or prose around it. The error is meant for the model.
+/// Reads the JSON object in a reply as a `T`. The error is meant for the model.
 pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
-    let opens_object = |at: &usize| reply[at + 1..].trim_start().starts_with(['"', '}']);
-    let start = reply
-        .match_indices('{')
-        .map(|(at, _)| at)
-        .find(opens_object)
-        .ok_or("the reply holds no JSON object")?;
-    let mut json = serde_json::Deserializer::from_str(&reply[start..]);
-    serde_path_to_error::deserialize(&mut json).map_err(|error| error.to_string())
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn json_is_found_in_any_wrapping(before in "(\\{x\\}|[a-zé `\n:])*", text in "\\PC*", after in "\\PC*") {
-            let value = json!({ "text": text });
-            prop_assert_eq!(parse::<Value>(&format!("{before}{value}{after}")), Ok(value));
-        }
-    }
+    serde_path_to_error::deserialize(parse_value(reply)?).map_err(|error| error.to_string())
 }
