@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::commands::McpClient;
+pub(crate) use crate::settings::ModelArgs;
 
 #[derive(Parser)]
 #[command(name = "frontagent", version, about)]
@@ -97,41 +98,6 @@ pub(crate) struct RunArgs {
     pub(crate) sdd: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) model: ModelArgs,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Model")]
-pub(crate) struct ModelArgs {
-    /// openai, anthropic, gemini, deepseek or ollama
-    #[arg(long, value_name = "NAME")]
-    pub(crate) provider: Option<String>,
-    /// The model's name at that provider
-    #[arg(long, value_name = "NAME")]
-    pub(crate) model: Option<String>,
-    /// Any OpenAI-compatible endpoint
-    #[arg(long, value_name = "URL")]
-    pub(crate) base_url: Option<String>,
-    /// Safer as FRONTAGENT_API_KEY, which other users can't see
-    #[arg(long, value_name = "KEY")]
-    pub(crate) api_key: Option<String>,
-    /// Tokens in one reply
-    #[arg(long, value_name = "N")]
-    pub(crate) max_tokens: Option<u32>,
-    /// Tokens that the model holds; at 8192 or less it gets compact prompts
-    #[arg(long, value_name = "N")]
-    pub(crate) context_tokens: Option<usize>,
-    /// Sampling temperature
-    #[arg(long, value_name = "X")]
-    pub(crate) temperature: Option<f64>,
-    /// Nucleus sampling
-    #[arg(long, value_name = "X")]
-    pub(crate) top_p: Option<f64>,
-    /// Top-k sampling, where the endpoint has it
-    #[arg(long, value_name = "N")]
-    pub(crate) top_k: Option<u32>,
-    /// Read settings from this file too. A project's .env is never read otherwise
-    #[arg(long, value_name = "FILE")]
-    pub(crate) env_file: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod render;
 mod settings;
+mod trace;
 
 use std::process::ExitCode;
 

@@ -45,7 +45,7 @@ pub use describe::{ProjectInfo, describe};
 pub use error::Error;
 pub use event::{Check, CheckOutcome, CheckResult, Event, RunReport, Status};
 pub use frontagent_guard::{Diagnostic, FixedFile, Rule, Severity};
-pub use frontagent_llm::{ApiKey, ModelSettings, Usage};
+pub use frontagent_llm::{ApiKey, ModelSettings, Provider, Usage};
 pub use frontagent_mcp_kit::client::{Launcher, LocalLauncher, Server};
 pub use frontagent_mcp_kit::file::FileDiff;
 pub use host::{Host, RunOptions};

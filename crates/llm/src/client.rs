@@ -1,66 +1,135 @@
-//! Retries, and falling back when an endpoint lacks an optional feature.
+//! One request from start to end: its attempts, its fall-backs and its time limits.
 
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-use crate::openai::{Endpoint, OPTIONAL_FIELDS};
-use crate::{ModelError, ModelSettings, Reply, Request};
+use futures::StreamExt;
+
+use crate::call::Call;
+use crate::error::Failure;
+use crate::fallback::{self, Feature, Refusals};
+use crate::limits::MAX_REPLY_TIME;
+use crate::provider::is_vision_model;
+use crate::wire::{self, End, Wire};
+use crate::{ModelError, ModelSettings, Provider, Reply, Request, purpose, retry};
 
 pub struct Client {
-    endpoint: Endpoint,
-    model: String,
-    vision: bool,
-    retries: u32,
-    /// Request fields that this endpoint has refused.
-    refused_fields: Mutex<Vec<&'static str>>,
+    wire: Box<dyn Wire>,
+    settings: ModelSettings,
+    /// By model.
+    refusals: Mutex<HashMap<String, Refusals>>,
+    has_answered: AtomicBool,
 }
 
 impl Client {
     pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
         Ok(Self {
-            endpoint: Endpoint::new(settings)?,
-            model: settings.model.clone(),
-            vision: settings.vision == Some(true),
-            retries: settings.retries,
-            refused_fields: Mutex::default(),
+            wire: wire::to(settings)?,
+            settings: settings.clone(),
+            refusals: Mutex::default(),
+            has_answered: AtomicBool::new(false),
         })
     }
 
-    pub fn model_for(&self, _purpose: &str) -> &str {
-        &self.model
+    pub fn model_for(&self, purpose: &str) -> &str {
+        purpose::model(&self.settings, purpose)
     }
 
-    pub fn sees_images(&self, _purpose: &str) -> bool {
-        self.vision
+    /// False for a model that is unknown, or that has refused an image.
+    pub fn sees_images(&self, purpose: &str) -> bool {
+        let model = self.model_for(purpose);
+        let is_known_to = match self.settings.provider {
+            Provider::Ollama => self.settings.ollama_vision.get(model) == Some(&true),
+            _ => is_vision_model(model),
+        };
+        self.settings.vision.unwrap_or(is_known_to) && self.refusals_of(model).allow(Feature::Images)
     }
 
-    /// `on_progress` gets the reply's size so far, in bytes.
+    /// `on_progress` gets the reply's size so far, in bytes, thinking included.
     pub async fn chat(&self, request: &Request, on_progress: impl Fn(usize)) -> Result<Reply, ModelError> {
-        let mut retried = 0;
+        let model = self.model_for(request.purpose);
+        // Ollama would drop the image without a word, and the model would describe what it never saw.
+        if request.has_images() && self.settings.ollama_vision.get(model) == Some(&false) {
+            self.remember(model, Refusals::default().with(Feature::Images));
+            return Err(ModelError::NoImages(format!("Ollama lists no vision for {model}")));
+        }
+        let (mut refusals, mut retried) = (self.refusals_of(model), 0);
         loop {
-            let mut without = self.refused_fields.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            match self.endpoint.stream(request, &without, &on_progress).await {
-                Err(ModelError::Interrupted(_) | ModelError::Silent(_)) if retried < self.retries => {
-                    tokio::time::sleep(Duration::from_secs(1 << retried.min(5))).await;
-                    retried += 1;
+            let call = Call::new(request, &self.settings, &refusals);
+            let failure = match self.attempt(&call, &on_progress).await {
+                Ok(reply) => {
+                    // Only now is it clear that the complaints were read rightly.
+                    self.remember(model, refusals);
+                    return Ok(reply);
                 }
-                Err(ModelError::Refused(message)) if message.contains("image") => {
-                    return Err(ModelError::NoImages(message));
+                Err(failure) => failure,
+            };
+            tracing::debug!(model, purpose = request.purpose, "failed: {}", failure.quoted(&self.settings));
+            let complaint = failure.complaint(model).unwrap_or_default();
+            if request.has_images() && fallback::blames_images(&complaint) {
+                if !fallback::blames_size(&complaint) {
+                    self.remember(model, Refusals::default().with(Feature::Images));
                 }
-                Err(ModelError::Refused(message)) => {
-                    let named = OPTIONAL_FIELDS.iter().find(|(field, words)| {
-                        !without.contains(field) && words.iter().any(|word| message.contains(word))
-                    });
-                    without.push(named.ok_or(ModelError::Refused(message))?.0);
-                    self.refused_fields.lock().unwrap_or_else(PoisonError::into_inner).extend(without.pop());
-                }
-                finished => return finished,
+                return Err(ModelError::NoImages(failure.quoted(&self.settings)));
             }
+            if let Some(conceded) = self.concession(&call, &complaint) {
+                refusals = conceded;
+                continue;
+            }
+            match retry::wait(&failure, retried, self.has_answered.load(Ordering::Relaxed)) {
+                Some(wait) if retried < self.settings.retries => tokio::time::sleep(wait).await,
+                _ => return Err(failure.explained(&self.settings, model)),
+            }
+            retried += 1;
         }
     }
 
-    /// The names of the endpoint's models. Costs no tokens.
-    pub async fn models(&self) -> Result<Vec<String>, ModelError> {
-        self.endpoint.models().await
+    /// The first way to give in that changes what is sent.
+    fn concession(&self, refused: &Call, complaint: &str) -> Option<Refusals> {
+        let mut ways = refused.refusals.concessions(complaint, refused.max_tokens).into_iter();
+        ways.find(|way| {
+            self.wire.body(&Call::new(refused.request, &self.settings, way)) != self.wire.body(refused)
+        })
+    }
+
+    async fn attempt(&self, call: &Call<'_>, on_progress: impl Fn(usize)) -> Result<Reply, Failure> {
+        let (started, time_limit) = (Instant::now(), MAX_REPLY_TIME.max(self.settings.idle_timeout));
+        let mut events = self.patiently(self.wire.open(call)).await??;
+        self.has_answered.store(true, Ordering::Relaxed);
+        let (mut reader, mut bytes) = (self.wire.reader(), 0);
+        while let Some(event) = self.patiently(events.next()).await? {
+            let written = reader.read(event?)?;
+            if written > 0 {
+                bytes += written;
+                on_progress(bytes);
+            }
+            if bytes > call.max_bytes() {
+                return Ok(call.reply(reader.into_draft(), true, bytes));
+            }
+            if started.elapsed() > time_limit {
+                return Err(Failure::Broken(format!("it was still going after {time_limit:?}")));
+            }
+        }
+        let unfinished = || Failure::Broken("the stream ended before the model had finished".to_owned());
+        let cut_off = reader.end().ok_or_else(unfinished)? == End::CutOff;
+        Ok(call.reply(reader.into_draft(), cut_off, bytes))
+    }
+
+    async fn patiently<T>(&self, wait: impl Future<Output = T>) -> Result<T, Failure> {
+        tokio::time::timeout(self.settings.idle_timeout, wait).await.map_err(|_| Failure::Silent)
+    }
+
+    fn refusals_of(&self, model: &str) -> Refusals {
+        self.all_refusals().get(model).cloned().unwrap_or_default()
+    }
+
+    fn remember(&self, model: &str, refusals: Refusals) {
+        self.all_refusals().entry(model.to_owned()).or_default().absorb(refusals);
+    }
+
+    fn all_refusals(&self) -> MutexGuard<'_, HashMap<String, Refusals>> {
+        self.refusals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -3,16 +3,27 @@
 //! A [`Client`] streams a [`Request`] and returns a whole [`Reply`] or an error, never a part of one.
 //! What each provider's wire format looks like stays in this crate.
 
+mod call;
 mod client;
 mod error;
+mod fallback;
+mod http;
 pub mod limits;
 pub mod ollama;
-mod openai;
+pub mod provider;
+pub mod purpose;
+mod reply;
 mod request;
+mod retry;
 mod settings;
 pub mod structured;
+mod tools;
+mod wire;
 
 pub use client::Client;
-pub use error::ModelError;
-pub use request::{Message, Reply, Request, Usage, estimate_tokens};
+pub use error::{ModelError, without_secrets};
+pub use provider::Provider;
+pub use reply::{Reasoning, Reply, Usage};
+pub use request::{Message, Request, estimate_tokens};
 pub use settings::{ApiKey, ModelSettings};
+pub use tools::{Tool, ToolCall};

@@ -2,19 +2,45 @@
 
 use std::time::Duration;
 
+/// Time to connect to a model's endpoint.
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Silence from a model after which its request has failed, unless `LLM_TIMEOUT_MS` says otherwise.
 pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(300);
-/// Retries of a request whose stream broke or fell silent, unless `LLM_TIMEOUT_RETRIES` says otherwise.
-pub const DEFAULT_RETRIES: u32 = 2;
-/// Tokens that a hosted model is taken to hold, unless `--context-tokens` says otherwise.
+/// Time for one reply that keeps coming, unless `LLM_TIMEOUT_MS` is longer.
+pub const MAX_REPLY_TIME: Duration = Duration::from_secs(3_600);
+/// Retries of a request that failed for a passing reason, unless `LLM_TIMEOUT_RETRIES` says otherwise.
+pub const DEFAULT_RETRIES: u32 = 3;
+/// The wait before the first retry. It doubles each time, and up to a quarter is added at random.
+pub const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+/// The longest of those waits.
+pub const MAX_BACKOFF: Duration = Duration::from_secs(32);
+/// The longest `Retry-After` that is waited out. A longer one fails the request at once.
+pub const MAX_RETRY_AFTER: Duration = Duration::from_secs(120);
+/// Redirects that are followed, all within the endpoint's origin.
+pub const MAX_REDIRECTS: usize = 3;
+/// Tokens that a model at an unknown endpoint is taken to hold, unless `--context-tokens` says otherwise.
 pub const DEFAULT_CONTEXT_TOKENS: usize = 64_000;
-/// Tokens that Ollama gives a model whose Modelfile sets no `num_ctx`.
+/// Tokens that a model on Ollama is taken to hold when Ollama doesn't say.
 pub const OLLAMA_CONTEXT_TOKENS: usize = 4_096;
-/// Bytes in one reply. A longer one counts as cut off.
+/// Tokens in a reply over Anthropic's API, which demands a figure, unless `--max-tokens` says otherwise.
+pub const ANTHROPIC_REPLY_TOKENS: u32 = 32_000;
+/// Tokens of thinking for a Claude model that needs a budget. It gets half the reply at most.
+pub const THINKING_TOKENS: u32 = 8_000;
+/// Bytes in one reply, thinking included. A longer one counts as cut off.
 pub const MAX_REPLY_BYTES: usize = 2 * 1024 * 1024;
+/// Bytes read of an endpoint's error.
+pub const MAX_ERROR_BYTES: usize = 65_536;
+/// Characters quoted from an endpoint's error.
+pub const MAX_QUOTED_CHARS: usize = 500;
 /// Depth of the JSON in a reply.
 pub const MAX_JSON_DEPTH: usize = 64;
 /// Places in a reply that are tried as the start of its JSON.
 pub const MAX_JSON_STARTS: usize = 64;
-/// Time for a local Ollama to list its models.
+/// Time for Ollama to list or describe its models.
 pub const OLLAMA_PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+/// Time for Ollama to load a model, after which it tells the real context size.
+pub const OLLAMA_LOAD_TIMEOUT: Duration = Duration::from_secs(120);
+/// Time for a model to answer `doctor`.
+pub const DOCTOR_TIMEOUT: Duration = Duration::from_secs(30);
+/// Time that the end of a run waits for a trace collector.
+pub const TRACE_FLUSH_TIMEOUT: Duration = Duration::from_secs(2);

@@ -1,8 +1,11 @@
-use std::ops::AddAssign;
+//! What is asked of a model.
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq)]
+use crate::{Reasoning, Tool, ToolCall};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Message {
     System(String),
     User(String),
@@ -12,27 +15,40 @@ pub enum Message {
         pngs: Vec<String>,
     },
     Assistant(String),
+    /// A whole reply, from [`crate::Reply::into_message`]. A conversation with tools must send these back.
+    AssistantTurn {
+        text: String,
+        tool_calls: Vec<ToolCall>,
+        reasoning: Reasoning,
+    },
+    ToolResult {
+        call_id: String,
+        text: String,
+        is_error: bool,
+    },
 }
 
 impl Message {
     pub fn text(&self) -> &str {
-        let (Self::System(text)
-        | Self::User(text)
-        | Self::UserWithImages { text, .. }
-        | Self::Assistant(text)) = self;
-        text
+        match self {
+            Self::System(text) | Self::User(text) | Self::Assistant(text) => text,
+            Self::UserWithImages { text, .. } | Self::AssistantTurn { text, .. } => text,
+            Self::ToolResult { text, .. } => text,
+        }
     }
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Request {
-    /// Sent as `X-Frontagent-Purpose`.
+    /// Chooses the model, and is sent as `X-Frontagent-Purpose`.
     pub purpose: &'static str,
     /// Sent as `X-Frontagent-Step`.
     pub step: Option<String>,
     pub messages: Vec<Message>,
-    /// A JSON Schema that the reply is held to, where the endpoint can do that.
+    /// A JSON Schema that the reply is held to. An endpoint that can't do that gets it in the prompt.
     pub schema: Option<serde_json::Value>,
+    /// An endpoint without native tools gets them in the prompt.
+    pub tools: Vec<Tool>,
     /// Used if the settings name none.
     pub temperature: Option<f64>,
     /// Used if the settings name none.
@@ -41,37 +57,17 @@ pub struct Request {
     pub token_cap: Option<u32>,
 }
 
-#[derive(Debug, Clone)]
-pub struct Reply {
-    /// Without the model's thinking.
-    pub text: String,
-    /// The model was stopped before it had finished, by a token limit or a filter.
-    pub cut_off: bool,
-    pub usage: Usage,
-}
-
-/// Tokens spent.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Usage {
-    pub requests: u64,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
-    /// An endpoint gave no counts, so some are guessed from the length of the text.
-    pub estimated: bool,
-}
-
-impl AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.requests += other.requests;
-        self.input_tokens += other.input_tokens;
-        self.output_tokens += other.output_tokens;
-        self.estimated |= other.estimated;
+impl Request {
+    pub(crate) fn has_images(&self) -> bool {
+        let shows =
+            |message: &Message| matches!(message, Message::UserWithImages { pngs, .. } if !pngs.is_empty());
+        self.messages.iter().any(shows)
     }
 }
 
 /// On the high side for English, and about right for code and Chinese.
+pub(crate) const BYTES_PER_TOKEN: usize = 3;
+
 pub fn estimate_tokens(text: &str) -> usize {
-    text.len().div_ceil(3)
+    text.len().div_ceil(BYTES_PER_TOKEN)
 }

@@ -2,20 +2,26 @@
 #![expect(clippy::unwrap_used, reason = "a broken fixture should fail its test")]
 
 mod cli;
+mod collector;
+mod loopback;
 mod mcp;
 mod model;
 mod processes;
 mod project;
+mod reply;
 mod site;
+mod wire;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use cli::{Cli, Finished, Running};
+pub use collector::{Collector, Export};
 pub use mcp::{McpClient, ToolResult};
-pub use model::{ModelRequest, Reply, ScriptedModel};
+pub use model::{ModelRequest, ScriptedModel};
 pub use processes::Footprint;
 pub use project::Project;
+pub use reply::Reply;
 pub use site::Site;
 
 /// Long enough for a loaded machine. Only a failing test waits it out.

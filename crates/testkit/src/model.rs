@@ -1,19 +1,27 @@
-//! An OpenAI-compatible endpoint on loopback that plays a script, and keeps every request.
+//! A model endpoint on loopback that plays a script, and keeps every request. It speaks OpenAI's format and
+//! Anthropic's, and refuses what they would.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
+
+use crate::Reply;
+use crate::loopback::Loopback;
+use crate::wire::Wire;
 
 #[derive(Debug, Clone)]
 pub struct ModelRequest {
     /// The purpose, then the step if there is one: `plan`, `code footer`.
     pub label: String,
     pub authorization: String,
+    pub headers: HeaderMap,
+    pub query: Option<String>,
     pub body: Value,
 }
 
@@ -35,61 +43,14 @@ impl ModelRequest {
     }
 }
 
-#[derive(Clone)]
-pub struct Reply {
-    status: u16,
-    body: String,
-    before: Option<Arc<dyn Fn() + Send + Sync>>,
-}
-
-impl Reply {
-    pub fn text(text: &str) -> Self {
-        Self::ending(text, Some("stop"))
-    }
-
-    pub fn json(value: Value) -> Self {
-        Self::text(&value.to_string())
-    }
-
-    pub fn file(content: &str) -> Self {
-        Self::text(&format!("```\n{content}\n```"))
-    }
-
-    /// Streams `text` a few characters at a time. With no finish reason, the stream just stops.
-    pub fn ending(text: &str, finish_reason: Option<&str>) -> Self {
-        let characters: Vec<_> = text.chars().collect();
-        let piece =
-            |piece: &[char]| json!({ "choices": [{ "delta": { "content": String::from_iter(piece) } }] });
-        let mut chunks: Vec<_> = characters.chunks(16).map(|part| piece(part).to_string()).collect();
-        if let Some(reason) = finish_reason {
-            chunks.push(json!({ "choices": [{ "delta": {}, "finish_reason": reason }] }).to_string());
-            chunks.push(
-                json!({ "choices": [], "usage": { "prompt_tokens": 100, "completion_tokens": 10 } })
-                    .to_string(),
-            );
-            chunks.push("[DONE]".to_owned());
-        }
-        let events: String = chunks.iter().map(|chunk| format!("data: {chunk}\n\n")).collect();
-        Self::raw(200, &format!(": keep-alive\n\n{events}"))
-    }
-
-    pub fn error(status: u16, message: &str) -> Self {
-        Self::raw(status, &json!({ "error": { "message": message } }).to_string())
-    }
-
-    pub fn raw(status: u16, body: &str) -> Self {
-        Self { status, body: body.to_owned(), before: None }
-    }
-
-    /// Runs `action`, which may block, between the request and this reply.
-    pub fn after(self, action: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { before: Some(Arc::new(action)), ..self }
-    }
-}
+type Condition = Box<dyn Fn(&Value) -> bool + Send>;
 
 #[derive(Default)]
 struct Script {
     replies: Vec<(String, Reply)>,
+    refusals: Vec<(Condition, Reply)>,
+    /// By route under `/api`.
+    ollama: HashMap<String, Value>,
     requests: Vec<ModelRequest>,
     in_flight: usize,
     most_in_flight: usize,
@@ -98,40 +59,46 @@ struct Script {
 type Shared = Arc<Mutex<Script>>;
 
 pub struct ScriptedModel {
-    origin: String,
+    server: Loopback,
     script: Shared,
-    runtime: Option<tokio::runtime::Runtime>,
 }
 
 impl ScriptedModel {
     /// A request takes the first reply with its label, or with its purpose alone. The last such reply repeats.
     pub fn new<const N: usize>(replies: [(&str, Reply); N]) -> Self {
         let replies = replies.map(|(label, reply)| (label.to_owned(), reply)).into();
-        let script = Shared::new(Mutex::new(Script { replies, ..Script::default() }));
         let installed = json!({ "models": [
             { "name": "nomic-embed-text", "size": 9 }, { "name": "chat:8b", "size": 8 }, { "name": "coder:3b", "size": 3 },
         ] });
+        let ollama = HashMap::from([("tags".to_owned(), installed)]);
+        let script = Shared::new(Mutex::new(Script { replies, ollama, ..Script::default() }));
         let routes = Router::new()
             .route("/v1/chat/completions", post(complete))
-            .route("/v1/models", get(Json(json!({ "data": [{ "id": "scripted" }] }))))
-            .route("/api/tags", get(Json(installed)))
-            .route("/api/show", post(Json(json!({}))))
+            .route("/v1/messages", post(complete))
+            .route("/api/{route}", any(as_ollama))
             .with_state(script.clone());
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let origin = format!("http://{}", listener.local_addr().unwrap());
-        runtime.spawn(async { axum::serve(listener, routes).await });
-        Self { origin, script, runtime: Some(runtime) }
+        Self { server: Loopback::serve(routes), script }
+    }
+
+    /// Any request whose body meets `condition` gets `reply`, and uses up nothing of the script.
+    pub fn refusing(self, condition: impl Fn(&Value) -> bool + Send + 'static, reply: Reply) -> Self {
+        self.script.lock().unwrap().refusals.push((Box::new(condition), reply));
+        self
+    }
+
+    /// Sets the answer at one of Ollama's routes, such as `show`.
+    pub fn with_ollama(self, route: &str, answer: Value) -> Self {
+        self.script.lock().unwrap().ollama.insert(route.to_owned(), answer);
+        self
     }
 
     /// Here it also answers as an Ollama would.
     pub fn origin(&self) -> &str {
-        &self.origin
+        &self.server.origin
     }
 
     pub fn base_url(&self) -> String {
-        format!("{}/v1", self.origin)
+        format!("{}/v1", self.origin())
     }
 
     pub fn requests(&self) -> Vec<ModelRequest> {
@@ -154,34 +121,49 @@ impl ScriptedModel {
     }
 }
 
-impl Drop for ScriptedModel {
-    fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(tokio::runtime::Runtime::shutdown_background);
+impl Script {
+    fn reply_to(&mut self, request: &ModelRequest, purpose: &str, wire: Wire) -> Reply {
+        if let Err(fault) = wire.check(&request.headers, &request.body) {
+            return Reply::error(400, &fault);
+        }
+        if let Some((_, refusal)) = self.refusals.iter().find(|(condition, _)| condition(&request.body)) {
+            return refusal.clone();
+        }
+        let fits = |(key, _): &(String, Reply)| *key == request.label || key == purpose;
+        match self.replies.iter().position(fits) {
+            None if purpose == "doctor" => Reply::ending("OK", Some("length")),
+            None => Reply::error(400, &format!("nothing is scripted for `{}`", request.label)),
+            Some(at) if self.replies[at + 1..].iter().any(fits) => self.replies.remove(at).1,
+            Some(at) => self.replies[at].1.clone(),
+        }
     }
 }
 
-async fn complete(State(script): State<Shared>, headers: HeaderMap, Json(body): Json<Value>) -> Response {
-    let header = |name| headers.get(name).map_or("", |value| value.to_str().unwrap());
-    let purpose = header("x-frontagent-purpose");
-    let label = format!("{purpose} {}", header("x-frontagent-step")).trim_end().to_owned();
+async fn complete(
+    State(script): State<Shared>,
+    uri: Uri,
+    headers: HeaderMap,
+    Json(body): Json<Value>,
+) -> Response {
+    let wire = if uri.path().ends_with("/messages") { Wire::Anthropic } else { Wire::OpenAi };
+    let [purpose, step, authorization] = ["x-frontagent-purpose", "x-frontagent-step", "authorization"]
+        .map(|name| headers.get(name).map_or("", |value| value.to_str().unwrap()).to_owned());
+    let label = format!("{purpose} {step}").trim_end().to_owned();
+    let request = ModelRequest { label, authorization, headers, query: uri.query().map(String::from), body };
     let reply = {
         let mut script = script.lock().unwrap();
         script.in_flight += 1;
         script.most_in_flight = script.most_in_flight.max(script.in_flight);
-        let fits = |(key, _): &(String, Reply)| *key == label || key == purpose;
-        let reply = match script.replies.iter().position(fits) {
-            _ if body["stream"] != true => Reply::error(400, "only streams are scripted"),
-            None => Reply::error(400, &format!("nothing is scripted for `{label}`")),
-            Some(at) if script.replies[at + 1..].iter().any(fits) => script.replies.remove(at).1,
-            Some(at) => script.replies[at].1.clone(),
-        };
-        script.requests.push(ModelRequest { label, authorization: header("authorization").to_owned(), body });
+        let reply = script.reply_to(&request, &purpose, wire);
+        script.requests.push(request);
         reply
     };
-    if let Some(action) = reply.before {
-        tokio::task::spawn_blocking(move || action()).await.unwrap();
-    }
+    let response = reply.into_response(wire).await;
     script.lock().unwrap().in_flight -= 1;
-    let kind = if reply.status == 200 { "text/event-stream" } else { "application/json" };
-    (StatusCode::from_u16(reply.status).unwrap(), [("content-type", kind)], reply.body).into_response()
+    response
+}
+
+async fn as_ollama(State(script): State<Shared>, Path(route): Path<String>) -> Response {
+    let answer = script.lock().unwrap().ollama.get(&route).cloned();
+    answer.map(Json).ok_or(StatusCode::NOT_FOUND).into_response()
 }

@@ -1,11 +1,11 @@
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, bail};
 use console::Style;
 use frontagent_core::{CheckOptions, LocalLauncher, Server};
-use frontagent_llm::{Client, ModelError};
+use frontagent_llm::limits::DOCTOR_TIMEOUT;
+use frontagent_llm::{Client, Message, Request, purpose};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::BrowserNavigate;
@@ -70,18 +70,19 @@ fn finding(name: &'static str, outcome: Result<String, impl Into<anyhow::Error>>
     }
 }
 
+/// A real request, for one token from each model, since a list of models proves neither key nor credit.
 async fn model(settings: anyhow::Result<Settings>) -> anyhow::Result<String> {
-    let mut settings = settings?.model.context("no model is configured")?;
-    settings.idle_timeout = Duration::from_secs(15);
-    let chosen = format!("{} at {}", settings.model, settings.base_url);
-    match Client::new(&settings)?.models().await {
-        Ok(names) if names.iter().any(|name| name.contains(&settings.model)) => Ok(chosen),
-        Ok(_) => Ok(format!("{chosen}, which answers but doesn't list that model")),
-        Err(ModelError::Refused(_)) => {
-            Ok(format!("{chosen}, which lists no models, so the URL and the key are untested"))
-        }
-        Err(error) => Err(error.into()),
+    let settings = settings?.model.context("no model is configured")?;
+    for name in purpose::models(&settings) {
+        let mut one = settings.clone();
+        (one.model, one.retries) = (name.to_owned(), 0);
+        let messages = vec![Message::User("Say OK".to_owned())];
+        let request = Request { purpose: "doctor", messages, token_cap: Some(1), ..Request::default() };
+        let client = Client::new(&one)?;
+        let reply = tokio::time::timeout(DOCTOR_TIMEOUT, client.chat(&request, |_| {})).await;
+        reply.ok().with_context(|| format!("{name} gave no answer in {DOCTOR_TIMEOUT:?}"))??;
     }
+    Ok(format!("{}; holds {} tokens", settings::describe(&settings), settings.context_tokens))
 }
 
 fn node() -> anyhow::Result<String> {

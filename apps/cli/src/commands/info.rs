@@ -17,8 +17,8 @@ pub(crate) async fn info(project: &Path, args: ModelArgs) -> anyhow::Result<Exit
         }
         None => "none; `frontagent init` writes one".to_owned(),
     };
-    let model = match settings::resolve(project, &args).await?.model {
-        Some(model) => format!("{} at {}", model.model, model.base_url),
+    let model = match settings::chosen_model(project, &args).await? {
+        Some(model) => settings::describe(&model),
         None => "none; `frontagent doctor` says how to get one".to_owned(),
     };
     for (label, text) in [

@@ -12,13 +12,16 @@ use crate::approver::TerminalApprover;
 use crate::args::RunArgs;
 use crate::render::{self, Progress};
 use crate::settings::{self, Settings};
+use crate::trace::Tracer;
 
 pub(crate) async fn run(project: &Path, args: RunArgs) -> anyhow::Result<Exit> {
     let (started, signal) = (Instant::now(), termination_signal()?);
     let settings = settings::resolve(project, &args.model).await?;
     let options = options(project, &args, &settings)?;
     let progress = Arc::new(Progress::default());
-    let host = host(project, &args, settings, progress.clone())?;
+    let tracer = Tracer::from_settings(&settings);
+    let mut host = host(project, &args, settings, progress.clone())?;
+    let _finishes_the_trace = tracer.map(|tracer| tracer.watch(&mut host));
     let cancel = host.cancel.clone();
     tokio::spawn(async move {
         signal.await;

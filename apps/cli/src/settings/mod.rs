@@ -1,45 +1,23 @@
 //! Which model to use: flags, then variables, then the user's config file, then a running Ollama.
 
+mod collector;
+mod endpoint;
+mod flags;
+mod purposes;
 mod sources;
+mod tuning;
 
 use std::path::Path;
-use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
-use frontagent_core::{ApiKey, LocalLauncher, ModelSettings};
-use frontagent_llm::ollama;
-use url::Url;
+use anyhow::ensure;
+use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
+use frontagent_llm::ollama::Ollama;
+use frontagent_llm::provider::PRESETS;
+use frontagent_llm::without_secrets;
 
-use self::sources::{ConfigFile, Setting, Variables, config_path};
-use crate::args::ModelArgs;
-
-struct Provider {
-    name: &'static str,
-    base_url: &'static str,
-    default_model: &'static str,
-}
-
-const PROVIDERS: [Provider; 4] = [
-    Provider { name: "openai", base_url: "https://api.openai.com/v1", default_model: "gpt-5" },
-    Provider {
-        name: "anthropic",
-        base_url: "https://api.anthropic.com/v1",
-        default_model: "claude-sonnet-4-5",
-    },
-    Provider {
-        name: "gemini",
-        base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
-        default_model: "gemini-flash-latest",
-    },
-    Provider { name: "deepseek", base_url: "https://api.deepseek.com/v1", default_model: "deepseek-chat" },
-];
-
-impl Provider {
-    /// Its own variable, such as `OPENAI_API_KEY`.
-    fn variable(&self, variables: &Variables, suffix: &str) -> Option<Setting> {
-        variables.exactly(&format!("{}_{suffix}", self.name.to_uppercase()))
-    }
-}
+pub(crate) use self::collector::Collector;
+pub(crate) use self::flags::ModelArgs;
+use self::sources::{ConfigFile, Variables, config_path};
 
 pub(crate) struct Settings {
     pub(crate) model: Option<ModelSettings>,
@@ -47,158 +25,102 @@ pub(crate) struct Settings {
     pub(crate) max_recovery_attempts: Option<usize>,
     /// Keeps keys from the servers, and so from every command.
     pub(crate) launcher: LocalLauncher,
+    /// Where traces go. A wrong setting here must not stop a run.
+    pub(crate) collector: Option<anyhow::Result<Collector>>,
 }
 
-/// What the user has asked for. Any part may be missing.
-struct Choice {
-    provider: Option<Setting>,
-    base_url: Option<Setting>,
-    model: Option<Setting>,
-    key: Option<Setting>,
+struct Sources<'a> {
+    flags: &'a ModelArgs,
+    variables: Variables,
+    config: ConfigFile,
+}
+
+impl<'a> Sources<'a> {
+    fn load(project: &Path, flags: &'a ModelArgs) -> anyhow::Result<Self> {
+        let variables = Variables::load(flags.env_file.as_ref().map(|file| project.join(file)))?;
+        Ok(Self { flags, variables, config: ConfigFile::load()? })
+    }
+
+    async fn model(&self) -> anyhow::Result<Option<ModelSettings>> {
+        let choice = endpoint::choose(self);
+        let config_names_models = choice.follows_config;
+        let Some(mut model) = endpoint::settings(choice, &self.variables).await? else { return Ok(None) };
+        purposes::apply(self, config_names_models, &mut model)?;
+        tuning::apply(self, &mut model)?;
+        Ok(Some(model))
+    }
 }
 
 pub(crate) async fn resolve(project: &Path, args: &ModelArgs) -> anyhow::Result<Settings> {
-    let variables = Variables::load(args.env_file.as_ref().map(|file| project.join(file)))?;
-    let config = ConfigFile::load()?;
-    let (mut model, on_ollama) = endpoint(choose(args, &variables, &config), &variables).await?;
-    if let Some(model) = &mut model {
-        model.max_tokens = args.max_tokens.or(variables.number("MAX_TOKENS")?).or(config.max_tokens);
-        model.temperature = args.temperature.or(variables.number("TEMPERATURE")?).or(config.temperature);
-        (model.top_p, model.top_k) = (args.top_p, args.top_k);
-        let context = args.context_tokens.or(variables.number("CONTEXT_TOKENS")?).or(config.context_tokens);
-        model.context_tokens = context.unwrap_or(model.context_tokens);
-        model.idle_timeout =
-            variables.number("LLM_TIMEOUT_MS")?.map_or(model.idle_timeout, Duration::from_millis);
-        model.retries = variables.number("LLM_TIMEOUT_RETRIES")?.unwrap_or(model.retries);
+    let sources = Sources::load(project, args)?;
+    let mut model = sources.model().await?;
+    let mut ollama = model.as_mut().filter(|model| model.provider == Provider::Ollama);
+    if let Some(model) = &mut ollama {
+        fit_to_ollama(model, tuning::context_tokens(&sources)?).await?;
     }
+    let on_ollama = ollama.is_some();
     let mut launcher = LocalLauncher::default();
-    launcher.withheld_variables = key_variables(model.as_ref().and_then(|model| model.api_key.as_ref()));
+    launcher.withheld_variables = secret_variables(model.as_ref(), &sources.variables);
     Ok(Settings {
         model,
         on_ollama,
-        max_recovery_attempts: variables.number("MAX_RECOVERY_ATTEMPTS")?,
+        max_recovery_attempts: sources.variables.number("MAX_RECOVERY_ATTEMPTS")?,
         launcher,
+        collector: Collector::named_in(&sources.variables),
     })
 }
 
-/// A key goes only to the endpoint that it was set beside.
-fn choose(args: &ModelArgs, variables: &Variables, config: &ConfigFile) -> Choice {
-    let given = |flag: &Option<String>, name: &str| {
-        let source = format!("--{}", name.to_lowercase().replace('_', "-"));
-        Setting::new(flag.as_deref(), &source).or_else(|| variables.get(name))
-    };
-    let mut choice = Choice {
-        provider: given(&args.provider, "PROVIDER"),
-        base_url: given(&args.base_url, "BASE_URL"),
-        model: given(&args.model, "MODEL"),
-        key: given(&args.api_key, "API_KEY"),
-    };
-    if choice.base_url.is_none() && choice.provider.is_none() {
-        let is_set = |provider: &&Provider| {
-            ["API_KEY", "BASE_URL"].iter().any(|suffix| provider.variable(variables, suffix).is_some())
-        };
-        choice.provider =
-            PROVIDERS.iter().find(is_set).and_then(|provider| Setting::new(Some(provider.name), ""));
-    }
-    let named = PROVIDERS
-        .iter()
-        .find(|provider| choice.provider.as_ref().is_some_and(|chosen| chosen.is(provider.name)));
-    let own = |suffix| named.and_then(|provider| provider.variable(variables, suffix));
-    choice.model = choice.model.or(own("MODEL"));
-    if choice.base_url.is_none() {
-        (choice.base_url, choice.key) = (own("BASE_URL"), choice.key.or(own("API_KEY")));
-    }
-
-    let [provider, base_url, model, key] = config.endpoint();
-    let agrees = |chosen: &Option<Setting>, saved: &Option<Setting>| {
-        chosen.as_ref().is_none_or(|chosen| saved.as_ref().is_some_and(|saved| saved.is(&chosen.value)))
-    };
-    let key_would_move =
-        choice.key.is_some() && choice.provider.is_some() && choice.base_url.is_none() && base_url.is_some();
-    if agrees(&choice.provider, &provider) && agrees(&choice.base_url, &base_url) && !key_would_move {
-        choice = Choice { provider, base_url, model: choice.model.or(model), key: choice.key.or(key) };
-    }
-    choice
+/// The model that a run would use, without the wait for Ollama to load it.
+pub(crate) async fn chosen_model(project: &Path, args: &ModelArgs) -> anyhow::Result<Option<ModelSettings>> {
+    Sources::load(project, args)?.model().await
 }
 
-/// The settings, and whether they are an Ollama's.
-async fn endpoint(choice: Choice, variables: &Variables) -> anyhow::Result<(Option<ModelSettings>, bool)> {
-    let Choice { provider, base_url, model, key } = choice;
-    let url = base_url.as_ref().map(http_url).transpose()?;
-    let model = model.map(|model| model.value);
-    let wants_ollama = provider.as_ref().is_some_and(|name| name.is("ollama"));
-    if wants_ollama
-        || url.as_ref().map_or(provider.is_none() && key.is_none(), |url| url.port() == Some(11434))
-    {
-        let host = variables.exactly("OLLAMA_HOST");
-        let origin = url.as_ref().map_or_else(
-            || ollama::origin(host.as_ref().map(|host| host.value.as_str())),
-            |url| url.origin().ascii_serialization(),
-        );
-        let found = ollama::discover(&origin, model.as_deref()).await;
+async fn fit_to_ollama(model: &mut ModelSettings, wanted: Option<usize>) -> anyhow::Result<()> {
+    let Some(ollama) = Ollama::at(&model.base_url, model.api_key.clone()) else { return Ok(()) };
+    if let Some(real) = ollama.measure(model).await {
+        model.context_tokens = wanted.unwrap_or(real);
         ensure!(
-            found.is_some() || !wants_ollama,
-            "no Ollama with a model answers at {origin}. Start it, and run `ollama pull qwen2.5-coder:7b`"
+            model.context_tokens <= real,
+            "the context is set to {} tokens, but Ollama holds {real} and would cut longer prompts silently. \
+             Lower --context-tokens, or restart Ollama with a higher OLLAMA_CONTEXT_LENGTH",
+            model.context_tokens
         );
-        if found.is_some() || url.is_none() {
-            return Ok((found, true));
-        }
     }
-    let preset = match &provider {
-        None => url.is_none().then_some(&PROVIDERS[0]),
-        Some(name) => match PROVIDERS.iter().find(|provider| name.is(provider.name)) {
-            None => bail!(
-                "{} is `{}`. Use openai, anthropic, gemini, deepseek or ollama, or give only --base-url",
-                name.source,
-                name.value
-            ),
-            found => found,
-        },
-    };
-    let key = key.or_else(|| preset.filter(|_| url.is_none())?.variable(variables, "API_KEY"));
-    if let (Some(preset), None, None) = (preset, &url, &key) {
-        bail!("{} needs a key. Set {}_API_KEY", preset.name, preset.name.to_uppercase());
-    }
-    let base_url =
-        url.map(String::from).or(preset.map(|preset| preset.base_url.to_owned())).unwrap_or_default();
-    let model =
-        model.or(variables.exactly("OPENAI_MODEL").filter(|_| preset.is_none()).map(|model| model.value));
-    let model = model.or(preset.map(|preset| preset.default_model.to_owned()));
-    let mut settings = ModelSettings::new(
-        &base_url,
-        model.with_context(|| format!("which model at {base_url}? Set --model or FRONTAGENT_MODEL"))?,
-    );
-    settings.api_key = key.map(|key| ApiKey::new(key.value, key.source));
-    Ok((Some(settings), false))
+    Ok(())
 }
 
-fn http_url(setting: &Setting) -> anyhow::Result<Url> {
-    let url = Url::parse(&setting.value).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.with_context(|| {
-        format!(
-            "{} is `{}`, and must be a URL such as http://localhost:8080/v1",
-            setting.source, setting.value
-        )
-    })
+/// The variables that hold a key, by their name or by their value.
+fn secret_variables(model: Option<&ModelSettings>, variables: &Variables) -> Vec<String> {
+    let fixed = ["FRONTAGENT_API_KEY", "API_KEY"].into_iter().chain(collector::SECRET_VARIABLES);
+    let mut names: Vec<_> =
+        PRESETS.iter().map(|preset| preset.variable("API_KEY")).chain(fixed.map(String::from)).collect();
+    let in_use = model.and_then(|model| model.api_key.as_ref()).map(ApiKey::expose).map(String::from);
+    let named = names.iter().filter_map(|name| variables.exactly(name)).map(|setting| setting.value);
+    let secrets: Vec<_> = named.chain(in_use).filter(|secret| secret.len() >= 16).collect();
+    let copies = std::env::vars_os()
+        .filter(|(_, value)| secrets.iter().any(|secret| value.to_string_lossy().contains(secret)));
+    names.extend(copies.filter_map(|(name, _)| name.into_string().ok()));
+    names
 }
 
-/// The variables that hold a model's key, by their name or by their value.
-fn key_variables(key: Option<&ApiKey>) -> Vec<String> {
-    let by_name = PROVIDERS.iter().map(|provider| format!("{}_API_KEY", provider.name.to_uppercase()));
-    let secret = key.map(ApiKey::expose).filter(|secret| secret.len() >= 16);
-    let by_value = std::env::vars_os()
-        .filter(|(_, value)| secret.is_some_and(|secret| value.to_string_lossy().contains(secret)));
-    let by_value = by_value.filter_map(|(name, _)| name.into_string().ok());
-    by_name.chain(["FRONTAGENT_API_KEY", "API_KEY"].map(String::from)).chain(by_value).collect()
+/// Such as "small at https://host/v1, with large for plan".
+pub(crate) fn describe(model: &ModelSettings) -> String {
+    let others: String =
+        model.model_for.iter().map(|(purpose, name)| format!(", {name} for {purpose}")).collect();
+    format!("{} at {}{}", model.model, without_secrets(&model.base_url), others.replacen(", ", ", with ", 1))
 }
 
 pub(crate) fn no_model_help() -> String {
     let file = config_path().map_or_else(|| "the config file".to_owned(), |path| path.display().to_string());
+    let hosted = PRESETS.iter().filter(|preset| preset.provider != Provider::Ollama);
+    let keys: Vec<_> = hosted.map(|preset| preset.variable("API_KEY")).collect();
     format!(
         "no model is configured. Any one of these gives you one:
-  - set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or DEEPSEEK_API_KEY
-  - start Ollama (ollama.com) and run `ollama pull qwen2.5-coder:7b`
+  - set one of {}
+  - start Ollama (ollama.com) and run `{}`
   - pass --base-url, --model and --api-key for any OpenAI-compatible endpoint
-To keep a choice, put base_url, model and api_key in {file}"
+To keep a choice, put base_url, model and api_key in {file}",
+        keys.join(", "),
+        endpoint::ollama_pull(),
     )
 }

@@ -1,13 +1,16 @@
 //! Where settings come from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
-use serde::Deserialize;
+use frontagent_llm::provider::PRESETS;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use url::Url;
 
 /// A value, and the flag, variable or file that an error about it should name.
 pub(super) struct Setting {
@@ -25,21 +28,49 @@ impl Setting {
     pub(super) fn is(&self, other: &str) -> bool {
         self.value.eq_ignore_ascii_case(other)
     }
+
+    pub(super) fn wrong(&self, rule: &str) -> anyhow::Error {
+        anyhow!("{} is `{}`, and {rule}", self.source, self.value)
+    }
+
+    pub(super) fn number<T: FromStr>(&self) -> anyhow::Result<T> {
+        let kind = if "0.5".parse::<T>().is_ok() { "must be a number" } else { "must be a whole number" };
+        self.value.parse().map_err(|_| self.wrong(kind))
+    }
+
+    pub(super) fn http_url(&self) -> anyhow::Result<Url> {
+        let url = Url::parse(&self.value).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.ok_or_else(|| self.wrong("must be a URL such as http://localhost:8080/v1"))
+    }
 }
 
 /// The environment, over the `--env-file`. That file never enters the environment, so commands don't see it.
 pub(super) struct Variables(HashMap<String, String>);
 
+/// The names that are read without a prefix.
+const PLAIN_NAMES: [&str; 13] = [
+    "PROVIDER",
+    "BASE_URL",
+    "MODEL",
+    "MODEL_FOR",
+    "API_KEY",
+    "CONTEXT_TOKENS",
+    "TEMPERATURE",
+    "TOP_P",
+    "TOP_K",
+    "THINKING",
+    "VISION",
+    "EXECUTION_ENGINE",
+    "LANGGRAPH_CHECKPOINT",
+];
+
 /// The file's other lines are the app's, in whatever dialect its tools read.
 fn is_ours(line: &str) -> bool {
     let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
     let name = name.trim_start_matches("EXPORT ");
-    ["FRONTAGENT_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "DEEPSEEK_", "OLLAMA_", "LLM_", "MAX_"]
-        .iter()
-        .any(|start| name.starts_with(start))
-        || ["PROVIDER", "BASE_URL", "MODEL", "API_KEY", "CONTEXT_TOKENS", "TEMPERATURE"]
-            .iter()
-            .any(|ours| name.split(' ').next() == Some(ours))
+    ["FRONTAGENT_", "LLM_", "MAX_", "OTEL_", "LANGFUSE_"].iter().any(|start| name.starts_with(start))
+        || PRESETS.iter().any(|preset| name.starts_with(&preset.variable("")))
+        || name.split(' ').next().is_some_and(|name| PLAIN_NAMES.contains(&name))
 }
 
 impl Variables {
@@ -73,11 +104,7 @@ impl Variables {
     }
 
     pub(super) fn number<T: FromStr>(&self, name: &str) -> anyhow::Result<Option<T>> {
-        let parse = |Setting { value, source }| {
-            let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number" };
-            value.parse().map_err(|_| anyhow!("{source} is `{value}`, and must be a {kind}"))
-        };
-        self.get(name).map(parse).transpose()
+        self.get(name).map(|setting| setting.number()).transpose()
     }
 }
 
@@ -90,11 +117,50 @@ pub(super) struct ConfigFile {
     model: Option<String>,
     #[serde(alias = "apiKey", alias = "api-key")]
     api_key: Option<String>,
+    #[serde(default, alias = "modelFor", alias = "model-for")]
+    pub(super) model_for: BTreeMap<String, String>,
+    pub(super) thinking: Option<Switch>,
+    #[serde(default, alias = "thinkingFor", alias = "thinking-for")]
+    pub(super) thinking_for: BTreeMap<String, Switch>,
+    pub(super) vision: Option<Switch>,
     #[serde(alias = "maxTokens", alias = "max-tokens")]
     pub(super) max_tokens: Option<u32>,
     #[serde(alias = "contextTokens", alias = "context-tokens")]
     pub(super) context_tokens: Option<usize>,
     pub(super) temperature: Option<f64>,
+    #[serde(alias = "topP", alias = "top-p")]
+    pub(super) top_p: Option<f64>,
+    #[serde(alias = "topK", alias = "top-k")]
+    pub(super) top_k: Option<u32>,
+    #[serde(alias = "llmTimeoutMs", alias = "llm-timeout-ms")]
+    pub(super) llm_timeout_ms: Option<u64>,
+    #[serde(alias = "llmTimeoutRetries", alias = "llm-timeout-retries")]
+    pub(super) llm_timeout_retries: Option<u32>,
+}
+
+/// `on` or `off`, or the same as a boolean.
+#[derive(Clone, Copy)]
+pub(super) struct Switch(pub(super) bool);
+
+impl FromStr for Switch {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        match word.trim().to_lowercase().as_str() {
+            "on" | "true" | "1" => Ok(Self(true)),
+            "off" | "false" | "0" => Ok(Self(false)),
+            _ => Err("must be on or off"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Switch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::Boolean(on) => Ok(Self(on)),
+            other => other.as_str().unwrap_or_default().parse().map_err(D::Error::custom),
+        }
+    }
 }
 
 pub(super) fn config_path() -> Option<PathBuf> {

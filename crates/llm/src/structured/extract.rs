@@ -57,7 +57,7 @@ fn opens_object(after_brace: &str) -> bool {
 }
 
 /// The length and value of the object or array that opens `text`. `None` if its end can't be found.
-fn leading_value(text: &str) -> Option<(usize, Result<Value, String>)> {
+pub(crate) fn leading_value(text: &str) -> Option<(usize, Result<Value, String>)> {
     let mut strict = serde_json::Deserializer::from_str(text).into_iter::<Value>();
     if let Some(Ok(value)) = strict.next() {
         return Some((strict.byte_offset(), Ok(value)));

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 pub use self::coerce::normalised;
 pub use self::extract::parse_value;
+pub(crate) use self::extract::{leading_value, whole_value};
 
 /// The schema of `T` in the subset that strict endpoints accept: inline, closed, and every field required.
 pub fn strict_schema<T: JsonSchema>() -> Value {

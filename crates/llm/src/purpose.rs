@@ -1,0 +1,35 @@
+//! The model and the thinking switch that each kind of request gets.
+
+use std::collections::BTreeMap;
+
+use crate::ModelSettings;
+
+pub const PURPOSES: [&str; 8] = ["plan", "code", "repair", "heal", "judge", "answer", "chat", "review"];
+
+pub fn model<'a>(settings: &'a ModelSettings, purpose: &str) -> &'a str {
+    chosen(&settings.model_for, purpose).unwrap_or(&settings.model)
+}
+
+/// Every model that the settings name, once each, with the main one first.
+pub fn models(settings: &ModelSettings) -> Vec<&str> {
+    let mut models = vec![settings.model.as_str()];
+    for model in settings.model_for.values() {
+        if !models.contains(&model.as_str()) {
+            models.push(model);
+        }
+    }
+    models
+}
+
+pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> {
+    chosen(&settings.thinking_for, purpose).copied().or(settings.thinking)
+}
+
+fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {
+    let kin = match purpose {
+        "repair" => "code",
+        "heal" | "answer" => "plan",
+        other => other,
+    };
+    choices.get(purpose).or(choices.get(kin))
+}

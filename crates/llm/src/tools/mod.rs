@@ -1,0 +1,84 @@
+//! Tools that a model may call.
+
+pub(crate) mod text;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::Message;
+use crate::structured::{normalised, whole_value};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub parameters: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    /// As the model wrote it, so perhaps no tool's.
+    pub name: String,
+    /// An object. If the model wrote no JSON, the string that it wrote, which the caller answers with an error.
+    pub arguments: Value,
+}
+
+impl ToolCall {
+    pub(crate) fn new(id: Option<&str>, name: &str, arguments: &str) -> Self {
+        let arguments = match arguments.trim() {
+            "" | "null" => json!({}),
+            written => whole_value(written).unwrap_or_else(|| written.into()),
+        };
+        let invented = || format!("call_{:016x}", fastrand::u64(..));
+        Self { id: id.map_or_else(invented, str::to_owned), name: name.to_owned(), arguments }
+    }
+
+    pub(crate) fn fitted_to(self, tools: &[Tool]) -> Self {
+        match tools.iter().find(|tool| tool.name == self.name) {
+            Some(tool) => Self { arguments: normalised(self.arguments, &tool.parameters), ..self },
+            None => self,
+        }
+    }
+
+    /// Providers refuse a history in which arguments are anything else.
+    pub(crate) fn argument_object(&self) -> Value {
+        if self.arguments.is_object() { self.arguments.clone() } else { json!({}) }
+    }
+}
+
+/// The messages with each call's result right after its turn, as every provider demands. A call that was never
+/// answered gets an error, and a result whose call was trimmed away becomes plain text.
+pub(crate) fn paired(messages: &[Message]) -> Vec<Message> {
+    let mut sent = Vec::with_capacity(messages.len());
+    let is_reply =
+        |message: &Message| matches!(message, Message::Assistant(_) | Message::AssistantTurn { .. });
+    for round in messages.chunk_by(|_, next| !is_reply(next)) {
+        let mut rest: Vec<_> = round.iter().collect();
+        if let Some(turn @ Message::AssistantTurn { tool_calls, .. }) = round.first() {
+            sent.push(turn.clone());
+            rest.remove(0);
+            for call in tool_calls {
+                let answers = |message: &&Message| matches!(message, Message::ToolResult { call_id, .. } if *call_id == call.id);
+                sent.push(
+                    rest.iter()
+                        .position(answers)
+                        .map_or_else(|| unanswered(call), |at| rest.remove(at).clone()),
+                );
+            }
+        }
+        sent.extend(rest.into_iter().map(|message| match message {
+            Message::ToolResult { text, .. } => {
+                Message::User(format!("The result of an earlier tool call:\n{text}"))
+            }
+            other => other.clone(),
+        }));
+    }
+    sent
+}
+
+fn unanswered(call: &ToolCall) -> Message {
+    let text = "This call was interrupted, and has no result.".to_owned();
+    Message::ToolResult { call_id: call.id.clone(), text, is_error: true }
+}
