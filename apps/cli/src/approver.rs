@@ -19,19 +19,34 @@ pub(crate) struct TerminalApprover {
 
 impl Approver for TerminalApprover {
     fn decide<'a>(&'a self, request: &'a ApprovalRequest) -> BoxFuture<'a, Decision> {
-        let (granted, flag, question) = match request {
-            ApprovalRequest::Plan { .. } => (self.yes, "--yes".to_owned(), "Run this plan?".to_owned()),
+        let (yes, any_command) = ("--yes".to_owned(), "any command in this run".to_owned());
+        let (granted, flag, question, always) = match request {
+            ApprovalRequest::Plan { .. } => (self.yes, yes, "Run this plan?".to_owned(), any_command),
             ApprovalRequest::Command { command, .. } => {
-                (self.yes, "--yes".to_owned(), format!("Run `{}`?", render::plain(command)))
+                let command = render::plain(command).replace('\n', "\n  ");
+                (
+                    self.yes,
+                    yes,
+                    format!("  {}\n\nRun this command?", style(command).bold().for_stderr()),
+                    any_command,
+                )
             }
-            ApprovalRequest::Change { path, reason, diff, .. } => {
+            ApprovalRequest::Change { path, rule, reason, diff, .. } => {
                 let reason = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
                 let question =
                     render::plain(&format!("sdd.yaml asks for your approval{reason}. Change {path}?"));
                 let granted = self.approved_paths.iter().any(|glob| glob.matches(path));
-                (granted, format!("--approve '{path}'"), format!("{}\n{question}", render::diff(path, diff)))
+                let always = render::plain(&format!("{rule} in this run"));
+                (
+                    granted,
+                    format!("--approve '{path}'"),
+                    format!("{}\n{question}", render::diff(path, diff)),
+                    always,
+                )
             }
-            _ => (false, "a newer frontagent".to_owned(), format!("Allow {request:?}?")),
+            _ => {
+                (false, "a newer frontagent".to_owned(), format!("Allow {request:?}?"), "its like".to_owned())
+            }
         };
         Box::pin(async move {
             if granted {
@@ -41,17 +56,22 @@ impl Approver for TerminalApprover {
                 return Decision::Unanswered(format!("there is no terminal to ask in, so pass {flag}"));
             }
             self.progress.hold();
-            let approved = tokio::task::spawn_blocking(move || ask(&question)).await.unwrap_or(false);
+            let decision = tokio::task::spawn_blocking(move || ask(&question, &always)).await;
             self.progress.release();
-            if approved { Decision::Approved } else { Decision::Declined }
+            decision.unwrap_or(Decision::Declined)
         })
     }
 }
 
-fn ask(question: &str) -> bool {
-    let _ = write!(std::io::stderr(), "\n{question} {} ", style("[y/N]").dim().for_stderr());
+fn ask(question: &str, always: &str) -> Decision {
+    let choices = style(format!("y: once   a: always ({always})   n: no")).dim().for_stderr();
+    let _ = write!(std::io::stderr(), "\n{question}\n{choices}\n[y/a/N] ");
     let mut answer = String::new();
     let read = std::io::stdin().read_line(&mut answer);
     let _ = writeln!(std::io::stderr());
-    read.is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+    match read.map(|_| answer.trim().to_lowercase()).as_deref() {
+        Ok("y" | "yes" | "once") => Decision::Approved,
+        Ok("a" | "always") => Decision::Always,
+        _ => Decision::Declined,
+    }
 }

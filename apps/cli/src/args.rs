@@ -1,11 +1,10 @@
 //! Every command and flag.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::McpClient;
+use crate::commands::{McpClient, ResumeArgs, RunArgs};
 pub(crate) use crate::settings::ModelArgs;
 
 #[derive(Parser)]
@@ -24,6 +23,12 @@ pub(crate) enum Command {
     Run(Box<RunArgs>),
     /// Find invented imports, exports and packages, and breaches of sdd.yaml. Needs no model
     Check(CheckArgs),
+    /// List this project's runs
+    Runs(RunsArgs),
+    /// Show a run: its plan, changes, checks and cost
+    Show(ShowArgs),
+    /// Go on with a run that was killed, was stopped or failed
+    Resume(Box<ResumeArgs>),
     /// Put back every file that a run changed
     Undo(UndoArgs),
     /// Write an sdd.yaml that this project passes today
@@ -65,39 +70,25 @@ pub(crate) struct McpInstallArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct RunArgs {
-    /// What to do, in plain words
-    #[arg(required_unless_present = "plan")]
-    pub(crate) task: Option<String>,
-    /// Approve the plan and its commands, but not the spec's require_approval
-    #[arg(short, long)]
-    pub(crate) yes: bool,
-    /// Grant the spec's require_approval for these paths
-    #[arg(long, value_name = "GLOB")]
-    pub(crate) approve: Vec<String>,
-    /// Print one JSON event a line
+pub(crate) struct RunsArgs {
+    /// Print them as JSON
     #[arg(long)]
     pub(crate) json: bool,
-    /// Print the plan as JSON and stop
+}
+
+#[derive(Args)]
+pub(crate) struct ShowArgs {
+    /// The run's id, or its start or end [default: the latest]
+    pub(crate) run: Option<String>,
+    /// Make one self-contained page, with the screenshots
     #[arg(long)]
-    pub(crate) plan_only: bool,
-    /// Run a saved or edited plan
-    #[arg(long, value_name = "FILE")]
-    pub(crate) plan: Option<PathBuf>,
-    /// Skip the project's checks and the browser. The gate stays
-    #[arg(long)]
-    pub(crate) no_verify: bool,
-    /// Model requests in flight [default: 8; 1 on a local Ollama]
-    #[arg(long, value_name = "N")]
-    pub(crate) jobs: Option<NonZeroUsize>,
-    /// Times that a failed check goes back to the model [default: 3]
-    #[arg(long, value_name = "N")]
-    pub(crate) max_recovery_attempts: Option<usize>,
-    /// Use this spec, not the project's sdd.yaml
+    pub(crate) html: bool,
+    /// Print the run's events, one a line
+    #[arg(long, conflicts_with = "html")]
+    pub(crate) json: bool,
+    /// Write to this file, not to stdout
     #[arg(short, long, value_name = "FILE")]
-    pub(crate) sdd: Option<PathBuf>,
-    #[command(flatten)]
-    pub(crate) model: ModelArgs,
+    pub(crate) output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -141,7 +132,7 @@ pub(crate) struct PromptArgs {
 
 #[derive(Args)]
 pub(crate) struct UndoArgs {
-    /// The run's id [default: the latest whose changes still stand]
+    /// The run's id, or its start or end [default: the latest whose changes still stand]
     pub(crate) run: Option<String>,
     /// Overwrite edits made since the run
     #[arg(long)]

@@ -38,6 +38,9 @@ fn main() -> ExitCode {
         Command::Mcp(command) => commands::mcp(&directory, command),
         Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
+        Command::Resume(args) => block_on(commands::resume(&directory, *args)),
+        Command::Runs(args) => commands::runs(&directory, args),
+        Command::Show(args) => commands::show(&directory, args),
         Command::Init(args) => block_on(commands::init(&directory, args)),
         Command::Undo(args) => block_on(commands::undo(&directory, args)),
         Command::Doctor(args) => block_on(commands::doctor(&directory, *args)),
@@ -57,7 +60,7 @@ fn explain(error: &anyhow::Error) -> Exit {
     let (message, exit) = match error.downcast_ref() {
         Some(Error::NoModel) => (settings::no_model_help(), Exit::BadInput),
         Some(Error::Cancelled) => return Exit::Interrupted,
-        Some(Error::Failed(_)) => (format!("{error:#}"), Exit::Failed),
+        Some(Error::Failed(_) | Error::Stopped(_)) => (format!("{error:#}"), Exit::Failed),
         _ => (format!("{error:#}"), Exit::BadInput),
     };
     render::print_error(&message);

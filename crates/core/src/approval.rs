@@ -1,8 +1,12 @@
 //! Asking the user, through the caller.
 
+use std::collections::HashSet;
 use std::pin::Pin;
 
 use serde::{Deserialize, Serialize};
+
+use crate::session::Session;
+use crate::{Error, Event};
 
 /// Answers for the user. A run puts one question at a time.
 pub trait Approver: Send + Sync {
@@ -22,16 +26,95 @@ pub enum ApprovalRequest {
     /// A command that the approved plan didn't have.
     #[non_exhaustive]
     Command { command: String },
-    /// A change under the spec's `require_approval`.
+    /// A change under the spec's `require_approval`, whose pattern is `rule`.
     #[non_exhaustive]
-    Change { path: String, reason: Option<String>, diff: String },
+    Change { path: String, rule: String, reason: Option<String>, diff: String },
 }
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Decision {
     Approved,
+    /// And for the rest of this run: every command, or every change under the same rule.
+    Always,
     Declined,
     /// Nobody could be asked. The text says how to approve in advance.
     Unanswered(String),
+}
+
+/// What need not be asked again. It is never read from a journal, which may have come with a cloned project.
+#[derive(Default)]
+pub(crate) struct Grants {
+    commands: HashSet<String>,
+    every_command: bool,
+    rules: HashSet<String>,
+}
+
+impl Session {
+    pub(crate) async fn approve_plan(&self, checks: Vec<String>) -> Result<(), Error> {
+        match self.ask_user(ApprovalRequest::Plan { checks }).await? {
+            Decision::Approved | Decision::Always => Ok(()),
+            Decision::Declined => Err(Error::Cancelled),
+            Decision::Unanswered(how) => Err(Error::Stopped(format!("the plan needs approval: {how}"))),
+        }
+    }
+
+    pub(crate) async fn approve_command(&self, command: &str) -> Result<(), Error> {
+        let decision = self.ask_user(ApprovalRequest::Command { command: command.to_owned() }).await?;
+        required(decision, &format!("`{command}`"))
+    }
+
+    /// One of the project's own checks is asked about once, however often it runs.
+    pub(crate) async fn approve_check(&self, command: &str) -> Result<(), Error> {
+        self.approve_command(command).await?;
+        self.ledger.grants.lock().await.commands.insert(command.to_owned());
+        Ok(())
+    }
+
+    /// Asks only if the spec wants that for `path`.
+    pub(crate) async fn approve_change(
+        &self,
+        path: &str,
+        diff: impl FnOnce() -> String,
+    ) -> Result<(), Error> {
+        let Some(rule) = self.project.approval_rule(path) else { return Ok(()) };
+        let request = ApprovalRequest::Change {
+            path: path.to_owned(),
+            rule: rule.pattern.as_str().to_owned(),
+            reason: rule.reason.clone(),
+            diff: diff(),
+        };
+        required(self.ask_user(request).await?, &format!("the change to {path}"))
+    }
+
+    async fn ask_user(&self, request: ApprovalRequest) -> Result<Decision, Error> {
+        let mut grants = self.ledger.grants.lock().await;
+        let is_granted = match &request {
+            ApprovalRequest::Plan { .. } => false,
+            ApprovalRequest::Command { command } => grants.every_command || grants.commands.contains(command),
+            ApprovalRequest::Change { rule, .. } => grants.rules.contains(rule),
+        };
+        if is_granted {
+            return Ok(Decision::Approved);
+        }
+        self.emit(Event::ApprovalRequested { request: request.clone() })?;
+        let decision = self.host.approver.decide(&request).await;
+        let approved = matches!(decision, Decision::Approved | Decision::Always);
+        self.emit(Event::ApprovalAnswered { approved })?;
+        match (request, &decision) {
+            (ApprovalRequest::Change { rule, .. }, Decision::Always) => drop(grants.rules.insert(rule)),
+            (_, Decision::Always) => grants.every_command = true,
+            (ApprovalRequest::Plan { checks }, Decision::Approved) => grants.commands.extend(checks),
+            _ => {}
+        }
+        Ok(decision)
+    }
+}
+
+fn required(decision: Decision, what: &str) -> Result<(), Error> {
+    match decision {
+        Decision::Approved | Decision::Always => Ok(()),
+        Decision::Declined => Err(Error::Stopped(format!("{what} was declined"))),
+        Decision::Unanswered(how) => Err(Error::Stopped(format!("{what} needs approval: {how}"))),
+    }
 }

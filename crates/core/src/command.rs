@@ -1,71 +1,131 @@
 //! A command can write too. Each runs between a checkpoint and a comparison, so that undo and the spec cover it.
 
-use std::sync::atomic::Ordering;
-
 use frontagent_mcp_kit::file::{Checkpoint, Rollback};
-use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_mcp_kit::text::tail;
 
+use crate::gate::Rewrite;
 use crate::limits::{COMMAND_TIMEOUT, MAX_FAILURE_BYTES};
 use crate::session::{DiskTurn, Session};
-use crate::{ApprovalRequest, Error, Event};
+use crate::{Error, Event, RunOptions, Sandbox};
+
+/// What no approval allows: each takes rights, or loses or publishes something, in a way that undo can't mend.
+const DENIED: [&str; 21] = [
+    "sudo",
+    "doas",
+    "su",
+    "git push --force",
+    "git push --force-with-lease",
+    "git push -f",
+    "git push --delete",
+    "git push --no-verify",
+    "git commit --no-verify",
+    "git commit --amend",
+    "git reset",
+    "git restore",
+    "git checkout --",
+    "git stash",
+    "git clean",
+    "git rebase",
+    "gh pr merge",
+    "npm publish",
+    "pnpm publish",
+    "yarn publish",
+    "bun publish",
+];
+
+pub(crate) fn shell_arguments(options: &RunOptions) -> Vec<String> {
+    let rules = DENIED.into_iter().chain(options.deny.iter().map(String::as_str));
+    let sandbox = match options.sandbox {
+        Sandbox::None => None,
+        Sandbox::Bwrap => Some("bwrap"),
+        Sandbox::Docker => Some("docker"),
+        Sandbox::Podman => Some("podman"),
+    };
+    // Installs need the network, and the browser must reach the dev server.
+    let sandbox =
+        sandbox.into_iter().flat_map(|name| [format!("--sandbox={name}"), "--network=on".to_owned()]);
+    rules.map(|rule| format!("--deny={rule}")).chain(sandbox).collect()
+}
+
+/// How a command's changes are to be taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Succeeded,
+    Failed,
+    /// The run is being stopped, so nobody can be asked.
+    Cancelled,
+}
 
 pub(crate) struct Ran {
     pub(crate) state: CommandState,
     /// Why all its changes were rolled back, if they were.
-    pub(crate) reverted: Option<String>,
+    pub(crate) reverted: Option<Error>,
 }
 
 impl Session {
+    /// `step_id` is `None` for one of the checks.
     pub(crate) async fn run_command(
         &self,
         turn: &DiskTurn<'_>,
+        step_id: Option<&str>,
         mut command: RunCommand,
     ) -> Result<Ran, Error> {
         if !command.background && command.wait_for.is_none() {
             command.timeout = command.timeout.or(Some(COMMAND_TIMEOUT.as_millis() as u64));
         }
-        self.begin_command(turn, &command.command).await?;
+        self.begin_command(turn, step_id, &command.command).await?;
         let answer = self.servers.call(command).await;
-        let reverted = self.end_command(true).await?;
+        let succeeded = answer.as_ref().is_ok_and(|answer| failure("", &answer.typed).is_none());
+        let reverted = self.end_command(if succeeded { Ending::Succeeded } else { Ending::Failed }).await?;
         Ok(Ran { state: answer?.typed, reverted })
     }
 
-    pub(crate) async fn begin_command(&self, _: &DiskTurn<'_>, command: &str) -> Result<(), Error> {
+    pub(crate) async fn begin_command(
+        &self,
+        _: &DiskTurn<'_>,
+        step_id: Option<&str>,
+        command: &str,
+    ) -> Result<(), Error> {
         let checkpoint = self.servers.call(Checkpoint::default()).await?.typed.snapshot_id;
-        self.emit(Event::CommandStarted { command: command.to_owned(), checkpoint: checkpoint.clone() })?;
-        *locked(&self.open_checkpoint) = Some(checkpoint);
-        Ok(())
+        self.emit(Event::CommandStarted {
+            command: command.to_owned(),
+            step_id: step_id.map(str::to_owned),
+            checkpoint,
+        })
     }
 
-    /// Adds the command's changes to the run's snapshot. If the spec forbids one, rolls all back and says why.
-    pub(crate) async fn end_command(&self, can_ask: bool) -> Result<Option<String>, Error> {
-        let Some(checkpoint) = locked(&self.open_checkpoint).clone() else { return Ok(None) };
-        self.has_snapshot.store(true, Ordering::Relaxed);
-        let comparison = Rollback { snapshot_id: checkpoint.clone(), dry_run: true, ..Rollback::default() };
-        let changes = self.servers.call(comparison).await?.typed;
-        let mut objection = changes.changed.iter().find_map(|path| self.project.protection(path));
+    /// Adds the command's changes to the run's snapshot. If one may not stand, rolls all back and says why.
+    pub(crate) async fn end_command(&self, ending: Ending) -> Result<Option<Error>, Error> {
+        let Some(open) = self.progress().open_command.clone() else { return Ok(None) };
+        let rollback = || Rollback { snapshot_id: open.checkpoint.clone(), ..Rollback::default() };
+        let changes = self.servers.call(Rollback { dry_run: true, ..rollback() }).await?.typed;
+        let mut objection =
+            changes.changed.iter().find_map(|path| self.project.protection(path)).map(Error::Failed);
+        if open.step_id.is_some() && self.must_keep_checks() {
+            let rewrites: Vec<_> = changes.diffs.iter().map(Rewrite::of_diff).collect();
+            objection = objection.or_else(|| self.weakening(&rewrites).map(Error::Failed));
+        }
         for file in changes.diffs {
-            let Some(rule) = self.project.approval_rule(&file.path).filter(|_| objection.is_none()) else {
+            if objection.is_some() || self.project.approval_rule(&file.path).is_none() {
                 continue;
-            };
-            let what = format!("its change to {}", file.path);
-            let request =
-                ApprovalRequest::Change { path: file.path, reason: rule.reason.clone(), diff: file.diff };
-            objection = match can_ask {
-                true => self.require_approval(&what, request).await.err().map(|error| error.to_string()),
-                false => Some(format!("{what} was not approved")),
+            }
+            objection = match ending {
+                Ending::Cancelled => {
+                    Some(Error::Stopped(format!("its change to {} was not approved", file.path)))
+                }
+                _ => self.approve_change(&file.path, || file.diff).await.err(),
             };
         }
         if objection.is_some() {
-            self.servers.call(Rollback { snapshot_id: checkpoint.clone(), ..Rollback::default() }).await?;
+            self.servers.call(rollback()).await?;
         }
         let kept =
-            self.servers.call(Checkpoint { since: Some(checkpoint), batch: self.run_id.clone() }).await?;
-        *locked(&self.open_checkpoint) = None;
+            self.servers.call(Checkpoint { since: Some(open.checkpoint), batch: self.batch() }).await?.typed;
+        // Even with no change in sight, it may have installed a package.
         self.guard().refresh();
-        self.emit(Event::CommandFinished { changed_files: kept.typed.changed })?;
+        let succeeded = ending == Ending::Succeeded && objection.is_none();
+        self.emit(Event::CommandFinished { step_id: open.step_id, succeeded, changed_files: kept.changed })?;
         Ok(objection)
     }
 }
@@ -77,8 +137,19 @@ pub(crate) fn failure(command: &str, state: &CommandState) -> Option<String> {
         None | Some(0) => return None,
         Some(code) => format!("exited with {code}"),
     };
-    let is_frame = |line: &&str| line.trim_start().starts_with("at ") && line.contains("node_modules");
+    let is_frame = |line: &&str| {
+        line.trim_start().starts_with("at ") && (line.contains("node_modules") || line.contains("node:"))
+    };
     let output: Vec<_> =
         state.output.lines().filter(|line| !line.trim().is_empty() && !is_frame(line)).collect();
-    Some(format!("`{command}` {how}\n{}", tail(&output.join("\n"), MAX_FAILURE_BYTES)).trim_end().to_owned())
+    Some(
+        format!("`{command}` {how}\n{}", tail(&output.join("\n"), MAX_FAILURE_BYTES - 200))
+            .trim_end()
+            .to_owned(),
+    )
+}
+
+/// `text` as one word of a shell line, whatever it holds.
+pub(crate) fn quoted(text: &str) -> String {
+    shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into_owned()
 }

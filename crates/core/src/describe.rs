@@ -23,7 +23,7 @@ pub struct ProjectInfo {
 /// Reads a project as a run would. Runs nothing.
 pub fn describe(project: &Path) -> Result<ProjectInfo, Error> {
     let Project { root, spec, .. } = Project::open(project, None)?;
-    let scan = Scan::of(&root, &Guard::new(&root, spec))?;
+    let scan = Scan::of(&root, &Guard::new(&root, spec), None)?;
     let (package_manager, commands) = (scan.package_manager.to_owned(), scan.commands());
     Ok(ProjectInfo { root, stack: scan.stack, package_manager, commands, dev_port: scan.dev_port })
 }

@@ -2,7 +2,7 @@ use frontagent_llm::ModelError;
 use frontagent_mcp_kit::client::CallError;
 
 /// Why something could not be done. A run that starts and then fails is a [`crate::RunReport`] instead.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The options, the settings or a file of the project are wrong.
@@ -13,13 +13,19 @@ pub enum Error {
     NoModel,
     #[error("{0}")]
     Failed(String),
+    /// Only the user can get past this: an approval, the budget, or a model that doesn't answer.
+    #[error("{0}")]
+    Stopped(String),
     #[error("cancelled")]
     Cancelled,
 }
 
 impl From<CallError> for Error {
     fn from(error: CallError) -> Self {
-        Self::Failed(error.to_string())
+        match error {
+            CallError::Failed(why) => Self::Failed(why),
+            CallError::Unavailable { .. } => Self::Stopped(error.to_string()),
+        }
     }
 }
 
@@ -27,7 +33,7 @@ impl From<ModelError> for Error {
     fn from(error: ModelError) -> Self {
         match error {
             ModelError::Settings(_) | ModelError::Unauthorized { .. } => Self::Input(error.to_string()),
-            _ => Self::Failed(error.to_string()),
+            _ => Self::Stopped(error.to_string()),
         }
     }
 }

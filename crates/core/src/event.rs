@@ -1,34 +1,42 @@
 //! The one stream that the terminal, `--json` and the journal all read.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{ApprovalRequest, Diagnostic, FileDiff, Plan, Usage};
+use crate::{ApprovalRequest, Check, CheckResult, Diagnostic, Plan, Problem, RunReport, TaskType, Usage};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum Event {
     #[non_exhaustive]
-    RunStarted { run_id: String, task: String, model: Option<String> },
+    RunStarted { run_id: String, task: String, task_type: TaskType, model: Option<String> },
+    /// Comes in the place of `RunStarted`.
+    #[non_exhaustive]
+    RunResumed { run_id: String, task: String, model: Option<String>, finished_steps: Vec<String> },
     #[non_exhaustive]
     Scanned { stack: Vec<String>, files: usize, dev_port: u16 },
     #[non_exhaustive]
-    ModelRequested { purpose: String, step_id: Option<String> },
+    ModelRequested { purpose: String, step_id: Option<String>, model: String },
     /// Not journalled.
     #[non_exhaustive]
     ModelProgress { step_id: Option<String>, bytes: usize },
     #[non_exhaustive]
     ModelReplied { purpose: String, step_id: Option<String>, usage: Usage },
+    /// The model asked to `read`, `search` or `list` before it planned or answered.
+    #[non_exhaustive]
+    Looked { how: String, target: String, found: bool },
     #[non_exhaustive]
     PlanRefused { faults: Vec<String> },
+    /// The run's plan, or after `HealStarted` the steps of that attempt.
     #[non_exhaustive]
     PlanReady { plan: Plan },
     #[non_exhaustive]
     ApprovalRequested { request: ApprovalRequest },
     #[non_exhaustive]
     ApprovalAnswered { approved: bool },
+    /// The template's files are in the folder.
+    #[non_exhaustive]
+    ProjectStarted { template: String, files: Vec<String> },
     #[non_exhaustive]
     StepStarted { step_id: String, action: String, target: String },
     /// The gate kept a file off the disk.
@@ -37,10 +45,11 @@ pub enum Event {
     /// `fixed` is what the gate mended without the model.
     #[non_exhaustive]
     FileWritten { step_id: String, path: String, created: bool, fixed: Vec<Diagnostic> },
+    /// With no `step_id`, it is one of the checks.
     #[non_exhaustive]
-    CommandStarted { command: String, checkpoint: String },
+    CommandStarted { command: String, step_id: Option<String>, checkpoint: String },
     #[non_exhaustive]
-    CommandFinished { changed_files: Vec<String> },
+    CommandFinished { step_id: Option<String>, succeeded: bool, changed_files: Vec<String> },
     #[non_exhaustive]
     StepFinished { step_id: String, error: Option<String> },
     /// With `baseline`, it runs before the change, to tell old errors from new.
@@ -49,91 +58,27 @@ pub enum Event {
     #[non_exhaustive]
     CheckFinished { result: CheckResult, baseline: bool },
     #[non_exhaustive]
-    HealStarted { attempt: usize, limit: usize },
+    ServerStarted { url: String },
+    /// With no `failed_steps`, it is a check that failed.
+    #[non_exhaustive]
+    HealStarted {
+        attempt: usize,
+        limit: usize,
+        phase: String,
+        failed_steps: Vec<String>,
+        problems: Vec<Problem>,
+    },
+    /// The steps of the attempt have run. They take the place of `replaced_steps`.
+    #[non_exhaustive]
+    HealFinished { replaced_steps: Vec<String>, error: Option<String> },
+    #[non_exhaustive]
+    Committed { branch: String, commit: String },
+    #[non_exhaustive]
+    PullRequestReady { url: String, updated: bool },
     #[non_exhaustive]
     Notice { message: String },
-    /// Always the last event of a run.
-    RunFinished(RunReport),
+    /// Always the last event of a run, until it is resumed or undone.
+    RunFinished(Box<RunReport>),
     #[non_exhaustive]
     RunUndone { restored_files: Vec<String> },
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct RunReport {
-    pub run_id: String,
-    pub status: Status,
-    pub changed_files: Vec<String>,
-    pub usage: Usage,
-    pub diffs: Vec<FileDiff>,
-    /// Every check, whether or not it ran.
-    pub checks: Vec<CheckResult>,
-    pub screenshot: Option<PathBuf>,
-    pub error: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Status {
-    Succeeded,
-    Failed,
-    /// Written, but a check that applies could not run.
-    Unverified,
-    Cancelled,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Check {
-    Guard,
-    Types,
-    Build,
-    Browser,
-    Acceptance,
-    Tests,
-}
-
-impl Check {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Guard => "guard",
-            Self::Types => "type check",
-            Self::Build => "build",
-            Self::Browser => "browser",
-            Self::Acceptance => "acceptance",
-            Self::Tests => "tests",
-        }
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct CheckResult {
-    pub check: Check,
-    pub outcome: CheckOutcome,
-    /// What ran and what it showed, or why it didn't run.
-    pub detail: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum CheckOutcome {
-    Passed,
-    Failed,
-    /// It fails as it did before the run, with nothing new.
-    FailedBefore,
-    /// It applies, and could not run.
-    Unavailable,
-    /// It doesn't apply, was switched off, or wasn't reached.
-    Skipped,
-}
-
-impl CheckResult {
-    pub(crate) fn new(check: Check, outcome: CheckOutcome, detail: impl Into<String>) -> Self {
-        Self { check, outcome, detail: detail.into() }
-    }
 }

@@ -17,25 +17,40 @@
 //! # }
 //! ```
 
+mod answer;
 mod approval;
 mod check;
 mod command;
+mod crash;
 mod describe;
 mod error;
 mod event;
 mod execute;
 mod gate;
 mod generate;
+mod guidance;
+mod heal;
 mod host;
 mod journal;
+mod lessons;
 mod limits;
+mod lock;
 mod model;
+mod options;
 mod plan;
 mod project;
+mod rehearsal;
+mod report;
+mod repository;
 mod run;
 mod scan;
 mod schedule;
+mod secrets;
 mod session;
+mod skills;
+mod start;
+mod task;
+mod template;
 mod undo;
 mod verify;
 
@@ -43,13 +58,20 @@ pub use approval::{ApprovalRequest, Approver, Decision};
 pub use check::{CheckOptions, CheckReport, check};
 pub use describe::{ProjectInfo, describe};
 pub use error::Error;
-pub use event::{Check, CheckOutcome, CheckResult, Event, RunReport, Status};
+pub use event::Event;
 pub use frontagent_guard::{Diagnostic, FixedFile, Rule, Severity};
 pub use frontagent_llm::{ApiKey, ModelSettings, Provider, Usage};
 pub use frontagent_mcp_kit::client::{Launcher, LocalLauncher, Server};
 pub use frontagent_mcp_kit::file::FileDiff;
-pub use host::{Host, RunOptions};
-pub use journal::{FolderJournal, JournalStore};
+pub use host::Host;
+pub use journal::{FolderJournal, JournalStore, RunHistory, RunState, history, runs};
+pub use options::{ResumeOptions, RunOptions, Sandbox};
 pub use plan::{Plan, Step};
-pub use run::{plan, run};
+pub use report::{
+    Answer, Check, CheckOutcome, CheckResult, Citation, Problem, RunReport, Screenshot, Status,
+};
+pub use skills::{ActionSkill, ErrorPolicy, PhaseSkill, Skills, TaskSkill};
+pub use start::{plan, resume, run};
+pub use task::{Delivery, Task, TaskType};
+pub use template::TEMPLATES;
 pub use undo::{UndoOptions, Undone, undo};

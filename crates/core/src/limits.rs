@@ -2,10 +2,18 @@
 
 use std::time::Duration;
 
-/// Requests for a plan, the first included, before its faults end the run.
+/// Requests for a plan or an answer, the first included, before its faults end the run.
 pub(crate) const MAX_PLAN_ATTEMPTS: usize = 3;
 /// Steps in a plan.
 pub(crate) const MAX_PLAN_STEPS: usize = 200;
+/// Acceptance steps in a plan.
+pub(crate) const MAX_ACCEPTANCE_STEPS: usize = 100;
+/// Rounds in which the model may look around before it plans or answers.
+pub(crate) const MAX_LOOK_ROUNDS: usize = 3;
+/// Reads, searches and listings in one such round.
+pub(crate) const MAX_LOOKS: usize = 8;
+/// Lines that one such search returns.
+pub(crate) const MAX_SEARCH_LINES: usize = 100;
 /// Requests for one file, the first included, before the gate's refusal fails its step.
 pub(crate) const MAX_FILE_ATTEMPTS: usize = 4;
 /// Rounds of healing, unless `--max-recovery-attempts` says otherwise.
@@ -16,13 +24,37 @@ pub(crate) const DEFAULT_JOBS: usize = 8;
 pub(crate) const COMPACT_CONTEXT_TOKENS: usize = 8_192;
 /// Tokens of a prompt spent on showing the project, however much the model can hold.
 pub(crate) const MAX_PROJECT_TOKENS: usize = 12_000;
+/// Files that a planner is shown whole without asking.
+pub(crate) const MAX_SHOWN_FILES: usize = 40;
+/// Bytes in a file that a model may be shown, other than the one that it changes.
+pub(crate) const MAX_SHOWN_FILE_BYTES: u64 = 1024 * 1024;
+/// Tokens in one reply under `--budget`.
+pub(crate) const MAX_BUDGETED_REPLY_TOKENS: u64 = 16_000;
+/// Tokens that a screenshot is taken to cost.
+pub(crate) const IMAGE_TOKENS: usize = 1_600;
 /// Bytes in a file that the model is asked to rewrite whole. For a larger one it is asked for edits.
 pub(crate) const WHOLE_FILE_BYTES: usize = 6_000;
 /// Bytes of a failure that the model and the user are shown.
 pub(crate) const MAX_FAILURE_BYTES: usize = 3_000;
-/// Time for a command, a type check or a build, unless its step says otherwise.
+/// Problems of one failure that a heal takes on.
+pub(crate) const MAX_PROBLEMS: usize = 100;
+/// Items in one list of facts, and files named in a pull request.
+pub(crate) const MAX_LISTED_FACTS: usize = 50;
+/// Errors of failed steps among the facts.
+pub(crate) const MAX_RECENT_ERRORS: usize = 5;
+/// Earlier runs that are searched for a failure that has come again.
+pub(crate) const LESSON_MEMORY_RUNS: usize = 20;
+/// Fixes kept in the lessons. The oldest go first.
+pub(crate) const MAX_LEARNT_FIXES: usize = 20;
+/// Time for a command or a check, unless its step says otherwise.
 pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
+/// Time for the registry to say whether a package exists.
+pub(crate) const REGISTRY_TIMEOUT: Duration = Duration::from_secs(30);
 /// Time for the dev server to accept a connection.
 pub(crate) const DEV_SERVER_TIMEOUT: Duration = Duration::from_secs(90);
-/// Dialogs that are dismissed while a page loads.
+/// Time for an acceptance step to come to hold.
+pub(crate) const ACCEPTANCE_PATIENCE: Duration = Duration::from_secs(5);
+/// Dialogs that are answered after one action in the browser.
 pub(crate) const MAX_DIALOGS: usize = 10;
+/// Time for the servers of a killed run to end, before the next run gives up.
+pub(crate) const LEFTOVER_TIMEOUT: Duration = Duration::from_secs(30);

@@ -1,20 +1,27 @@
-//! Asking the model, within what it can hold.
+//! Asking the model, within what it can hold and what the run may spend.
 
-use frontagent_llm::{Client, Reply, Request, estimate_tokens};
+use std::sync::Mutex;
+
+use frontagent_llm::{Client, Message, ModelError, Reply, Request, estimate_tokens};
 use frontagent_mcp_kit::locked;
+use tokio::sync::Notify;
 
-use crate::limits::{COMPACT_CONTEXT_TOKENS, MAX_PROJECT_TOKENS};
+use crate::limits::{COMPACT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_BUDGETED_REPLY_TOKENS, MAX_PROJECT_TOKENS};
 use crate::session::Session;
 use crate::{Error, Event, ModelSettings};
 
 pub(crate) struct Model {
     client: Client,
     context_tokens: usize,
+    /// Of the run's budget, what the requests in flight could still spend.
+    reserved: Mutex<u64>,
+    released: Notify,
 }
 
 impl Model {
     pub(crate) fn new(settings: &ModelSettings) -> Result<Self, Error> {
-        Ok(Self { client: Client::new(settings)?, context_tokens: settings.context_tokens })
+        let (client, context_tokens) = (Client::new(settings)?, settings.context_tokens);
+        Ok(Self { client, context_tokens, reserved: Mutex::default(), released: Notify::new() })
     }
 
     /// A small model reads slowly and copies whatever it is shown, so it is shown little.
@@ -22,30 +29,52 @@ impl Model {
         self.context_tokens <= COMPACT_CONTEXT_TOKENS
     }
 
-    /// Room in a prompt for the project's map and files.
-    pub(crate) fn project_budget(&self) -> Budget {
-        Budget((self.context_tokens / if self.is_compact() { 8 } else { 4 }).min(MAX_PROJECT_TOKENS))
+    pub(crate) fn sees_images(&self, purpose: &str) -> bool {
+        self.client.sees_images(purpose)
     }
 
-    /// Room in a prompt for the spec.
-    pub(crate) fn spec_budget(&self) -> Budget {
-        Budget(self.context_tokens / if self.is_compact() { 16 } else { 6 })
+    /// Room in a prompt for the project's map and files.
+    pub(crate) fn project_room(&self) -> Room {
+        Room((self.context_tokens / if self.is_compact() { 8 } else { 4 }).min(MAX_PROJECT_TOKENS))
+    }
+
+    /// Room for the spec, for the team's notes, or for what one round of looking finds.
+    pub(crate) fn section_room(&self) -> Room {
+        Room((self.context_tokens / if self.is_compact() { 16 } else { 10 }).min(MAX_PROJECT_TOKENS))
     }
 }
 
-/// Tokens left to spend.
-pub(crate) struct Budget(usize);
+/// Tokens left in a part of a prompt.
+pub(crate) struct Room(usize);
 
-impl Budget {
+impl Room {
     /// Spends what `text` costs, if there is that much.
     pub(crate) fn admits(&mut self, text: &str) -> bool {
         self.0.checked_sub(estimate_tokens(text)).map(|left| self.0 = left).is_some()
     }
 
-    /// Takes half of what is left.
-    pub(crate) fn half(&mut self) -> Self {
-        self.0 /= 2;
-        Self(self.0)
+    /// Takes one of `parts` equal parts of what is left.
+    pub(crate) fn share(&mut self, parts: usize) -> Self {
+        let share = self.0 / parts.max(1);
+        self.0 -= share;
+        Self(share)
+    }
+
+    /// Takes back what a share didn't use.
+    pub(crate) fn regain(&mut self, share: Self) {
+        self.0 += share.0;
+    }
+}
+
+struct Reservation<'a> {
+    model: &'a Model,
+    tokens: u64,
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        *locked(&self.model.reserved) -= self.tokens;
+        self.model.released.notify_waiters();
     }
 }
 
@@ -55,14 +84,28 @@ impl Session {
     }
 
     /// `attempt` counts from 0.
-    pub(crate) async fn ask_model(&self, mut request: Request, attempt: usize) -> Result<Reply, Error> {
+    pub(crate) async fn ask_model(&self, request: Request, attempt: usize) -> Result<Reply, Error> {
+        Ok(self.try_model(request, attempt).await??)
+    }
+
+    /// The inner error is the endpoint's.
+    pub(crate) async fn try_model(
+        &self,
+        mut request: Request,
+        attempt: usize,
+    ) -> Result<Result<Reply, ModelError>, Error> {
         let model = self.model()?;
-        let size = |request: &Request| {
-            request.messages.iter().map(|message| estimate_tokens(message.text())).sum::<usize>()
-        };
-        let (prompt, context) = (size(&request), model.context_tokens);
+        let mut prompt = 0;
+        for message in &mut request.messages {
+            if let Message::UserWithImages { pngs, .. } = message {
+                prompt += pngs.len() * IMAGE_TOKENS;
+            }
+            *message.text_mut() = self.secrets().hide(message.text());
+            prompt += estimate_tokens(message.text());
+        }
+        let context = model.context_tokens;
         if prompt > context * 7 / 8 {
-            return Err(Error::Failed(format!(
+            return Err(Error::Stopped(format!(
                 "the prompt needs about {prompt} tokens and the model holds {context}. Use a larger model, or set --context-tokens if it holds more"
             )));
         }
@@ -71,20 +114,48 @@ impl Session {
             request.max_tokens = u32::try_from((context - prompt).min(prompt + 512)).ok();
             request.temperature = Some(0.1 + 0.2 * attempt as f64);
         }
+        let _reservation = self.reserve(model, prompt as u64, &mut request).await?;
+
         let (purpose, step_id) = (request.purpose.to_owned(), request.step.clone());
-        self.emit(Event::ModelRequested { purpose: purpose.clone(), step_id: step_id.clone() })?;
-        let progress =
-            |bytes| (self.host.on_event)(&Event::ModelProgress { step_id: step_id.clone(), bytes });
-        let reply = model.client.chat(&request, progress).await?;
-        *locked(&self.usage) += reply.usage;
-        self.emit(Event::ModelReplied { purpose, step_id, usage: reply.usage })?;
+        let name = model.client.model_for(&purpose).to_owned();
+        self.emit(Event::ModelRequested { purpose: purpose.clone(), step_id: step_id.clone(), model: name })?;
+        let progress = |bytes| self.ledger.tell(&Event::ModelProgress { step_id: step_id.clone(), bytes });
+        let reply = model.client.chat(&request, progress).await;
+        if let Ok(reply) = &reply {
+            self.emit(Event::ModelReplied { purpose, step_id, usage: reply.usage })?;
+        }
         Ok(reply)
     }
 
-    /// The sections of the spec that fit, for a prompt. Empty if there are none.
-    pub(crate) fn spec_for_prompt(&self, model: &Model) -> String {
-        let mut budget = model.spec_budget();
-        let rules = self.project.spec.for_prompt(|line| budget.admits(line));
-        if rules.is_empty() { rules } else { format!("\n\n{rules}") }
+    /// Caps the reply, and waits until the budget would hold even if every request in flight reached its cap.
+    async fn reserve<'a>(
+        &self,
+        model: &'a Model,
+        prompt: u64,
+        request: &mut Request,
+    ) -> Result<Option<Reservation<'a>>, Error> {
+        let Some(budget) = self.options.budget else { return Ok(None) };
+        let prompt =
+            prompt + request.schema.as_ref().map_or(0, |schema| estimate_tokens(&schema.to_string()) as u64);
+        loop {
+            let released = model.released.notified();
+            let usage = self.progress().usage;
+            let spent = usage.input_tokens + usage.output_tokens;
+            let Some(for_reply) = budget.checked_sub(spent + prompt).filter(|left| *left > 0) else {
+                return Err(Error::Stopped(format!(
+                    "the budget of {budget} tokens is reached: {spent} are spent, and the next request needs about {prompt}. `frontagent resume --budget N` goes on"
+                )));
+            };
+            let cap = for_reply.min(MAX_BUDGETED_REPLY_TOKENS);
+            {
+                let mut reserved = locked(&model.reserved);
+                if *reserved + cap <= for_reply {
+                    *reserved += prompt + cap;
+                    request.token_cap = u32::try_from(cap).ok();
+                    return Ok(Some(Reservation { model, tokens: prompt + cap }));
+                }
+            }
+            released.await;
+        }
     }
 }

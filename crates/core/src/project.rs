@@ -4,9 +4,11 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_sdd::{ApprovalRule, Spec, find_spec};
 
 use crate::Error;
+use crate::limits::MAX_SHOWN_FILE_BYTES;
 
 /// No run may write these, whatever the spec says.
 const ALWAYS_PROTECTED: [&str; 5] = [".git", ".frontagent", "node_modules", "sdd.yaml", "sdd.yml"];
@@ -91,6 +93,16 @@ impl Project {
 
     pub(crate) fn approval_rule(&self, path: &str) -> Option<&ApprovalRule> {
         self.spec.approval_rule(path)
+    }
+
+    /// `None` for a file that is missing, is not text, holds secrets, or is reached by a link out of the project.
+    pub(crate) fn read_for_prompt(&self, given: &str) -> Option<String> {
+        let path =
+            self.path(given).ok().filter(|path| !holds_secrets(given) && !holds_secrets(path.as_str()))?;
+        let is_ours = path.as_str().split('/').any(|part| [".git", ".frontagent"].contains(&part));
+        let file = self.absolute(&path).metadata().ok()?;
+        (!is_ours && file.is_file() && file.len() <= MAX_SHOWN_FILE_BYTES)
+            .then(|| self.read(&path).ok()?)?
     }
 
     /// `None` if there is no such file.

@@ -1,174 +1,170 @@
 //! A run, from the task to the report.
 
-use std::sync::atomic::Ordering;
-
+use frontagent_mcp_kit::client::CallError;
 use frontagent_mcp_kit::file::Rollback;
-use frontagent_mcp_kit::locked;
 
-use crate::plan::{Brief, LintedPlan, Source, lint};
+use crate::command::Ending;
+use crate::execute::Stage;
+use crate::heal::Failure;
+use crate::plan::{LintedPlan, Source};
 use crate::session::Session;
-use crate::verify::{Baseline, Verification};
-use crate::{
-    ApprovalRequest, CheckOutcome, Decision, Error, Event, FileDiff, Host, Plan, RunOptions, RunReport,
-    Server, Status, journal,
-};
+use crate::verify::Verification;
+use crate::{Answer, CheckOutcome, Error, Event, FileDiff, Plan, RunReport, Server, Status, TaskType, crash};
 
-/// Plans, writes and verifies. `Err` is for wrong input or settings; a task that fails is a report.
-pub async fn run(host: Host, options: RunOptions) -> Result<RunReport, Error> {
-    let mut session = Session::open(host, options)?;
-    let run_id = journal::begin(&*session.host.journal)?;
-    session.run_id = Some(run_id.clone());
-
-    let mut verification = Verification::default();
-    let outcome = session.until_cancelled(session.carry_out(&run_id, &mut verification)).await;
-    let cleaned = session.end_processes().await;
-    let diffs = session.diffs().await;
-    session.servers.stop_all().await;
-
-    let (diffs, outcome) = match diffs {
-        Ok(diffs) => (diffs, outcome.and(cleaned)),
-        Err(error) => (Vec::new(), outcome.and(Err(error))),
-    };
-    let report = RunReport {
-        run_id,
-        status: match &outcome {
-            Ok(()) if verification.with(CheckOutcome::Unavailable).is_some() => Status::Unverified,
-            Ok(()) => Status::Succeeded,
-            Err(Error::Cancelled) => Status::Cancelled,
-            Err(_) => Status::Failed,
-        },
-        changed_files: diffs.iter().map(|file| file.path.clone()).collect(),
-        usage: *locked(&session.usage),
-        diffs,
-        screenshot: verification.screenshot.clone(),
-        checks: verification.completed(session.options.verify),
-        error: outcome.as_ref().err().map(ToString::to_string),
-    };
-    session.emit(Event::RunFinished(report.clone()))?;
-    match outcome {
-        Err(error @ (Error::Input(_) | Error::NoModel)) => Err(error),
-        _ => Ok(report),
-    }
-}
-
-/// The plan that [`run`] would carry out. Changes nothing.
-pub async fn plan(host: Host, options: RunOptions) -> Result<Plan, Error> {
-    let session = Session::open(host, options)?;
-    Ok(session.until_cancelled(session.scan_and_plan()).await?.plan)
+/// What the report needs, however far the run gets.
+#[derive(Default)]
+struct Findings {
+    verification: Verification,
+    answer: Option<Answer>,
+    /// Of a dry run.
+    diffs: Vec<FileDiff>,
 }
 
 impl Session {
-    async fn carry_out(&self, run_id: &str, verification: &mut Verification) -> Result<(), Error> {
-        let model = self.options.model.as_ref().map(|settings| settings.model.clone());
-        self.emit(Event::RunStarted { run_id: run_id.to_owned(), task: self.options.task.clone(), model })?;
-        let plan = self.scan_and_plan().await?;
-        self.approve(&plan).await?;
+    pub(crate) async fn run_to_report(&self) -> Result<RunReport, Error> {
+        let mut findings = Findings::default();
+        let outcome = self.until_cancelled(self.carry_out(&mut findings)).await;
+        tokio::join!(self.servers.stop(Server::Shell), self.servers.stop(Server::Web));
+        let outcome = outcome.and(self.end_command(Ending::Cancelled).await.map(drop));
+        let diffs =
+            if self.options.dry_run { Ok(std::mem::take(&mut findings.diffs)) } else { self.diffs().await };
+        self.servers.stop_all().await;
 
-        let mut baseline = self.guard_baseline();
-        let before_any_write = self.disk_turn().await;
-        let (measured, executed) = tokio::join!(
-            self.complete_baseline(before_any_write, &mut baseline, &plan.plan),
-            self.execute(&plan, None)
-        );
-        measured.and(executed)?;
-        if plan.files().any(|file| matches!(file.source, Source::Model)) && self.diffs().await?.is_empty() {
-            return Err(Error::Failed("the model left every file as it was".to_owned()));
-        }
-        self.verify_and_heal(&baseline, &plan.plan, verification).await
+        let outcome = outcome.and(diffs.as_ref().map(drop).map_err(Error::clone));
+        self.report(findings, diffs.unwrap_or_default(), outcome)
     }
 
-    async fn scan_and_plan(&self) -> Result<LintedPlan, Error> {
+    async fn carry_out(&self, findings: &mut Findings) -> Result<(), Error> {
+        crash::settle(&self.ledger, &self.project.root, &self.servers).await?;
+        if self.task.kind == TaskType::Query {
+            findings.answer = Some(self.answer().await?);
+            return Ok(());
+        }
+        let preview = self.preview()?;
+        let planner = preview.as_ref().map_or(self, |preview| &preview.session);
+        let plan = planner.scan_and_plan(preview.as_ref().map(|preview| preview.template)).await?;
+        if self.options.dry_run {
+            let rehearsal = planner.rehearse(plan, &mut findings.verification).await;
+            findings.diffs = planner.rehearsed_diffs(&self.project, preview.as_ref());
+            return rehearsal;
+        }
+        self.check_repository(&plan).await?;
+        self.approve_plan(if self.options.verify { planner.scan().commands() } else { Vec::new() }).await?;
+        self.note_repository(&plan).await?;
+        if let Some(preview) = preview {
+            self.start_project(preview).await?;
+        }
+
+        let plan = self.lint_again(plan)?;
+        self.change_until_proven(&plan, &mut findings.verification).await?;
+        if findings.verification.with(CheckOutcome::Unavailable).is_some() {
+            return self.hold_back_repository(&plan);
+        }
+        self.keep_lessons(&findings.verification)?;
+        self.emit_test(&plan.plan, &findings.verification).await?;
+        self.deliver(&plan, &findings.verification).await
+    }
+
+    /// The plan that the journal has, or else a new one.
+    pub(crate) async fn scan_and_plan(&self, template: Option<&str>) -> Result<Plan, Error> {
         let (scan, files) = (self.scan(), self.guard().files().len());
         self.emit(Event::Scanned { stack: scan.stack.clone(), files, dev_port: scan.dev_port })?;
-        let plan = match self.options.plan.clone() {
-            None => self.request_plan(&Brief::Task).await?,
-            Some(given) => lint(given, &self.project, &scan, "")
-                .map_err(|faults| Error::Input(format!("the plan can't run:\n{}", faults.join("\n"))))?,
-        };
-        self.emit(Event::PlanReady { plan: plan.plan.clone() })?;
+        let journalled = self.progress().plan.clone();
+        if let Some(plan) = journalled {
+            // The user is about to be asked about it again.
+            self.ledger.tell(&Event::PlanReady { plan: plan.clone() });
+            return Ok(plan);
+        }
+        let plan = Plan { template: template.map(str::to_owned), ..self.make_plan().await? };
+        self.emit(Event::PlanReady { plan: plan.clone() })?;
         Ok(plan)
     }
 
-    async fn approve(&self, plan: &LintedPlan) -> Result<(), Error> {
-        if plan.files().any(|file| matches!(file.source, Source::Model)) {
-            self.model()?;
-        }
-        let checks = if self.options.verify { self.scan().commands() } else { Vec::new() };
-        match self.ask_user(ApprovalRequest::Plan { checks }).await? {
-            Decision::Approved => Ok(()),
-            Decision::Declined => Err(Error::Cancelled),
-            Decision::Unanswered(how) => Err(Error::Failed(format!("the plan needs approval: {how}"))),
-        }
-    }
-
-    async fn verify_and_heal(
+    /// Runs the steps, then the checks, and heals what fails in either.
+    async fn change_until_proven(
         &self,
-        baseline: &Baseline,
-        plan: &Plan,
+        plan: &LintedPlan,
         verification: &mut Verification,
     ) -> Result<(), Error> {
-        let limit = if self.model.is_some() { self.options.max_recovery_attempts } else { 0 };
-        let mut earlier_failures = Vec::new();
-        loop {
-            self.servers.stop(Server::Shell).await;
-            *verification = self.verify(baseline, plan).await?;
-            let Some(failed) = verification.with(CheckOutcome::Failed) else { return Ok(()) };
-            let (attempt, failure) = (earlier_failures.len() + 1, &failed.detail);
-            if attempt > limit {
-                let tries = if limit == 0 {
-                    String::new()
-                } else {
-                    format!(" after {limit} of {limit} recovery attempts")
-                };
-                return Err(Error::Failed(format!(
-                    "the {} fails{tries}",
-                    failed.check.name().replace("browser", "page")
-                )));
-            }
-            self.emit(Event::HealStarted { attempt, limit })?;
-            let changed: Vec<_> = self.diffs().await?.into_iter().map(|file| file.path).collect();
-            let brief = Brief::Heal {
-                attempt,
-                failure,
-                changed: &changed,
-                repeated: earlier_failures.contains(failure),
-            };
-            match self.heal(&brief, failure).await {
-                // A fix that can't be planned or written costs an attempt, not the run.
-                Err(Error::Failed(why)) => self.notice(why)?,
-                other => other?,
-            }
-            earlier_failures.push(failure.clone());
+        let asks_model = || plan.files().filter(|file| matches!(file.source, Source::Model));
+        if asks_model().any(|file| !self.progress().finished.contains(&file.step_id)) {
+            self.model()?;
         }
-    }
-
-    async fn heal(&self, brief: &Brief<'_>, failure: &str) -> Result<(), Error> {
-        let fix = self.request_plan(brief).await?;
-        self.emit(Event::PlanReady { plan: fix.plan.clone() })?;
-        self.execute(&fix, Some(failure)).await
-    }
-
-    async fn until_cancelled<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-        self.host.cancel.run_until_cancelled(work).await.unwrap_or(Err(Error::Cancelled))
-    }
-
-    /// Ends the commands and the browser. What an interrupted command wrote still joins the run's snapshot.
-    async fn end_processes(&self) -> Result<(), Error> {
-        tokio::join!(self.servers.stop(Server::Shell), self.servers.stop(Server::Web));
-        self.end_command(false).await.map(drop)
+        self.finish_open_attempt(plan).await?;
+        // Files can be generated while the baseline is taken; its turn keeps them off the disk.
+        let before_any_write = self.disk_turn().await;
+        self.install_if_missing(&before_any_write).await?;
+        let measuring = self.take_baseline(before_any_write, self.guard_baseline(), &plan.plan);
+        let ((), mut failed_steps) = tokio::try_join!(measuring, self.execute(plan, Stage::Change))?;
+        if failed_steps.is_empty() && asks_model().next().is_some() && self.diffs().await?.is_empty() {
+            return Err(Error::Failed("the model left every file as it was".to_owned()));
+        }
+        loop {
+            let failure = if failed_steps.is_empty() {
+                self.servers.stop(Server::Shell).await;
+                *verification = self.verify(&self.current_acceptance(&plan.plan)).await?;
+                let Some(failed) = verification.with(CheckOutcome::Failed) else { return Ok(()) };
+                Failure::of_check(failed)
+            } else {
+                Failure::of_steps(&failed_steps, &self.project)
+            };
+            self.heal(plan, failure).await?;
+            failed_steps = self.execute(plan, Stage::Change).await?;
+        }
     }
 
     /// All that the run has changed, by files and by commands.
-    async fn diffs(&self) -> Result<Vec<FileDiff>, Error> {
-        let Some(snapshot_id) = self.run_id.clone().filter(|_| self.has_snapshot.load(Ordering::Relaxed))
-        else {
+    pub(crate) async fn diffs(&self) -> Result<Vec<FileDiff>, Error> {
+        if !self.progress().has_acted {
             return Ok(Vec::new());
+        }
+        let comparison =
+            Rollback { snapshot_id: self.ledger.run_id.clone(), dry_run: true, ..Rollback::default() };
+        match self.servers.call(comparison).await {
+            // The one write that was begun never reached the server.
+            Err(CallError::Failed(_)) if !self.progress().has_changed => Ok(Vec::new()),
+            answer => Ok(answer?.typed.diffs),
+        }
+    }
+
+    fn report(
+        &self,
+        findings: Findings,
+        diffs: Vec<FileDiff>,
+        outcome: Result<(), Error>,
+    ) -> Result<RunReport, Error> {
+        let Findings { verification, answer, .. } = findings;
+        let progress = self.progress();
+        let before = progress.baseline.iter().flat_map(|baseline| baseline.screenshots());
+        let report = RunReport {
+            run_id: self.ledger.run_id.clone(),
+            status: match &outcome {
+                Ok(()) if verification.with(CheckOutcome::Unavailable).is_some() => Status::Unverified,
+                Ok(()) => Status::Succeeded,
+                Err(Error::Cancelled) => Status::Cancelled,
+                Err(_) => Status::Failed,
+            },
+            changed_files: diffs.iter().map(|file| file.path.clone()).collect(),
+            usage: progress.usage,
+            diffs,
+            screenshot: verification.best_screenshot(),
+            screenshots: before.chain(verification.screenshots()).cloned().collect(),
+            checks: if self.task.kind == TaskType::Query {
+                Vec::new()
+            } else {
+                verification.completed(&self.options)
+            },
+            error: outcome.as_ref().err().map(ToString::to_string),
+            dry_run: self.options.dry_run,
+            answer,
+            branch: progress.branch.clone(),
+            pull_request: progress.pull_request.clone(),
         };
-        Ok(self
-            .servers
-            .call(Rollback { snapshot_id, dry_run: true, ..Rollback::default() })
-            .await?
-            .typed
-            .diffs)
+        drop(progress);
+        self.emit(Event::RunFinished(report.clone().into()))?;
+        match outcome {
+            Err(error @ (Error::Input(_) | Error::NoModel)) => Err(error),
+            _ => Ok(report),
+        }
     }
 }

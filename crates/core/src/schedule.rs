@@ -3,7 +3,8 @@
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 
-use crate::plan::{Step, Work};
+use crate::plan::{FileWork, Step, Work};
+use crate::project::ProjectPath;
 
 /// Writing and installing share a stage, and so overlap.
 const STAGES: [&[&str]; 6] =
@@ -27,16 +28,24 @@ pub(crate) fn prerequisites(steps: &[Step], work: &[Work]) -> Result<Vec<Vec<usi
     let phases = phase_ranks(steps);
     let same_file =
         |a: usize, b: usize| work[a].file().zip(work[b].file()).is_some_and(|(a, b)| a.path == b.path);
-    let is_command = |step: usize| matches!(work[step], Work::Command { installs: None, .. });
-    let implied: [&dyn Fn(usize, usize) -> bool; 5] = [
+    let is_barrier = |step: usize| work[step].may_touch_anything();
+    let implied: [&dyn Fn(usize, usize) -> bool; 8] = [
+        &|a, b| {
+            !steps[a].is_for_repository()
+                && steps[b].is_for_repository()
+                && phases[a] <= phases[b].or(phases[a])
+        },
         &|a, b| same_file(a, b) && steps[a].action == "create_file" && steps[b].action != "create_file",
+        &|a, b| a < b && (leaves(&work[a], &work[b]) || leaves(&work[b], &work[a])),
         &|a, b| feeds(&work[a], &work[b]),
         &|a, b| phases[a].zip(phases[b]).is_some_and(|(a, b)| a < b),
         &|a, b| a < b && same_file(a, b),
         // A command may read or write anything, and the browser has one page.
         &|a, b| {
-            a < b && (is_command(a) || is_command(b) || work[a].file().is_none() && work[b].file().is_none())
+            a < b && (is_barrier(a) || is_barrier(b) || work[a].file().is_none() && work[b].file().is_none())
         },
+        // The gate must judge imports by where files will be.
+        &|a, b| matches!(work[a], Work::Move { .. }) && work[b].file().is_some(),
     ];
     for comes_first in implied {
         for (a, b) in (0..steps.len()).flat_map(|b| (0..steps.len()).rev().map(move |a| (a, b))) {
@@ -48,17 +57,28 @@ pub(crate) fn prerequisites(steps: &[Step], work: &[Work]) -> Result<Vec<Vec<usi
     Ok(order.0.iter().map(|waits| (0..steps.len()).filter(|earlier| waits[*earlier]).collect()).collect())
 }
 
-/// An install needs the final `package.json`, and an importer needs exports that weren't declared.
+/// Whether `relocation` takes away the file that `write` is about. Such steps keep the order written.
+fn leaves(relocation: &Work, write: &Work) -> bool {
+    let (Work::Move { from: path, .. } | Work::Delete(path)) = relocation else { return false };
+    write.file().is_some_and(|file| is_within(&file.path, path))
+}
+
+/// Installs and imports need the final `package.json`, and an importer needs exports that weren't declared.
 fn feeds(first: &Work, then: &Work) -> bool {
+    let is_manifest = |file: &FileWork| file.path.as_str().ends_with("package.json");
     match (first, then) {
-        (Work::File(file), Work::Command { installs: Some(_), .. }) => {
-            file.path.as_str().ends_with("package.json")
-        }
+        (Work::File(file), Work::Command { install, .. }) => install.is_all && is_manifest(file),
         (Work::File(file), Work::File(importer)) => {
-            file.exports.is_empty() && file.imported_by.contains(&importer.path)
+            is_manifest(file) && !is_manifest(importer)
+                || file.exports.is_empty() && file.imported_by.contains(&importer.path)
         }
+        (Work::Move { to, .. }, Work::File(file)) => is_within(&file.path, to),
         _ => false,
     }
+}
+
+fn is_within(path: &ProjectPath, folder: &ProjectPath) -> bool {
+    std::path::Path::new(path.as_str()).starts_with(folder.as_str())
 }
 
 /// Known phases have their stage. Any other comes right after the phase that precedes it in the plan.

@@ -1,33 +1,35 @@
 //! The state that the parts of one run share.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::locked;
 
+use crate::journal::{Ledger, Progress};
 use crate::model::Model;
 use crate::project::Project;
 use crate::scan::Scan;
-use crate::{ApprovalRequest, Decision, Error, Event, Host, RunOptions, Usage, journal};
+use crate::secrets::Secrets;
+use crate::{Error, Event, Host, RunOptions, Server, Task, command, lock};
 
 pub(crate) struct Session {
-    /// `None` while only planning, which leaves no trace in the project.
-    pub(crate) run_id: Option<String>,
     pub(crate) host: Host,
     pub(crate) options: RunOptions,
+    pub(crate) task: Task,
     pub(crate) project: Project,
     pub(crate) servers: Servers,
     pub(crate) model: Option<Model>,
-    pub(crate) usage: Mutex<Usage>,
-    /// The checkpoint from before the command that is running.
-    pub(crate) open_checkpoint: Mutex<Option<String>>,
-    pub(crate) has_snapshot: AtomicBool,
+    pub(crate) ledger: Arc<Ledger>,
+    /// By step: what it saw, or that its background command is up. Neither outlives this process.
+    pub(crate) seen: Mutex<BTreeMap<String, String>>,
+    /// What a dry run would have written. `None` for a file that it would have removed.
+    pub(crate) rehearsed: Mutex<BTreeMap<String, Option<String>>>,
+    secrets: OnceLock<Secrets>,
     scan: Mutex<Scan>,
     guard: Mutex<Guard>,
     disk: tokio::sync::Mutex<()>,
-    question: tokio::sync::Mutex<()>,
 }
 
 /// The right to change the project. One write or command has it at a time, so that each change has one author.
@@ -36,61 +38,44 @@ pub(crate) struct DiskTurn<'a>(
 );
 
 impl Session {
-    pub(crate) fn open(host: Host, mut options: RunOptions) -> Result<Self, Error> {
-        if options.task.trim().is_empty() {
-            let summary = options.plan.as_ref().map(|plan| plan.summary.clone());
-            options.task = summary.ok_or_else(|| {
-                Error::Input("the task is empty. Say what to do, or give a plan".to_owned())
-            })?;
-        }
-        if options.model.is_none() && options.plan.is_none() {
-            return Err(Error::NoModel);
-        }
+    pub(crate) fn open(host: Host, options: RunOptions, ledger: Arc<Ledger>) -> Result<Self, Error> {
         let project = Project::open(&host.project, options.sdd.as_deref())?;
         let guard = Guard::new(&project.root, project.spec.clone());
+        let servers = Servers::new(&project.root, host.launcher.clone())
+            .with_arguments(Server::Shell, command::shell_arguments(&options))
+            .with_lifeline(lock::lifeline_path(&project.root, &ledger.run_id));
         Ok(Self {
-            run_id: None,
-            servers: Servers::new(&project.root, host.launcher.clone()),
             model: options.model.as_ref().map(Model::new).transpose()?,
-            scan: Scan::of(&project.root, &guard)?.into(),
+            scan: Scan::of(&project.root, &guard, options.package_manager.as_deref())?.into(),
+            task: Task::of(&options),
             guard: guard.into(),
-            usage: Mutex::default(),
-            open_checkpoint: Mutex::default(),
-            has_snapshot: false.into(),
+            seen: Mutex::default(),
+            rehearsed: Mutex::default(),
+            secrets: OnceLock::new(),
             disk: Default::default(),
-            question: Default::default(),
+            servers,
+            ledger,
             host,
             options,
             project,
         })
     }
 
-    /// Journals the event first. If that fails, the action that it announces must not happen.
     pub(crate) fn emit(&self, event: Event) -> Result<(), Error> {
-        let recorded = self.run_id.iter().try_for_each(|id| journal::record(&*self.host.journal, id, &event));
-        (self.host.on_event)(&event);
-        recorded
+        self.ledger.emit(event)
     }
 
     pub(crate) fn notice(&self, message: impl Into<String>) -> Result<(), Error> {
         self.emit(Event::Notice { message: message.into() })
     }
 
-    pub(crate) async fn ask_user(&self, request: ApprovalRequest) -> Result<Decision, Error> {
-        let _turn = self.question.lock().await;
-        self.emit(Event::ApprovalRequested { request: request.clone() })?;
-        let decision = self.host.approver.decide(&request).await;
-        self.emit(Event::ApprovalAnswered { approved: decision == Decision::Approved })?;
-        Ok(decision)
+    pub(crate) fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.ledger.progress()
     }
 
-    /// Fails unless the user approves `what`.
-    pub(crate) async fn require_approval(&self, what: &str, request: ApprovalRequest) -> Result<(), Error> {
-        match self.ask_user(request).await? {
-            Decision::Approved => Ok(()),
-            Decision::Declined => Err(Error::Failed(format!("{what} was declined"))),
-            Decision::Unanswered(how) => Err(Error::Failed(format!("{what} needs approval: {how}"))),
-        }
+    /// The snapshot that holds all of this run's changes.
+    pub(crate) fn batch(&self) -> Option<String> {
+        Some(self.ledger.run_id.clone())
     }
 
     pub(crate) async fn disk_turn(&self) -> DiskTurn<'_> {
@@ -105,10 +90,28 @@ impl Session {
         locked(&self.scan).clone()
     }
 
-    /// The steps may have changed the scripts or the packages.
-    pub(crate) fn rescan(&self) -> Result<(), Error> {
-        let scan = Scan::of(&self.project.root, &self.guard())?;
-        *locked(&self.scan) = scan;
-        Ok(())
+    pub(crate) fn secrets(&self) -> &Secrets {
+        self.secrets.get_or_init(|| {
+            Secrets::of(&self.project.root, self.guard().files(), self.options.model.as_ref())
+        })
+    }
+
+    /// Drops every promise, and reads the project afresh: steps may have changed its scripts or packages.
+    pub(crate) fn rescan(&self) {
+        let mut guard = self.guard();
+        guard.reset();
+        for (path, text) in locked(&self.rehearsed).iter() {
+            text.iter().for_each(|text| guard.assume(path, text));
+        }
+        let scan = Scan::of(&self.project.root, &guard, self.options.package_manager.as_deref());
+        // The run had a readable package.json when it began. If it has broken that, the guard says where.
+        scan.into_iter().for_each(|scan| *locked(&self.scan) = scan);
+    }
+
+    pub(crate) async fn until_cancelled<T>(
+        &self,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        self.host.cancel.run_until_cancelled(work).await.unwrap_or(Err(Error::Cancelled))
     }
 }

@@ -3,8 +3,10 @@
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::Rollback;
 
+use crate::journal::{self, Ledger};
+use crate::lock::ProjectLock;
 use crate::project::canonical_root;
-use crate::{Error, Event, Host, journal};
+use crate::{Error, Event, Host, crash};
 
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -20,40 +22,49 @@ pub struct UndoOptions {
 pub struct Undone {
     pub run_id: String,
     pub restored_files: Vec<String>,
+    /// The branch that holds the run's commit, which stays.
+    pub branch: Option<String>,
 }
 
 /// Restores all of a run's files or none.
 pub async fn undo(host: Host, options: UndoOptions) -> Result<Undone, Error> {
     let root = canonical_root(&host.project)?;
     let run_id = find_run(&host, options.run_id.as_deref())?;
+    let lock = ProjectLock::take(&root).await?;
+    let ledger = Ledger::reopen(&host, &run_id)?;
+    crash::note_last_alive(&ledger, &lock)?;
+    let _lifeline = lock.lifeline(&run_id)?;
+
     let servers = Servers::new(&root, host.launcher.clone());
-    let answer = servers
-        .call(Rollback { snapshot_id: run_id.clone(), force: options.force, ..Rollback::default() })
-        .await;
+    let restore = async {
+        crash::settle(&ledger, &root, &servers).await?;
+        if !ledger.progress().has_changed {
+            return Ok(Vec::new());
+        }
+        let rollback = Rollback { snapshot_id: run_id.clone(), force: options.force, ..Rollback::default() };
+        let changes = servers.call(rollback).await?.typed;
+        match changes.conflicts.join(", ") {
+            files if files.is_empty() => Ok(changes.changed),
+            files => Err(Error::Failed(format!(
+                "nothing was undone: {files} changed after run {run_id}. --force overwrites those edits"
+            ))),
+        }
+    };
+    let restored_files = restore.await;
     servers.stop_all().await;
-    let changes = answer?.typed;
-    if !changes.conflicts.is_empty() {
-        let files = changes.conflicts.join(", ");
-        return Err(Error::Failed(format!(
-            "nothing was undone: {files} changed after run {run_id}. --force overwrites those edits"
-        )));
-    }
-    let event = Event::RunUndone { restored_files: changes.changed.clone() };
-    journal::record(&*host.journal, &run_id, &event)?;
-    (host.on_event)(&event);
-    Ok(Undone { run_id, restored_files: changes.changed })
+    let restored_files = restored_files?;
+    ledger.emit(Event::RunUndone { restored_files: restored_files.clone() })?;
+    let branch = ledger.progress().branch.clone();
+    Ok(Undone { run_id, restored_files, branch })
 }
 
 fn find_run(host: &Host, wanted: Option<&str>) -> Result<String, Error> {
-    let mut ids =
-        host.journal.run_ids().map_err(|error| Error::Input(format!("can't list the runs: {error}")))?;
-    ids.retain(|id| wanted.is_none_or(|wanted| id == wanted));
-    if let (Some(wanted), true) = (wanted, ids.is_empty()) {
-        return Err(Error::Input(format!("this project has no run {wanted}")));
-    }
-    ids.sort();
-    for id in ids.into_iter().rev() {
-        if changes_stand(&journal::events(&*host.journal, &id)?) {
+    for id in journal::run_ids(&*host.journal, wanted)? {
+        let ledger = Ledger::reopen(host, &id)?;
+        let progress = ledger.progress();
+        let was_cut_short =
+            progress.report.is_none() && (progress.open_command.is_some() || !progress.writing.is_empty());
+        if !progress.is_undone && (progress.has_changed || was_cut_short) {
             return Ok(id);
         }
     }
@@ -61,16 +72,4 @@ fn find_run(host: &Host, wanted: Option<&str>) -> Result<String, Error> {
         Some(id) => format!("run {id} changed nothing, or is already undone"),
         None => "there is no run to undo".to_owned(),
     }))
-}
-
-fn changes_stand(events: &[Event]) -> bool {
-    let verdict = |event: &Event| match event {
-        Event::RunUndone { .. } => Some(false),
-        Event::RunFinished(report) => Some(!report.changed_files.is_empty()),
-        // A run that was killed has no report.
-        Event::FileWritten { .. } => Some(true),
-        Event::CommandFinished { changed_files } => (!changed_files.is_empty()).then_some(true),
-        _ => None,
-    };
-    events.iter().rev().find_map(verdict).unwrap_or(false)
 }

@@ -72,6 +72,11 @@ impl Guard {
         self.propose(file, Some(Proposal::Promised(exports)));
     }
 
+    /// Treats `file` as holding `text`, until it is [`Self::changed`].
+    pub fn assume(&mut self, file: &str, text: &str) {
+        self.propose(file, Some(Proposal::Text(text.into())));
+    }
+
     /// Treats a package as declared, until [`Self::reset`].
     pub fn promise_package(&mut self, package: &str) {
         self.promised_packages.insert(package.to_owned());

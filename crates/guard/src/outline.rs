@@ -4,8 +4,10 @@ use oxc::allocator::Allocator;
 use oxc::ast::ast::*;
 use oxc::parser::Parser;
 use oxc::span::GetSpan;
+use rayon::prelude::*;
 
 use crate::Guard;
+use crate::check::in_parallel;
 use crate::parse::{source_type, with_stack_for};
 use crate::paths::{importable, is_script, relative_specifier};
 use crate::resolve::Target;
@@ -41,6 +43,12 @@ impl Guard {
             imports: imports.collect(),
             used_names: names.map(|name| name.local.clone()).collect(),
         }
+    }
+
+    /// Of each of [`Self::files`], in that order.
+    pub fn outlines(&self) -> Vec<Outline> {
+        let files: Vec<_> = self.files().iter().collect();
+        in_parallel(|| files.par_iter().map(|file| self.outline(file)).collect())
     }
 
     /// The statement by which `from` would import all that `file` exports. `None` if that isn't known.

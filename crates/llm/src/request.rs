@@ -36,6 +36,14 @@ impl Message {
             Self::ToolResult { text, .. } => text,
         }
     }
+
+    pub fn text_mut(&mut self) -> &mut String {
+        match self {
+            Self::System(text) | Self::User(text) | Self::Assistant(text) => text,
+            Self::UserWithImages { text, .. } | Self::AssistantTurn { text, .. } => text,
+            Self::ToolResult { text, .. } => text,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

@@ -13,7 +13,7 @@ use tokio::process::Child;
 use tokio::sync::Mutex;
 
 use crate::limits::SERVER_GRACE;
-use crate::{RESULT_KEY, ToolCall, platform};
+use crate::{RESULT_KEY, ToolCall, lifeline, platform};
 
 /// One of FrontAgent's MCP servers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,12 +87,25 @@ struct Connection {
 pub struct Servers {
     root: PathBuf,
     launcher: Arc<dyn Launcher>,
+    arguments: [Vec<String>; 3],
+    lifeline: Option<PathBuf>,
     connections: [Mutex<Option<Connection>>; 3],
 }
 
 impl Servers {
     pub fn new(root: &Path, launcher: Arc<dyn Launcher>) -> Self {
-        Self { root: root.to_owned(), launcher, connections: Default::default() }
+        let (arguments, connections) = Default::default();
+        Self { root: root.to_owned(), launcher, arguments, lifeline: None, connections }
+    }
+
+    pub fn with_arguments(mut self, server: Server, arguments: Vec<String>) -> Self {
+        self.arguments[server as usize] = arguments;
+        self
+    }
+
+    /// Each server holds a shared lock on this file, if it exists, for as long as it lives.
+    pub fn with_lifeline(self, file: PathBuf) -> Self {
+        Self { lifeline: Some(file), ..self }
     }
 
     /// A failure that has a typed result, such as a command's exit code, is an answer and not an error.
@@ -170,6 +183,8 @@ impl Servers {
             Server::Shell => command.args(["--approval", "client"]),
             Server::Web => &mut command,
         };
+        command.args(&self.arguments[server as usize]);
+        command.envs(self.lifeline.iter().map(|file| (lifeline::VARIABLE, file)));
         // Ctrl-C then reaches only the client, which has work left for the servers before it ends them.
         platform::lead_own_group(&mut command);
         let mut child = tokio::process::Command::from(command).spawn()?;

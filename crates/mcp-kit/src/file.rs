@@ -268,6 +268,9 @@ pub struct Rollback {
     /// Show the changes that it would undo, as diffs
     #[serde(default)]
     pub dry_run: bool,
+    /// Files to leave as they are
+    #[serde(default)]
+    pub keep: Vec<String>,
     pub batch: Option<String>,
 }
 
@@ -296,5 +299,8 @@ pub struct FileDiff {
 pub fn holds_secrets(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
     let is_sample = [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
-    (name == ".env" || name.starts_with(".env.") || name == ".npmrc") && !is_sample
+    let is_named = [".env", ".envrc", ".dev.vars", ".npmrc", ".netrc", "id_rsa", "id_ecdsa", "id_ed25519"]
+        .contains(&&*name);
+    let is_kind = [".env", ".pem", ".key", ".p12", ".pfx"].iter().any(|ending| name.ends_with(ending));
+    (is_named || is_kind || name.starts_with(".env.")) && !is_sample
 }

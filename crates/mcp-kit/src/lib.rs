@@ -8,6 +8,7 @@ pub mod client;
 pub mod edit;
 pub mod file;
 pub mod leftovers;
+mod lifeline;
 pub mod limits;
 mod patch;
 pub mod platform;

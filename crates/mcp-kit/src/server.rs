@@ -148,6 +148,7 @@ pub fn run_server(server: impl Future<Output = anyhow::Result<()>>) -> ExitCode 
     if leftovers::sweep_for_server() {
         return ExitCode::SUCCESS;
     }
+    crate::lifeline::hold();
     let filter = tracing_subscriber::EnvFilter::from_env("FRONTAGENT_LOG");
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     // Whatever blocks has a thread of its own, so one is enough for the rest.

@@ -1,12 +1,14 @@
 //! Running `frontagent`.
 
 use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Project, ScriptedModel, binary, processes};
+use crate::{Project, ScriptedModel, binary, node_folder, processes};
 
 pub struct Cli(Command);
 
@@ -15,6 +17,7 @@ impl Cli {
         let mut command = project.command(binary("frontagent"));
         // Nothing can listen on port 0, so the developer's own Ollama is never found.
         command.args(args).env("OLLAMA_HOST", "127.0.0.1:0");
+        command.env("AXE_CORE_PATH", node_folder().join("node_modules/axe-core/axe.min.js"));
         Self(command)
     }
 
@@ -74,6 +77,14 @@ impl Running {
     /// As a terminal does, it signals the whole foreground group.
     pub fn press_ctrl_c(&self) {
         processes::signal("INT", &format!("-{}", self.0.id()));
+    }
+
+    /// Kills it once it has printed this many `--json` events that the journal has too, and `delay` has passed.
+    pub fn kill_after(mut self, events: usize, delay: Duration) {
+        let mut lines = BufReader::new(self.0.stdout.take().unwrap()).lines().map_while(Result::ok);
+        lines.by_ref().filter(|line| !line.contains("model_progress")).nth(events - 1);
+        std::thread::sleep(delay);
+        self.kill();
     }
 
     /// Gives it no chance to clean up.

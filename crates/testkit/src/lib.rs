@@ -8,6 +8,7 @@ mod mcp;
 mod model;
 mod processes;
 mod project;
+mod registry;
 mod reply;
 mod site;
 mod wire;
@@ -21,6 +22,7 @@ pub use mcp::{McpClient, ToolResult};
 pub use model::{ModelRequest, ScriptedModel};
 pub use processes::Footprint;
 pub use project::Project;
+pub use registry::Registry;
 pub use reply::Reply;
 pub use site::Site;
 

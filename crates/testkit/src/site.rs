@@ -6,15 +6,15 @@ use std::time::Duration;
 use axum::Router;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect};
-use tokio::runtime::Runtime;
 
 use crate::Project;
+use crate::loopback::Loopback;
 
 /// `?slow` delays a file, and `/redirect?URL` sends the browser on.
 pub struct Site {
     pub origin: String,
     paths: Arc<Mutex<Vec<String>>>,
-    _runtime: Runtime,
+    _server: Loopback,
 }
 
 impl Site {
@@ -36,12 +36,8 @@ impl Site {
                 Err(_) => (StatusCode::NOT_FOUND, "Not found").into_response(),
             }
         };
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let origin = format!("http://{}", listener.local_addr().unwrap());
-        runtime.spawn(async { axum::serve(listener, Router::new().fallback(answer)).await });
-        Self { origin, paths, _runtime: runtime }
+        let server = Loopback::serve(Router::new().fallback(answer));
+        Self { origin: server.origin.clone(), paths, _server: server }
     }
 
     /// The same server, as another site.

@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod history;
 mod info;
 mod init;
 mod mcp;
@@ -14,15 +15,25 @@ use std::sync::Arc;
 
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
-use frontagent_core::LocalLauncher;
+use frontagent_core::{Host, LocalLauncher};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::CreateFile;
+pub(crate) use history::{runs, show};
 pub(crate) use info::info;
 pub(crate) use init::init;
 pub(crate) use mcp::{McpClient, mcp};
-pub(crate) use run::run;
+pub(crate) use run::{ResumeArgs, RunArgs, resume, run};
 pub(crate) use spec::{prompt, validate};
 pub(crate) use undo::undo;
+
+use crate::approver::TerminalApprover;
+
+fn host(project: &Path, approver: TerminalApprover) -> Host {
+    // Paths in a report then start with `.frontagent`, and not with `./`.
+    let mut host = Host::local(project.strip_prefix(".").unwrap_or(project), Arc::new(approver));
+    host.project = project.to_owned();
+    host
+}
 
 /// Through the file server, like every change to a project.
 async fn write_files(project: &Path, files: Vec<CreateFile>) -> anyhow::Result<()> {

@@ -2,17 +2,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use console::Style;
-use frontagent_core::{Host, UndoOptions};
+use frontagent_core::UndoOptions;
 
 use crate::approver::TerminalApprover;
 use crate::args::UndoArgs;
+use crate::render::Progress;
 use crate::{Exit, render};
 
 pub(crate) async fn undo(project: &Path, args: UndoArgs) -> anyhow::Result<Exit> {
     let mut options = UndoOptions::default();
     (options.run_id, options.force) = (args.run, args.force);
-    let undone =
-        frontagent_core::undo(Host::local(project, Arc::new(TerminalApprover::default())), options).await?;
+    let mut host = super::host(project, TerminalApprover::default());
+    let progress = Progress::default();
+    host.on_event = Arc::new(move |event| progress.show(event));
+    let undone = frontagent_core::undo(host, options).await?;
     let green = Style::new().green();
     for file in &undone.restored_files {
         render::print(&render::labelled(
@@ -22,5 +25,12 @@ pub(crate) async fn undo(project: &Path, args: UndoArgs) -> anyhow::Result<Exit>
         ));
     }
     render::print(&render::labelled("Undone", &green, &format!("run {}", undone.run_id)));
+    if let Some(branch) = undone.branch {
+        render::print(&render::labelled(
+            "Note",
+            &Style::new().cyan(),
+            &format!("its commit on {branch} stays"),
+        ));
+    }
     Ok(Exit::Done)
 }

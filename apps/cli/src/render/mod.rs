@@ -2,6 +2,9 @@
 
 mod diagnostic;
 pub(crate) mod findings;
+mod history;
+pub(crate) mod html;
+mod narration;
 mod progress;
 mod report;
 
@@ -9,8 +12,9 @@ use std::io::Write;
 
 use console::{Style, style};
 pub(crate) use diagnostic::{diagnostic, problem};
+pub(crate) use history::{run_list, run_story, state_name};
 pub(crate) use progress::Progress;
-pub(crate) use report::report;
+pub(crate) use report::{report, verdict};
 
 const LABEL_WIDTH: usize = 12;
 

@@ -5,11 +5,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use console::Style;
-use frontagent_core::{ApprovalRequest, CheckOutcome, Event, Plan};
-use frontagent_mcp_kit::text::count;
+use frontagent_core::Event;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{labelled, plain};
+use super::{narration, plain};
 
 #[derive(Default)]
 pub(crate) struct Progress(Mutex<Screen>);
@@ -29,14 +28,15 @@ struct Activity {
     bytes: usize,
 }
 
-/// No step can have this id, since a header couldn't carry it.
+/// No step can have these ids, since a header couldn't carry them.
 const CHECK: &str = "\0check";
+const INSTALL: &str = "\0install";
 
 impl Progress {
     pub(crate) fn show(&self, event: &Event) {
         let mut screen = self.screen();
         screen.track(event);
-        for line in lines(event) {
+        for line in narration::lines(event, &Style::new().for_stderr()) {
             screen.say(line);
         }
         screen.redraw();
@@ -69,18 +69,27 @@ impl Progress {
 impl Screen {
     fn track(&mut self, event: &Event) {
         let (key, text) = match event {
-            Event::ModelRequested { step_id: None, .. } => (None, Some("planning".to_owned())),
+            Event::ModelRequested { step_id: None, purpose, .. } if purpose != "judge" => {
+                (None, Some(if purpose == "answer" { "answering" } else { "planning" }.to_owned()))
+            }
             Event::ModelReplied { step_id: None, .. } => (None, None),
             Event::StepStarted { step_id, action, target, .. } => {
                 let verb =
                     if action == "create_file" || action == "apply_patch" { "writing" } else { "running" };
-                (Some(step_id.clone()), Some(format!("{verb} {target}")))
+                (
+                    Some(step_id.clone()),
+                    Some(format!("{verb} {}", if target.is_empty() { action } else { target })),
+                )
             }
             Event::StepFinished { step_id, .. } => (Some(step_id.clone()), None),
             Event::CheckStarted { check, baseline, .. } => (
                 Some(CHECK.to_owned()),
                 Some(format!("{}{}", check.name(), if *baseline { " before the change" } else { "" })),
             ),
+            Event::CommandStarted { step_id: None, command, .. } if self.under_way.is_empty() => {
+                (Some(INSTALL.to_owned()), Some(format!("running {command}")))
+            }
+            Event::CommandFinished { step_id: None, .. } => (Some(INSTALL.to_owned()), None),
             Event::CheckFinished { .. } => (Some(CHECK.to_owned()), None),
             Event::ModelProgress { step_id, bytes, .. } => {
                 return self
@@ -125,77 +134,4 @@ impl Screen {
         });
         spinner.set_message(message);
     }
-}
-
-fn lines(event: &Event) -> Vec<String> {
-    let look = Style::new().for_stderr();
-    let good = |label: &str, text: &str| labelled(label, &look.clone().green(), text);
-    let note = |label: &str, text: &str| labelled(label, &look.clone().cyan(), text);
-    let warn = |label: &str, text: &str| labelled(label, &look.clone().yellow(), text);
-    let bad = |label: &str, text: &str| labelled(label, &look.clone().red(), text);
-    let line = match event {
-        Event::RunStarted { model: Some(model), .. } => good("Model", model),
-        Event::Scanned { stack, files, .. } => {
-            good("Scanned", &[&[count(*files, "file")], &stack[..]].concat().join(", "))
-        }
-        Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
-        Event::PlanReady { plan, .. } => good("Plan", &plan_text(plan)),
-        Event::ApprovalRequested { request: ApprovalRequest::Plan { checks, .. }, .. }
-            if !checks.is_empty() =>
-        {
-            good("Checks", &checks.join(", "))
-        }
-        Event::FileRefused { path, reasons, diagnostics, .. } => {
-            let objections = diagnostics.iter().map(ToString::to_string).chain(reasons.iter().cloned());
-            warn("Refused", &objections.fold(path.clone(), |text, objection| format!("{text}\n{objection}")))
-        }
-        Event::FileWritten { path, created, fixed, .. } => {
-            let mended = fixed.iter().map(|fault| note("Mended", &fault.message));
-            return mended.chain([good(if *created { "Created" } else { "Changed" }, path)]).collect();
-        }
-        Event::StepStarted { action, target, .. } if action == "run_command" => good("Running", target),
-        Event::StepFinished { step_id, error: Some(_), .. } => bad("Failed", &format!("step `{step_id}`")),
-        Event::CheckFinished { result, baseline, .. } => match (result.outcome, baseline) {
-            (CheckOutcome::Failed, true) => note(
-                "Note",
-                &format!(
-                    "before any change, the {} check already fails",
-                    result.check.name().trim_end_matches(" check")
-                ),
-            ),
-            (CheckOutcome::Failed, false) => {
-                bad("Failed", &format!("{}\n{}", result.check.name(), result.detail))
-            }
-            _ => return Vec::new(),
-        },
-        Event::HealStarted { attempt, limit, .. } => {
-            warn("Healing", &format!("attempt {attempt} of {limit}"))
-        }
-        Event::Notice { message, .. } => note("Note", message),
-        _ => return Vec::new(),
-    };
-    vec![line]
-}
-
-fn plan_text(plan: &Plan) -> String {
-    let mut text = plan.summary.clone();
-    for (step, number) in plan.steps.iter().zip(1..) {
-        let verb = match step.action.as_str() {
-            "create_file" => "create",
-            "apply_patch" => "change",
-            "run_command" => "run",
-            other => other,
-        };
-        let param = |key: &str| step.params.get(key).and_then(|value| value.as_str());
-        let folder = param("workingDirectory").map(|folder| format!(" (in {folder})")).unwrap_or_default();
-        let about =
-            step.description.as_deref().or(param("codeDescription")).unwrap_or_default().replace('\n', " ");
-        let about = if about.is_empty() {
-            about
-        } else {
-            format!("\n   {}", console::truncate_str(&about, 160, "…"))
-        };
-        text.push_str(&format!("\n{number}. {verb} {}{folder}{about}", step.target()));
-    }
-    text.trim_start().to_owned()
 }

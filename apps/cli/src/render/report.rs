@@ -2,57 +2,116 @@
 
 use std::time::Duration;
 
-use console::Style;
-use frontagent_core::{CheckOutcome, RunReport, Status};
+use console::{Style, style};
+use frontagent_core::{Answer, CheckOutcome, CheckResult, FileDiff, RunReport, Status, Usage};
 use frontagent_mcp_kit::text::count;
 
-use super::{diff, labelled};
+use super::narration::brief;
+use super::{diff, labelled, plain};
 
-pub(crate) fn report(report: &RunReport, took: Duration) -> String {
-    let (green, yellow, red, grey) =
-        (Style::new().green(), Style::new().yellow(), Style::new().red(), Style::new().dim());
+/// A longer diff would push all else off the screen.
+const MOST_DIFF_LINES: usize = 400;
+
+pub(crate) fn report(report: &RunReport) -> String {
+    let green = Style::new().green();
     let mut lines = vec![String::new()];
-    lines.extend(report.diffs.iter().map(|file| diff(&file.path, &file.diff)));
-
-    let changed_any = !report.changed_files.is_empty();
+    lines.extend(report.answer.iter().map(answer));
+    let is_long = !report.dry_run
+        && report.diffs.iter().map(|file| file.diff.lines().count()).sum::<usize>() > MOST_DIFF_LINES;
+    if is_long {
+        lines.extend(report.diffs.iter().map(|file| labelled(&sizes(file), &Style::new().dim(), &file.path)));
+        lines.push(labelled("", &green, "`frontagent show --html -o run.html` has the diffs\n"));
+    } else {
+        lines.extend(report.diffs.iter().map(|file| diff(&file.path, &file.diff)));
+    }
     // Of a run that never got to change anything, the checks are beside the point.
-    for result in report.checks.iter().filter(|_| changed_any || report.error.is_none()) {
-        let (label, look) = match result.outcome {
-            CheckOutcome::Passed => ("Passed", &green),
-            CheckOutcome::Failed => ("Failed", &red),
-            CheckOutcome::FailedBefore => ("Still fails", &yellow),
-            CheckOutcome::Unavailable => ("Not checked", &yellow),
-            _ => ("Not checked", &grey),
-        };
-        lines.push(labelled(label, look, &format!("{}: {}", result.check.name(), result.detail)));
+    if !report.changed_files.is_empty() || report.error.is_none() {
+        lines.extend(
+            report.checks.chunk_by(|a, b| (a.outcome, &a.detail) == (b.outcome, &b.detail)).map(checks),
+        );
     }
     lines.extend(
         report.screenshot.iter().map(|path| labelled("Screenshot", &green, &path.display().to_string())),
     );
-    let usage = report.usage;
-    if usage.requests > 0 {
-        let about = if usage.estimated { "about " } else { "" };
-        let tokens = format!(
-            "{about}{} in, {} out, {}",
-            usage.input_tokens,
-            usage.output_tokens,
-            count(usage.requests as usize, "request")
-        );
-        lines.push(labelled("Tokens", &green, &tokens));
-    }
-
-    let files = if changed_any {
-        format!("{} changed", count(report.changed_files.len(), "file"))
-    } else {
-        "nothing changed".to_owned()
-    };
-    let undo = if changed_any { "; `frontagent undo` takes it back" } else { "" };
-    let summary = format!("{files} in {:.0} s{undo}", took.as_secs_f64());
-    lines.push(match report.status {
-        Status::Succeeded => labelled("Succeeded", &green, &summary),
-        Status::Unverified => labelled("Unverified", &yellow, &summary),
-        Status::Cancelled => labelled("Cancelled", &yellow, &summary),
-        _ => labelled("Stopped", &red, &summary),
-    });
+    lines.extend((report.usage.requests > 0).then(|| labelled("Tokens", &green, &tokens(report.usage))));
+    lines.extend(report.branch.iter().map(|branch| labelled("Branch", &green, branch)));
+    lines.extend(report.pull_request.iter().map(|url| labelled("Pull request", &green, url)));
     lines.join("\n")
+}
+
+pub(crate) fn verdict(report: &RunReport, took: Duration) -> String {
+    let (files, took) =
+        (count(report.changed_files.len(), "file"), format!("in {:.0} s", took.as_secs_f64()));
+    let summary = match report.changed_files.is_empty() {
+        _ if report.answer.is_some() => format!("answered {took}; nothing changed"),
+        _ if report.dry_run => format!("a dry run {took}: {files} would change, and none did"),
+        true => format!("nothing changed {took}"),
+        false if report.status == Status::Succeeded => {
+            format!("{files} changed {took}; `frontagent undo` takes it back")
+        }
+        false => format!(
+            "{files} changed {took}; `frontagent resume` goes on, and `frontagent undo` takes it back"
+        ),
+    };
+    match report.status {
+        Status::Succeeded => labelled("Succeeded", &Style::new().green(), &summary),
+        Status::Unverified => labelled("Unverified", &Style::new().yellow(), &summary),
+        Status::Cancelled => labelled("Cancelled", &Style::new().yellow(), &summary),
+        _ => labelled("Stopped", &Style::new().red(), &summary),
+    }
+}
+
+pub(super) fn outcome_name(outcome: CheckOutcome) -> &'static str {
+    match outcome {
+        CheckOutcome::Passed => "Passed",
+        CheckOutcome::Failed => "Failed",
+        CheckOutcome::FailedBefore => "Still fails",
+        _ => "Not checked",
+    }
+}
+
+pub(super) fn tokens(usage: Usage) -> String {
+    let about = if usage.estimated { "about " } else { "" };
+    format!(
+        "{about}{} in, {} out, {}",
+        usage.input_tokens,
+        usage.output_tokens,
+        count(usage.requests as usize, "request")
+    )
+}
+
+pub(super) fn sizes(file: &FileDiff) -> String {
+    let lines_with = |sign| file.diff.lines().filter(|line| line.starts_with(sign)).count();
+    if file.diff.is_empty() {
+        "changed".to_owned()
+    } else {
+        format!("+{} −{}", lines_with('+'), lines_with('-'))
+    }
+}
+
+/// Checks that came to the same thing share a line.
+fn checks(alike: &[CheckResult]) -> String {
+    let look = match alike[0].outcome {
+        CheckOutcome::Passed => Style::new().green(),
+        CheckOutcome::Failed => Style::new().red(),
+        CheckOutcome::FailedBefore | CheckOutcome::Unavailable => Style::new().yellow(),
+        _ => Style::new().dim(),
+    };
+    let names: Vec<_> = alike.iter().map(|result| result.check.name()).collect();
+    labelled(
+        outcome_name(alike[0].outcome),
+        &look,
+        &format!("{}: {}", names.join(", "), brief(&alike[0].detail)),
+    )
+}
+
+fn answer(answer: &Answer) -> String {
+    let places = answer.citations.iter().map(|place| {
+        format!(
+            "\n{}\n    {}",
+            style(plain(&format!("{}:{}", place.file, place.line))).cyan(),
+            style(plain(&place.text)).dim()
+        )
+    });
+    format!("{}\n{}\n", plain(&answer.text), places.collect::<String>())
 }

@@ -19,6 +19,9 @@ pub(crate) use self::collector::Collector;
 pub(crate) use self::flags::ModelArgs;
 use self::sources::{ConfigFile, Variables, config_path};
 
+/// Both name the one engine.
+pub(crate) const ENGINES: [&str; 2] = ["native", "langgraph"];
+
 pub(crate) struct Settings {
     pub(crate) model: Option<ModelSettings>,
     pub(crate) on_ollama: bool,
@@ -53,6 +56,10 @@ impl<'a> Sources<'a> {
 
 pub(crate) async fn resolve(project: &Path, args: &ModelArgs) -> anyhow::Result<Settings> {
     let sources = Sources::load(project, args)?;
+    if let Some(engine) = sources.variables.get("EXECUTION_ENGINE") {
+        let is_known = ENGINES.iter().any(|name| engine.is(name));
+        ensure!(is_known, "{} is `{}`. Use {}", engine.source, engine.value, ENGINES.join(" or "));
+    }
     let mut model = sources.model().await?;
     let mut ollama = model.as_mut().filter(|model| model.provider == Provider::Ollama);
     if let Some(model) = &mut ollama {

@@ -66,7 +66,7 @@ fn a_file_that_stays_faulty_fails_the_run_and_keeps_the_files_that_passed() {
         ("repair bad", faulty),
         ("code tax", Reply::file(GOOD)),
     ]);
-    let finished = run(&project, &model).exits(1);
+    let finished = run(&project, &model).args(&["--max-recovery-attempts", "0"]).exits(1);
     assert_has(&finished.stderr, "src/bad.ts was not written");
     assert_eq!(finished.report()["changedFiles"], json!(["src/tax.ts"]));
     assert_eq!(model.labels().len(), 6);

@@ -25,7 +25,7 @@ fn a_type_error_and_then_an_exception_seen_only_in_the_browser_are_healed() {
     assert_has(model.prompt("code heal1"), "src/components/Footer.tsx(2,9): error TS2322");
     assert_has(
         model.prompt("code heal2"),
-        "Cannot read properties of null (reading 'year') (in src/components/Footer.tsx)",
+        "Cannot read properties of null (reading 'year') (in src/components/Footer.tsx:2:",
     );
     for reported in [
         "+      <Footer />",

@@ -4,22 +4,23 @@ mod prompt;
 mod reply;
 
 use frontagent_llm::{Message, Request};
-pub(crate) use prompt::fenced;
+pub(crate) use prompt::{Surroundings, code_block, fenced};
 
 use crate::gate::{Proposal, Refusal};
+use crate::heal::HealBrief;
 use crate::limits::MAX_FILE_ATTEMPTS;
 use crate::plan::{FileWork, LintedPlan, Source};
 use crate::session::Session;
-use crate::{Error, Event};
+use crate::{Error, Event, Rule};
 
 pub(crate) struct FileJob<'a> {
-    pub(crate) step_id: &'a str,
     pub(crate) file: &'a FileWork,
     pub(crate) plan: &'a LintedPlan,
     /// What this step is to heal.
-    pub(crate) failure: Option<&'a str>,
+    pub(crate) heal: Option<&'a HealBrief>,
     /// What earlier steps have read.
     pub(crate) seen: Vec<String>,
+    pub(crate) surroundings: &'a Surroundings,
 }
 
 impl FileJob<'_> {
@@ -49,7 +50,7 @@ impl Session {
         let path = &job.file.path;
         let mut last: Option<Refused> = None;
         for attempt in 0..MAX_FILE_ATTEMPTS {
-            let base = self.project.read(path)?;
+            let base = self.read(path)?;
             let is_given = last.is_none() && !matches!(job.file.source, Source::Model);
             let draft = match &job.file.source {
                 Source::Content(content) if is_given => Ok(content.clone()),
@@ -62,20 +63,29 @@ impl Session {
                 _ => self.draft(job, base.as_deref(), last.as_ref(), attempt).await?,
             };
 
+            let invented = match &draft {
+                Ok(text) => self.invented_in(path.as_str(), base.as_deref(), text).await?,
+                Err(_) => Vec::new(),
+            };
+
             let turn = self.disk_turn().await;
+            let is_the_users = is_given && job.heal.is_none() && self.options.plan.is_some();
             let overrules_doubts = is_given
                 || attempt + 1 == MAX_FILE_ATTEMPTS
                 || last.as_ref().is_some_and(|last| last.refusal.is_doubt);
             let (text, refusal) = match draft {
-                _ if self.project.read(path)? != base => (
+                _ if self.read(path)? != base => (
                     None,
                     Refusal::because("the file was edited meanwhile; start again from what it holds now"),
                 ),
                 Err(reason) => (None, Refusal::because(reason)),
+                Ok(text) if !invented.is_empty() => {
+                    (Some(text), Refusal { reasons: invented, ..Refusal::default() })
+                }
                 Ok(text) => match self.gate(
                     &turn,
                     job,
-                    &Proposal { text: &text, base: base.as_deref(), overrules_doubts },
+                    &Proposal { text: &text, base: base.as_deref(), overrules_doubts, is_the_users },
                 ) {
                     Ok(cleared) => return self.write(&turn, job, base.as_deref(), cleared).await,
                     Err(refusal) => (Some(text), refusal),
@@ -83,14 +93,18 @@ impl Session {
             };
             let Refusal { reasons, diagnostics, .. } = &refusal;
             self.emit(Event::FileRefused {
-                step_id: job.step_id.to_owned(),
+                step_id: job.file.step_id.clone(),
                 path: path.to_string(),
                 reasons: reasons.clone(),
                 diagnostics: diagnostics.clone(),
             })?;
             let repeated = last.is_some_and(|last| !last.repeated && last.refusal.lines() == refusal.lines());
+            // Only a heal can install a package, so a model that stands by one need not be asked again.
+            let wants_package = repeated
+                && refusal.reasons.is_empty()
+                && refusal.diagnostics.iter().all(|found| found.rule == Rule::UndeclaredPackage);
             last = Some(Refused { text, refusal, repeated });
-            if self.model.is_none() {
+            if self.model.is_none() || wants_package && self.project.protection("package.json").is_none() {
                 break;
             }
         }
@@ -129,16 +143,17 @@ impl Session {
         }
         let request = Request {
             purpose: if last.is_some() { "repair" } else { "code" },
-            step: Some(job.step_id.to_owned()),
+            step: Some(job.file.step_id.clone()),
             messages: [vec![Message::System(system), Message::User(ask)], follow_up].concat(),
             ..Request::default()
         };
         let reply = self.ask_model(request, attempt).await?;
-        Ok(match reply.cut_off {
-            true => Err("the reply was cut off by the token limit; keep it shorter".to_owned()),
-            false => {
-                reply::file_in(&reply.text, path, &[shown, base].into_iter().flatten().collect::<Vec<_>>())
-            }
-        })
+        if reply.cut_off {
+            return Ok(Err("the reply was cut off by the token limit; keep it shorter".to_owned()));
+        }
+        let text = self.secrets().restore(&reply.text, &[base.unwrap_or_default(), &self.task.text]);
+        Ok(text.and_then(|text| {
+            reply::file_in(&text, path, &[shown, base].into_iter().flatten().collect::<Vec<_>>())
+        }))
     }
 }

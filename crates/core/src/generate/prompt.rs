@@ -1,6 +1,7 @@
 //! What the model is told about one file. The part that every file shares comes first, for caching.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::text::shorten;
@@ -8,9 +9,12 @@ use frontagent_mcp_kit::text::shorten;
 use super::FileJob;
 use crate::gate::Refusal;
 use crate::limits::{MAX_FAILURE_BYTES, WHOLE_FILE_BYTES};
-use crate::model::{Budget, Model};
-use crate::scan::map;
+use crate::model::{Model, Room};
+use crate::scan::map::MappedFile;
 use crate::session::Session;
+
+/// The project's files, ranked once for all the steps of a plan.
+pub(crate) type Surroundings = OnceLock<Vec<MappedFile>>;
 
 impl Session {
     pub(super) fn code_instructions(&self, model: &Model) -> String {
@@ -18,27 +22,49 @@ impl Session {
             "{}{}{}",
             include_str!("coder.md"),
             self.scan().description(!model.is_compact()),
-            self.spec_for_prompt(model)
+            self.guidance(model)
         )
     }
 
     pub(super) fn code_request(&self, model: &Model, job: &FileJob, current: Option<&str>) -> String {
+        let ranked =
+            if model.is_compact() { &[][..] } else { job.surroundings.get_or_init(|| self.ranked_for(job)) };
+        let (facts, failure) = (self.ledger.facts().clone(), job.heal.map(|heal| heal.attempt.failure()));
+        let acceptance: Vec<_> = job
+            .heal
+            .map_or(&job.plan.acceptance, |heal| &heal.acceptance)
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         let (guard, path) = (self.guard(), job.file.path.as_str());
-        let mut budget = model.project_budget();
+        let mut room = model.project_room();
         let mut parts = Vec::new();
         if model.is_compact() {
-            parts.extend(current.is_none().then(|| self.style_sample(&guard, path, &mut budget)).flatten());
+            parts.extend(current.is_none().then(|| self.style_sample(&guard, path, &mut room)).flatten());
         } else {
             parts.extend((job.plan.plan.steps.len() > 1).then(|| plan_overview(job)));
-            parts.extend(job.seen.iter().filter(|seen| budget.admits(seen)).cloned());
-            parts.extend(self.related_files(&guard, job, &mut budget));
+            parts.extend((!acceptance.is_empty()).then(|| {
+                format!("A browser will then check, by these very words: {}", acceptance.join("; "))
+            }));
+            let changes = job.heal.map(|heal| heal.changes_for_prompt(&mut model.section_room()));
+            let known = [job.seen.clone(), self.notes_for(path)].concat();
+            parts.extend(known.into_iter().filter(|text| room.admits(text)));
+            parts.extend(self.related_files(&guard, job, ranked, &mut room));
+            parts.extend(
+                [Some(facts.for_prompt(&guard)), changes]
+                    .into_iter()
+                    .flatten()
+                    .filter(|text| !text.is_empty()),
+            );
         }
         parts.extend(current.map(|text| format!("This is {}", fenced(path, text))));
         parts.push(format!("The task: {}", self.options.task));
-        parts.extend(job.failure.map(|failure| format!("It was done, but now this fails:\n{failure}")));
+        parts.extend(failure.map(|failure| format!("It was done, but now this fails:\n{failure}")));
+        parts.extend(job.heal.and_then(|heal| heal.warning).map(str::to_owned));
 
         let verb = if current.is_some() { "Change" } else { "Write the new file" };
         let mut orders = vec![format!("{verb} {path}: {}", job.file.description)];
+        orders.extend(Some(job.file.guidance.clone()).filter(|guidance| !guidance.is_empty()));
         orders.extend(job.file.exports.iter().map(|name| match name.as_str() {
             "default" => "It must have a default export.".to_owned(),
             name => format!("It must export {name} by name."),
@@ -54,7 +80,7 @@ impl Session {
             });
             // A signature with no parameters tells a small model nothing, and tempts it to write that function.
             orders.extend(
-                (model.is_compact() && signatures.contains(':') && budget.admits(&signatures))
+                (model.is_compact() && signatures.contains(':') && room.admits(&signatures))
                     .then(|| format!("That file has: {signatures}")),
             );
         }
@@ -71,7 +97,7 @@ impl Session {
     }
 
     /// A short file from the same folder. A small model follows an example far better than a rule.
-    fn style_sample(&self, guard: &Guard, path: &str, budget: &mut Budget) -> Option<String> {
+    fn style_sample(&self, guard: &Guard, path: &str, room: &mut Room) -> Option<String> {
         let is_alike = |other: &&String| {
             let (other, path) = (Path::new(other), Path::new(path));
             other != path && other.extension() == path.extension()
@@ -83,20 +109,29 @@ impl Session {
             let outline = guard.outline(other);
             Some((outline.exports.is_empty(), elsewhere, outline.used_names.len(), size, other))
         });
-        let sample = std::fs::read_to_string(self.project.root.join(candidates.min()?.4)).ok()?;
-        budget
-            .admits(&sample)
+        let sample = self.project.read_for_prompt(candidates.min()?.4)?;
+        room.admits(&sample)
             .then(|| format!("Another file, to show the project's style:\n{}", code_block(path, &sample)))
     }
 
-    /// The plan's other files, this file's imports, then what suits the task: whole while that fits, else in brief.
-    fn related_files(&self, guard: &Guard, job: &FileJob, budget: &mut Budget) -> Vec<String> {
+    /// What the planner has read comes first.
+    fn ranked_for(&self, job: &FileJob) -> Vec<MappedFile> {
+        let steps: Vec<_> = job.plan.files().map(|file| file.description.as_str()).collect();
+        let failure = job.heal.map(|heal| heal.attempt.failure()).unwrap_or_default();
+        let given: Vec<_> = self.task.files.iter().cloned().chain(self.ledger.facts().read.clone()).collect();
+        self.ranked_files(&format!("{} {} {failure}", self.task.text, steps.join(" ")), &given)
+    }
+
+    /// This file's imports, the plan's other files, then what suits the task: whole while that fits, else in brief.
+    fn related_files(
+        &self,
+        guard: &Guard,
+        job: &FileJob,
+        ranked: &[MappedFile],
+        room: &mut Room,
+    ) -> Vec<String> {
         let path = job.file.path.as_str();
         let planned = job.plan.files().map(|file| file.path.to_string());
-        let steps: Vec<_> = job.plan.files().map(|file| file.description.as_str()).collect();
-        let subject =
-            format!("{} {} {}", self.options.task, steps.join(" "), job.failure.unwrap_or_default());
-        let ranked = map::ranked(guard, &subject);
         let suitable = ranked
             .iter()
             .filter(|file| !file.is_asset && file.path.contains('/'))
@@ -104,28 +139,27 @@ impl Session {
             .map(|file| file.path.clone());
         let mut related: Vec<String> = Vec::new();
         for other in guard.outline(path).imports.into_iter().chain(planned).chain(suitable) {
-            if other != path && !related.contains(&other) && !frontagent_mcp_kit::file::holds_secrets(&other)
-            {
+            if other != path && !related.contains(&other) {
                 related.push(other);
             }
         }
-        let mut for_whole_files = budget.half();
+        let mut for_whole_files = room.share(2);
         let mut shown = Vec::new();
         for other in &related {
-            let Ok(text) = std::fs::read_to_string(self.project.root.join(other)) else { continue };
+            let Some(text) = self.project.read_for_prompt(other) else { continue };
             let whole = Some(fenced(other, &text)).filter(|whole| for_whole_files.admits(whole));
             let brief = || {
                 Some(guard.signatures(other))
                     .filter(|text| !text.is_empty())
                     .map(|text| format!("Signatures in {}", fenced(other, &text)))
             };
-            shown.extend(whole.or_else(|| brief().filter(|brief| budget.admits(brief))));
+            shown.extend(whole.or_else(|| brief().filter(|brief| room.admits(brief))));
         }
         let rest = ranked
             .iter()
             .filter(|other| other.path != path && !related.contains(&other.path))
-            .map(map::MappedFile::line);
-        let rest: Vec<_> = rest.take(100).take_while(|other| budget.admits(other)).collect();
+            .map(MappedFile::line);
+        let rest: Vec<_> = rest.take(100).take_while(|other| room.admits(other)).collect();
         shown.extend(
             (!rest.is_empty()).then(|| format!("Other files, with their exports:\n{}", rest.join("\n"))),
         );
@@ -143,22 +177,8 @@ fn bare_component<'a>(file: &'a crate::plan::FileWork, signatures: &str) -> Opti
 }
 
 fn plan_overview(job: &FileJob) -> String {
-    let line = |file: &crate::plan::FileWork| {
-        let exports = if file.exports.is_empty() {
-            String::new()
-        } else {
-            format!(" (exports {})", file.exports.join(", "))
-        };
-        format!("\n- {}{exports}: {}", file.path, file.description)
-    };
-    let installs = job
-        .plan
-        .plan
-        .steps
-        .iter()
-        .filter(|step| step.action == "run_command")
-        .map(|step| format!("\n- run `{}`", step.target()));
-    let steps: String = job.plan.files().map(line).chain(installs).collect();
+    let steps = job.plan.plan.steps.iter().filter(|step| !step.is_for_repository());
+    let steps: String = steps.map(|step| format!("\n{}", step.outline())).collect();
     format!(
         "The plan. Other requests carry out its other steps, so count on those, even where the files below don't show them yet:{steps}"
     )
@@ -169,7 +189,7 @@ pub(super) fn is_small(text: &str) -> bool {
 }
 
 /// The text in a fence that nothing inside it can close.
-pub(super) fn code_block(path: &str, text: &str) -> String {
+pub(crate) fn code_block(path: &str, text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run.max(2) + 1);
     let language = Path::new(path).extension().unwrap_or_default().to_string_lossy();

@@ -1,215 +1,287 @@
-//! Everything that can be known to be wrong with a plan before it runs. Each fault is a sentence for the model.
+//! Everything that can be known to be wrong with a plan before it runs.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::{ApplyPatch, holds_secrets};
 use serde_json::{Map, Value, json};
 
-use super::{FileWork, LintedPlan, Plan, Source, Step, Work, command_lint};
+use super::{FileWork, GitStep, LintedPlan, Plan, Source, Step, Work, acceptance, complete};
+use crate::heal::HealBrief;
 use crate::limits::MAX_PLAN_STEPS;
 use crate::project::{Project, ProjectPath};
 use crate::scan::Scan;
-use crate::{Server, schedule};
+use crate::session::Session;
+use crate::{Server, Skills, schedule};
 
-const FILE_READS: [&str; 3] = ["read_file", "list_directory", "search_code"];
-const BROWSER_READS: [&str; 4] =
-    ["browser_navigate", "get_page_structure", "get_console_messages", "browser_screenshot"];
+const FILE_READS: [&str; 5] = ["read_file", "list_directory", "search_code", "get_ast", "check_code"];
 
-/// Steps without an id get one, after `id_prefix`.
-pub(crate) fn lint(
-    mut plan: Plan,
-    project: &Project,
-    scan: &Scan,
-    id_prefix: &str,
-) -> Result<LintedPlan, Vec<String>> {
-    if !(1..=MAX_PLAN_STEPS).contains(&plan.steps.len()) {
-        return Err(vec![format!(
-            "the plan has {} steps, and must have 1 to {MAX_PLAN_STEPS}",
-            plan.steps.len()
-        )]);
-    }
-    patch_what_exists(&mut plan, project);
-    add_importer_steps(&mut plan, project);
-    let mut faults = name_steps(&mut plan, id_prefix);
-    let created: HashSet<_> = plan
-        .steps
-        .iter()
-        .filter(|step| step.action == "create_file")
-        .filter_map(|step| project.path(step.target()).ok())
-        .collect();
-    let mut linter = Linter { project, scan, created, after_command: false };
-    let mut work = Vec::new();
-    for step in &mut plan.steps {
-        match linter.step(step) {
-            Ok(linted) => work.push(linted),
-            Err(fault) => faults.push(fault),
-        }
-    }
-    faults.dedup();
-    if !faults.is_empty() {
-        return Err(faults);
-    }
-    let prerequisites = schedule::prerequisites(&plan.steps, &work).map_err(|fault| vec![fault])?;
-    Ok(LintedPlan { plan, work, prerequisites })
+/// Who made a plan.
+pub(crate) enum Origin<'a> {
+    /// The user or a skill; or it has passed before.
+    Given,
+    Model,
+    Heal(&'a HealBrief),
 }
 
-/// Planners mix up the two actions. Either way the model is shown the file that is there, and changes it.
-fn patch_what_exists(plan: &mut Plan, project: &Project) {
-    for step in
-        plan.steps.iter_mut().filter(|step| step.action == "create_file" && step.text("content").is_none())
-    {
-        if project.path(step.target()).is_ok_and(|path| project.absolute(&path).is_file()) {
-            step.action = "apply_patch".to_owned();
-            step.params.shift_remove("importedBy");
-        }
+#[derive(PartialEq)]
+pub(crate) enum Fault {
+    ForPlanner(String),
+    /// No other plan would be what was asked for.
+    ForUser(String),
+}
+
+impl Fault {
+    pub(crate) fn into_text(self) -> String {
+        let (Self::ForPlanner(text) | Self::ForUser(text)) = self;
+        text
     }
 }
 
-/// A file that is to import a new one needs a step, which planners often forget.
-fn add_importer_steps(plan: &mut Plan, project: &Project) {
-    for step in plan.steps.clone() {
-        for importer in texts(&step.params, "importedBy").filter_map(|path| project.path(path).ok()) {
-            let writes_it = |step: &Step| step.action.ends_with("_patch") || step.action == "create_file";
-            if plan
-                .steps
-                .iter()
-                .any(|other| writes_it(other) && project.path(other.target()).as_ref() == Ok(&importer))
-            {
-                continue;
-            }
-            let exports: Vec<_> = texts(&step.params, "exports").filter(|name| *name != "default").collect();
-            let what = if exports.is_empty() { step.target().to_owned() } else { exports.join(" and ") };
-            let params = [
-                ("path", json!(importer.as_str())),
-                ("codeDescription", json!(format!("Use {what} as the task says"))),
-            ];
-            let params = params.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-            plan.steps.push(Step {
-                action: "apply_patch".to_owned(),
-                phase: step.phase.clone(),
-                params,
-                ..Step::default()
-            });
-        }
+impl From<String> for Fault {
+    fn from(text: String) -> Self {
+        Self::ForPlanner(text)
     }
 }
 
-fn name_steps(plan: &mut Plan, prefix: &str) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let given = plan.steps.iter().filter_map(|step| step.step_id.clone());
-    let faults = given
-        .filter(|id| !taken.insert(id.clone()))
-        .map(|id| format!("two steps have the stepId `{id}`"))
-        .collect();
-    for step in plan.steps.iter_mut().filter(|step| step.step_id.is_none()) {
-        let file = step
-            .text("path")
-            .and_then(|path| path.rsplit('/').next()?.split('.').find(|part| !part.is_empty()));
-        let base = format!("{prefix}{}", file.unwrap_or(&step.action).to_lowercase());
-        let mut ids = (1..).map(|n| if n == 1 { base.clone() } else { format!("{base}-{n}") });
-        step.step_id = ids.find(|id| taken.insert(id.clone()));
-    }
-    faults
-}
-
-fn texts<'a>(params: &'a Map<String, Value>, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    params.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
-}
-
-struct Linter<'a> {
-    project: &'a Project,
-    scan: &'a Scan,
-    created: HashSet<ProjectPath>,
+pub(super) struct Linter<'a> {
+    pub(super) project: &'a Project,
+    pub(super) scan: Scan,
+    pub(super) by_model: bool,
+    skills: &'a Skills,
+    finished: BTreeSet<String>,
+    /// What some step of the plan makes, and what some step moves or deletes.
+    arriving: HashSet<ProjectPath>,
+    leaving: HashSet<ProjectPath>,
     /// An earlier command may have made, moved or removed any file.
     after_command: bool,
 }
 
+impl Session {
+    pub(crate) fn lint(&self, mut plan: Plan, origin: &Origin) -> Result<LintedPlan, Vec<Fault>> {
+        let (project, by_model) = (&self.project, !matches!(origin, Origin::Given));
+        let fewest =
+            usize::from(!matches!(origin, Origin::Heal(_) | Origin::Given) || plan.acceptance.is_empty());
+        if !(fewest..=MAX_PLAN_STEPS).contains(&plan.steps.len()) {
+            return Err(vec![
+                format!("the plan has {} steps, and must have 1 to {MAX_PLAN_STEPS}", plan.steps.len())
+                    .into(),
+            ]);
+        }
+        let finished = if by_model { BTreeSet::new() } else { self.progress().finished.clone() };
+        complete::patch_what_exists(&mut plan, project, |step| finished.contains(step.id()));
+        complete::add_importer_steps(&mut plan, project);
+        let prefix = if let Origin::Heal(heal) = origin { heal.id_prefix() } else { String::new() };
+        let mut faults: Vec<Fault> =
+            complete::name_steps(&mut plan, &prefix).into_iter().map(Fault::from).collect();
+
+        let paths = |of: fn(&Step) -> Option<&str>| {
+            plan.steps.iter().filter_map(of).filter_map(|path| project.path(path).ok()).collect()
+        };
+        let (arriving, leaving) = (paths(Step::makes), paths(Step::removes));
+        let skills = &self.host.skills;
+        let mut linter = Linter {
+            project,
+            scan: self.scan(),
+            by_model,
+            skills,
+            finished,
+            arriving,
+            leaving,
+            after_command: false,
+        };
+        let mut work = Vec::new();
+        for step in &mut plan.steps {
+            match linter.step(step) {
+                Ok(linted) => work.push(linted),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        let acceptance = acceptance::parse(&plan.acceptance).unwrap_or_else(|fault| {
+            faults.push(fault.into());
+            Vec::new()
+        });
+        if let Origin::Heal(heal) = origin {
+            faults.extend(heal.objections(&work, &acceptance).into_iter().map(Fault::from));
+            plan.steps.iter_mut().for_each(|step| step.phase = Some(heal.attempt.phase.clone()));
+        }
+        faults.dedup();
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        let prerequisites =
+            schedule::prerequisites(&plan.steps, &work).map_err(|fault| vec![fault.into()])?;
+        let plan = LintedPlan { plan, work, prerequisites, acceptance };
+        match (0..plan.work.len())
+            .find(|step| plan.work[*step].changes_files() && plan.waits_for_proof(*step))
+        {
+            Some(step) => Err(vec![
+                format!(
+                    "step `{}` would change a file after the checks; give it an earlier phase",
+                    plan.id(step)
+                )
+                .into(),
+            ]),
+            None => Ok(plan),
+        }
+    }
+}
+
 impl Linter<'_> {
-    fn step(&mut self, step: &mut Step) -> Result<Work, String> {
-        match step.action.as_str() {
-            "create_file" | "apply_patch" => self.file_step(step).map(Work::File),
+    fn step(&mut self, step: &mut Step) -> Result<Work, Fault> {
+        let skill = self.skills.for_action(&step.action);
+        skill.map_or(Ok(()), |skill| skill.check(step))?;
+        let is_web_tool =
+            |name: &str| frontagent_mcp_kit::web::catalogue().iter().any(|tool| tool["name"] == name);
+        Ok(match step.action.as_str() {
+            "create_file" | "apply_patch" => Work::File(self.file_step(step)?),
+            "move_file" => {
+                let (from, to) =
+                    (self.removable(step, "from")?, self.writable(step.text("to").unwrap_or_default())?);
+                let overwrite = step.params.get("overwrite") == Some(&json!(true));
+                if self.knows_disk(step)
+                    && self.project.absolute(&to).exists()
+                    && !overwrite
+                    && !self.leaving.contains(&to)
+                {
+                    return Err(format!("{to} exists, so {from} can't be moved there").into());
+                }
+                if holds_secrets(from.as_str()) && !holds_secrets(to.as_str()) {
+                    return Err(format!("{from} holds secrets, which {to} would not keep").into());
+                }
+                step.params.extend([
+                    ("from".to_owned(), json!(from.as_str())),
+                    ("to".to_owned(), json!(to.as_str())),
+                ]);
+                Work::Move { from, to, overwrite }
+            }
+            "delete_file" => {
+                let path = self.removable(step, "path")?;
+                step.params.insert("path".to_owned(), json!(path.as_str()));
+                Work::Delete(path)
+            }
             "run_command" => {
-                let work = command_lint::lint(step, self.project, self.scan)?;
-                self.after_command |= matches!(work, Work::Command { installs: None, .. });
-                Ok(work)
+                let work = self.command_step(step)?;
+                self.after_command |= work.may_touch_anything();
+                work
             }
-            "read_file"
-                if self.project.path(step.target()).is_ok_and(|path| holds_secrets(path.as_str())) =>
-            {
-                Err(format!("{} holds secrets, which no model may read", step.target()))
+            "git_commit" if !self.by_model => Work::Git(GitStep::Commit),
+            "git_push" if !self.by_model => Work::Git(GitStep::Push),
+            "open_pull_request" if !self.by_model => Work::Git(GitStep::PullRequest),
+            action if FILE_READS.contains(&action) => {
+                match self.project.path(step.text("path").unwrap_or_default()) {
+                    Ok(path) if holds_secrets(path.as_str()) => {
+                        return Err(format!("{path} holds secrets, which no model may read").into());
+                    }
+                    _ => Work::Look(Server::File),
+                }
             }
-            action if FILE_READS.contains(&action) => Ok(Work::Look(Server::File)),
-            action if BROWSER_READS.contains(&action) => Ok(Work::Look(Server::Web)),
+            action if !self.by_model && is_web_tool(action) => Work::Look(Server::Web),
             other => {
-                Err(format!("there is no action `{other}`; use create_file, apply_patch or run_command"))
+                let actions = "create_file, apply_patch, move_file, delete_file or run_command";
+                return Err(format!("there is no action `{other}`; use {actions}").into());
             }
+        })
+    }
+
+    /// Whether the disk is now as the step will find it.
+    fn knows_disk(&self, step: &Step) -> bool {
+        !self.after_command && !self.finished.contains(step.id())
+    }
+
+    fn unprotected(&self, given: &str) -> Result<ProjectPath, String> {
+        let path = self.project.path(given)?;
+        let protection = self
+            .project
+            .protection(path.as_str())
+            .or_else(|| self.project.protection(given.trim_start_matches("./")));
+        match protection {
+            Some(why) => Err(why),
+            None if path.as_str().is_empty() => Err(format!("`{given}` is the project itself")),
+            None => Ok(path),
+        }
+    }
+
+    fn removable(&self, step: &Step, key: &str) -> Result<ProjectPath, String> {
+        let given = step.text(key).unwrap_or_default();
+        let path = self.unprotected(given)?;
+        if self.project.root.join(given).is_symlink() {
+            return Err(format!("{given} is a link; use run_command for it"));
+        }
+        let is_missing =
+            self.knows_disk(step) && !self.project.absolute(&path).exists() && !self.arriving.contains(&path);
+        if is_missing { Err(format!("{path} doesn't exist")) } else { Ok(path) }
+    }
+
+    fn writable(&self, given: &str) -> Result<ProjectPath, String> {
+        let path = self.unprotected(given)?;
+        // No rewrite of the file could mend these.
+        let misplaced = Guard::new(&self.project.root, self.project.spec.clone()).check_path(path.as_str());
+        match misplaced.iter().find(|fault| fault.is_error() && !self.project.absolute(&path).exists()) {
+            Some(fault) => {
+                let help = fault.help.as_deref().unwrap_or_default();
+                Err(format!("{path} breaks {}: {}; {help}", fault.rule.name(), fault.message))
+            }
+            None => Ok(path),
         }
     }
 
     fn file_step(&self, step: &mut Step) -> Result<FileWork, String> {
         let given =
             step.text("path").ok_or_else(|| format!("{} needs a `path` in its params", step.action))?;
-        let path = self.project.path(given)?;
-        if let Some(why) = self
-            .project
-            .protection(path.as_str())
-            .or_else(|| self.project.protection(given.trim_start_matches("./")))
-        {
-            return Err(why);
-        }
+        let path = self.writable(given)?;
         let on_disk = self.project.absolute(&path);
         if on_disk.is_dir() || given.ends_with('/') {
             return Err(format!("`{given}` is a folder, not a file"));
         }
-        // No rewrite of the file could mend these.
-        let misplaced = Guard::new(&self.project.root, self.project.spec.clone()).check_path(path.as_str());
-        if let Some(fault) = misplaced.iter().find(|fault| fault.is_error() && !on_disk.exists()) {
-            let help = fault.help.as_deref().unwrap_or_default();
-            return Err(format!("{path} breaks {}: {}; {help}", fault.rule.name(), fault.message));
-        }
         let creates = step.action == "create_file";
-        let overwrites = step.params.get("overwrite") == Some(&json!(true));
-        if creates && on_disk.exists() && !overwrites && !self.after_command {
+        let may_replace = step.params.get("overwrite") == Some(&json!(true)) || self.leaving.contains(&path);
+        if creates && on_disk.exists() && !may_replace && self.knows_disk(step) {
             return Err(format!("{path} exists; change it with apply_patch, or set overwrite"));
         }
-        if !creates && !on_disk.exists() && !self.created.contains(&path) && !self.after_command {
+        let arrives =
+            self.arriving.iter().any(|made| std::path::Path::new(path.as_str()).starts_with(made.as_str()));
+        if !creates && !on_disk.exists() && !arrives && self.knows_disk(step) {
             return Err(format!(
                 "{path} doesn't exist; make it with create_file, or patch a file from the list"
             ));
         }
-        let source = source_of(step, creates)?;
-        if matches!(source, Source::Model) && holds_secrets(path.as_str()) && on_disk.exists() {
+        step.params.insert("path".to_owned(), json!(path.as_str()));
+        let skill = self.skills.for_action(&step.action);
+        let source = match source_of(step, creates)? {
+            Source::Model => {
+                skill.and_then(|skill| skill.generate(step)).map_or(Source::Model, Source::Content)
+            }
+            given => given,
+        };
+        if (self.by_model || matches!(source, Source::Model) && self.knows_disk(step))
+            && holds_secrets(path.as_str())
+            && on_disk.exists()
+        {
             return Err(format!("{path} holds secrets, which no model may read"));
         }
         let is_name =
             |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c));
-        let work = FileWork {
+        let importers = step.texts("importedBy").filter_map(|importer| self.project.path(importer).ok());
+        Ok(FileWork {
+            step_id: step.id().to_owned(),
             description: step
                 .text("codeDescription")
                 .or(step.description.as_deref())
                 .unwrap_or_default()
                 .to_owned(),
-            exports: texts(&step.params, "exports").filter(is_name).map(str::to_owned).collect(),
-            imported_by: texts(&step.params, "importedBy")
-                .filter_map(|importer| self.project.path(importer).ok())
-                .filter(|importer| *importer != path)
-                .collect(),
+            guidance: skill.map(|skill| skill.guidance(step)).unwrap_or_default(),
+            exports: step.texts("exports").filter(is_name).map(str::to_owned).collect(),
+            imported_by: importers.filter(|importer| *importer != path).collect(),
             source,
             path,
-        };
-        step.params.insert("path".to_owned(), json!(work.path.as_str()));
-        Ok(work)
+        })
     }
 }
 
 fn source_of(step: &Step, creates: bool) -> Result<Source, String> {
-    let code: Map<_, _> = step
-        .params
-        .clone()
-        .into_iter()
-        .filter(|(key, _)| ["path", "edits", "diff", "patches"].contains(&key.as_str()))
-        .collect();
+    let is_code = |(key, _): &(String, Value)| ["path", "edits", "diff", "patches"].contains(&key.as_str());
+    let code: Map<_, _> = step.params.clone().into_iter().filter(is_code).collect();
     match step.text("content") {
         _ if step.needs_code_generation == Some(true) => Ok(Source::Model),
         Some(content) if creates => Ok(Source::Content(content.to_owned())),

@@ -1,26 +1,37 @@
 //! A plan: JSON with no code in it. Nothing runs before it has been linted into [`Work`].
 
+mod acceptance;
 mod command_lint;
+mod complete;
 mod lint;
+pub(crate) mod look;
 mod planner;
+mod prompt;
+mod registry;
 mod schema;
+mod work;
 
-use frontagent_mcp_kit::file::ApplyPatch;
-use frontagent_mcp_kit::shell::RunCommand;
+pub(crate) use acceptance::{AcceptanceStep, Act, Screen, local_path};
+pub(crate) use command_lint::is_from_registry;
 use heck::ToLowerCamelCase;
-pub(crate) use lint::lint;
-pub(crate) use planner::Brief;
+pub(crate) use lint::Origin;
+pub(crate) use prompt::Brief;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+pub(crate) use work::{FileWork, GitStep, Install, LintedPlan, Source, Work};
 
-use crate::project::ProjectPath;
-use crate::{Error, Server};
+use crate::Error;
+
+pub(crate) const REPOSITORY_PHASE: &str = "repository";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Plan {
     #[serde(default)]
     pub summary: String,
+    /// The template that an empty folder starts from, before the first step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
     pub steps: Vec<Step>,
     /// What the browser must confirm, such as `{"open": "/cart"}` and `{"expect": "1 item"}`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -50,11 +61,24 @@ pub struct Step {
 }
 
 impl Plan {
+    pub fn new(summary: impl Into<String>, steps: Vec<Step>) -> Self {
+        Self { summary: summary.into(), steps, ..Self::default() }
+    }
+
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let invalid = |error: &dyn std::fmt::Display| Error::Input(format!("the plan is not valid: {error}"));
         let json =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
         serde_path_to_error::deserialize(with_usual_keys(json)).map_err(|error| invalid(&error))
+    }
+
+    /// Each acceptance step in words, such as `click "Add"`. Empty if any is not valid.
+    pub fn acceptance_in_words(&self) -> Vec<String> {
+        self.acceptance_steps().iter().map(ToString::to_string).collect()
+    }
+
+    pub(crate) fn acceptance_steps(&self) -> Vec<AcceptanceStep> {
+        acceptance::parse(&self.acceptance).unwrap_or_default()
     }
 }
 
@@ -75,66 +99,60 @@ fn with_usual_keys(json: Value) -> Value {
 }
 
 impl Step {
+    /// `params` is a JSON object.
+    pub fn new(action: impl Into<String>, params: Value) -> Self {
+        let params = if let Value::Object(params) = params { params } else { Map::new() };
+        Self { action: action.into(), params, ..Self::default() }
+    }
+
     /// The file, command or URL that it acts on.
     pub fn target(&self) -> &str {
-        ["path", "command", "url", "query", "pattern"]
-            .iter()
-            .find_map(|key| self.text(key))
-            .unwrap_or_default()
+        let keys = ["path", "from", "command", "url", "query", "pattern", "selector"];
+        keys.iter().find_map(|key| self.text(key)).unwrap_or_default()
     }
 
-    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+    /// One of its `params`, if that is a string.
+    pub fn text(&self, key: &str) -> Option<&str> {
         self.params.get(key)?.as_str()
     }
-}
 
-/// A plan that has passed the lint. Every step has its id, and `work[n]` is `plan.steps[n]`.
-pub(crate) struct LintedPlan {
-    pub(crate) plan: Plan,
-    pub(crate) work: Vec<Work>,
-    /// For each step, the steps that must finish first.
-    pub(crate) prerequisites: Vec<Vec<usize>>,
-}
-
-impl LintedPlan {
-    pub(crate) fn id(&self, step: usize) -> &str {
-        self.plan.steps[step].step_id.as_deref().unwrap_or_default()
+    pub(crate) fn texts(&self, key: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.params.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
     }
 
-    pub(crate) fn files(&self) -> impl Iterator<Item = &FileWork> {
-        self.work.iter().filter_map(Work::file)
+    pub(crate) fn id(&self) -> &str {
+        self.step_id.as_deref().unwrap_or_default()
     }
-}
 
-pub(crate) enum Work {
-    File(FileWork),
-    /// `installs` is `Some` for a package manager's install, with the packages that it adds.
-    Command {
-        command: RunCommand,
-        installs: Option<Vec<String>>,
-    },
-    /// A tool that changes nothing.
-    Look(Server),
-}
-
-impl Work {
-    pub(crate) fn file(&self) -> Option<&FileWork> {
-        if let Self::File(file) = self { Some(file) } else { None }
+    pub(crate) fn is_for_repository(&self) -> bool {
+        ["git_commit", "git_push", "open_pull_request"].contains(&self.action.as_str())
+            || self.phase.as_ref().is_some_and(|phase| phase.trim().eq_ignore_ascii_case(REPOSITORY_PHASE))
     }
-}
 
-pub(crate) struct FileWork {
-    pub(crate) path: ProjectPath,
-    pub(crate) description: String,
-    pub(crate) source: Source,
-    /// Names that other steps count on.
-    pub(crate) exports: Vec<String>,
-    /// Files that must come to use this one.
-    pub(crate) imported_by: Vec<ProjectPath>,
-}
+    /// In one line, for a prompt.
+    pub(crate) fn outline(&self) -> String {
+        let to = self.text("to").map(|to| format!(" to {to}")).unwrap_or_default();
+        let exports: Vec<_> = self.texts("exports").collect();
+        let exports =
+            if exports.is_empty() { String::new() } else { format!(" (exports {})", exports.join(", ")) };
+        let about =
+            self.text("codeDescription").or(self.description.as_deref()).map(|about| format!(": {about}"));
+        format!("- {} {}{to}{exports}{}", self.action, self.target(), about.unwrap_or_default())
+    }
 
-pub(crate) enum Source {
-    Model,
-    Content(String),
-    Patch(ApplyPatch),
+    fn writes_file(&self) -> bool {
+        ["create_file", "apply_patch"].contains(&self.action.as_str())
+    }
+
+    fn makes(&self) -> Option<&str> {
+        match self.action.as_str() {
+            "create_file" => self.text("path"),
+            "move_file" => self.text("to"),
+            _ => None,
+        }
+    }
+
+    fn removes(&self) -> Option<&str> {
+        ["move_file", "delete_file"].contains(&self.action.as_str()).then(|| self.target())
+    }
 }

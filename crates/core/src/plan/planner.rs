@@ -1,158 +1,131 @@
 //! Asking for a plan until one passes the lint.
 
-use frontagent_llm::{Message, Request, structured};
+use frontagent_llm::{Message, Reply, structured};
+use serde_json::Value;
 
-use super::schema::{Choices, plan_schema};
-use super::{LintedPlan, Plan, lint};
-use crate::generate::fenced;
-use crate::limits::MAX_PLAN_ATTEMPTS;
-use crate::model::Model;
-use crate::scan::map::{self, MappedFile};
+use super::lint::{Fault, Origin};
+use super::look::wanted_looks;
+use super::{Brief, LintedPlan, Plan, schema, with_usual_keys};
+use crate::limits::{MAX_LOOK_ROUNDS, MAX_PLAN_ATTEMPTS};
 use crate::session::Session;
-use crate::{Error, Event};
+use crate::{Delivery, Error, Event};
 
-/// What a plan is wanted for.
-pub(crate) enum Brief<'a> {
-    Task,
-    /// `changed` is what the run has written so far. `repeated` means that the last fix changed nothing.
-    Heal {
-        attempt: usize,
-        failure: &'a str,
-        changed: &'a [String],
-        repeated: bool,
-    },
+/// A plan from the model, with what it said beside it.
+pub(crate) struct Drafted {
+    pub(crate) plan: LintedPlan,
+    pub(crate) delivery: Delivery,
+    /// The failed steps that a heal makes needless.
+    pub(crate) replaces: Vec<String>,
 }
 
 impl Session {
-    pub(crate) async fn request_plan(&self, brief: &Brief<'_>) -> Result<LintedPlan, Error> {
-        let mut request = self.plan_request(self.model()?, brief);
-        let (opening, mut faults) = (request.messages.len(), Vec::new());
-        let id_prefix =
-            if let Brief::Heal { attempt, .. } = brief { format!("heal{attempt}-") } else { String::new() };
-        for attempt in 0..MAX_PLAN_ATTEMPTS {
-            let reply = self.ask_model(request.clone(), attempt).await?;
-            let linted = match structured::parse::<Plan>(&reply.text) {
-                _ if reply.cut_off => Err(vec!["the reply was cut off; make the plan shorter".to_owned()]),
-                Err(error) => Err(vec![format!("the reply is not a plan: {error}")]),
-                Ok(plan) => lint(plan, &self.project, &self.scan(), &id_prefix),
-            };
-            faults = match linted {
-                Ok(plan) => return Ok(plan),
-                Err(faults) => faults,
+    /// The given plan or the model's, with the steps of each phase skill, in the order in which it will run.
+    pub(crate) async fn make_plan(&self) -> Result<Plan, Error> {
+        let mut task = self.task.clone();
+        let mut plan = match self.options.plan.clone() {
+            Some(given) => given,
+            None => {
+                let drafted = self.request_plan(&Brief::Task).await?;
+                if task.speaks_of_git() {
+                    task.delivery = task.delivery.max(drafted.delivery);
+                }
+                drafted.plan.plan
+            }
+        };
+        self.host.skills.add_phases(&task, &mut plan);
+        let linted = self.lint_again(plan)?;
+        let invented =
+            if self.options.plan.is_some() { self.invented_by(&linted).await? } else { Vec::new() };
+        if invented.is_empty() { Ok(linted.in_run_order()) } else { Err(unrunnable(&invented)) }
+    }
+
+    /// For a plan that no model will mend: the user's own, or one from the journal.
+    pub(crate) fn lint_again(&self, plan: Plan) -> Result<LintedPlan, Error> {
+        self.lint(plan, &Origin::Given)
+            .map_err(|faults| unrunnable(&faults.into_iter().map(Fault::into_text).collect::<Vec<_>>()))
+    }
+
+    pub(crate) async fn request_plan(&self, brief: &Brief<'_>) -> Result<Drafted, Error> {
+        let model = self.model()?;
+        let mut request = self.plan_request(model, brief);
+        let (mut opening, mut attempts, mut rounds) = (request.messages.len(), 0, 0);
+        loop {
+            let reply = self.ask_model(request.clone(), attempts).await?;
+            request.messages.truncate(opening);
+            let json = json_of(&reply);
+            let has_steps = |json: &&Value| json["steps"].as_array().is_some_and(|steps| !steps.is_empty());
+            let looks =
+                json.as_ref().ok().filter(|json| !has_steps(json)).map(wanted_looks).unwrap_or_default();
+            if !looks.is_empty() && rounds < MAX_LOOK_ROUNDS {
+                rounds += 1;
+                let seen = self.look_around(model, &looks, rounds == MAX_LOOK_ROUNDS).await?;
+                request.messages.extend([Message::Assistant(reply.text), Message::User(seen)]);
+                opening = request.messages.len();
+                continue;
+            }
+            let faults = match json {
+                _ if !looks.is_empty() => {
+                    vec!["there is no more looking; plan with what you have seen".to_owned()]
+                }
+                Err(fault) => vec![fault],
+                Ok(json) => match self.accept(json, brief).await? {
+                    Ok(drafted) => return Ok(drafted),
+                    Err(faults) => faults,
+                },
             };
             self.emit(Event::PlanRefused { faults: faults.clone() })?;
-            request.messages.truncate(opening);
+            attempts += 1;
+            if attempts == MAX_PLAN_ATTEMPTS {
+                return Err(Error::Failed(format!(
+                    "the model gave no plan that can run: {}",
+                    faults.join("; ")
+                )));
+            }
             request.messages.extend((!reply.cut_off).then_some(Message::Assistant(reply.text)));
             request.messages.push(Message::User(format!(
                 "That plan can't run:\n- {}\nSend the whole plan again, mended.",
                 faults.join("\n- ")
             )));
         }
-        Err(Error::Failed(format!("the model gave no plan that can run: {}", faults.join("; "))))
     }
 
-    fn plan_request(&self, model: &Model, brief: &Brief) -> Request {
-        let task = &self.options.task;
-        let (purpose, subject, ask) = match brief {
-            Brief::Task => ("plan", task.clone(), format!("Task: {task}")),
-            Brief::Heal { failure, changed, repeated, .. } => {
-                let again = if *repeated {
-                    "\nThe last fix did not help, so try another file or another approach."
-                } else {
-                    ""
-                };
-                let done = format!("This was done: {task}\nIt changed: {}", changed.join(", "));
-                (
-                    "heal",
-                    format!("{failure} {}", changed.join(" ")),
-                    format!("{done}\n\nTask: Fix this failure.\n{failure}{again}"),
-                )
+    /// The inner error holds the faults for the model to mend.
+    async fn accept(&self, json: Value, brief: &Brief<'_>) -> Result<Result<Drafted, Vec<String>>, Error> {
+        let delivery = serde_json::from_value(json["repository"].clone()).unwrap_or_default();
+        let replaces = serde_json::from_value(json["replaces"].clone()).unwrap_or_default();
+        let plan = match serde_path_to_error::deserialize::<_, Plan>(json) {
+            Ok(plan) => Plan { template: None, ..plan },
+            Err(error) => return Ok(Err(vec![format!("the reply is not a plan: {error}")])),
+        };
+        let origin = match brief {
+            Brief::Task => Origin::Model,
+            Brief::Heal(heal) => Origin::Heal(heal),
+        };
+        match self.lint(plan, &origin) {
+            Ok(plan) => {
+                let invented = self.invented_by(&plan).await?;
+                Ok(if invented.is_empty() { Ok(Drafted { plan, delivery, replaces }) } else { Err(invented) })
             }
-        };
-        let files = map::ranked(&self.guard(), &subject);
-        let files: Vec<_> = files
-            .iter()
-            .filter(|file| {
-                !model.is_compact() || !file.is_asset && self.project.protection(&file.path).is_none()
-            })
-            .collect();
-        let named: Vec<_> =
-            files.iter().filter(|file| file.named).map(|file| file.path.as_str()).take(12).collect();
-        let names = match brief {
-            Brief::Heal { .. } if !model.is_compact() => "\nPlan the smallest fix.".to_owned(),
-            _ if named.is_empty() => String::new(),
-            _ => format!("\nIt names: {}", named.join(", ")),
-        };
-
-        let mut system = include_str!("planner.md").trim_end().to_owned();
-        let (shown, choices) = if model.is_compact() {
-            let mut budget = model.project_budget();
-            let mut listed: Vec<_> =
-                files.iter().map(|file| file.path.as_str()).take_while(|path| budget.admits(path)).collect();
-            listed.sort_unstable();
-            let choices = Choices {
-                patchable: match brief {
-                    Brief::Heal { repeated: true, .. } if !named.is_empty() => named,
-                    // Given a choice, a small model mends the wrong file.
-                    Brief::Heal { failure, .. } => {
-                        let blamed = named.iter().filter_map(|path| Some((failure.find(path)?, *path))).min();
-                        blamed.map(|(_, path)| vec![path]).unwrap_or(if named.is_empty() {
-                            listed.clone()
-                        } else {
-                            named
-                        })
-                    }
-                    Brief::Task => listed.clone(),
-                },
-                may_create: matches!(brief, Brief::Task),
-                may_install: self.project.protection("package.json").is_none(),
-            };
-            (format!("Files:\n{}", listed.join("\n")), Some(choices))
-        } else {
-            let scan = self.scan();
-            let project =
-                format!("{} Its package manager is {}.", scan.description(true), scan.package_manager);
-            system = format!(
-                "{system}\n\n{}\n{project}{}",
-                include_str!("planner-detail.md"),
-                self.spec_for_prompt(model)
-            );
-            (self.map_with_contents(model, &files, matches!(brief, Brief::Heal { .. })), None)
-        };
-
-        let examples = include_str!("examples.md")
-            .trim_end()
-            .split("\n---\n")
-            .zip([Message::User, Message::Assistant].into_iter().cycle());
-        let mut messages = vec![Message::System(system)];
-        messages.extend(examples.map(|(text, role)| role(text.to_owned())));
-        let lead = if model.is_compact() { "" } else { "Those were examples. This is the real project.\n\n" };
-        messages.push(Message::User(format!("{lead}{shown}\n\n{ask}{names}")));
-        Request { purpose, messages, schema: Some(plan_schema(choices.as_ref())), ..Request::default() }
-    }
-
-    /// The files with their exports, then the text of those that matter most.
-    fn map_with_contents(&self, model: &Model, files: &[&MappedFile], only_named: bool) -> String {
-        let mut budget = model.project_budget();
-        let mut for_map = budget.half();
-        let mut lines: Vec<_> =
-            files.iter().map(|file| file.line()).take_while(|line| for_map.admits(line)).collect();
-        lines.sort_unstable();
-        if lines.len() < files.len() {
-            lines.push(format!("and {} more", files.len() - lines.len()));
+            Err(faults) => {
+                let mendable = faults.into_iter().map(|fault| match fault {
+                    Fault::ForPlanner(text) => Ok(text),
+                    Fault::ForUser(text) => Err(Error::Stopped(text)),
+                });
+                Ok(Err(mendable.collect::<Result<_, _>>()?))
+            }
         }
-        let readable = files
-            .iter()
-            .filter(|file| {
-                !file.is_asset && (file.named || !only_named && self.project.protection(&file.path).is_none())
-            })
-            .take(40);
-        let texts = readable.filter_map(|file| {
-            Some(fenced(&file.path, &std::fs::read_to_string(self.project.root.join(&file.path)).ok()?))
-        });
-        let texts: Vec<_> = texts.filter(|text| budget.admits(text)).collect();
-        format!("Files, with their exports:\n{}\n\n{}", lines.join("\n"), texts.join("\n\n"))
-            .trim_end()
-            .to_owned()
     }
+}
+
+fn json_of(reply: &Reply) -> Result<Value, String> {
+    if reply.cut_off {
+        return Err("the reply was cut off; make the plan shorter".to_owned());
+    }
+    let json =
+        structured::parse_value(&reply.text).map_err(|error| format!("the reply is not a plan: {error}"))?;
+    Ok(with_usual_keys(structured::normalised(with_usual_keys(json), &schema::plan_schema(false))))
+}
+
+fn unrunnable(faults: &[String]) -> Error {
+    Error::Input(format!("the plan can't run:\n{}", faults.join("\n")))
 }

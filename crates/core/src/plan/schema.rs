@@ -7,8 +7,20 @@ use serde_json::{Value, json};
 
 #[derive(JsonSchema)]
 struct Draft {
+    look: Vec<Look>,
     summary: String,
     steps: Vec<DraftStep>,
+    acceptance: Vec<Acceptance>,
+    repository: Repository,
+    replaces: Vec<String>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+enum Look {
+    Read(String),
+    Search(String),
+    List(String),
 }
 
 #[derive(JsonSchema)]
@@ -17,6 +29,37 @@ enum DraftStep {
     CreateFile { path: String, code_description: String, exports: Vec<String>, imported_by: Vec<String> },
     ApplyPatch { path: String, code_description: String },
     RunCommand { command: String },
+    MoveFile { from: String, to: String },
+    DeleteFile { path: String },
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, rename_all_fields = "camelCase")]
+enum Acceptance {
+    Open { open: String },
+    Click { click: String },
+    ClickOnOne { click: String, only: Screen },
+    Type { r#type: String, text: String },
+    Press { press: String },
+    Expect { expect: String },
+    ExpectOnOne { expect: String, only: Screen },
+    ExpectNo { expect_no: String },
+    ExpectUrl { expect_url: String },
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+enum Screen {
+    Desktop,
+    Phone,
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "snake_case")]
+enum Repository {
+    None,
+    Commit,
+    PullRequest,
 }
 
 /// What a small model may choose from. It can't invent what it can't spell.
@@ -26,9 +69,12 @@ pub(super) struct Choices<'a> {
     pub(super) may_install: bool,
 }
 
-pub(super) fn plan_schema(choices: Option<&Choices>) -> Value {
-    let mut schema = strict_schema::<Draft>();
-    let Some(choices) = choices else { return schema };
+pub(super) fn plan_schema(is_heal: bool) -> Value {
+    without(&[if is_heal { "repository" } else { "replaces" }])
+}
+
+pub(super) fn compact_schema(choices: &Choices) -> Value {
+    let mut schema = without(&["look", "acceptance", "repository", "replaces"]);
     let steps = &mut schema["properties"]["steps"];
     let [mut create, mut patch, command] = [0, 1, 2].map(|kind| steps["items"]["anyOf"][kind].take());
     let can_patch = !choices.patchable.is_empty();
@@ -42,5 +88,14 @@ pub(super) fn plan_schema(choices: Option<&Choices>) -> Value {
     steps["items"]["anyOf"] =
         allowed.into_iter().filter_map(|(kind, allowed)| allowed.then_some(kind)).collect();
     steps["minItems"] = json!(1);
+    schema
+}
+
+fn without(fields: &[&str]) -> Value {
+    let mut schema = strict_schema::<Draft>();
+    if let Some(properties) = schema["properties"].as_object_mut() {
+        properties.retain(|name, _| !fields.contains(&name.as_str()));
+        schema["required"] = json!(properties.keys().cloned().collect::<Vec<_>>());
+    }
     schema
 }

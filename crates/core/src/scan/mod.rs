@@ -7,7 +7,10 @@ use std::path::Path;
 
 use frontagent_guard::{Guard, Manifest};
 
-use crate::Error;
+use crate::lessons::Lessons;
+use crate::{Check, Error};
+
+pub(crate) const PACKAGE_MANAGERS: [&str; 4] = ["npm", "pnpm", "yarn", "bun"];
 
 /// Packages that say most about how code is written here.
 const STACK: [&str; 13] = [
@@ -48,14 +51,18 @@ pub(crate) struct Scan {
     pub(crate) install: Option<String>,
     pub(crate) type_check: Option<String>,
     pub(crate) build: Option<String>,
+    pub(crate) test: Option<String>,
     pub(crate) dev: Option<String>,
+    /// Yarn's, which has no `node_modules`.
+    pub(crate) is_plug_and_play: bool,
     pub(crate) has_page: bool,
 }
 
 impl Scan {
-    pub(crate) fn of(root: &Path, guard: &Guard) -> Result<Self, Error> {
+    pub(crate) fn of(root: &Path, guard: &Guard, preferred_manager: Option<&str>) -> Result<Self, Error> {
         let manifest = read_manifest(root)?;
-        let (package_manager, locked) = package_manager(root, &manifest);
+        let (package_manager, locked) = package_manager(root, &manifest, preferred_manager)?;
+        let lessons = Lessons::of(root);
         let script =
             |names: &[&'static str]| names.iter().copied().find(|name| manifest.scripts.contains_key(*name));
         let run = |name| format!("{package_manager} run {name}");
@@ -71,8 +78,11 @@ impl Scan {
             || root.join("public/index.html").is_file();
         // Without a page, `start` is more likely to run a script once than to serve anything.
         let dev = script(if has_page { &["dev", "start", "serve"] } else { &["dev"] });
+        let is_plug_and_play = root.ancestors().any(|folder| folder.join(".pnp.cjs").is_file());
+        let test = script(&["test:unit", "test"])
+            .filter(|name| !manifest.scripts[*name].contains("no test specified"));
         let installed = manifest.dependencies.is_empty()
-            || root.ancestors().any(|folder| folder.join(".pnp.cjs").is_file())
+            || is_plug_and_play
             || manifest.dependencies.keys().any(|package| guard.installed_version(package).is_some());
         let install = if package_manager == "npm" && locked {
             "npm ci".to_owned()
@@ -85,12 +95,19 @@ impl Scan {
                 dev.map(|name| manifest.scripts[name].as_str()),
                 &manifest,
             ),
-            install: (!installed).then_some(install),
-            type_check: script(&["typecheck", "type-check", "check-types", "check:types", "tsc"])
-                .map(run)
+            install: (!installed).then(|| lessons.command("install").unwrap_or(install)),
+            type_check: lessons
+                .command("types")
+                .or(script(&["typecheck", "type-check", "check-types", "check:types", "tsc"]).map(run))
+                .or(script(&["check"])
+                    .filter(|name| manifest.scripts[*name].contains("svelte-check"))
+                    .map(run))
                 .or_else(|| compiler_check(root, &manifest, package_manager)),
-            build: script(&["build"]).map(run),
-            dev: dev.map(run),
+            build: lessons.command("build").or(script(&["build"]).map(run)),
+            // Test runners then run once, and neither watch nor write snapshots.
+            test: lessons.command("tests").or(test.map(|name| format!("CI=true {}", run(name)))),
+            dev: lessons.command("dev").or(dev.map(run)),
+            is_plug_and_play,
             stack,
             strict_flags: strict_flags(root),
             package_manager,
@@ -101,7 +118,20 @@ impl Scan {
 
     /// Everything that verifying would run.
     pub(crate) fn commands(&self) -> Vec<String> {
-        [&self.install, &self.type_check, &self.build, &self.dev].into_iter().flatten().cloned().collect()
+        [&self.install, &self.type_check, &self.build, &self.test, &self.dev]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
+    }
+
+    pub(crate) fn script(&self, check: Check) -> Option<&str> {
+        match check {
+            Check::Types => self.type_check.as_deref(),
+            Check::Build => self.build.as_deref(),
+            Check::Tests => self.test.as_deref(),
+            _ => None,
+        }
     }
 
     /// The stack and the other packages, for a prompt.
@@ -143,7 +173,11 @@ fn read_manifest(root: &Path) -> Result<Manifest, Error> {
 }
 
 /// Its name, and whether a lockfile gave it away.
-fn package_manager(root: &Path, manifest: &Manifest) -> (&'static str, bool) {
+fn package_manager(
+    root: &Path,
+    manifest: &Manifest,
+    preferred: Option<&str>,
+) -> Result<(&'static str, bool), Error> {
     const LOCKFILES: [(&str, &str); 5] = [
         ("pnpm-lock.yaml", "pnpm"),
         ("yarn.lock", "yarn"),
@@ -154,10 +188,15 @@ fn package_manager(root: &Path, manifest: &Manifest) -> (&'static str, bool) {
     let named = manifest.package_manager.as_deref().and_then(|field| field.split('@').next());
     let candidates =
         || LOCKFILES.into_iter().filter(|(_, manager)| named.is_none_or(|named| named == *manager));
-    match root.ancestors().find_map(|folder| candidates().find(|(file, _)| folder.join(file).is_file())) {
+    let known = |name: &str| PACKAGE_MANAGERS.into_iter().find(|manager| manager.eq_ignore_ascii_case(name));
+    let unknown = |name| {
+        Error::Input(format!("there is no package manager `{name}`. Use {}", PACKAGE_MANAGERS.join(", ")))
+    };
+    let preferred = preferred.map(|name| known(name).ok_or_else(|| unknown(name))).transpose()?;
+    Ok(match root.ancestors().find_map(|folder| candidates().find(|(file, _)| folder.join(file).is_file())) {
         Some((_, manager)) => (manager, true),
-        None => (candidates().next_back().map_or("npm", |(_, manager)| manager), false),
-    }
+        None => (named.and_then(known).or(preferred).unwrap_or("npm"), false),
+    })
 }
 
 fn compiler_check(root: &Path, manifest: &Manifest, package_manager: &str) -> Option<String> {

@@ -1,38 +1,270 @@
-//! A plan's `open` and `expect` steps. One that needs a click or typing is reported as not run.
+//! Following a plan's acceptance steps in the browser.
 
-use super::browser::Page;
-use crate::{Check, CheckOutcome, CheckResult, Plan};
+use std::time::{Duration, Instant};
 
-/// The pages to open: the first, then each that the plan names.
-pub(super) fn paths(plan: &Plan) -> Vec<String> {
-    let opened = plan.acceptance.iter().filter_map(|step| step.get("open")?.as_str());
-    std::iter::once("/").chain(opened).map(str::to_owned).collect()
+use frontagent_mcp_kit::client::CallError;
+use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_mcp_kit::web::{
+    BrowserClick, BrowserEvaluate, BrowserPressKey, BrowserSelect, BrowserType, GetInteractiveElements,
+    GetPageStructure,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::controls::{Control, controls_in, menu_button, named};
+use super::page::without_refs;
+use super::tour::{Tour, Tourist};
+use crate::limits::ACCEPTANCE_PATIENCE;
+use crate::plan::{AcceptanceStep, Act, Screen};
+use crate::{Check, CheckOutcome, CheckResult, Problem};
+
+/// The steps at one width.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Flow {
+    pub(super) screen: Screen,
+    /// What was really done, with the controls that the names came to.
+    pub(super) deeds: Vec<Deed>,
+    failure: Option<String>,
 }
 
-/// `pages` are those of [`paths`], or none if the browser couldn't show them.
-pub(super) fn judge(plan: &Plan, pages: &[Page]) -> CheckResult {
-    let result = |outcome, detail: String| CheckResult::new(Check::Acceptance, outcome, detail);
-    let mut pages = pages.iter();
-    let Some(mut page) = pages.next() else {
-        return result(CheckOutcome::Unavailable, "no page could be opened".to_owned());
-    };
-    for step in &plan.acceptance {
-        if step.get("open").is_some_and(|path| path.is_string()) {
-            page = pages.next().unwrap_or(page);
-        } else if let Some(text) = step.get("expect").and_then(|text| text.as_str()) {
-            if !page.outline.replace("\\\"", "\"").to_lowercase().contains(&text.to_lowercase()) {
-                return result(
-                    CheckOutcome::Failed,
-                    format!("The page at {} doesn't show \"{text}\".", page.url.path()),
-                );
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Deed {
+    Opened(String),
+    Clicked(Control),
+    Typed(Control, String),
+    Selected(Control, String),
+    Pressed(String),
+    /// Each of these holds the source of a JavaScript regular expression.
+    SawText(String),
+    /// In a label, a field's value, a frame or a shadow root.
+    SawName(String),
+    SawNo(String),
+    WasAt(String),
+}
+
+impl Flow {
+    pub(super) fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    /// Whether it has left the first page as it loaded.
+    pub(super) fn has_moved(&self) -> bool {
+        let is_look = |deed: &Deed| {
+            matches!(deed, Deed::SawText(_) | Deed::SawName(_) | Deed::SawNo(_) | Deed::WasAt(_))
+        };
+        !self.deeds.iter().skip(1).all(is_look)
+    }
+}
+
+/// The inner error says why the step doesn't hold.
+type Tried = Result<Result<(), String>, CallError>;
+
+impl Tourist<'_> {
+    /// The page at `start` is open already.
+    pub(super) async fn follow(&mut self, start: &str, steps: &[&AcceptanceStep]) -> Result<Flow, CallError> {
+        let mut flow =
+            Flow { screen: self.screen, deeds: vec![Deed::Opened(start.to_owned())], failure: None };
+        for (index, step) in steps.iter().enumerate() {
+            if let Act::Open(path) = &step.act {
+                if index > 0 || path != start {
+                    self.open(path).await?;
+                    flow.deeds.push(Deed::Opened(path.clone()));
+                }
+                continue;
             }
-        } else {
-            let step = serde_json::Value::Object(step.clone());
-            return result(
-                CheckOutcome::Unavailable,
-                format!("{step} and the steps after it were not run: only open and expect can be"),
-            );
+            // Before the change the steps are expected to fail. The pages that they open are still worth seeing.
+            if flow.has_failed() {
+                continue;
+            }
+            if let Err(why) = self.patiently(&step.act, &mut flow.deeds).await? {
+                let page = self.session.servers.call(GetPageStructure::default()).await?.typed.outline;
+                let (number, page) = (index + 1, shorten(&without_refs(&page), 1_800));
+                flow.failure = Some(format!(
+                    "At {} width, step {number} ({step}) doesn't hold: {why}. The page shows:\n{page}",
+                    self.screen.name()
+                ));
+            }
+            self.collect_errors(&format!("after the step `{}`", step.act), flow.has_moved()).await?;
+            if flow.has_failed() && !self.is_baseline {
+                break;
+            }
+        }
+        Ok(flow)
+    }
+
+    async fn patiently(&self, act: &Act, deeds: &mut Vec<Deed>) -> Tried {
+        let patience = if self.is_baseline { ACCEPTANCE_PATIENCE / 10 } else { ACCEPTANCE_PATIENCE };
+        let (started, mut may_open_menu) =
+            (Instant::now(), self.screen == Screen::Phone && matches!(act, Act::Click(_)));
+        loop {
+            let outcome = self.attempt(act, deeds).await?;
+            if outcome.is_ok() || started.elapsed() > patience && !may_open_menu {
+                return Ok(outcome);
+            }
+            if may_open_menu && started.elapsed() > patience / 5 {
+                may_open_menu = false;
+                if let Some(menu) = menu_button(&self.controls(None).await?) {
+                    drop(self.use_control(menu, None, deeds).await?);
+                }
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
         }
     }
-    result(CheckOutcome::Passed, frontagent_mcp_kit::text::count(plan.acceptance.len(), "step"))
+
+    async fn attempt(&self, act: &Act, deeds: &mut Vec<Deed>) -> Tried {
+        let (deed, why_not) = match act {
+            Act::Click(name) => return self.use_named(name, None, deeds).await,
+            Act::Type { field, text } => return self.use_named(field, Some(text), deeds).await,
+            Act::Open(_) => return Ok(Ok(())),
+            Act::Press(key) => {
+                match self.session.servers.call(BrowserPressKey { key: key.clone(), selector: None }).await {
+                    Ok(visit) => self
+                        .answer_dialogs(visit.typed, true)
+                        .await
+                        .map(|()| (Some(Deed::Pressed(key.clone())), String::new()))?,
+                    Err(error) => (None, error.to_string()),
+                }
+            }
+            Act::Expect(text) => (self.find_text(text).await?, "the page doesn't show that text".to_owned()),
+            Act::ExpectNo(text) => {
+                let is_shown = self.find_text(text).await?.is_some();
+                (
+                    (!is_shown).then(|| Deed::SawNo(text_pattern(text))),
+                    "the page still shows that text".to_owned(),
+                )
+            }
+            Act::ExpectUrl(path) => {
+                let relative = path.strip_prefix(self.base.path()).unwrap_or(path).trim_matches('/');
+                let source = format!(
+                    "^https?://[^/]+{}(#/)?{}/?([?#&]|$)",
+                    escaped(self.base.path()),
+                    escaped(relative.trim_start_matches("#/"))
+                );
+                let at = self.evaluate(&format!("(url => new RegExp({}).test(url) || url.slice(location.origin.length))(decodeURI(location.href))", json!(source))).await?;
+                (
+                    (at == true).then_some(Deed::WasAt(source)),
+                    format!("the browser is at {}", at.as_str().unwrap_or_default()),
+                )
+            }
+        };
+        Ok(deed.map(|deed| deeds.push(deed)).ok_or(why_not))
+    }
+
+    async fn use_named(&self, name: &str, text: Option<&String>, deeds: &mut Vec<Deed>) -> Tried {
+        let mut controls = self.controls(None).await?;
+        if named(&controls, name, text.is_some()).is_empty() {
+            // A long list is folded.
+            controls = self.controls(Some(name)).await?;
+        }
+        let mut outcome =
+            Err(format!("no {} has that name", if text.is_some() { "field" } else { "button or link" }));
+        // The first may lie under a dialog that holds the second.
+        for control in named(&controls, name, text.is_some()).into_iter().take(2) {
+            outcome = self.use_control(control, text, deeds).await?;
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        Ok(outcome)
+    }
+
+    async fn use_control(&self, control: &Control, text: Option<&String>, deeds: &mut Vec<Deed>) -> Tried {
+        let (servers, selector) = (&self.session.servers, control.reference.clone());
+        let (answer, deed) = match text {
+            None => (
+                servers.call(BrowserClick { selector, ..BrowserClick::default() }).await,
+                Deed::Clicked(control.clone()),
+            ),
+            Some(text) => {
+                let choose = BrowserSelect { selector: selector.clone(), values: vec![text.clone()] };
+                let chosen = if control.role.ends_with("bobox") || control.role == "listbox" {
+                    servers.call(choose).await.ok()
+                } else {
+                    None
+                };
+                match chosen {
+                    Some(answer) => (Ok(answer), Deed::Selected(control.clone(), text.clone())),
+                    None => {
+                        let typing = BrowserType { selector, text: text.clone(), submit: false };
+                        (servers.call(typing).await, Deed::Typed(control.clone(), text.clone()))
+                    }
+                }
+            }
+        };
+        match answer {
+            Ok(visit) => self.answer_dialogs(visit.typed, true).await.map(|()| Ok(deeds.push(deed))),
+            Err(CallError::Failed(why)) => Ok(Err(without_refs(&why))),
+            Err(other) => Err(other),
+        }
+    }
+
+    async fn controls(&self, filter: Option<&str>) -> Result<Vec<Control>, CallError> {
+        let wanted =
+            GetInteractiveElements { filter: filter.map(str::to_owned), ..GetInteractiveElements::default() };
+        Ok(controls_in(&self.session.servers.call(wanted).await?.typed.outline))
+    }
+
+    async fn find_text(&self, text: &str) -> Result<Option<Deed>, CallError> {
+        let source = text_pattern(text);
+        let matches = |subject: String| format!("new RegExp({}, 'i').test({subject})", json!(source));
+        if self.evaluate(&matches("document.body.innerText".to_owned())).await? == true {
+            return Ok(Some(Deed::SawText(source)));
+        }
+        let outline = self.session.servers.call(GetPageStructure::default()).await?.typed.outline;
+        let is_named = self.evaluate(&matches(json!(words_of(&outline)).to_string())).await? == true;
+        Ok(is_named.then_some(Deed::SawName(source)))
+    }
+
+    async fn evaluate(&self, expression: &str) -> Result<serde_json::Value, CallError> {
+        Ok(self
+            .session
+            .servers
+            .call(BrowserEvaluate { expression: expression.to_owned() })
+            .await?
+            .typed
+            .value)
+    }
+}
+
+/// What a snapshot quotes, and its plain text. Its own words, such as `button`, are no part of the page.
+fn words_of(outline: &str) -> String {
+    let words = outline.lines().map(str::trim).map(|line| match line.split_once(" \"") {
+        Some(_) => line.split('"').skip(1).step_by(2).collect::<Vec<_>>().join("\n¶"),
+        None if line.ends_with(':')
+            || line.contains("ref=e")
+            || ["image", "canvas", "video"].contains(&line) =>
+        {
+            String::new()
+        }
+        None => line.to_owned(),
+    });
+    words.collect::<Vec<_>>().join("\n¶")
+}
+
+/// Layout may add or drop spaces between elements. "1 item" is not found in "11 items".
+fn text_pattern(text: &str) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let words: Vec<_> = text.split_whitespace().map(escaped).collect();
+    let (before, after) = (
+        if text.starts_with(is_digit) { r"(?<!\d)" } else { "" },
+        if text.ends_with(is_digit) { r"(?!\d)" } else { "" },
+    );
+    format!("{before}{}{after}", words.join(r"\s*"))
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| r"\^$.*+?()[]{}|".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+pub(super) fn judge(steps: &[AcceptanceStep], tour: &Tour, before: Option<&Tour>) -> CheckResult {
+    if let Some(failure) = tour.flows.iter().find_map(|flow| flow.failure.clone()) {
+        return CheckResult::failed(Check::Acceptance, vec![Problem::unplaced(failure)]);
+    }
+    let widths: Vec<_> = tour.flows.iter().map(|flow| flow.screen.name()).collect();
+    let held_before =
+        before.is_some_and(|before| !before.flows.is_empty() && !before.flows.iter().any(Flow::has_failed));
+    let note = if held_before { "; they held before the change too" } else { "" };
+    let detail = format!("{} at {} width{note}", count(steps.len(), "step"), widths.join(" and "));
+    CheckResult::new(Check::Acceptance, CheckOutcome::Passed, detail)
 }

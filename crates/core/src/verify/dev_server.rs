@@ -64,7 +64,7 @@ impl Session {
     }
 }
 
-async fn accepts(url: &Url) -> bool {
+pub(super) async fn accepts(url: &Url) -> bool {
     let addresses = url.socket_addrs(|| None).unwrap_or_default();
     TcpStream::connect(&addresses[..]).await.is_ok()
 }

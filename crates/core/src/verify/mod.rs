@@ -2,36 +2,44 @@
 //! from before the change, so that only new errors count.
 
 mod acceptance;
-mod browser;
+mod audit;
+mod baseline;
+mod controls;
 mod dev_server;
+mod output;
+mod page;
+mod playwright;
 mod scripts;
+mod tour;
+mod visual;
 
 use std::path::PathBuf;
 
-use frontagent_mcp_kit::shell::RunCommand;
-use frontagent_mcp_kit::text::{count, shorten};
+pub(crate) use baseline::Baseline;
+use frontagent_mcp_kit::text::count;
+pub(crate) use output::located;
+pub(crate) use playwright::slug;
 
-use self::browser::Page;
-use self::scripts::ScriptRun;
-use crate::limits::MAX_FAILURE_BYTES;
+use self::tour::{Look, Tour};
+use crate::plan::AcceptanceStep;
 use crate::session::{DiskTurn, Session};
-use crate::{Check, CheckOutcome, CheckResult, Diagnostic, Error, Event, Plan, command};
+use crate::{Check, CheckOutcome, CheckResult, Diagnostic, Error, Event, Problem, RunOptions, Screenshot};
 
-const IN_ORDER: [Check; 4] = [Check::Guard, Check::Types, Check::Build, Check::Browser];
-
-#[derive(Default)]
-pub(crate) struct Baseline {
-    diagnostics: Vec<Diagnostic>,
-    types: Option<ScriptRun>,
-    build: Option<ScriptRun>,
-    /// `Err` if the dev server didn't start.
-    pages: Option<Result<Vec<Page>, String>>,
-}
+const IN_ORDER: [Check; 8] = [
+    Check::Guard,
+    Check::Types,
+    Check::Build,
+    Check::Tests,
+    Check::Browser,
+    Check::Acceptance,
+    Check::Audit,
+    Check::Visual,
+];
 
 #[derive(Default)]
 pub(crate) struct Verification {
     pub(crate) results: Vec<CheckResult>,
-    pub(crate) screenshot: Option<PathBuf>,
+    look: Option<Look>,
 }
 
 impl Verification {
@@ -40,150 +48,128 @@ impl Verification {
     }
 
     /// Every check, with a reason for each that didn't run.
-    pub(crate) fn completed(mut self, verify: bool) -> Vec<CheckResult> {
-        for check in IN_ORDER.into_iter().skip(self.results.len()) {
-            let why = if verify || check == Check::Guard {
-                "the run stopped before it"
-            } else {
-                "verification is off"
+    pub(crate) fn completed(&self, options: &RunOptions) -> Vec<CheckResult> {
+        let unreached = IN_ORDER.into_iter().skip(self.results.len()).map(|check| {
+            let why = match check {
+                Check::Guard => "the run stopped before it",
+                _ if options.dry_run => "a dry run has none",
+                _ if !options.verify => "verification is off",
+                _ => "the run stopped before it",
             };
-            self.results.push(CheckResult::new(check, CheckOutcome::Skipped, why));
-        }
-        if self.screenshot.is_some() && self.results.iter().all(|result| result.check != Check::Acceptance) {
-            let why = "the page was loaded, but nothing on it was clicked or typed";
-            self.results.push(CheckResult::new(Check::Acceptance, CheckOutcome::Skipped, why));
-        }
-        self.results.push(CheckResult::new(
-            Check::Tests,
-            CheckOutcome::Skipped,
-            "the project's own tests are not run",
-        ));
-        self.results
+            CheckResult::new(check, CheckOutcome::Skipped, why)
+        });
+        self.results.iter().cloned().chain(unreached).collect()
+    }
+
+    pub(crate) fn screenshots(&self) -> &[Screenshot] {
+        self.tour().map_or(&[], |tour| &tour.screenshots)
+    }
+
+    /// The last that was taken at the greatest width.
+    pub(crate) fn best_screenshot(&self) -> Option<PathBuf> {
+        self.screenshots().iter().max_by_key(|shot| shot.width).map(|shot| shot.path.clone())
+    }
+
+    fn tour(&self) -> Option<&Tour> {
+        self.look.as_ref().and_then(Look::tour)
     }
 }
 
 impl Session {
-    /// Call before any file is promised.
-    pub(crate) fn guard_baseline(&self) -> Baseline {
-        let guard = self.guard();
-        Baseline { diagnostics: guard.check(&guard.sources()), ..Baseline::default() }
-    }
-
-    /// Files can be generated meanwhile; `turn` keeps them off the disk.
-    pub(crate) async fn complete_baseline(
-        &self,
-        turn: DiskTurn<'_>,
-        baseline: &mut Baseline,
-        plan: &Plan,
-    ) -> Result<(), Error> {
-        if !self.options.verify {
-            return Ok(());
-        }
-        let scan = self.scan();
-        self.install_if_missing(&turn).await?;
-        for (check, script, run) in [
-            (Check::Types, scan.type_check, &mut baseline.types),
-            (Check::Build, scan.build, &mut baseline.build),
-        ] {
-            let Some(script) = script else { continue };
-            self.emit(Event::CheckStarted { check, baseline: true })?;
-            let result = run.insert(self.run_script(&turn, &script).await?).judge(check, None);
-            self.emit(Event::CheckFinished { result, baseline: true })?;
-        }
-        if let Some(dev) = scan.dev {
-            self.emit(Event::CheckStarted { check: Check::Browser, baseline: true })?;
-            let look = self.look(&turn, &dev, &acceptance::paths(plan), false).await?;
-            self.emit(Event::CheckFinished { result: look.judge(None), baseline: true })?;
-            baseline.pages = look.into_baseline();
-        }
-        Ok(())
-    }
-
     /// Stops at the first check that fails, as the later ones would only repeat it.
-    pub(crate) async fn verify(&self, baseline: &Baseline, plan: &Plan) -> Result<Verification, Error> {
+    pub(crate) async fn verify(&self, acceptance: &[AcceptanceStep]) -> Result<Verification, Error> {
         let turn = self.disk_turn().await;
-        self.rescan()?;
-        let (scan, mut verification, mut acceptance) = (self.scan(), Verification::default(), None);
+        let (baseline, mut verification) = (self.baseline_as_moved(), Verification::default());
         for check in IN_ORDER.into_iter().take(if self.options.verify { IN_ORDER.len() } else { 1 }) {
             self.emit(Event::CheckStarted { check, baseline: false })?;
-            let skipped = |why| CheckResult::new(check, CheckOutcome::Skipped, why);
-            let result = match (check, &scan.type_check, &scan.build, &scan.dev) {
-                (Check::Guard, ..) => self.guard_check(baseline),
-                (Check::Types, Some(script), ..) => {
-                    self.run_script(&turn, script).await?.judge(check, baseline.types.as_ref())
+            let result = match check {
+                Check::Guard => self.guard_check(&baseline.diagnostics),
+                Check::Types | Check::Build | Check::Tests => {
+                    self.script_check(&turn, check, &baseline).await?
                 }
-                (Check::Types, ..) => skipped("the project has none"),
-                (Check::Build, _, Some(script), _) => {
-                    self.run_script(&turn, script).await?.judge(check, baseline.build.as_ref())
-                }
-                (Check::Build, ..) => skipped("package.json has no build script"),
-                (.., Some(dev)) => {
-                    let look = self.look(&turn, dev, &acceptance::paths(plan), true).await?;
-                    verification.screenshot = look.screenshot.clone();
-                    acceptance = Some(acceptance::judge(plan, look.pages()));
-                    look.judge(baseline.pages.as_ref())
-                }
-                _ if scan.has_page => CheckResult::new(
-                    check,
-                    CheckOutcome::Unavailable,
-                    "package.json has no dev script to serve the page",
-                ),
-                _ => skipped("the project has no page"),
+                _ => self.page_check(&turn, check, acceptance, &baseline, &mut verification).await?,
             };
             self.emit(Event::CheckFinished { result: result.clone(), baseline: false })?;
             verification.results.push(result);
             if verification.with(CheckOutcome::Failed).is_some() {
-                return Ok(verification);
+                break;
             }
-        }
-        if self.options.verify && !plan.acceptance.is_empty() {
-            let result = acceptance.unwrap_or_else(|| acceptance::judge(plan, &[]));
-            self.emit(Event::CheckFinished { result: result.clone(), baseline: false })?;
-            verification.results.push(result);
         }
         Ok(verification)
     }
 
     /// The gate judged each file against promises. This judges all of them against what was really written.
-    fn guard_check(&self, baseline: &Baseline) -> CheckResult {
+    pub(crate) fn guard_check(&self, before: &[Diagnostic]) -> CheckResult {
+        let uninstalled = self.uninstalled_packages().into_iter().map(|package| Problem {
+            file: Some("package.json".to_owned()),
+            ..Problem::unplaced(format!("package.json names `{package}`, which is not installed"))
+        });
         let guard = self.guard();
         let files = guard.sources();
-        let errors = Diagnostic::new_errors(&baseline.diagnostics, guard.check(&files));
-        if errors.is_empty() {
-            return CheckResult::new(
-                Check::Guard,
-                CheckOutcome::Passed,
-                format!("no new error in {}", count(files.len(), "file")),
-            );
+        let errors = Diagnostic::new_errors(before, guard.check(&files));
+        match uninstalled.chain(errors.iter().map(Problem::from)).collect::<Vec<_>>() {
+            problems if problems.is_empty() => {
+                let old = before.iter().filter(|found| found.is_error()).count();
+                let old = if old == 0 {
+                    String::new()
+                } else {
+                    format!("; {} from before the run", count(old, "error"))
+                };
+                CheckResult::new(
+                    Check::Guard,
+                    CheckOutcome::Passed,
+                    format!("no new error in {}{old}", count(files.len(), "file")),
+                )
+            }
+            problems => CheckResult::failed(Check::Guard, problems),
         }
-        let lines: Vec<_> = errors.iter().map(ToString::to_string).collect();
-        CheckResult::new(Check::Guard, CheckOutcome::Failed, shorten(&lines.join("\n"), MAX_FAILURE_BYTES))
     }
 
-    async fn install_if_missing(&self, turn: &DiskTurn<'_>) -> Result<(), Error> {
-        let Some(install) = self.scan().install else { return Ok(()) };
-        self.notice(format!("the packages aren't installed; running `{install}`"))?;
-        let state = self.run_tool_command(turn, &install).await?;
-        command::failure(&install, &state).map_or(Ok(()), |failure| self.notice(failure))
+    /// Those that the run has added to package.json.
+    pub(crate) fn uninstalled_packages(&self) -> Vec<String> {
+        let old = self.progress().baseline.as_ref().map(|baseline| baseline.packages.clone());
+        let Some(old) = old.filter(|_| self.options.verify) else { return Vec::new() };
+        let scan = self.scan();
+        let added = scan
+            .manifest
+            .dependencies
+            .into_keys()
+            .filter(|package| !old.contains(package) && !scan.is_plug_and_play);
+        added.filter(|package| self.guard().installed_version(package).is_none()).collect()
     }
 
-    /// A command that the project itself names. A build may well touch a protected file; that is undone, not held against it.
-    async fn run_tool_command(
+    /// The browser's check takes the tour, and those after it read what it saw.
+    async fn page_check(
         &self,
         turn: &DiskTurn<'_>,
-        command: &str,
-    ) -> Result<frontagent_mcp_kit::shell::CommandState, Error> {
-        let ran = self
-            .run_command(turn, RunCommand { command: command.to_owned(), ..RunCommand::default() })
-            .await?;
-        self.mention_revert(command, ran.reverted)?;
-        Ok(ran.state)
-    }
-
-    fn mention_revert(&self, command: &str, reverted: Option<String>) -> Result<(), Error> {
-        reverted.map_or(Ok(()), |why| {
-            self.notice(format!("the changes made while `{command}` ran were undone: {why}"))
-        })
+        check: Check,
+        acceptance: &[AcceptanceStep],
+        baseline: &Baseline,
+        verification: &mut Verification,
+    ) -> Result<CheckResult, Error> {
+        let result = |outcome, why| Ok(CheckResult::new(check, outcome, why));
+        if check == Check::Browser {
+            verification.look = self.look(turn, acceptance, false).await?;
+        }
+        let before = baseline.look.as_ref().and_then(Look::tour);
+        match (check, &verification.look, verification.tour()) {
+            (Check::Browser, Some(look), _) => Ok(look.judge(baseline.look.as_ref())),
+            (Check::Browser, None, _) if self.scan().has_page => {
+                result(CheckOutcome::Unavailable, "package.json has no dev script to serve the page")
+            }
+            (Check::Acceptance, _, Some(_)) if acceptance.is_empty() => result(
+                CheckOutcome::Skipped,
+                "the plan has no acceptance steps, so nothing was clicked or typed",
+            ),
+            (Check::Acceptance, _, Some(tour)) => Ok(acceptance::judge(acceptance, tour, before)),
+            (Check::Acceptance, ..) if !acceptance.is_empty() => {
+                result(CheckOutcome::Unavailable, "no page could be opened")
+            }
+            (Check::Audit, _, Some(tour)) => Ok(audit::judge(tour, before)),
+            (Check::Visual, _, Some(tour)) => self.visual_review(tour, before).await,
+            (_, None, _) if !self.scan().has_page => result(CheckOutcome::Skipped, "the project has no page"),
+            _ => result(CheckOutcome::Skipped, "no page could be opened"),
+        }
     }
 }
 

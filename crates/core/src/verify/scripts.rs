@@ -1,48 +1,112 @@
-//! The project's type check and build.
+//! The project's type check, build and tests.
 
-use frontagent_mcp_kit::shell::ReadOutput;
-use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand};
+use frontagent_mcp_kit::text::count;
+use serde::{Deserialize, Serialize};
 
-use super::newly;
-use crate::limits::MAX_FAILURE_BYTES;
+use super::output::{Reported, failed_tests, located, type_errors};
+use super::{Baseline, newly};
 use crate::session::{DiskTurn, Session};
-use crate::{Check, CheckOutcome, CheckResult, Error, command};
+use crate::{Check, CheckOutcome, CheckResult, Error, Problem, TaskType, command};
 
 /// What a shell exits with when the program isn't there.
 const NOT_FOUND: i32 = 127;
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct ScriptRun {
     command: String,
-    failure: Option<String>,
+    failure: Option<Problem>,
     could_run: bool,
-    /// Each compiler error with the lines that explain it.
-    type_errors: Vec<String>,
-    /// The other lines that speak of an error.
+    /// Each type error or failed test.
+    pub(super) errors: Vec<Reported>,
+    /// The other lines that speak of an error, without their numbers.
     complaints: Vec<String>,
 }
 
 impl Session {
-    pub(super) async fn run_script(&self, turn: &DiskTurn<'_>, command: &str) -> Result<ScriptRun, Error> {
-        let state = self.run_tool_command(turn, command).await?;
-        let failure = command::failure(command, &state);
-        let mut log = state.output;
-        if failure.is_some() && state.next_offset.is_some() {
-            // A new error may stand anywhere among thousands of old ones.
-            let mut offset = Some(0);
-            log.clear();
-            while offset.is_some() {
-                let page = self
-                    .servers
-                    .call(ReadOutput { id: state.id.clone(), offset, ..ReadOutput::default() })
-                    .await?
-                    .typed;
-                log.push_str(&page.output);
-                offset = page.next_offset;
-            }
-        }
-        let (type_errors, complaints) = errors_in(&log);
+    pub(super) async fn script_check(
+        &self,
+        turn: &DiskTurn<'_>,
+        check: Check,
+        baseline: &Baseline,
+    ) -> Result<CheckResult, Error> {
+        let scan = self.scan();
+        let Some(script) = scan.script(check) else {
+            let is_needed = check == Check::Tests && self.task.kind == TaskType::Test;
+            let outcome = if is_needed { CheckOutcome::Unavailable } else { CheckOutcome::Skipped };
+            return Ok(CheckResult::new(
+                check,
+                outcome,
+                match check {
+                    Check::Types => "the project has none",
+                    Check::Build => "package.json has no build script",
+                    _ => "package.json has no test script",
+                },
+            ));
+        };
+        let (run, before) = (self.run_script(turn, check, script).await?, baseline.scripts.get(&check));
+        let is_any_fixed = before.is_some_and(|before| !newly(&run.errors, &before.errors, key).is_empty());
+        Ok(run.judge(check, before.filter(|_| is_any_fixed || !self.task.is_to_fix(check))))
+    }
+
+    pub(super) async fn run_script(
+        &self,
+        turn: &DiskTurn<'_>,
+        check: Check,
+        command: &str,
+    ) -> Result<ScriptRun, Error> {
+        let state = self.run_check_command(turn, command).await?;
+        let root = &self.project.root;
+        let failure = command::failure(command, &state).map(|failure| located(&failure, root));
         let could_run = state.exit_code != Some(NOT_FOUND) && !state.timed_out;
-        Ok(ScriptRun { command: command.to_owned(), failure, could_run, type_errors, complaints })
+        let log = if failure.is_some() { self.whole_log(state).await? } else { String::new() };
+        let errors = match check {
+            Check::Tests => failed_tests(&log, root),
+            _ => type_errors(&log, root),
+        };
+        let complaints =
+            log.lines().filter(|line| errors.is_empty() && line.to_lowercase().contains("error"));
+        let complaints = complaints.map(|line| line.replace(|c: char| c.is_ascii_digit(), "")).collect();
+        Ok(ScriptRun { command: command.to_owned(), failure, could_run, errors, complaints })
+    }
+
+    /// A command that the project itself names. A build may well touch a protected file; that is undone, not held against it.
+    pub(super) async fn run_check_command(
+        &self,
+        turn: &DiskTurn<'_>,
+        command: &str,
+    ) -> Result<CommandState, Error> {
+        self.approve_check(command).await?;
+        let ran = self
+            .run_command(turn, None, RunCommand { command: command.to_owned(), ..RunCommand::default() })
+            .await?;
+        self.mention_revert(command, ran.reverted)?;
+        Ok(ran.state)
+    }
+
+    pub(super) fn mention_revert(&self, command: &str, reverted: Option<Error>) -> Result<(), Error> {
+        reverted.map_or(Ok(()), |why| {
+            self.notice(format!("the changes made while `{command}` ran were undone: {why}"))
+        })
+    }
+
+    /// A new error may stand anywhere among thousands of old ones.
+    async fn whole_log(&self, state: CommandState) -> Result<String, Error> {
+        if state.next_offset.is_none() {
+            return Ok(state.output);
+        }
+        let (mut log, mut offset) = (String::new(), Some(0));
+        while offset.is_some() {
+            let page = self
+                .servers
+                .call(ReadOutput { id: state.id.clone(), offset, ..ReadOutput::default() })
+                .await?
+                .typed;
+            log.push_str(&page.output);
+            offset = page.next_offset;
+        }
+        Ok(log)
     }
 }
 
@@ -52,61 +116,40 @@ impl ScriptRun {
             return CheckResult::new(check, CheckOutcome::Passed, &self.command);
         };
         if !self.could_run && before.is_none_or(|before| !before.could_run) {
-            return CheckResult::new(check, CheckOutcome::Unavailable, failure);
+            return CheckResult::new(check, CheckOutcome::Unavailable, &failure.message);
         }
         let before = before.filter(|before| before.failure.is_some());
-        let new_type_errors =
-            newly(before.map_or(&[], |before| &before.type_errors), &self.type_errors, |error| {
-                without_position(error)
-            });
-        if !new_type_errors.is_empty() {
-            let lines: Vec<_> = new_type_errors.into_iter().cloned().collect();
-            return CheckResult::new(
-                check,
-                CheckOutcome::Failed,
-                shorten(&lines.join("\n"), MAX_FAILURE_BYTES),
-            );
-        }
-        let without_numbers = |line: &String| line.replace(|c: char| c.is_ascii_digit(), "");
+        let new_errors = newly(before.map_or(&[], |before| &before.errors), &self.errors, key);
         match before {
-            Some(_) if !self.type_errors.is_empty() => {
-                let old = count(self.type_errors.len(), "error");
+            _ if !new_errors.is_empty() => CheckResult::failed(
+                check,
+                new_errors.into_iter().map(|error| error.problem.clone()).collect(),
+            ),
+            Some(_) if !self.errors.is_empty() => {
+                let old = count(self.errors.len(), if check == Check::Tests { "failure" } else { "error" });
+                let first = self.errors[0].problem.message.lines().next().unwrap_or_default();
                 CheckResult::new(
                     check,
                     CheckOutcome::FailedBefore,
-                    format!("`{}` has {old} from before the run, and none new", self.command),
+                    format!("`{}` has {old} from before the run, and none new\n{first}", self.command),
                 )
             }
-            Some(before) if newly(&before.complaints, &self.complaints, without_numbers).is_empty() => {
+            Some(before)
+                if before.errors.is_empty()
+                    && newly(&before.complaints, &self.complaints, String::clone).is_empty() =>
+            {
                 // With no error to compare, an old failure may be hiding a new one.
                 CheckResult::new(
                     check,
                     CheckOutcome::Unavailable,
-                    format!("it failed before the run too: {failure}"),
+                    format!("it failed before the run too: {}", failure.message),
                 )
             }
-            _ => CheckResult::new(check, CheckOutcome::Failed, failure),
+            _ => CheckResult::failed(check, vec![failure.clone()]),
         }
     }
 }
 
-fn errors_in(log: &str) -> (Vec<String>, Vec<String>) {
-    let (mut type_errors, mut complaints, mut continues) = (Vec::<String>::new(), Vec::new(), false);
-    for line in log.lines() {
-        continues = line.contains("error TS") || continues && line.starts_with("  ");
-        match type_errors.last_mut() {
-            _ if line.contains("error TS") => type_errors.push(line.to_owned()),
-            Some(error) if continues => error.extend(["\n", line]),
-            _ if line.to_lowercase().contains("error") => complaints.push(line.to_owned()),
-            _ => {}
-        }
-    }
-    (type_errors, complaints)
-}
-
-/// An old error is still old when an edit has moved it down the file.
-fn without_position(error: &str) -> String {
-    let (place, message) =
-        error.lines().next().and_then(|line| line.split_once("error TS")).unwrap_or_default();
-    format!("{} {message}", place.trim_end_matches(|c: char| c.is_ascii_digit() || "(),:- ".contains(c)))
+fn key(error: &Reported) -> String {
+    format!("{} {}", error.problem.file.as_deref().unwrap_or_default(), error.key)
 }

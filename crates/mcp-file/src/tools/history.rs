@@ -85,13 +85,16 @@ pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint, call: &Call) -
 pub(crate) fn rollback(workspace: &Workspace, args: Rollback, call: &Call) -> Outcome<Changes> {
     let mut turn = workspace.turn(call)?;
     let target = SnapshotId::parse(&args.snapshot_id)?;
+    let kept = args.keep.iter().map(|path| Ok(workspace.roots.locate(path)?.absolute()));
+    let kept: Vec<_> = kept.collect::<anyhow::Result<_>>()?;
     let (mut plans, mut conflicts) = (Vec::new(), Vec::new());
     for store in workspace.roots.all().iter().map(Store) {
         let Some(snapshot) = store.load(&target)? else { continue };
-        let history = match snapshot.checkpoint {
+        let mut history = match snapshot.checkpoint {
             true => changes_since(&store, &mut turn.hashes, snapshot.changes)?,
             false => snapshot.changes,
         };
+        history.retain(|change| !kept.contains(&store.0.path.join(&change.path)));
         let plan = plan_rollback(&store, history)?;
         conflicts.extend(plan.conflicts.iter().map(|path| store.0.place(path).name()));
         plans.push((store, plan.steps));

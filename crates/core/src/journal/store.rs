@@ -1,14 +1,8 @@
-//! The record of each run: a header line with the format's version, then one event a line.
+//! Where journals are kept.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
-
-use serde_json::{Value, json};
-
-use crate::{Error, Event};
-
-const FORMAT_VERSION: u64 = 1;
 
 /// Keeps journals as lines of text, whose format is this crate's own.
 pub trait JournalStore: Send + Sync {
@@ -18,6 +12,7 @@ pub trait JournalStore: Send + Sync {
     fn run_ids(&self) -> io::Result<Vec<String>>;
     /// Keeps a file that belongs to a run, such as its screenshot, and says where.
     fn attach(&self, run_id: &str, name: &str, bytes: &[u8]) -> io::Result<PathBuf>;
+    fn attachment(&self, run_id: &str, name: &str) -> io::Result<Vec<u8>>;
 }
 
 /// One subfolder for each run, which git ignores.
@@ -58,7 +53,9 @@ impl JournalStore for FolderJournal {
     fn run_ids(&self) -> io::Result<Vec<String>> {
         let folders = match fs::read_dir(&self.0) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            other => other?.flatten().filter(|entry| entry.path().join("journal.jsonl").is_file()),
+            other => other?.flatten().filter(|entry| {
+                entry.path().join("journal.jsonl").metadata().is_ok_and(|file| file.len() > 0)
+            }),
         };
         Ok(folders.filter_map(|entry| entry.file_name().into_string().ok()).collect())
     }
@@ -68,36 +65,8 @@ impl JournalStore for FolderJournal {
         fs::write(&path, bytes)?;
         Ok(path)
     }
-}
 
-/// Opens the journal of a new run, and returns that run's id.
-pub(crate) fn begin(store: &dyn JournalStore) -> Result<String, Error> {
-    let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%3f");
-    let run_id = format!("{time}{}", &uuid::Uuid::new_v4().simple().to_string()[..3]);
-    let header = json!({ "type": "journal", "version": FORMAT_VERSION });
-    store.append(&run_id, &header.to_string()).map_err(unwritable)?;
-    Ok(run_id)
-}
-
-pub(crate) fn record(store: &dyn JournalStore, run_id: &str, event: &Event) -> Result<(), Error> {
-    serde_json::to_string(event)
-        .map_err(io::Error::from)
-        .and_then(|line| store.append(run_id, &line))
-        .map_err(unwritable)
-}
-
-/// Passes over a line that a crash cut short.
-pub(crate) fn events(store: &dyn JournalStore, run_id: &str) -> Result<Vec<Event>, Error> {
-    let lines = store
-        .read(run_id)
-        .map_err(|error| Error::Input(format!("can't read the journal of {run_id}: {error}")))?;
-    let header: Value = lines.first().and_then(|line| serde_json::from_str(line).ok()).unwrap_or_default();
-    if header["version"].as_u64() > Some(FORMAT_VERSION) {
-        return Err(Error::Input(format!("run {run_id} was made by a newer FrontAgent. Upgrade to open it")));
+    fn attachment(&self, run_id: &str, name: &str) -> io::Result<Vec<u8>> {
+        fs::read(self.0.join(run_id).join(name))
     }
-    Ok(lines.iter().filter_map(|line| serde_json::from_str(line).ok()).collect())
-}
-
-fn unwritable(error: io::Error) -> Error {
-    Error::Failed(format!("can't write the run's journal: {error}"))
 }

@@ -1,0 +1,126 @@
+//! What each event says to a person.
+
+use console::Style;
+use frontagent_core::{ApprovalRequest, CheckOutcome, Event, Plan, Step};
+use frontagent_mcp_kit::text::count;
+
+use super::labelled;
+
+/// `look` says which stream the colours are for.
+pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
+    let good = |label: &str, text: &str| labelled(label, &look.clone().green(), text);
+    let note = |label: &str, text: &str| labelled(label, &look.clone().cyan(), text);
+    let warn = |label: &str, text: &str| labelled(label, &look.clone().yellow(), text);
+    let bad = |label: &str, text: &str| labelled(label, &look.clone().red(), text);
+    let line = match event {
+        Event::RunStarted { model: Some(model), .. } => good("Model", model),
+        Event::RunResumed { run_id, finished_steps, .. } => {
+            good("Resuming", &format!("run {run_id}, after {}", count(finished_steps.len(), "finished step")))
+        }
+        Event::Scanned { stack, files, .. } => {
+            good("Scanned", &[&[count(*files, "file")], &stack[..]].concat().join(", "))
+        }
+        Event::Looked { how, target, found, .. } => {
+            note("Looking", &format!("{how} {target}{}", if *found { "" } else { " (nothing)" }))
+        }
+        Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
+        Event::PlanReady { plan, .. } => {
+            let acceptance = Some(plan.acceptance_in_words().join("\n")).filter(|steps| !steps.is_empty());
+            return [good("Plan", &plan_text(plan))]
+                .into_iter()
+                .chain(acceptance.map(|steps| good("Acceptance", &steps)))
+                .collect();
+        }
+        Event::ApprovalRequested { request: ApprovalRequest::Plan { checks, .. }, .. }
+            if !checks.is_empty() =>
+        {
+            good("Checks", &checks.join(", "))
+        }
+        Event::FileRefused { path, reasons, diagnostics, .. } => {
+            let objections = diagnostics.iter().map(ToString::to_string).chain(reasons.iter().cloned());
+            warn("Refused", &objections.fold(path.clone(), |text, objection| format!("{text}\n{objection}")))
+        }
+        Event::FileWritten { step_id, .. } if step_id.starts_with("template:") => return Vec::new(),
+        Event::FileWritten { path, created, fixed, .. } => {
+            let mended = fixed.iter().map(|fault| note("Mended", &fault.message));
+            return mended.chain([good(if *created { "Created" } else { "Changed" }, path)]).collect();
+        }
+        Event::ProjectStarted { template, files, .. } => {
+            good("Started", &format!("a {template} project of {}", count(files.len(), "file")))
+        }
+        Event::CommandStarted { command, step_id: Some(_), .. } => match command.split_once(' ') {
+            Some(("move_file", path)) => good("Moving", path),
+            Some(("delete_file", path)) => good("Deleting", path),
+            _ => good("Running", command),
+        },
+        Event::StepFinished { step_id, error: Some(error), .. } => {
+            // The gate's objections have just been shown.
+            let why = if error.contains("as the gate refused it") { "" } else { error };
+            bad("Failed", format!("step `{step_id}`\n{why}").trim_end())
+        }
+        Event::CheckFinished { result, baseline, .. } => match (result.outcome, baseline) {
+            (CheckOutcome::Failed, true) => {
+                note("Note", &format!("before any change, this already fails: {}", result.check.name()))
+            }
+            (CheckOutcome::Failed, false) => {
+                bad("Failed", &format!("{}\n{}", result.check.name(), brief(&result.detail)))
+            }
+            _ => return Vec::new(),
+        },
+        Event::HealStarted { attempt, limit, .. } => {
+            warn("Healing", &format!("attempt {attempt} of {limit}"))
+        }
+        Event::HealFinished { error: Some(error), .. } => {
+            warn("Not healed", error.lines().next().unwrap_or_default().trim_end_matches(':'))
+        }
+        Event::Committed { branch, commit, .. } => {
+            good("Committed", &format!("{} on {branch}", commit.get(..7).unwrap_or(commit)))
+        }
+        Event::PullRequestReady { url, updated, .. } => {
+            good(if *updated { "Updated" } else { "Opened" }, url)
+        }
+        Event::Notice { message, .. } => note("Note", message),
+        _ => return Vec::new(),
+    };
+    vec![line]
+}
+
+/// The outline of a page is for the model. A person has the screenshot.
+pub(super) fn brief(detail: &str) -> &str {
+    detail.split(" The page shows:\n").next().unwrap_or(detail)
+}
+
+/// What it does, and what it is for.
+pub(super) fn step_in_words(step: &Step) -> (String, String) {
+    let about =
+        step.description.as_deref().or(step.text("codeDescription")).unwrap_or_default().replace('\n', " ");
+    let verb = match step.action.as_str() {
+        "git_commit" | "git_push" | "open_pull_request" if !about.is_empty() => {
+            return (about, String::new());
+        }
+        "create_file" => "create",
+        "apply_patch" => "change",
+        "move_file" => "move",
+        "delete_file" => "delete",
+        "run_command" => "run",
+        other => other,
+    };
+    let folder = step.text("workingDirectory").map(|folder| format!(" (in {folder})"));
+    let place = step.text("to").map(|to| format!(" to {to}")).or(folder).unwrap_or_default();
+    (format!("{verb} {}{place}", step.target()), about)
+}
+
+fn plan_text(plan: &Plan) -> String {
+    let mut text = plan.summary.clone();
+    plan.template
+        .iter()
+        .for_each(|template| text.push_str(&format!("\nin a new project, from the {template} template")));
+    for (step, number) in plan.steps.iter().zip(1..) {
+        let (what, about) = step_in_words(step);
+        text.push_str(&format!("\n{number}. {what}"));
+        if !about.is_empty() {
+            text.push_str(&format!("\n   {}", console::truncate_str(&about, 160, "…")));
+        }
+    }
+    text.trim_start().to_owned()
+}

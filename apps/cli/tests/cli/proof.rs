@@ -1,0 +1,169 @@
+//! Acceptance steps, the audit, and a model's look at the screenshots.
+
+use frontagent_testkit::{Project, Reply, ScriptedModel, Site, assert_has, node_folder};
+use serde_json::{Value, json};
+
+use crate::fixtures::*;
+
+/// A button that counts, with `on_click` as its handler.
+fn counter(on_click: &str) -> String {
+    format!(
+        "let items = 0
+document.body.innerHTML = '<p>Empty</p><button>Add to cart</button>'
+document.querySelector('button').onclick = () => {{
+  {on_click}
+}}
+"
+    )
+}
+
+const COUNTS: &str = "document.querySelector('p').textContent = `${++items} item`";
+
+fn accepted(steps: &[Value], acceptance: Value) -> Value {
+    json!({ "summary": "Add a cart", "steps": steps, "acceptance": acceptance })
+}
+
+fn adds_one() -> Value {
+    json!([{ "open": "/" }, { "click": "Add" }, { "expect": "1 item" }, { "expectNo": "Empty" }])
+}
+
+/// Runs a plan that writes `broken`, with a heal that writes what works. Returns the heal's problem.
+fn healed_from(broken: &str) -> Value {
+    let model = ScriptedModel::new([
+        ("plan", Reply::json(accepted(&[write("app.js", broken)], adds_one()))),
+        ("heal", plan(&[write("app.js", &counter(COUNTS))])),
+    ]);
+    let finished = run(&site(json!({})), &model).exits(0);
+    assert_eq!(
+        finished.check("acceptance"),
+        ("passed".to_owned(), "4 steps at desktop and phone width".to_owned())
+    );
+    let heal = &finished.events_of("heal_started")[0];
+    assert_eq!(heal["phase"], "browser");
+    assert_has(model.prompt("heal"), heal["problems"][0]["message"].as_str().unwrap());
+    heal["problems"][0].clone()
+}
+
+#[test]
+fn an_exception_on_click_is_healed() {
+    let problem = healed_from(&counter("items.cart.push(1)"));
+    assert_has(problem["message"].to_string(), "after the step `click \\\"Add\\\"`: Uncaught TypeError");
+    assert_eq!((problem["file"].as_str(), problem["line"].as_u64()), (Some("app.js"), Some(4)));
+}
+
+#[test]
+fn a_blank_page_is_healed() {
+    assert_has(healed_from("document.title = 'Shop'")["message"].to_string(), "The page is blank at /");
+}
+
+#[test]
+fn an_acceptance_step_that_does_not_hold_is_healed() {
+    let message = healed_from(&counter(&COUNTS.replace("++items", "items + 11")))["message"].clone();
+    assert_has(message.as_str().unwrap(), "step 3 (expect \"1 item\") doesn't hold");
+    assert_has(message.as_str().unwrap(), "11 item");
+}
+
+#[test]
+fn a_heal_may_mend_the_way_to_an_expectation_but_not_drop_it() {
+    let steps = [write("app.js", &counter(COUNTS))];
+    let model = ScriptedModel::new([
+        ("plan", Reply::json(accepted(&steps, json!([{ "click": "Buy" }, { "expect": "1 item" }])))),
+        ("heal", Reply::json(accepted(&[], json!([{ "expect": "Empty" }])))),
+        ("heal", Reply::json(accepted(&[], json!([{ "click": "Add to cart" }, { "expect": "1 item" }])))),
+    ]);
+    run(&site(json!({})), &model).exits(0);
+    assert_has(model.prompt("heal"), "`expect \"1 item\"` must stay");
+}
+
+#[test]
+fn what_only_a_phone_shows_fails_the_run() {
+    for (style, check, told) in [
+        ("@media (max-width: 500px) { button { display: none } }", "acceptance", "At phone width, step 2"),
+        ("p { width: 600px }", "audit", "px wider than the screen, at / at phone width"),
+    ] {
+        let page = format!("{}document.head.innerHTML += '<style>{style}</style>'", counter(COUNTS));
+        let finished = run_plan(&site(json!({})), accepted(&[write("app.js", &page)], adds_one())).exits(1);
+        assert_has(finished.check(check).1, told);
+    }
+}
+
+#[test]
+fn the_audit_counts_only_what_the_change_adds() {
+    let project = site(json!({}));
+    let page = |html: &str| [write("app.js", &format!("document.body.innerHTML = '<p>Hi</p>{html}'"))];
+    assert_has(run_steps(&project, &page("<button></button>")).exits(1).check("audit").1, "[button-name]");
+    assert_has(
+        run_steps(&project, &page("<button></button>!")).exits(0).check("audit").1,
+        "from before the run",
+    );
+    let finished = run_steps(&project, &page("")).env("AXE_CORE_PATH", "absent.js").exits(3);
+    assert_has(finished.check("audit").1, "NOT CHECKED");
+}
+
+#[test]
+fn a_model_that_sees_judges_the_screenshots() {
+    let project = site(json!({}));
+    let model = ScriptedModel::new([
+        ("plan", plan(&[write("app.js", "document.body.append('Dim')")])),
+        ("judge", Reply::text("It looks dim.")),
+        ("judge", Reply::json(json!({ "faults": "The text can't be read" }))),
+        ("heal", plan(&[write("app.js", "document.body.append('Bright')")])),
+        ("judge", Reply::json(json!({ "faults": [] }))),
+    ]);
+    let finished = run(&project, &model).args(&["--vision", "on"]).exits(0);
+    assert_eq!(model.labels(), ["plan", "judge", "judge", "heal", "judge"]);
+    assert_eq!(model.requests()[1].images(), 3);
+    assert_has(model.prompt("heal"), "In the screenshots: The text can't be read");
+    assert_eq!(finished.check("visual").0, "passed");
+}
+
+#[test]
+fn url_names_the_page_or_a_server_that_is_running() {
+    let project = Project::with(&[("cart.html", "<p>Old")]);
+    let running = Site::serve(&project);
+    let plan = accepted(&[write("cart.html", "<p>New")], json!([{ "expect": "New" }]));
+    let finished = run_plan(&project, plan).args(&["-u", &format!("{}/cart.html", running.origin)]).exits(0);
+    assert_has(finished.check("browser").1, &running.origin);
+    assert_has(run_steps(&project, &[write("a", "")]).args(&["-u", "cart"]).exits(2).stderr, "--url");
+}
+
+#[test]
+fn the_emitted_spec_passes_under_playwright_and_fails_once_the_page_is_broken() {
+    let page = r##"document.body.innerHTML = `<style>@media (max-width: 500px) { nav:not(.open) { display: none } }</style>
+  <button id="menu" aria-label="Open menu">=</button><nav><a href="#/join">Join "us"</a></nav>
+  <form><label>Email <input></label><label>Size <select><option>S<option>M</select></label></form><p></p>`
+const [menu, nav, form, email, size, said] = ['#menu', 'nav', 'form', 'input', 'select', 'p'].map((css) => document.querySelector(css))
+menu.onclick = () => nav.classList.add('open')
+form.onsubmit = () => ((said.textContent = confirm('Sure?') && `Sent ${size.value} to ${email.value} ($5/mo)`), false)
+"##;
+    let project = site(json!({ "dev": format!("node serve.js {}", frontagent_testkit::free_port()) }));
+    project.link_test_packages();
+    let acceptance = json!([
+        { "click": "Join \"us\"" }, { "expectUrl": "/join" }, { "type": "Size", "text": "M" },
+        { "type": "email", "text": "o'x@example.com" }, { "press": "Enter" },
+        { "expect": "Sent M to o'x@example.com ($5/mo)" }, { "expect": "Open menu", "only": "phone" }, { "expectNo": "Sent S" },
+    ]);
+    let finished =
+        run_plan(&project, accepted(&[write("app.js", page)], acceptance)).args(&["--emit-test"]).exits(0);
+    assert_eq!(
+        finished.report()["changedFiles"],
+        json!(["app.js", "e2e/add-a-cart.spec.mjs", "playwright.config.mjs"])
+    );
+
+    // Playwright's own browser isn't installed here.
+    let browser = std::env::var("CHROME_PATH")
+        .unwrap_or_else(|_| which::which("chromium").unwrap().display().to_string());
+    let config = format!(
+        "import base from './playwright.config.mjs'
+export default {{ ...base, expect: {{ timeout: 3000 }}, use: {{ ...base.use, launchOptions: {{ executablePath: {browser:?} }} }} }}"
+    );
+    project.write("here.config.mjs", config);
+    let playwright = || {
+        let mut command = project.command(node_folder().join("node_modules/.bin/playwright"));
+        let output = command.args(["test", "--config", "here.config.mjs"]).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert_has(playwright(), "2 passed");
+    project.write("app.js", page.replace("Sent $", "Lost $"));
+    assert_has(playwright(), "2 failed");
+}

@@ -1,0 +1,176 @@
+//! Branch, commit, push and pull request, on a bare remote and a fake `gh`.
+
+use frontagent_testkit::{Cli, Project, Reply, ScriptedModel, assert_has, assert_lacks};
+use serde_json::json;
+
+use crate::fixtures::*;
+
+/// Keeps one pull request, as `gh pr list`, `create` and `edit` document it.
+const GH: &str = r#"cd "$(dirname "$0")/.." && echo "$*" >> gh.log
+verb=$2
+while [ $# -gt 0 ]; do case $1 in --body-file) cp "$2" pr.body;; --head) head=$2;; --title) printf %s "$2" > pr.title;; esac; shift; done
+case $verb in
+  create) git -C remote.git rev-parse -q --verify "$head" >/dev/null || exit 1; echo "$head" > pr.head; echo https://example.com/pull/7;;
+  list) if [ "$(cat pr.head 2>/dev/null)" = "$head" ]
+    then node -p "JSON.stringify([{ number: 7, url: 'https://example.com/pull/7', body: fs.readFileSync('pr.body', 'utf8') }])"
+    else echo '[]'; fi;;
+esac"#;
+
+const LONG: &str = "top\n1\n2\n3\n4\n5\n6\n7\n8\nbottom\n";
+
+fn git(project: &Project, line: &str) -> String {
+    let output = project.command("sh").args(["-c", &format!("git {line}")]).output().unwrap();
+    assert!(output.status.success(), "git {line}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+}
+
+fn cloned() -> Project {
+    let project = library();
+    project.write(".gitignore", "node_modules\n");
+    project.write("long.txt", LONG);
+    project.write_program("../bin/gh", GH);
+    git(
+        &project,
+        "init -q -b main && git config user.name Tester && git config user.email tester@example.com",
+    );
+    git(
+        &project,
+        "config commit.gpgsign false && git add -A && git commit -qm Start && git init -q --bare ../remote.git",
+    );
+    git(&project, "remote add origin ../remote.git && git push -qu origin main");
+    project
+}
+
+fn with_gh(project: &Project, cli: Cli) -> Cli {
+    cli.env("PATH", format!("{}:{}", project.path("../bin").display(), std::env::var("PATH").unwrap()))
+}
+
+#[test]
+fn a_passing_run_is_pushed_on_a_branch_with_its_pull_request_and_a_second_run_updates_it() {
+    let project = cloned();
+    let summary = "Add $(touch x) `tax` for @team <b>";
+    let plan = json!({ "summary": summary, "steps": [write("src/tax [1].ts", "export const tax = 1\n")] });
+    let report = with_gh(&project, run_plan(&project, plan)).args(&["--pr"]).exits(0).report();
+    let branch = report["branch"].as_str().unwrap();
+    assert_has(branch, "frontagent/add-touch-x-tax-for-team-");
+    assert_eq!(report["pullRequest"], "https://example.com/pull/7");
+    assert_eq!(
+        git(&project, &format!("-C ../remote.git show --name-only --format=%s {branch}")),
+        format!("{summary}\n\nsrc/tax [1].ts")
+    );
+    assert_eq!(
+        (git(&project, "status --short"), project.read("../pr.title")),
+        (String::new(), summary.to_owned())
+    );
+    assert_has(project.read("../gh.log"), "--base main");
+    for evidence in ["| guard | Passed |", "| browser | Not checked |", "(+1 −0)", "\\<b\\>"] {
+        assert_has(project.read("../pr.body"), evidence);
+    }
+    assert_lacks(project.read("../pr.body"), "@team");
+
+    project.write("../pr.body", "My own words");
+    let model = ScriptedModel::new([("plan", plan_of("Add vat", &[write("src/vat.ts", "export {}\n")]))]);
+    with_gh(&project, project.frontagent(&["run", "Add vat and update the PR", "-y"]).model(&model)).exits(0);
+    assert_has(project.read("../pr.body"), "My own words\n\n## Add vat");
+    assert_eq!(project.read("../gh.log").matches("pr create").count(), 1);
+    assert_eq!(git(&project, &format!("-C ../remote.git rev-list --count main..{branch}")), "2");
+    assert_eq!(git(&project, "rev-list --count main"), "1");
+}
+
+fn plan_of(summary: &str, steps: &[serde_json::Value]) -> Reply {
+    Reply::json(json!({ "summary": summary, "steps": steps }))
+}
+
+#[test]
+fn the_users_staged_and_uncommitted_work_is_not_committed_stashed_or_undone() {
+    let project = cloned();
+    project.write("staged.txt", "mine");
+    project.write("long.txt", LONG.replace("top", "my top"));
+    git(&project, "add staged.txt long.txt");
+    project.write("src/main.ts", format!("// Mine\n{MAIN}"));
+    project.write("untracked.txt", "mine");
+    let status = git(&project, "status --short");
+
+    let ours = LONG.replace("top", "my top").replace("bottom", "our bottom");
+    run_steps(&project, &[write("long.txt", &ours), command("printf '\\0\\377' > logo.png")])
+        .args(&["--commit"])
+        .exits(0);
+    assert_eq!(git(&project, "show --name-only --format="), "logo.png\nlong.txt");
+    assert_eq!(git(&project, "show HEAD:long.txt") + "\n", LONG.replace("bottom", "our bottom"));
+    assert_eq!((git(&project, "status --short"), git(&project, "stash list")), (status, String::new()));
+    assert_eq!(git(&project, "-C ../remote.git branch --format='%(refname:short)'"), "main");
+
+    let tangled =
+        run_steps(&project, &[write("untracked.txt", "mine and ours")]).args(&["--commit"]).exits(1);
+    assert_has(tangled.stderr, "can't be told apart from your uncommitted work");
+    assert_eq!(git(&project, "rev-list --count HEAD"), "2");
+}
+
+#[test]
+fn nothing_is_committed_before_every_check_has_passed() {
+    for (build, status) in [("test ! -e a.txt", 1), ("no-such-bundler", 3)] {
+        let project = cloned();
+        project.write("package.json", json!({ "scripts": { "build": build } }).to_string());
+        with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]).exits(status);
+        assert_eq!(git(&project, "log --all --format=%s%d"), "Start (HEAD -> main, origin/main)");
+    }
+}
+
+#[test]
+fn no_hook_is_skipped_and_no_push_is_forced() {
+    let project = cloned();
+    project.write_program(".git/hooks/pre-commit", "test -e ../allowed || { echo 'lint says no'; exit 1; }");
+    assert_has(
+        with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]).exits(1).stderr,
+        "lint says no",
+    );
+    assert_eq!(git(&project, "rev-list --count --all"), "1");
+
+    project.write("../allowed", "");
+    let branch = git(&project, "branch --show-current");
+    let theirs = git(&project, "commit-tree -p HEAD -m Theirs 'HEAD^{tree}'");
+    git(&project, &format!("push -q origin {theirs}:refs/heads/{branch}"));
+    for _ in 0..2 {
+        assert_has(with_gh(&project, project.frontagent(&["resume", "-y"])).exits(1).stderr, "rejected");
+    }
+    assert_eq!(git(&project, &format!("-C ../remote.git rev-parse {branch}")), theirs);
+    assert_eq!(git(&project, "rev-list --count HEAD"), "2");
+}
+
+#[test]
+fn a_run_killed_just_after_its_commit_does_not_commit_again() {
+    let project = cloned();
+    project.write_program(".git/hooks/post-commit", "touch ../committed; sleep 600");
+    let running = with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]).start();
+    frontagent_testkit::wait_until("it has committed", || project.has("../committed"));
+    running.kill();
+    with_gh(&project, project.frontagent(&["resume", "-y"])).exits(0);
+    assert_eq!(
+        (git(&project, "rev-list --count '@{upstream}'"), git(&project, "status --short")),
+        ("2".to_owned(), String::new())
+    );
+}
+
+#[test]
+fn what_the_phase_lacks_is_said_before_any_work() {
+    let project = library();
+    assert_has(run_steps(&project, &[write("a.txt", "a")]).args(&["--commit"]).exits(2).stderr, "git init");
+    let project = cloned();
+    git(&project, "remote remove origin");
+    assert_has(run_steps(&project, &[write("a.txt", "a")]).args(&["--pr"]).exits(2).stderr, "git remote add");
+    assert!(!project.has("a.txt"));
+}
+
+#[test]
+fn a_model_cannot_publish_what_the_task_did_not_ask_to() {
+    for (task, commits) in [("Add a file", "1"), ("Ajoute un fichier et fais un commit", "2")] {
+        let project = cloned();
+        let model = ScriptedModel::new([
+            ("plan", plan(&[write("a.txt", "a"), command("git add -A && git commit -m a")])),
+            ("plan", Reply::json(json!({ "steps": [write("a.txt", "a")], "repository": "commit" }))),
+        ]);
+        project.frontagent(&["run", task, "-y"]).model(&model).exits(0);
+        assert_has(model.prompt("plan"), "commits and pull requests are made for you");
+        assert_eq!(git(&project, "rev-list --count HEAD"), commits);
+    }
+}

@@ -1,0 +1,194 @@
+//! What the planner is shown, the types of task, and starting from nothing.
+
+use frontagent_testkit::{Project, Reply, ScriptedModel, assert_has, assert_lacks};
+use serde_json::json;
+
+use crate::fixtures::*;
+
+fn planning_prompt(project: &Project, args: &[&str]) -> String {
+    let model = ScriptedModel::new([("plan", plan(&[write("a.txt", "a")]))]);
+    project.frontagent(&["run", "--plan-only"]).args(args).model(&model).exits(0);
+    model.prompt("plan")
+}
+
+#[test]
+fn each_type_of_task_has_its_own_guidance() {
+    let project = library();
+    for (kind, guidance) in [
+        ("create", "makes something new"),
+        ("Modify", "changes what exists"),
+        ("debug", "fixes a fault"),
+        ("refactor", "not what it does"),
+        ("test", "writes tests"),
+    ] {
+        assert_has(
+            planning_prompt(
+                &project,
+                &["Do it", "-t", kind, "--engine", "langgraph", "--langgraph-checkpoint"],
+            ),
+            guidance,
+        );
+    }
+    assert_has(planning_prompt(&project, &["Rename price to cost"]), "not what it does");
+    assert_has(
+        project.frontagent(&["run", "Do it"]).env("EXECUTION_ENGINE", "other").exits(2).stderr,
+        "native or langgraph",
+    );
+}
+
+#[test]
+fn a_test_task_whose_tests_cannot_run_is_unverified() {
+    run_steps(&library(), &[write("a.test.ts", "export {}")]).args(&["-t", "test"]).exits(3);
+}
+
+#[test]
+fn a_query_is_answered_with_places_that_exist_and_changes_nothing() {
+    let project = library();
+    let before = project.contents();
+    let model = ScriptedModel::new([
+        ("answer", Reply::json(json!({ "look": [{ "search": "price" }] }))),
+        ("answer", Reply::text("In src/cost.ts:1.")),
+        ("answer", Reply::text("In src/lib/price.ts:40.")),
+        ("answer", Reply::text("价格定义在src/lib/price.ts:1 (used at `src/main.ts:2`).")),
+    ]);
+    let finished = project.frontagent(&["run", "Where is the price set?"]).model(&model).exits(0);
+    for told in [
+        "2|export const total",
+        "src/main.ts:1: import",
+        "there is no file src/cost.ts",
+        "src/lib/price.ts has no line 40",
+    ] {
+        assert_has(model.prompt("answer"), told);
+    }
+    assert_has(finished.stdout, "src/lib/price.ts:1\n    export const price = 5\nsrc/main.ts:2\n");
+    assert_eq!(project.contents(), before);
+
+    let vague = ScriptedModel::new([("answer", Reply::text("Somewhere in lib."))]);
+    assert_has(
+        project.frontagent(&["run", "Find the price", "-t", "query"]).model(&vague).exits(1).stderr,
+        "names no place",
+    );
+}
+
+#[test]
+fn the_planner_may_look_around_three_times() {
+    let project = library();
+    let look = |look| ("plan", Reply::json(json!({ "look": look, "summary": "", "steps": [] })));
+    let model = ScriptedModel::new([
+        look(json!([{ "list": "src" }, { "read": "src/absent.ts" }])),
+        look(json!([{ "search": "price \\* [0-9]" }])),
+        look(json!([{ "read": "src/main.ts:2" }, { "read": "../../../etc/passwd" }])),
+        look(json!([{ "list": "." }])),
+        ("plan", plan(&[change("src/main.ts")])),
+        ("code", Reply::file("export {}")),
+    ]);
+    run(&project, &model).exits(0);
+    for seen in [
+        "list src:\nsrc/lib/price.ts",
+        "src/main.ts:2: export const total",
+        "src/main.ts:\n2|export",
+        "passwd: nothing found",
+        "no more looking",
+    ] {
+        assert_has(model.prompt("plan"), seen);
+    }
+    assert_has(model.prompt("code"), "Files that don't exist: ../../../etc/passwd; src/absent.ts");
+}
+
+#[test]
+fn an_untidy_plan_is_normalised_with_no_second_request() {
+    let untidy = "Sure!\n```json\n{'plan': {'summary': 'x', 'steps': {'action': 'create_file', 'params': {'path': 'a.txt', 'content': 'a, }',},}}}\n```";
+    let (project, model) = (library(), ScriptedModel::new([("plan", Reply::text(untidy))]));
+    run(&project, &model).exits(0);
+    assert_eq!((project.read("a.txt").as_str(), model.labels().len()), ("a, }", 1));
+}
+
+#[test]
+fn agents_files_reach_the_prompts_that_they_are_for() {
+    let project = library();
+    project.write("agents.md", "\u{feff}# Notes\r\n\r\nMoney is in cents.\r\n");
+    project.write("src/lib/AGENTS.md", "Nothing here touches the DOM.");
+    let model = ScriptedModel::new([
+        ("plan", plan(&[create("src/lib/a.ts", &[]), create("src/b.ts", &[])])),
+        ("code", Reply::file("export {}")),
+    ]);
+    run(&project, &model).exits(0);
+    model.requests().iter().for_each(|request| assert_has(request.prompt(), "# Notes\n\nMoney is in cents."));
+    assert_has(model.prompt("code a"), "Nothing here touches the DOM.");
+    assert_lacks(model.prompt("code b"), "Nothing here touches the DOM.");
+}
+
+#[test]
+fn the_map_of_ten_thousand_files_fits_the_context_and_holds_what_matters() {
+    let project = library();
+    for number in 0..10_000 {
+        project.write(
+            &format!("src/area{}/Panel{number}.ts", number % 100),
+            format!("export const Panel{number} = {number}\n"),
+        );
+    }
+    project.write(
+        "src/area7/deep/invoiceTotals.ts",
+        "import { round } from '../../zz/money'\nexport const invoiceTotals = round\n",
+    );
+    project.write("src/zz/money.ts", "export const round = 1\n");
+    project.write("src/zz/banner.ts", "export const text = '限时优惠'\n");
+    project.write("src/zz/given.ts", "export const chosen = 1\n");
+    for context in [16_000, 64_000] {
+        let args = [
+            "Round the totals of an invoice, and drop “限时优惠”",
+            "-f",
+            "src\\zz\\given.ts",
+            "--context-tokens",
+            &context.to_string(),
+        ];
+        let prompt = planning_prompt(&project, &args);
+        assert!(prompt.len() / 3 < context / 2, "{} bytes", prompt.len());
+        for shown in [
+            "invoiceTotals = round",
+            "export const round = 1",
+            "text = '限时优惠'",
+            "chosen = 1",
+            "more, in such folders as ./src/area",
+        ] {
+            assert_has(&prompt, shown);
+        }
+    }
+    let model = ScriptedModel::new([]);
+    assert_has(
+        project.frontagent(&["run", "Do it", "-f", "src/absent.ts"]).model(&model).exits(2).stderr,
+        "src/absent.ts",
+    );
+}
+
+#[test]
+fn an_empty_folder_becomes_a_working_project_of_each_template() {
+    for (task, file, page) in [
+        (
+            "Build a greeting page",
+            "src/App.tsx",
+            "export function App() {\n  return <main><h1>Greetings</h1></main>\n}",
+        ),
+        ("用Vue做一个问候页", "src/App.vue", "<template><main><h1>Greetings</h1></main></template>"),
+        ("Build a greeting page with Svelte", "src/App.svelte", "<main><h1>Greetings</h1></main>"),
+    ] {
+        let project = Project::with(&[("README.md", "Mine")]);
+        let before = project.contents();
+        let plan =
+            json!({ "summary": "Greet", "steps": [change(file)], "acceptance": [{ "expect": "Greetings" }] });
+        let model = ScriptedModel::new([("plan", Reply::json(plan)), ("code", Reply::file(page))]);
+        assert_has(
+            project.frontagent(&["run", task, "--dry-run"]).model(&model).exits(0).stdout,
+            "Greetings",
+        );
+        assert_eq!(project.contents(), before);
+
+        let finished = project.frontagent(&["run", task, "-y", "--json"]).model(&model).exits(0);
+        for check in ["types", "build", "tests", "browser", "acceptance", "audit"] {
+            assert_eq!(finished.check(check).0, "passed", "{check} of {file}");
+        }
+        assert_has(model.prompt("plan"), "vite.config.ts");
+        project.frontagent(&["undo"]).exits(0);
+        assert_eq!(project.contents(), before);
+    }
+}

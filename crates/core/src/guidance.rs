@@ -1,0 +1,45 @@
+//! What the team has written down for a model: the spec, `AGENTS.md`, and the lessons.
+
+use std::path::Path;
+
+use crate::lessons::Lessons;
+use crate::model::Model;
+use crate::session::Session;
+
+impl Session {
+    /// The same in every prompt of a run. Empty if there is none.
+    pub(crate) fn guidance(&self, model: &Model) -> String {
+        let mut room = model.section_room();
+        let rules = self.project.spec.for_prompt(|line| room.admits(line));
+        let mut room = model.section_room();
+        let mut section = |title: &str, text: &str| {
+            let lines: Vec<_> = text.trim().lines().take_while(|line| room.admits(line)).collect();
+            (!lines.is_empty()).then(|| format!("{title}:\n{}", lines.join("\n")))
+        };
+        let notes = self
+            .agents_file(Path::new(""))
+            .and_then(|(name, text)| section(&format!("The team's notes, from {name}"), &text));
+        let lessons = Some(Lessons::of(&self.project.root).text()).filter(|_| !model.is_compact());
+        let lessons = lessons.and_then(|text| section("Lessons from earlier runs", &text));
+        let sections = [Some(rules).filter(|rules| !rules.is_empty()), notes, lessons];
+        sections.into_iter().flatten().map(|text| format!("\n\n{text}")).collect()
+    }
+
+    /// The `AGENTS.md` of each folder between the project's root and `path`, outermost first.
+    pub(crate) fn notes_for(&self, path: &str) -> Vec<String> {
+        let folders = Path::new(path).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        let notes = folders.filter_map(|folder| self.agents_file(folder));
+        let mut notes: Vec<_> =
+            notes.map(|(name, text)| format!("The team's notes, from {name}:\n{}", text.trim())).collect();
+        notes.reverse();
+        notes
+    }
+
+    fn agents_file(&self, folder: &Path) -> Option<(String, String)> {
+        let names = self.project.root.join(folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        let name = names.filter(|name| name.eq_ignore_ascii_case("AGENTS.md")).min()?;
+        let path = folder.join(name).to_str()?.to_owned();
+        let text = self.project.read_for_prompt(&path)?;
+        Some((path, text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
+    }
+}

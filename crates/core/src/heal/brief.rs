@@ -1,0 +1,140 @@
+//! What an attempt at healing knows, and what it may not do.
+
+use std::collections::BTreeSet;
+
+use frontagent_mcp_kit::text::shorten;
+
+use crate::generate::code_block;
+use crate::journal::Attempt;
+use crate::model::Room;
+use crate::plan::{AcceptanceStep, LintedPlan, Work};
+use crate::session::Session;
+use crate::{Error, FileDiff};
+
+const IN_VAIN: &str = "The last fix did not help, so try another file or another approach.";
+const IN_A_CIRCLE: &str = "The last fixes undid each other: the files are as they were before. Find one change that meets both needs.";
+
+pub(crate) struct HealBrief {
+    pub(crate) attempt: Attempt,
+    /// All that the run has changed so far.
+    diffs: Vec<FileDiff>,
+    /// Each earlier attempt in a line.
+    pub(crate) earlier: Vec<String>,
+    /// Why the approach must change, if it must.
+    pub(crate) warning: Option<&'static str>,
+    pub(crate) acceptance: Vec<AcceptanceStep>,
+    /// The steps of the plan that haven't finished.
+    pub(crate) waiting: Vec<String>,
+    /// Files whose errors are older than the run, and have nothing to do with this failure.
+    unrelated: BTreeSet<String>,
+}
+
+impl Session {
+    pub(super) async fn brief_for(&self, attempt: Attempt, plan: &LintedPlan) -> Result<HealBrief, Error> {
+        let (diffs, acceptance, failure) =
+            (self.diffs().await?, self.current_acceptance(&plan.plan), attempt.failure());
+        let mut unrelated =
+            self.progress().baseline.as_ref().map(|baseline| baseline.faulty_files()).unwrap_or_default();
+        let involved = diffs
+            .iter()
+            .map(|file| &file.path)
+            .chain(attempt.problems.iter().flat_map(|problem| &problem.file));
+        for file in involved {
+            unrelated.remove(file);
+        }
+        for file in attempt.problems.iter().flat_map(|problem| &problem.file) {
+            let imports = self.guard().outline(file).imports;
+            unrelated.retain(|old| !imports.contains(old));
+        }
+        // A failure in the browser may have its cause anywhere.
+        unrelated.retain(|file| {
+            !failure.contains(file.as_str()) && attempt.problems.iter().all(|problem| problem.file.is_some())
+        });
+
+        let progress = self.progress();
+        let earlier = &progress.attempts[..progress.attempts.len().saturating_sub(1)];
+        let is_circle = progress
+            .fingerprints
+            .split_last()
+            .is_some_and(|(now, before)| before.contains(now) && before.last() != Some(now));
+        let is_repeat = earlier.iter().any(|old| old.failure() == failure);
+        let waiting = plan
+            .plan
+            .steps
+            .iter()
+            .filter(|step| !progress.finished.contains(step.id()) && !step.is_for_repository());
+        Ok(HealBrief {
+            earlier: earlier.iter().map(recounted).collect(),
+            warning: if is_circle { Some(IN_A_CIRCLE) } else { is_repeat.then_some(IN_VAIN) },
+            waiting: waiting.map(|step| format!("{} [{}]", step.outline(), step.id())).collect(),
+            attempt,
+            diffs,
+            acceptance,
+            unrelated,
+        })
+    }
+}
+
+fn recounted(attempt: &Attempt) -> String {
+    let failure = shorten(attempt.failure().lines().next().unwrap_or_default(), 200);
+    let fix = attempt.plan.as_ref().map_or("no plan".to_owned(), |plan| {
+        format!(
+            "{} ({})",
+            plan.summary,
+            plan.steps.iter().map(|step| step.target()).collect::<Vec<_>>().join(", ")
+        )
+    });
+    let error = attempt
+        .error
+        .as_ref()
+        .map(|error| format!(" It failed: {}", shorten(&error.replace('\n', " "), 400)));
+    format!("For `{failure}`: {fix}.{}", error.unwrap_or_default())
+}
+
+impl HealBrief {
+    pub(crate) fn id_prefix(&self) -> String {
+        format!("heal{}-", self.attempt.number)
+    }
+
+    pub(crate) fn changed(&self) -> Vec<String> {
+        self.diffs.iter().map(|file| file.path.clone()).collect()
+    }
+
+    /// Where the failure shows, then where it may have come from.
+    pub(crate) fn suspects(&self) -> Vec<String> {
+        self.attempt
+            .problems
+            .iter()
+            .filter_map(|problem| problem.file.clone())
+            .chain(self.changed())
+            .collect()
+    }
+
+    /// The diffs of files that were there before the run. A new file is better shown whole.
+    pub(crate) fn changes_for_prompt(&self, room: &mut Room) -> String {
+        let edits = self.diffs.iter().filter(|file| {
+            !file.diff.is_empty() && !file.diff.starts_with("@@ -0,0") && !file.path.contains("lock")
+        });
+        let blocks = edits.map(|file| format!("\n{}:\n{}", file.path, code_block("a.diff", &file.diff)));
+        let blocks: String = blocks.filter(|block| room.admits(block)).collect();
+        if blocks.is_empty() { blocks } else { format!("What the run has changed so far:{blocks}") }
+    }
+
+    /// Faults for the planner.
+    pub(crate) fn objections(&self, work: &[Work], acceptance: &[AcceptanceStep]) -> Vec<String> {
+        let strays =
+            work.iter().filter_map(Work::file).filter(|file| self.unrelated.contains(file.path.as_str()));
+        let mut faults: Vec<_> = strays
+            .map(|file| format!("leave {} alone: its errors are older than the task", file.path))
+            .collect();
+        if !acceptance.is_empty() {
+            let mut revised = acceptance.iter();
+            let mut expectations = self.acceptance.iter().filter(|old| old.act.is_expectation());
+            let lost = expectations.find(|old| !revised.any(|new| new.act == old.act));
+            faults.extend(
+                lost.map(|old| format!("the acceptance step `{old}` must stay, in its order; make it hold")),
+            );
+        }
+        faults
+    }
+}

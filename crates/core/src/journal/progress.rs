@@ -1,0 +1,157 @@
+//! How far a run has come.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Note;
+use crate::verify::Baseline;
+use crate::{Event, Plan, Problem, RunOptions, RunReport, Usage};
+
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub(crate) options: Option<RunOptions>,
+    pub(crate) plan: Option<Plan>,
+    pub(crate) has_started_project: bool,
+    pub(crate) unfinished_install: Option<String>,
+    pub(crate) baseline: Option<Baseline>,
+    /// The git tree and the branch from before the first change.
+    pub(crate) origin: Option<(String, String)>,
+    /// Steps that need not run again.
+    pub(crate) finished: BTreeSet<String>,
+    /// By step: writes that were begun, and not seen to end.
+    pub(crate) writing: BTreeMap<String, Write>,
+    pub(crate) open_command: Option<OpenCommand>,
+    /// A write or a command has begun, so the run may have a snapshot.
+    pub(crate) has_acted: bool,
+    /// Some change of the run is known to stand.
+    pub(crate) has_changed: bool,
+    pub(crate) attempts: Vec<Attempt>,
+    /// How many were made before the run last ended. A run that failed gets as many again.
+    pub(crate) spent_attempts: usize,
+    pub(crate) fingerprints: Vec<String>,
+    pub(crate) usage: Usage,
+    pub(crate) branch: Option<String>,
+    pub(crate) pull_request: Option<String>,
+    pub(crate) report: Option<RunReport>,
+    pub(crate) is_undone: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Write {
+    pub(crate) path: String,
+    pub(crate) hash: String,
+    pub(crate) created: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct OpenCommand {
+    pub(crate) command: String,
+    pub(crate) step_id: Option<String>,
+    pub(crate) checkpoint: String,
+    pub(crate) last_alive: Option<u64>,
+}
+
+/// One round of healing.
+#[derive(Clone, Default)]
+pub(crate) struct Attempt {
+    pub(crate) number: usize,
+    pub(crate) phase: String,
+    pub(crate) failed_steps: Vec<String>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) plan: Option<Plan>,
+    pub(crate) replacing: Vec<String>,
+    pub(crate) is_over: bool,
+    /// Why its own steps failed.
+    pub(crate) error: Option<String>,
+}
+
+impl Progress {
+    pub(super) fn apply(&mut self, event: &Event) {
+        match event {
+            Event::RunResumed { .. } => self.report = None,
+            Event::ModelReplied { usage, .. } => self.usage += *usage,
+            Event::PlanReady { plan } => self.take_plan(plan),
+            Event::ProjectStarted { .. } => (self.has_started_project, self.has_changed) = (true, true),
+            Event::FileWritten { step_id, .. } => {
+                self.writing.remove(step_id);
+                self.finished.insert(step_id.clone());
+                self.has_changed = true;
+            }
+            Event::CommandStarted { command, step_id, checkpoint } => {
+                let (command, step_id, checkpoint) = (command.clone(), step_id.clone(), checkpoint.clone());
+                self.open_command = Some(OpenCommand { command, step_id, checkpoint, last_alive: None });
+                self.has_acted = true;
+            }
+            Event::CommandFinished { step_id, succeeded, changed_files } => {
+                self.open_command = None;
+                self.finished.extend(step_id.clone().filter(|_| *succeeded));
+                self.has_changed |= !changed_files.is_empty();
+            }
+            Event::StepFinished { step_id, error: None } => drop(self.finished.insert(step_id.clone())),
+            Event::HealStarted { attempt, phase, failed_steps, problems, .. } => {
+                self.attempts.push(Attempt {
+                    number: *attempt,
+                    phase: phase.clone(),
+                    failed_steps: failed_steps.clone(),
+                    problems: problems.clone(),
+                    ..Attempt::default()
+                })
+            }
+            Event::HealFinished { replaced_steps, error } => {
+                self.finished.extend(replaced_steps.iter().cloned());
+                if let Some(attempt) = self.attempts.last_mut() {
+                    (attempt.is_over, attempt.error) = (true, error.clone());
+                }
+            }
+            Event::Committed { branch, .. } => self.branch = Some(branch.clone()),
+            Event::PullRequestReady { url, .. } => self.pull_request = Some(url.clone()),
+            Event::RunFinished(report) => {
+                self.spent_attempts = self.attempts.len();
+                self.fingerprints.clear();
+                self.has_changed = !report.changed_files.is_empty();
+                self.report = Some(RunReport::clone(report));
+            }
+            Event::RunUndone { .. } => self.is_undone = true,
+            _ => {}
+        }
+    }
+
+    pub(super) fn note(&mut self, note: Note) {
+        match note {
+            Note::Journal { options, .. } => self.options = Some(*options),
+            Note::Baseline(baseline) => self.baseline = Some(*baseline),
+            Note::Repository { tree, branch } => self.origin = Some((tree, branch)),
+            Note::Writing { step_id, path, hash, created } => {
+                self.writing.insert(step_id, Write { path, hash, created });
+                self.has_acted = true;
+            }
+            Note::LastAlive { at } => {
+                self.open_command.iter_mut().for_each(|open| open.last_alive = Some(at))
+            }
+            Note::Installing { command } => self.unfinished_install = command,
+            Note::Fingerprint { hash } => self.fingerprints.push(hash),
+            Note::Replacing { steps } => {
+                self.attempts.last_mut().into_iter().for_each(|last| last.replacing = steps.clone())
+            }
+            Note::Waived { step_id } => drop(self.finished.insert(step_id)),
+        }
+    }
+
+    /// The attempt that has begun and not ended.
+    pub(crate) fn open_attempt(&self) -> Option<&Attempt> {
+        self.attempts.last().filter(|attempt| !attempt.is_over)
+    }
+
+    fn take_plan(&mut self, plan: &Plan) {
+        match self.attempts.last_mut().filter(|attempt| !attempt.is_over) {
+            Some(attempt) => attempt.plan = Some(plan.clone()),
+            None => self.plan = Some(plan.clone()),
+        }
+    }
+}
+
+impl Attempt {
+    pub(crate) fn failure(&self) -> String {
+        let lines: Vec<_> = self.problems.iter().map(|problem| problem.message.as_str()).collect();
+        frontagent_mcp_kit::text::shorten(&lines.join("\n"), crate::limits::MAX_FAILURE_BYTES)
+    }
+}

@@ -1,0 +1,135 @@
+//! What outlives a run: a small Markdown file that the user can read and edit.
+
+use std::path::Path;
+
+use frontagent_mcp_kit::text::shorten;
+
+use crate::journal::Ledger;
+use crate::limits::{LESSON_MEMORY_RUNS, MAX_LEARNT_FIXES};
+use crate::session::Session;
+use crate::verify::Verification;
+use crate::{Check, CheckOutcome, Error, Problem};
+
+const FILE: &str = ".frontagent/lessons.md";
+const HEADER: &str = "<!-- Lessons, version 1.
+Each run reads this file, and adds what it learns. Edit it as you like.
+To choose a check's command, write a line such as: - build: `npm run build:web`
+The checks are install, types, build, tests and dev. -->";
+const FIX: &str = "- Fixed more than once: ";
+
+/// The lines of the file, without its comments.
+pub(crate) struct Lessons(Vec<String>);
+
+impl Lessons {
+    pub(crate) fn of(root: &Path) -> Self {
+        let text = read(root).unwrap_or_default();
+        let outside_comments = text.split("<!--").enumerate().map(|(index, part)| match index {
+            0 => part,
+            _ => part.split_once("-->").map_or("", |(_, after)| after),
+        });
+        let lines = outside_comments.flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty());
+        Self(lines.map(str::to_owned).collect())
+    }
+
+    /// The user's own choice of command for a check.
+    pub(crate) fn command(&self, check: &str) -> Option<String> {
+        self.0.iter().rev().find_map(|line| {
+            let (name, command) = line.trim_start_matches(['-', '*', ' ']).split_once(':')?;
+            let command = command.trim().strip_prefix('`')?.strip_suffix('`')?;
+            let is_named =
+                name.trim().trim_end_matches(['s', 'S']).eq_ignore_ascii_case(check.trim_end_matches('s'));
+            (is_named && !command.is_empty()).then(|| command.to_owned())
+        })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.0.join("\n")
+    }
+}
+
+/// A link could lead to any of the user's files.
+fn read(root: &Path) -> std::io::Result<String> {
+    let path = root.join(FILE);
+    if path.canonicalize()? != path {
+        return Err(std::io::Error::other("it is a link"));
+    }
+    Ok(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
+}
+
+impl Session {
+    /// After a run has passed. The user's own lines stay as they are.
+    pub(crate) fn keep_lessons(&self, verification: &Verification) -> Result<(), Error> {
+        let old = match read(&self.project.root) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => format!("{HEADER}\n\n"),
+            Err(error) => return self.notice(format!("can't read {FILE}: {error}")),
+            Ok(text) => text,
+        };
+        let mut lines: Vec<_> = old.lines().map(str::to_owned).collect();
+        let mut put = |start: String, rest: &str| {
+            let line =
+                self.secrets().hide(&format!("{start}{rest}")).replace('\n', " ").replace("<!--", "<!- -");
+            match lines.iter_mut().find(|old| old.starts_with(&start)) {
+                Some(old) => *old = line,
+                None => lines.push(line),
+            }
+        };
+        let scan = self.scan();
+        for (check, command) in
+            [(Check::Types, scan.type_check), (Check::Build, scan.build), (Check::Tests, scan.test)]
+        {
+            let passed = verification
+                .results
+                .iter()
+                .any(|result| result.check == check && result.outcome == CheckOutcome::Passed);
+            if let Some(command) = command.filter(|_| passed) {
+                put(format!("- What passes the {}: ", check.name()), &format!("`{command}`"));
+            }
+        }
+        for (failure, fix) in self.recurring_fixes() {
+            put(format!("{FIX}{failure} → "), &fix);
+        }
+        let mut surplus =
+            lines.iter().filter(|line| line.starts_with(FIX)).count().saturating_sub(MAX_LEARNT_FIXES);
+        lines.retain(|line| {
+            !line.starts_with(FIX) || surplus.checked_sub(1).map(|left| surplus = left).is_none()
+        });
+        if lines.iter().map(String::as_str).eq(old.lines()) {
+            return Ok(());
+        }
+        let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
+        let (path, draft) =
+            (self.project.root.join(FILE), self.project.root.join(FILE).with_extension(&self.ledger.run_id));
+        let written =
+            std::fs::write(&draft, lines.join(ending) + ending).and_then(|()| std::fs::rename(draft, path));
+        written.or_else(|error| self.notice(format!("can't write {FILE}: {error}")))
+    }
+
+    /// What this run healed that an earlier one had to heal too, each with the fix that held.
+    fn recurring_fixes(&self) -> Vec<(String, String)> {
+        let attempts = self.progress().attempts.clone();
+        if attempts.is_empty() {
+            return Vec::new();
+        }
+        let others =
+            crate::runs(&self.host).unwrap_or_default().into_iter().filter(|id| *id != self.ledger.run_id);
+        let ledgers = others.take(LESSON_MEMORY_RUNS).filter_map(|id| Ledger::reopen(&self.host, &id).ok());
+        let problems = |ledger: Ledger| {
+            ledger.progress().attempts.clone().into_iter().flat_map(|attempt| attempt.problems)
+        };
+        let earlier: Vec<_> = ledgers.flat_map(problems).map(|problem| gist(&problem)).collect();
+        let fixes = attempts.iter().filter_map(|attempt| {
+            let failure = attempt.problems.iter().map(gist).find(|failure| earlier.contains(failure))?;
+            Some((failure, shorten(&attempt.plan.as_ref()?.summary, 200)))
+        });
+        fixes.collect()
+    }
+}
+
+/// What is the same wherever the problem comes up.
+fn gist(problem: &Problem) -> String {
+    let first = problem.message.lines().next().unwrap_or_default();
+    let unplaced = problem.file.as_ref().and_then(|file| first.strip_prefix(file.as_str()));
+    let words = unplaced
+        .map_or(first, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || "(),:- ".contains(c)));
+    shorten(words.split(" (in ").next().unwrap_or(words), 200)
+}

@@ -1,0 +1,91 @@
+//! One run at a time in a project. The system frees these locks when their process dies, so none goes stale.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
+
+use crate::Error;
+use crate::limits::LEFTOVER_TIMEOUT;
+
+const FOLDER: &str = ".frontagent/locks";
+const PROJECT: &str = "project";
+
+pub(crate) struct ProjectLock {
+    _project: File,
+    folder: PathBuf,
+}
+
+/// Held by a run and by its servers, which outlive it for a moment if it is killed.
+pub(crate) struct Lifeline {
+    _held: File,
+    path: PathBuf,
+}
+
+impl ProjectLock {
+    /// Fails at once if a run is at work. Waits for the servers of one that was killed.
+    pub(crate) async fn take(root: &Path) -> Result<Self, Error> {
+        let folder = root.join(FOLDER);
+        fs::create_dir_all(&folder).map_err(unusable)?;
+        let ignore = root.join(".frontagent/.gitignore");
+        if ignore.symlink_metadata().is_err() {
+            fs::write(ignore, "*\n").map_err(unusable)?;
+        }
+        let project = open(&folder.join(PROJECT)).map_err(unusable)?;
+        let busy =
+            || Error::Stopped("another run is at work in this project. Wait for it, or stop it".to_owned());
+        project.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => busy(),
+            TryLockError::Error(error) => unusable(error),
+        })?;
+        let started = Instant::now();
+        for entry in
+            fs::read_dir(&folder).map_err(unusable)?.flatten().filter(|entry| entry.file_name() != PROJECT)
+        {
+            while is_held(&entry.path()) {
+                if started.elapsed() > LEFTOVER_TIMEOUT {
+                    return Err(busy());
+                }
+                tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+            }
+        }
+        Ok(Self { _project: project, folder })
+    }
+
+    /// When the servers of a killed run last showed life.
+    pub(crate) fn last_alive(&self, run_id: &str) -> Option<SystemTime> {
+        self.folder.join(run_id).metadata().and_then(|file| file.modified()).ok()
+    }
+
+    pub(crate) fn lifeline(&self, run_id: &str) -> Result<Lifeline, Error> {
+        let path = self.folder.join(run_id);
+        let held = open(&path).and_then(|file| file.lock_shared().map(|()| file)).map_err(unusable)?;
+        Ok(Lifeline { _held: held, path })
+    }
+}
+
+impl Drop for Lifeline {
+    fn drop(&mut self) {
+        drop(fs::remove_file(&self.path));
+    }
+}
+
+pub(crate) fn lifeline_path(root: &Path, run_id: &str) -> PathBuf {
+    root.join(FOLDER).join(run_id)
+}
+
+pub(crate) fn is_alive(root: &Path, run_id: &str) -> bool {
+    is_held(&lifeline_path(root, run_id))
+}
+
+fn is_held(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).open(path)
+}
+
+fn unusable(error: io::Error) -> Error {
+    Error::Input(format!("can't use {FOLDER} in the project: {error}"))
+}

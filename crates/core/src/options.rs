@@ -1,0 +1,106 @@
+//! What a caller asks for.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{DEFAULT_JOBS, DEFAULT_RECOVERY_ATTEMPTS};
+use crate::{Delivery, ModelSettings, Plan, TaskType};
+
+/// What to do. The journal keeps it, but for the model and the budget, so that the run can be resumed.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// May be empty if there is a `plan`.
+    pub task: String,
+    /// By default, it is read from the task's words.
+    pub task_type: Option<TaskType>,
+    /// Files and folders that the model is shown first.
+    pub files: Vec<String>,
+    /// The page to look at: a path, or the URL of a server that is already running.
+    pub url: Option<String>,
+    /// Run this plan, and ask the model for none.
+    pub plan: Option<Plan>,
+    /// Only a plan that holds all its code can run without one.
+    #[serde(skip)]
+    pub model: Option<ModelSettings>,
+    /// The spec, if it isn't the project's `sdd.yaml`.
+    pub sdd: Option<PathBuf>,
+    /// Run the project's own checks and the browser. The guard runs either way.
+    pub verify: bool,
+    /// Generate and gate, but change nothing and run no command.
+    pub dry_run: bool,
+    /// Files generated at once.
+    pub jobs: usize,
+    /// Tokens, in and out, that the run may not pass.
+    #[serde(skip)]
+    pub budget: Option<u64>,
+    pub max_recovery_attempts: usize,
+    /// One of [`crate::TEMPLATES`], for an empty folder. By default, the one that the task or the spec names.
+    pub template: Option<String>,
+    /// `npm`, `pnpm`, `yarn` or `bun`, where no lockfile says.
+    pub package_manager: Option<String>,
+    /// Save the acceptance steps as a Playwright spec at this path. An empty path leaves the choice to the run.
+    pub emit_test: Option<String>,
+    pub delivery: Delivery,
+    pub sandbox: Sandbox,
+    /// Commands that may not run, each by its first words, beside those that never may.
+    pub deny: Vec<String>,
+}
+
+/// Where commands run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sandbox {
+    #[default]
+    None,
+    Bwrap,
+    Docker,
+    Podman,
+}
+
+/// How to go on with a run. All else is as the run was started.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ResumeOptions {
+    /// By default, the latest run.
+    pub run_id: Option<String>,
+    pub model: Option<ModelSettings>,
+    pub jobs: Option<usize>,
+    /// Counts what the run has spent already.
+    pub budget: Option<u64>,
+    pub max_recovery_attempts: Option<usize>,
+}
+
+impl RunOptions {
+    pub fn for_task(task: impl Into<String>) -> Self {
+        Self { task: task.into(), ..Self::default() }
+    }
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self {
+            task: String::new(),
+            task_type: None,
+            files: Vec::new(),
+            url: None,
+            plan: None,
+            model: None,
+            sdd: None,
+            verify: true,
+            dry_run: false,
+            jobs: DEFAULT_JOBS,
+            budget: None,
+            max_recovery_attempts: DEFAULT_RECOVERY_ATTEMPTS,
+            template: None,
+            package_manager: None,
+            emit_test: None,
+            delivery: Delivery::None,
+            sandbox: Sandbox::None,
+            deny: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What the planner is told. The part that stays the same through a run comes first, for caching.
+
+use frontagent_llm::{Message, Request};
+
+use super::schema::{Choices, compact_schema, plan_schema};
+use crate::generate::fenced;
+use crate::heal::HealBrief;
+use crate::limits::MAX_SHOWN_FILES;
+use crate::model::Model;
+use crate::scan::map::{self, MappedFile};
+use crate::session::Session;
+
+/// What a plan is wanted for.
+pub(crate) enum Brief<'a> {
+    Task,
+    Heal(&'a HealBrief),
+}
+
+impl Session {
+    pub(super) fn plan_request(&self, model: &Model, brief: &Brief) -> Request {
+        let (purpose, mut files) = match brief {
+            Brief::Task => ("plan", self.ranked_files(&self.task.text, &self.task.files)),
+            Brief::Heal(heal) => ("heal", self.ranked_files(&heal.attempt.failure(), &heal.suspects())),
+        };
+        let (system, ask, schema) = if model.is_compact() {
+            files.retain(|file| !file.is_asset && self.project.protection(&file.path).is_none());
+            let (ask, choices) = self.compact_request(model, brief, &files);
+            (include_str!("planner.md").trim_end().to_owned(), ask, compact_schema(&choices))
+        } else {
+            let ask = match brief {
+                Brief::Task => self.task_request(&files),
+                Brief::Heal(heal) => self.heal_request(model, heal),
+            };
+            let is_heal = matches!(brief, Brief::Heal(_));
+            let shown = self.map_with_contents(model, &files, is_heal);
+            (
+                self.planner_instructions(model),
+                format!("Those were examples. This is the real project.\n\n{shown}\n\n{ask}"),
+                plan_schema(is_heal),
+            )
+        };
+        let examples = include_str!("examples.md")
+            .trim_end()
+            .split("\n---\n")
+            .zip([Message::User, Message::Assistant].into_iter().cycle());
+        let mut messages = vec![Message::System(system)];
+        messages.extend(examples.map(|(text, role)| role(text.to_owned())));
+        messages.push(Message::User(ask));
+        Request { purpose, messages, schema: Some(schema), ..Request::default() }
+    }
+
+    fn planner_instructions(&self, model: &Model) -> String {
+        let scan = self.scan();
+        format!(
+            "{}{}\n{}\n{} Its package manager is {}.{}",
+            include_str!("planner.md"),
+            include_str!("planner-detail.md"),
+            include_str!("look.md"),
+            scan.description(true),
+            scan.package_manager,
+            self.guidance(model)
+        )
+    }
+
+    fn task_request(&self, files: &[MappedFile]) -> String {
+        let guidance = self.host.skills.for_task(&self.task).map(|skill| skill.guidance(&self.task));
+        let page =
+            self.task.url.as_ref().map(|url| format!("It is about the page {}", super::local_path(url)));
+        let parts = [guidance, Some(format!("\nTask: {}{}", self.task.text, naming(files))), page];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("\n").trim().to_owned()
+    }
+
+    fn heal_request(&self, model: &Model, heal: &HealBrief) -> String {
+        let mut room = model.section_room();
+        let facts = self.ledger.facts().clone().for_prompt(&self.guard());
+        let acceptance: Vec<_> = heal.acceptance.iter().map(ToString::to_string).collect();
+        let failed = heal.attempt.failed_steps.join(", ");
+        let parts = [
+            Some(format!("This was the task: {}", self.task.text)),
+            Some(facts).filter(|facts| !facts.is_empty()),
+            Some(heal.changes_for_prompt(&mut room)).filter(|changes| !changes.is_empty()),
+            (!acceptance.is_empty()).then(|| format!("Its acceptance steps: {}", acceptance.join("; "))),
+            (!heal.earlier.is_empty()).then(|| format!("Fixes tried so far:\n- {}", heal.earlier.join("\n- "))),
+            Some(format!("Task: Fix this failure.\n{}", heal.attempt.failure())),
+            (!failed.is_empty()).then(|| format!(
+                "The failed steps ({failed}) are tried again after your fix. In \"replaces\", name any that your fix takes the place of.\nStill to run:\n{}",
+                heal.waiting.join("\n")
+            )),
+            heal.warning.map(str::to_owned),
+            Some(include_str!("heal.md").trim_end().to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn compact_request<'a>(
+        &self,
+        model: &Model,
+        brief: &Brief,
+        files: &'a [MappedFile],
+    ) -> (String, Choices<'a>) {
+        let mut room = model.project_room();
+        let mut listed: Vec<_> =
+            files.iter().map(|file| file.path.as_str()).take_while(|path| room.admits(path)).collect();
+        listed.sort_unstable();
+        let (task, named) = (&self.task.text, named(files));
+        let (ask, patchable) = match brief {
+            Brief::Task => (format!("Task: {task}"), listed.clone()),
+            Brief::Heal(heal) => {
+                let (failure, changed) = (heal.attempt.failure(), heal.changed().join(", "));
+                let again = heal.warning.map(|warning| format!("\n{warning}")).unwrap_or_default();
+                // Given a choice, a small model mends the wrong file.
+                let blamed = named.iter().filter_map(|path| Some((failure.find(path)?, *path))).min();
+                let patchable = match blamed {
+                    _ if named.is_empty() => listed.clone(),
+                    Some((_, path)) if heal.warning.is_none() => vec![path],
+                    _ => named,
+                };
+                (
+                    format!(
+                        "This was done: {task}\nIt changed: {changed}\n\nTask: Fix this failure.\n{failure}{again}"
+                    ),
+                    patchable,
+                )
+            }
+        };
+        let may_install = self.project.protection("package.json").is_none();
+        let choices = Choices { patchable, may_create: matches!(brief, Brief::Task), may_install };
+        (format!("Files:\n{}\n\n{ask}{}", listed.join("\n"), naming(files)), choices)
+    }
+
+    /// The files with their exports, then the text of those that matter most.
+    fn map_with_contents(&self, model: &Model, files: &[MappedFile], only_named: bool) -> String {
+        let mut room = model.project_room();
+        let mut for_map = room.share(2);
+        let map = map::for_prompt(files, &mut for_map);
+        room.regain(for_map);
+        let readable = files.iter().filter(|file| {
+            !file.is_asset && (file.named || !only_named && self.project.protection(&file.path).is_none())
+        });
+        let texts = readable
+            .take(MAX_SHOWN_FILES)
+            .filter_map(|file| Some(fenced(&file.path, &self.project.read_for_prompt(&file.path)?)));
+        let texts: Vec<_> = texts.filter(|text| room.admits(text)).collect();
+        format!("{map}\n\n{}", texts.join("\n\n")).trim_end().to_owned()
+    }
+}
+
+fn named(files: &[MappedFile]) -> Vec<&str> {
+    files.iter().filter(|file| file.named).map(|file| file.path.as_str()).take(12).collect()
+}
+
+fn naming(files: &[MappedFile]) -> String {
+    match named(files).join(", ") {
+        names if names.is_empty() => names,
+        names => format!("\nIt names: {names}"),
+    }
+}

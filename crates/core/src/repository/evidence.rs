@@ -1,0 +1,68 @@
+//! The body of a pull request: what was asked, what changed, and what was and was not checked.
+
+use frontagent_mcp_kit::text::{count, shorten};
+
+use crate::limits::MAX_LISTED_FACTS;
+use crate::session::Session;
+use crate::verify::Verification;
+use crate::{CheckOutcome, Error, Plan};
+
+impl Session {
+    pub(super) async fn evidence(&self, plan: &Plan, verification: &Verification) -> Result<String, Error> {
+        let mut lines = vec![
+            format!("## {}", text(&plan.summary)),
+            String::new(),
+            format!("> {}", text(&shorten(&self.task.text, 2_000))),
+        ];
+
+        lines.extend(["", "| Check | Result | Detail |", "| --- | --- | --- |"].map(String::from));
+        for result in verification.completed(&self.options) {
+            let outcome = match result.outcome {
+                CheckOutcome::Passed => "Passed",
+                CheckOutcome::FailedBefore => "Fails as before",
+                _ => "Not checked",
+            };
+            lines.push(format!(
+                "| {} | {outcome} | {} |",
+                result.check.name(),
+                text(&shorten(&result.detail, 400))
+            ));
+        }
+        let acceptance = self.current_acceptance(plan);
+        if !acceptance.is_empty() && self.options.verify {
+            lines.extend(["", "### Confirmed in the browser", ""].map(String::from));
+            lines.extend(
+                acceptance
+                    .iter()
+                    .zip(1..)
+                    .map(|(step, number): (_, usize)| format!("{number}. {}", text(&step.to_string()))),
+            );
+        }
+
+        let diffs = self.diffs().await?;
+        lines.extend([String::new(), format!("### {}", count(diffs.len(), "file")), String::new()]);
+        lines.extend(diffs.iter().take(MAX_LISTED_FACTS).map(|file| {
+            let lines_with = |sign| file.diff.lines().filter(|line| line.starts_with(sign)).count();
+            format!("- {} (+{} −{})", text(&file.path), lines_with('+'), lines_with('-'))
+        }));
+        let (progress, run_id) = (self.progress(), &self.ledger.run_id);
+        let (attempts, tokens) = (
+            count(progress.attempts.len(), "recovery attempt"),
+            progress.usage.input_tokens + progress.usage.output_tokens,
+        );
+        lines.push(format!("\nFrontAgent run `{run_id}`: {attempts}, {tokens} tokens. `frontagent show {run_id} --html` has the screenshots.\n"));
+        Ok(lines.join("\n"))
+    }
+}
+
+/// On one line, with no markup, and no mention or reference that GitHub would act on.
+fn text(raw: &str) -> String {
+    let escaped = raw.trim().chars().map(|c| match c {
+        '\n' => "<br>".to_owned(),
+        '@' | '#' => format!("{c}\u{200b}"),
+        c if r"\`*_[]<>|&~$!".contains(c) => format!("\\{c}"),
+        c if c.is_control() => " ".to_owned(),
+        c => c.to_string(),
+    });
+    escaped.collect()
+}

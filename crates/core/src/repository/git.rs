@@ -1,0 +1,111 @@
+//! Our own git and gh commands. They have a shell of their own, outside the sandbox, where `.git` is read-only.
+
+use std::path::PathBuf;
+
+use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::shell::RunCommand;
+
+use crate::command::{self, quoted};
+use crate::limits::COMMAND_TIMEOUT;
+use crate::session::Session;
+use crate::{Error, Server, lock};
+
+pub(super) struct Git {
+    shell: Servers,
+    scratch: tempfile::TempDir,
+}
+
+impl Session {
+    pub(super) async fn with_git<T>(
+        &self,
+        work: impl AsyncFnOnce(&Git) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let denied = self.options.deny.iter().map(|rule| format!("--deny={rule}")).collect();
+        let shell = Servers::new(&self.project.root, self.host.launcher.clone())
+            .with_arguments(Server::Shell, denied)
+            .with_lifeline(lock::lifeline_path(&self.project.root, &self.ledger.run_id));
+        let git = Git { shell, scratch: tempfile::tempdir().map_err(no_scratch)? };
+        let outcome = work(&git).await;
+        git.shell.stop_all().await;
+        outcome
+    }
+}
+
+impl Git {
+    /// What the line printed on stdout, untouched but for its last line break.
+    pub(super) async fn run(&self, line: &str) -> Result<String, Error> {
+        let output = self.scratch.path().join("output");
+        let command = format!("{line} > {}", quoted(&output.to_string_lossy()));
+        let timeout = Some(COMMAND_TIMEOUT.as_millis() as u64);
+        let mut state =
+            self.shell.call(RunCommand { command, timeout, ..RunCommand::default() }).await?.typed;
+        let printed =
+            String::from_utf8_lossy(&std::fs::read(output).unwrap_or_default()).trim_end().to_owned();
+        state.output = format!("{printed}\n{}", state.output);
+        let name: Vec<_> = line
+            .split(' ')
+            .filter(|word| !word.contains('='))
+            .take_while(|word| !word.starts_with('-'))
+            .take(3)
+            .collect();
+        command::failure(&name.join(" "), &state).map_or(Ok(printed), |why| Err(Error::Failed(why)))
+    }
+
+    /// `None` if it fails or prints nothing.
+    pub(super) async fn ask(&self, line: &str) -> Option<String> {
+        self.run(line).await.ok().filter(|answer| !answer.is_empty())
+    }
+
+    /// `git`, on an index of ours, so that what the user has staged is neither read nor changed.
+    pub(super) fn aside(&self) -> String {
+        format!("GIT_INDEX_FILE={} git", self.path("index"))
+    }
+
+    /// Of a scratch file, as a word of a shell line.
+    pub(super) fn path(&self, name: &str) -> String {
+        quoted(&self.file(name).to_string_lossy())
+    }
+
+    /// Text goes to git and gh in a file, and never on a command line.
+    pub(super) fn holding(&self, name: &str, text: &str) -> Result<String, Error> {
+        std::fs::write(self.file(name), text).map(|()| self.path(name)).map_err(no_scratch)
+    }
+
+    pub(super) fn is_empty(&self, name: &str) -> bool {
+        self.file(name).metadata().is_ok_and(|file| file.len() == 0)
+    }
+
+    /// Empty on a detached HEAD.
+    pub(super) async fn branch(&self) -> Result<String, Error> {
+        self.run("git branch --show-current").await
+    }
+
+    /// `origin`, or else the first.
+    pub(super) async fn remote(&self) -> Option<String> {
+        let remotes = self.ask("git remote").await?;
+        remotes.lines().find(|name| *name == "origin").or(remotes.lines().next()).map(str::to_owned)
+    }
+
+    /// Fills our index with HEAD, or with nothing before the first commit.
+    pub(super) async fn read_head(&self) -> Result<(), Error> {
+        let head = self.ask("git rev-parse --verify --quiet HEAD").await;
+        self.run(&format!("{} read-tree {}", self.aside(), head.as_deref().unwrap_or("--empty")))
+            .await
+            .map(drop)
+    }
+
+    /// The project as it is on disk, as a git tree.
+    pub(super) async fn working_tree(&self) -> Result<String, Error> {
+        self.read_head().await?;
+        self.run(&format!("{} add --all -- .", self.aside())).await?;
+        self.run(&format!("{} write-tree", self.aside())).await
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+}
+
+fn no_scratch(error: std::io::Error) -> Error {
+    Error::Stopped(format!("can't write a temporary file: {error}"))
+}

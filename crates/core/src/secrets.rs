@@ -1,0 +1,146 @@
+//! Keeping keys out of prompts. Each is swapped for a stand-in, which is swapped back in the file that held it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::{LazyLock, Mutex};
+
+use frontagent_mcp_kit::file::holds_secrets;
+use frontagent_mcp_kit::locked;
+use regex::Regex;
+
+use crate::ModelSettings;
+
+static KEY: LazyLock<Regex> = LazyLock::new(|| {
+    let shapes = [
+        r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)-----END [A-Z ]*PRIVATE KEY-----",
+        r"\bsk-(?:ant-|proj-|or-v1-)?[A-Za-z0-9_]{16,}[A-Za-z0-9_-]*",
+        r"\bsk-ant-[A-Za-z0-9_-]{24,}",
+        r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",
+        r"\b(?:gh[pousr]|github_pat|npm|glpat)[_-][A-Za-z0-9]{20,}[A-Za-z0-9_]*",
+        r"\bAKIA[A-Z0-9]{16}\b",
+        r"\bAIza[A-Za-z0-9_-]{35}",
+        r"\bxox[abprs]-[A-Za-z0-9-]{16,}",
+    ];
+    Regex::new(&shapes.join("|").replace(r"\b", r"(?-u:\b)")).expect("valid")
+});
+static STAND_IN: LazyLock<Regex> = LazyLock::new(|| Regex::new("HIDDEN_SECRET_([0-9]+)_").expect("valid"));
+
+/// A secret's place in the list is the number of its stand-in.
+pub(crate) struct Secrets(Mutex<Vec<String>>);
+
+impl Secrets {
+    /// The values in the `.env` files beside each `package.json`, and the model's own key.
+    pub(crate) fn of(root: &Path, files: &BTreeSet<String>, model: Option<&ModelSettings>) -> Self {
+        let packages = files.iter().filter_map(|file| file.strip_suffix("/package.json"));
+        let beside = packages
+            .chain([""])
+            .flat_map(|folder| root.join(folder).read_dir().into_iter().flatten().flatten());
+        let listed = files.iter().filter(|file| holds_secrets(file)).map(|file| root.join(file));
+        let paths = beside
+            .map(|entry| entry.path())
+            .filter(|path| holds_secrets(&path.to_string_lossy()))
+            .chain(listed);
+        let mut values = BTreeSet::new();
+        for bytes in paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()) {
+            values.extend(String::from_utf8_lossy(&bytes).split(['\n', '\r']).filter_map(secret_in));
+        }
+        let key = model.and_then(|model| model.api_key.as_ref()).map(|key| key.expose().to_owned());
+        values.extend(key.filter(|key| key.len() >= 8));
+        Self(Mutex::new(values.into_iter().collect()))
+    }
+
+    pub(crate) fn hide(&self, text: &str) -> String {
+        let mut known = locked(&self.0);
+        for found in KEY.find_iter(text) {
+            if !known.iter().any(|secret| secret == found.as_str()) {
+                known.push(found.as_str().to_owned());
+            }
+        }
+        let mut present: Vec<_> =
+            known.iter().enumerate().filter(|(_, secret)| text.contains(*secret)).collect();
+        // One may be a part of another.
+        present.sort_by_key(|(_, secret)| std::cmp::Reverse(secret.len()));
+        present.iter().fold(text.to_owned(), |text, (number, secret)| {
+            text.replace(*secret, &format!("HIDDEN_SECRET_{number}_"))
+        })
+    }
+
+    /// Puts back the secrets that one of `sources` holds. Any other would be a key copied to a new place.
+    pub(crate) fn restore(&self, text: &str, sources: &[&str]) -> Result<String, String> {
+        let (known, mut stray) = (locked(&self.0), None);
+        let is_there = |text: &str| sources.iter().any(|source| source.contains(text));
+        let restored = STAND_IN.replace_all(text, |found: &regex::Captures| {
+            let secret = found[1].parse().ok().and_then(|number: usize| known.get(number));
+            secret.filter(|secret| is_there(secret)).cloned().unwrap_or_else(|| {
+                stray = stray.take().or((!is_there(&found[0])).then(|| found[0].to_owned()));
+                found[0].to_owned()
+            })
+        });
+        let restored = restored.into_owned();
+        stray.map_or(Ok(restored), |name| {
+            Err(format!(
+                "{name} stands for a secret, which may not be copied here; read it from the environment"
+            ))
+        })
+    }
+}
+
+/// The value of `NAME=value`, unless it is a plain word, number or address that code holds as well.
+fn secret_in(line: &str) -> Option<String> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("(?i)key|token|secret|pass|pwd|credential|private|dsn|auth|salt").expect("valid")
+    });
+    let (name, value) = line.split_once('=').or_else(|| line.split_once(": "))?;
+    let value = value.trim();
+    let value = match value.chars().next()? {
+        quote @ ('"' | '\'' | '`') => value[1..].split(quote).next()?,
+        _ => value.split(" #").next()?.trim_end(),
+    };
+    let has = |kind: fn(char) -> bool| value.contains(kind);
+    let is_secret = match url::Url::parse(value).ok().filter(|url| url.has_host()) {
+        Some(url) => {
+            !url.username().is_empty() || url.query().is_some() || name.to_lowercase().contains("hook")
+        }
+        None if value.starts_with(['/', '$']) => value.len() >= 20 && NAME.is_match(name),
+        None if NAME.is_match(name) => {
+            value.len() >= 12 || value.len() >= 6 && has(|c| !c.is_ascii_alphabetic())
+        }
+        None => value.len() >= 16 && has(|c| c.is_ascii_digit()) && !has(char::is_whitespace),
+    };
+    is_secret.then(|| value.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn only_what_could_be_a_secret_is_one() {
+        for (line, secret) in [
+            ("TOKEN=hunter2", Some("hunter2")),
+            ("\u{feff}export api_key = \"a b c d 1\" # old", Some("a b c d 1")),
+            ("DATABASE_URL=postgres://me:pw@db/shop", Some("postgres://me:pw@db/shop")),
+            ("NODE_ENV=development", None),
+            ("DB_PASSWORD=password", None),
+            ("AUTH_URL=http://localhost:3000/auth", None),
+            ("AUTH_PAGE=/sign-in", None),
+        ] {
+            assert_eq!(secret_in(line).as_deref(), secret, "{line}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_file_comes_back_as_it_was(text in "(hunter2|hunter2x9|'sk-[a-z]{20}'|[a-z_0-9é \n])*") {
+            let secrets = Secrets(Mutex::new(vec!["hunter2".to_owned(), "hunter2x9".to_owned()]));
+            let hidden = secrets.hide(&text);
+            prop_assert!(!hidden.contains("hunter2") && !hidden.contains("sk-"));
+            prop_assert_eq!(secrets.restore(&hidden, &[&text]), Ok(text));
+        }
+    }
+}

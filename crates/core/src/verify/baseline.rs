@@ -1,0 +1,131 @@
+//! How each check stood before the first change. The journal keeps it, as it can't be taken again.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::scripts::ScriptRun;
+use super::tour::Look;
+use crate::journal::Note;
+use crate::session::{DiskTurn, Session};
+use crate::{Check, Diagnostic, Error, Event, Plan, Screenshot, Severity, command};
+
+#[derive(Default, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Baseline {
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) scripts: BTreeMap<Check, ScriptRun>,
+    pub(super) look: Option<Look>,
+    /// Those that package.json named.
+    pub(super) packages: BTreeSet<String>,
+    /// The scripts of package.json that the checks run, by name.
+    pub(crate) check_scripts: BTreeMap<String, String>,
+}
+
+impl Baseline {
+    pub(crate) fn screenshots(&self) -> &[Screenshot] {
+        self.look.as_ref().and_then(Look::tour).map_or(&[], |tour| &tour.screenshots)
+    }
+
+    pub(crate) fn faulty_files(&self) -> BTreeSet<String> {
+        let in_scripts =
+            self.scripts.values().flat_map(|run| &run.errors).filter_map(|error| error.problem.file.clone());
+        self.diagnostics
+            .iter()
+            .filter(|found| found.is_error())
+            .map(|found| found.file.clone())
+            .chain(in_scripts)
+            .collect()
+    }
+}
+
+impl Session {
+    /// Call before any file is promised.
+    pub(crate) fn guard_baseline(&self) -> Vec<Diagnostic> {
+        if self.progress().baseline.is_some() {
+            return Vec::new();
+        }
+        let guard = self.guard();
+        let mut found = guard.check(&guard.sources());
+        found.retain(|found| found.severity != Severity::Note);
+        found
+    }
+
+    /// Installs the project's packages, if it has none. The guard's baseline must come after, as it reads them.
+    pub(crate) async fn install_if_missing(&self, turn: &DiskTurn<'_>) -> Result<(), Error> {
+        let was_cut_short = self.progress().unfinished_install.clone();
+        let is_due = self.options.verify && self.progress().baseline.is_none();
+        let Some(install) = was_cut_short.or(self.scan().install).filter(|_| is_due) else { return Ok(()) };
+        self.notice(format!("the packages aren't installed; running `{install}`"))?;
+        self.ledger.note(Note::Installing { command: Some(install.clone()) })?;
+        let state = self.run_check_command(turn, &install).await?;
+        self.ledger.note(Note::Installing { command: None })?;
+        self.rescan();
+        command::failure(&install, &state).map_or(Ok(()), |failure| self.notice(failure))
+    }
+
+    pub(crate) async fn take_baseline(
+        &self,
+        turn: DiskTurn<'_>,
+        diagnostics: Vec<Diagnostic>,
+        plan: &Plan,
+    ) -> Result<(), Error> {
+        if self.progress().baseline.is_some() {
+            return Ok(());
+        }
+        let scan = self.scan();
+        let mut check_scripts = scan.manifest.scripts.clone();
+        check_scripts.retain(|name, _| {
+            [Check::Types, Check::Build, Check::Tests]
+                .iter()
+                .flat_map(|check| scan.script(*check))
+                .any(|line| line.ends_with(&format!(" {name}")))
+        });
+        let packages = scan.manifest.dependencies.keys().cloned().collect();
+        let mut baseline = Baseline { diagnostics, packages, check_scripts, ..Baseline::default() };
+        // A template is known to pass.
+        if self.options.verify && plan.template.is_none() {
+            for check in [Check::Types, Check::Build, Check::Tests] {
+                let Some(script) = scan.script(check) else { continue };
+                self.emit(Event::CheckStarted { check, baseline: true })?;
+                let run = self.run_script(&turn, check, script).await?;
+                self.emit(Event::CheckFinished { result: run.judge(check, None), baseline: true })?;
+                baseline.scripts.insert(check, run);
+            }
+            if scan.dev.is_some() || self.task.url.is_some() {
+                self.emit(Event::CheckStarted { check: Check::Browser, baseline: true })?;
+                baseline.look = self.look(&turn, &plan.acceptance_steps(), true).await?;
+                let results = baseline.look.iter().map(|look| look.judge(None));
+                results
+                    .into_iter()
+                    .try_for_each(|result| self.emit(Event::CheckFinished { result, baseline: true }))?;
+            }
+        }
+        self.ledger.note(Note::Baseline(baseline.into()))
+    }
+
+    /// An old error is still old in a file that the run has moved.
+    pub(super) fn baseline_as_moved(&self) -> Baseline {
+        let progress = self.progress();
+        let mut baseline = progress.baseline.clone().unwrap_or_default();
+        let plans = progress.plan.iter().chain(progress.attempts.iter().flat_map(|attempt| &attempt.plan));
+        let moves = plans
+            .flat_map(|plan| &plan.steps)
+            .filter(|step| step.action == "move_file" && progress.finished.contains(step.id()));
+        for (from, to) in moves.filter_map(|step| step.text("from").zip(step.text("to"))) {
+            let in_scripts = baseline
+                .scripts
+                .values_mut()
+                .flat_map(|run| &mut run.errors)
+                .filter_map(|error| error.problem.file.as_mut());
+            for file in baseline.diagnostics.iter_mut().map(|found| &mut found.file).chain(in_scripts) {
+                if let Some(rest) =
+                    file.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+                {
+                    *file = format!("{to}{rest}");
+                }
+            }
+        }
+        baseline
+    }
+}

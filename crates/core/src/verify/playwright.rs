@@ -1,0 +1,164 @@
+//! The acceptance steps as a Playwright spec, with the very controls that the run used.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use frontagent_mcp_kit::text::unified_diff;
+use heck::ToKebabCase;
+use regex::Regex;
+use serde_json::json;
+
+use super::Verification;
+use super::acceptance::Deed;
+use super::controls::Control;
+use super::tour::Tour;
+use crate::session::Session;
+use crate::{Error, Plan};
+
+const PACKAGE: &str = "@playwright/test";
+
+impl Session {
+    pub(crate) async fn emit_test(&self, plan: &Plan, verification: &Verification) -> Result<(), Error> {
+        let Some(wanted) = &self.options.emit_test else { return Ok(()) };
+        let Some(tour) = verification.tour().filter(|tour| !tour.flows.is_empty()) else {
+            return self.notice("no Playwright spec was saved, as no acceptance step ran");
+        };
+        let scan = self.scan();
+        // Without the package, a TypeScript file could fail the project's own type check.
+        let extension = if scan.manifest.declares(PACKAGE) { "ts" } else { "mjs" };
+        let own_config =
+            self.guard().files().iter().find(|file| file.starts_with("playwright.config.")).cloned();
+        let is_ours = |path: &String| self.ledger.facts().changed.contains(path);
+        let own_config = own_config.filter(|path| !is_ours(path));
+        let path = match wanted.as_str() {
+            "" => {
+                let folder = own_config
+                    .as_ref()
+                    .and_then(|config| test_folder(&self.project.read_for_prompt(config)?));
+                // Vitest and Jest would take a `.spec` file for one of theirs.
+                let kind = if own_config.is_none() && scan.test.is_some() { "e2e" } else { "spec" };
+                let stem = format!("{}/{}", folder.as_deref().unwrap_or("e2e"), slug(&plan.summary));
+                let mut names = (1..).map(|n| {
+                    if n == 1 {
+                        format!("{stem}.{kind}.{extension}")
+                    } else {
+                        format!("{stem}-{n}.{kind}.{extension}")
+                    }
+                });
+                names.find(|path| is_ours(path) || !self.project.root.join(path).exists()).unwrap_or_default()
+            }
+            given => given.to_owned(),
+        };
+        let path = self.project.path(&path).map_err(Error::Failed)?.to_string();
+        let turn = self.disk_turn().await;
+        let save = async |step_id, path: &str, text: String| {
+            self.approve_change(path, || unified_diff("", &text, 3)).await?;
+            self.write_own(&turn, step_id, path, &text).await
+        };
+        save("emit-test", &path, spec(&plan.summary, tour)).await?;
+        if let (None, Some(dev)) = (own_config, &scan.dev) {
+            let name = format!("playwright.config.{extension}");
+            let written = save("emit-test-config", &name, config(&path, dev, &tour.base));
+            written.await.or_else(|why| self.notice(format!("{name} was not written: {why}")))?;
+        }
+        let install = match scan.manifest.declares(PACKAGE) {
+            true => String::new(),
+            false => format!("`{} add -D {PACKAGE}`, then ", scan.package_manager),
+        };
+        self.notice(format!("to run {path}: {install}`npx playwright test`"))
+    }
+}
+
+/// For a file's or a branch's name.
+pub(crate) fn slug(summary: &str) -> String {
+    let ascii = summary.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_kebab_case();
+    let words: Vec<_> = ascii.split('-').filter(|word| (1..20).contains(&word.len())).take(6).collect();
+    if words.is_empty() { "change".to_owned() } else { words.join("-") }
+}
+
+fn test_folder(config: &str) -> Option<String> {
+    static FOLDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"testDir:\s*['"](?:\./)?([^'"]+?)/?['"]"#).expect("valid"));
+    Some(FOLDER.captures(config)?[1].to_owned())
+}
+
+fn config(spec: &str, dev: &str, base: &str) -> String {
+    let folder = spec.rsplit_once('/').map_or(".", |(folder, _)| folder);
+    format!(
+        "import {{ defineConfig }} from '{PACKAGE}'
+
+const baseURL = {}
+
+export default defineConfig({{
+  testDir: {},
+  testMatch: /\\.(spec|e2e)\\.[cm]?[jt]s$/,
+  use: {{ baseURL }},
+  webServer: {{ command: {}, url: baseURL, reuseExistingServer: true }},
+}})
+",
+        json!(base),
+        json!(folder),
+        json!(dev)
+    )
+}
+
+/// All text from a model or a page goes in as JSON strings.
+fn spec(summary: &str, tour: &Tour) -> String {
+    let mut text = format!("import {{ expect, test }} from '{PACKAGE}'\n");
+    for flow in &tour.flows {
+        let (width, height) = flow.screen.size();
+        let title = json!(format!("{summary} ({})", flow.screen.name()));
+        let _ = write!(
+            text,
+            "\ntest({title}, async ({{ page }}) => {{\n  await page.setViewportSize({{ width: {width}, height: {height} }})\n"
+        );
+        text.push_str("  page.on('dialog', (dialog) => dialog.accept())\n");
+        let skipped = usize::from(matches!(flow.deeds.get(1), Some(Deed::Opened(_))));
+        for deed in &flow.deeds[skipped..] {
+            let _ = writeln!(text, "  await {}", statement(deed, &tour.base));
+        }
+        text.push_str("})\n");
+    }
+    text
+}
+
+fn statement(deed: &Deed, base: &str) -> String {
+    let pattern = |source: &String| format!("/{}/i", source.replace('/', "\\/"));
+    match deed {
+        Deed::Opened(path) => {
+            let base = crate::plan::local_path(base);
+            format!(
+                "page.goto({})",
+                json!(if path.starts_with(&base) { path.clone() } else { format!("{base}{}", &path[1..]) })
+            )
+        }
+        Deed::Clicked(control) => format!("{}.click()", locator(control)),
+        Deed::Typed(control, text) => format!("{}.fill({})", locator(control), json!(text)),
+        Deed::Selected(control, text) => format!("{}.selectOption({})", locator(control), json!(text)),
+        Deed::Pressed(key) => format!("page.keyboard.press({})", json!(key)),
+        Deed::SawText(source) => format!(
+            "expect(page.locator('body')).toContainText({}, {{ useInnerText: true }})",
+            pattern(source)
+        ),
+        Deed::SawName(source) => {
+            format!("expect.poll(() => page.locator('body').ariaSnapshot()).toMatch({})", pattern(source))
+        }
+        Deed::SawNo(source) => format!(
+            "expect(page.locator('body')).not.toContainText({}, {{ useInnerText: true }})",
+            pattern(source)
+        ),
+        Deed::WasAt(source) => {
+            format!("expect.poll(() => decodeURI(page.url())).toMatch({})", pattern(source))
+        }
+    }
+}
+
+fn locator(Control { role, name, is_later, .. }: &Control) -> String {
+    let which = if *is_later { "last" } else { "first" };
+    match role.as_str() {
+        "clickable" => format!("page.getByText({}).{which}()", json!(name)),
+        role => {
+            format!("page.getByRole({}, {{ name: {}, exact: true }}).{which}()", json!(role), json!(name))
+        }
+    }
+}
