@@ -43,6 +43,8 @@ enum Part {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
         folder: Option<PathBuf>,
     },
+    /// A run's own time, and what it gains by writing files side by side, with a scripted model
+    Run,
     /// The MCP servers' speed and size, against the usual servers of each kind and ripgrep
     Servers {
         /// The servers to measure [default: all]
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
         Chore::Bench(Part::Servers { kinds, no_build }) => {
             bench::servers(&kinds, !no_build).map(|()| ExitCode::SUCCESS)
         }
+        Chore::Bench(Part::Run) => bench::run().map(|()| ExitCode::SUCCESS),
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(|()| ExitCode::SUCCESS),
         Chore::Docs => docs::write().map(|()| ExitCode::SUCCESS),
     };

@@ -2,6 +2,7 @@
 
 mod guard;
 mod npm;
+mod run;
 mod servers;
 mod timing;
 
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 pub(crate) use self::guard::{peak_memory, run as guard};
+pub(crate) use self::run::run;
 pub(crate) use self::servers::{Kind, run as servers};
 
 /// Where `cargo build --release` puts binaries.

@@ -1,0 +1,110 @@
+//! A run of eight independent files, against the same run with one job. The model is scripted, and only waits.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+
+use super::release_folder;
+use super::timing::{median, milliseconds};
+use crate::shell::{Run, command, npm_install, repository, say};
+
+const FILES: usize = 8;
+const REPLY_TIME: Duration = Duration::from_secs(1);
+const RUNS: usize = 5;
+
+pub(crate) fn run() -> anyhow::Result<()> {
+    say("Building FrontAgent for release");
+    command("cargo build --release --locked -p frontagent -p frontagent-mcp-file").run()?;
+    npm_install("examples/shop")?;
+    let scratch = tempfile::tempdir()?;
+    let shop = scratch.path().join("shop");
+    command("cp -RP").arg(repository().join("examples/shop")).arg(&shop).run()?;
+    let step = |number| {
+        let params = json!({
+            "path": format!("src/components/Part{number}.tsx"), "codeDescription": "A small part", "exports": [format!("Part{number}")],
+        });
+        json!({ "stepId": format!("Part{number}"), "action": "create_file", "params": params })
+    };
+    let plan = json!({ "summary": "Add parts", "steps": (0..FILES).map(step).collect::<Vec<_>>() });
+    std::fs::write(scratch.path().join("plan.json"), plan.to_string())?;
+
+    let model = TcpListener::bind("127.0.0.1:0")?;
+    let url = format!("http://{}/v1", model.local_addr()?);
+    std::thread::spawn(move || {
+        model.incoming().flatten().for_each(|request| drop(std::thread::spawn(|| reply(request))))
+    });
+
+    say("Measuring");
+    let (mut serial, mut parallel) = (Vec::new(), Vec::new());
+    for _ in 0..RUNS {
+        serial.push(timed(&shop, &url, &["--jobs", "1"])?);
+        parallel.push(timed(&shop, &url, &[])?);
+    }
+    let (serial, parallel) = (median(&mut serial), median(&mut parallel));
+    let own = serial - milliseconds(REPLY_TIME) * FILES as f64;
+    let verdict = |is_met: bool| if is_met { "met" } else { "MISSED" };
+    println!("\n--jobs 1       {serial:>6.0} ms");
+    println!(
+        "side by side   {parallel:>6.0} ms   1/{:.2} of that; at most 1/5   {}",
+        serial / parallel,
+        verdict(parallel * 5.0 <= serial)
+    );
+    println!(
+        "our own work   {own:>6.0} ms   {:.1}% of that; under 5%      {}",
+        own / serial * 100.0,
+        verdict(own * 20.0 < serial)
+    );
+    Ok(())
+}
+
+/// From the start of the process to its end, in milliseconds.
+fn timed(shop: &Path, url: &str, flags: &[&str]) -> anyhow::Result<f64> {
+    let frontagent = || anyhow::Ok(Command::new(release_folder()?.join("frontagent")));
+    let mut run = frontagent()?;
+    run.current_dir(shop)
+        .args(["run", "--plan", "../plan.json", "--no-verify", "--yes", "--json"])
+        .args(flags);
+    run.args(["--provider", "openai", "--base-url", url, "--model", "scripted", "--api-key", "none"]);
+    let started = Instant::now();
+    let output = run.output()?;
+    let took = milliseconds(started.elapsed());
+
+    let last = String::from_utf8_lossy(&output.stdout).lines().last().map(serde_json::from_str::<Value>);
+    let report = last.with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())??;
+    let is_whole = report["status"] == "succeeded"
+        && report["changedFiles"].as_array().map(Vec::len) == Some(FILES)
+        && report["usage"]["requests"] == FILES;
+    ensure!(is_whole, "the run went wrong: {report}");
+    ensure!(frontagent()?.current_dir(shop).arg("undo").output()?.status.success(), "undo failed");
+    Ok(took)
+}
+
+/// A component that imports a package and a file, so that the gate has its usual work.
+fn reply(mut stream: TcpStream) -> std::io::Result<()> {
+    let mut request = BufReader::new(&stream);
+    let head: Vec<_> =
+        request.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let header = |name: &str| {
+        head.iter()
+            .filter_map(|line| line.split_once(": "))
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map_or("", |(_, value)| value)
+    };
+    std::io::copy(&mut request.take(header("content-length").parse().unwrap_or(0)), &mut std::io::sink())?;
+    std::thread::sleep(REPLY_TIME);
+    let code = format!(
+        "```tsx\nimport {{ Star }} from 'lucide-react'\nimport {{ formatPrice }} from '../lib/formatPrice'\n\n\
+         export function {}() {{\n  return <p><Star /> {{formatPrice(5)}}</p>\n}}\n```",
+        header("x-frontagent-step")
+    );
+    let chunk = json!({ "choices": [{ "delta": { "content": code }, "finish_reason": "stop" }] });
+    write!(
+        stream,
+        "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\ndata: {chunk}\n\ndata: [DONE]\n\n"
+    )
+}
