@@ -91,11 +91,8 @@ impl Session {
             self.model()?;
         }
         self.finish_open_attempt(plan).await?;
-        // Files can be generated while the baseline is taken; its turn keeps them off the disk.
-        let before_any_write = self.disk_turn().await;
-        self.install_if_missing(&before_any_write).await?;
-        let measuring = self.take_baseline(before_any_write, self.guard_baseline(), &plan.plan);
-        let ((), mut failed_steps) = tokio::try_join!(measuring, self.execute(plan, Stage::Change))?;
+        let measuring = self.take_baseline(self.disk_turn().await, &plan.plan);
+        let (mut failed_steps, ()) = tokio::try_join!(biased; self.execute(plan, Stage::Change), measuring)?;
         if failed_steps.is_empty() && asks_model().next().is_some() && self.diffs().await?.is_empty() {
             return Err(Error::Failed("the model left every file as it was".to_owned()));
         }

@@ -25,14 +25,18 @@ impl Registry {
             ("package/package.json", &manifest.to_string()),
             ("package/index.js", "export const shout = (text) => text.toUpperCase()\n"),
         ]);
-        let tarball =
-            Command::new("tar").args(["cz", "package"]).current_dir(source.root()).output().unwrap().stdout;
+        let pack = Command::new("sh")
+            .args(["-c", "tar czf packed package && sha1sum packed"])
+            .current_dir(source.root())
+            .output();
+        let shasum = String::from_utf8(pack.unwrap().stdout[..40].to_vec()).unwrap();
+        let tarball = std::fs::read(source.path("packed")).unwrap();
         let downloads = Arc::new(Mutex::new(0));
         let counted = downloads.clone();
         let answer = async move |uri: Uri, headers: HeaderMap| match uri.path() {
             "/shout" => {
                 let mut version = manifest.clone();
-                version["dist"] = json!({ "tarball": format!("http://{}/shout/-/shout-1.0.0.tgz", headers["host"].to_str().unwrap()) });
+                version["dist"] = json!({ "shasum": shasum, "tarball": format!("http://{}/shout/-/shout-1.0.0.tgz", headers["host"].to_str().unwrap()) });
                 Json(json!({ "name": "shout", "dist-tags": { "latest": "1.0.0" }, "versions": { "1.0.0": version } })).into_response()
             }
             "/shout/-/shout-1.0.0.tgz" => {

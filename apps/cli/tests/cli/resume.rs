@@ -14,7 +14,7 @@ fn resume(project: &Project) -> Cli {
 /// Files side by side, commands that must not run twice, a move, a refusal by the gate, and a heal.
 fn eventful() -> (Project, ScriptedModel) {
     let project = library();
-    project.write(".frontagent/lessons.md", "- build: `echo built >> builds; ! grep -qs BAD src/c.ts`");
+    project.write(".frontagent/lessons.md", "- build: `echo built > built; ! grep -qs BAD src/c.ts`");
     let module = |name: &str| Reply::file(&format!("export const {name} = 1"));
     let moved = json!({ "action": "move_file", "params": { "from": "log", "to": "notes/log" } });
     let steps = [

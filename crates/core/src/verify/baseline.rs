@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use frontagent_guard::Guard;
 use serde::{Deserialize, Serialize};
 
 use super::scripts::ScriptRun;
@@ -40,40 +41,13 @@ impl Baseline {
 }
 
 impl Session {
-    /// Call before any file is promised.
-    pub(crate) fn guard_baseline(&self) -> Vec<Diagnostic> {
-        if self.progress().baseline.is_some() {
-            return Vec::new();
-        }
-        let guard = self.guard();
-        let mut found = guard.check(&guard.sources());
-        found.retain(|found| found.severity != Severity::Note);
-        found
-    }
-
-    /// Installs the project's packages, if it has none. The guard's baseline must come after, as it reads them.
-    pub(crate) async fn install_if_missing(&self, turn: &DiskTurn<'_>) -> Result<(), Error> {
-        let was_cut_short = self.progress().unfinished_install.clone();
-        let is_due = self.options.verify && self.progress().baseline.is_none();
-        let Some(install) = was_cut_short.or(self.scan().install).filter(|_| is_due) else { return Ok(()) };
-        self.notice(format!("the packages aren't installed; running `{install}`"))?;
-        self.ledger.note(Note::Installing { command: Some(install.clone()) })?;
-        let state = self.run_check_command(turn, &install).await?;
-        self.ledger.note(Note::Installing { command: None })?;
-        self.rescan();
-        command::failure(&install, &state).map_or(Ok(()), |failure| self.notice(failure))
-    }
-
-    pub(crate) async fn take_baseline(
-        &self,
-        turn: DiskTurn<'_>,
-        diagnostics: Vec<Diagnostic>,
-        plan: &Plan,
-    ) -> Result<(), Error> {
+    /// Files can be generated meanwhile; `turn` keeps them off the disk.
+    pub(crate) async fn take_baseline(&self, turn: DiskTurn<'_>, plan: &Plan) -> Result<(), Error> {
         if self.progress().baseline.is_some() {
             return Ok(());
         }
-        let scan = self.scan();
+        self.install_if_missing(&turn).await?;
+        let (scan, diagnostics) = (self.scan(), self.guard_baseline());
         let mut check_scripts = scan.manifest.scripts.clone();
         check_scripts.retain(|name, _| {
             [Check::Types, Check::Build, Check::Tests]
@@ -102,6 +76,26 @@ impl Session {
             }
         }
         self.ledger.note(Note::Baseline(baseline.into()))
+    }
+
+    /// By a guard of its own, as the run's may hold promises.
+    pub(crate) fn guard_baseline(&self) -> Vec<Diagnostic> {
+        let guard = Guard::new(&self.project.root, self.project.spec.clone());
+        let mut found = guard.check(&guard.sources());
+        found.retain(|found| found.severity != Severity::Note);
+        found
+    }
+
+    async fn install_if_missing(&self, turn: &DiskTurn<'_>) -> Result<(), Error> {
+        let was_cut_short = self.progress().unfinished_install.clone();
+        let Some(install) = was_cut_short.or(self.scan().install).filter(|_| self.options.verify) else {
+            return Ok(());
+        };
+        self.notice(format!("the packages aren't installed; running `{install}`"))?;
+        self.ledger.note(Note::Installing { command: Some(install.clone()) })?;
+        let state = self.run_check_command(turn, &install).await?;
+        self.ledger.note(Note::Installing { command: None })?;
+        command::failure(&install, &state).map_or(Ok(()), |failure| self.notice(failure))
     }
 
     /// An old error is still old in a file that the run has moved.
