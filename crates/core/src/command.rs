@@ -2,7 +2,7 @@
 
 use frontagent_mcp_kit::file::{Checkpoint, Rollback};
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
-use frontagent_mcp_kit::text::tail;
+use frontagent_mcp_kit::text::{shorten, tail};
 
 use crate::gate::Rewrite;
 use crate::limits::{COMMAND_TIMEOUT, MAX_FAILURE_BYTES};
@@ -123,7 +123,7 @@ impl Session {
         let kept =
             self.servers.call(Checkpoint { since: Some(open.checkpoint), batch: self.batch() }).await?.typed;
         // Even with no change in sight, it may have installed a package.
-        self.guard().refresh();
+        self.refresh();
         let succeeded = ending == Ending::Succeeded && objection.is_none();
         self.emit(Event::CommandFinished { step_id: open.step_id, succeeded, changed_files: kept.changed })?;
         Ok(objection)
@@ -142,8 +142,15 @@ pub(crate) fn failure(command: &str, state: &CommandState) -> Option<String> {
     };
     let output: Vec<_> =
         state.output.lines().filter(|line| !line.trim().is_empty() && !is_frame(line)).collect();
+    let output = output.join("\n");
+    let end = tail(&output, MAX_FAILURE_BYTES - 1_000);
+    // The cause often stands above pages of detail.
+    let (start, end) = output.split_at(output.len() - end.len());
+    let end = end.split_once('\n').filter(|_| !start.is_empty()).map_or(end, |(_, whole_lines)| whole_lines);
+    let causes = start.lines().filter(|line| line.to_lowercase().contains("error")).take(3);
+    let causes: String = causes.map(|line| format!("{}\n", shorten(line.trim(), 250))).collect();
     Some(
-        format!("`{command}` {how}\n{}", tail(&output.join("\n"), MAX_FAILURE_BYTES - 200))
+        format!("`{command}` {how}\n{causes}{}{end}", if start.is_empty() { "" } else { "…\n" })
             .trim_end()
             .to_owned(),
     )

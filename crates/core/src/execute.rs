@@ -57,7 +57,7 @@ impl Session {
         let jobs = Semaphore::new(self.options.jobs.clamp(1, Semaphore::MAX_PERMITS));
         let execution = Execution { session: self, plan, stage, surroundings: Surroundings::default(), jobs };
         let start = async |step: usize| if due[step] { execution.step(step).await } else { Ok(()) };
-        let outcomes = schedule::run(&plan.prerequisites, |step| start(step)).await;
+        let outcomes = schedule::run(&plan.prerequisites, &start).await;
         self.rescan();
 
         let mut failed = Vec::new();
@@ -181,7 +181,15 @@ impl Execution<'_> {
 
     /// Watched as a command is, since a folder may hold any file that the spec has a rule for.
     async fn relocate(&self, step: &Step, work: &Work) -> Result<(), Error> {
-        let (session, what) = (self.session, format!("{} {}", step.action, step.target()));
+        let (session, what) = (
+            self.session,
+            format!(
+                "{} {}{}",
+                step.action,
+                step.target(),
+                step.text("to").map(|to| format!(" to {to}")).unwrap_or_default()
+            ),
+        );
         let turn = session.disk_turn().await;
         session.begin_command(&turn, Some(step.id()), &what).await?;
         let answer = match work {

@@ -54,6 +54,8 @@ pub(crate) const REGISTRY_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) const DEV_SERVER_TIMEOUT: Duration = Duration::from_secs(90);
 /// Time for an acceptance step to come to hold.
 pub(crate) const ACCEPTANCE_PATIENCE: Duration = Duration::from_secs(5);
+/// Pages photographed at each width, beside the one that the acceptance steps end on.
+pub(crate) const MAX_SCREENSHOTS: usize = 5;
 /// Dialogs that are answered after one action in the browser.
 pub(crate) const MAX_DIALOGS: usize = 10;
 /// Time for the servers of a killed run to end, before the next run gives up.

@@ -48,6 +48,9 @@ impl Session {
             findings.diffs = planner.rehearsed_diffs(&self.project, preview.as_ref());
             return rehearsal;
         }
+        if planner.needs_model(&planner.lint_again(plan.clone())?) {
+            self.model()?;
+        }
         self.check_repository(&plan).await?;
         self.approve_plan(if self.options.verify { planner.scan().commands() } else { Vec::new() }).await?;
         self.note_repository(&plan).await?;
@@ -62,7 +65,9 @@ impl Session {
         }
         self.keep_lessons(&findings.verification)?;
         self.emit_test(&plan.plan, &findings.verification).await?;
-        self.deliver(&plan, &findings.verification).await
+        self.deliver(&plan, &findings.verification).await?;
+        let dev = self.scan().dev.filter(|_| plan.plan.template.is_some());
+        dev.map_or(Ok(()), |dev| self.notice(format!("`{dev}` starts the new project")))
     }
 
     /// The plan that the journal has, or else a new one.
@@ -80,20 +85,25 @@ impl Session {
         Ok(plan)
     }
 
+    fn needs_model(&self, plan: &LintedPlan) -> bool {
+        let progress = self.progress();
+        plan.files()
+            .any(|file| matches!(file.source, Source::Model) && !progress.finished.contains(&file.step_id))
+    }
+
     /// Runs the steps, then the checks, and heals what fails in either.
     async fn change_until_proven(
         &self,
         plan: &LintedPlan,
         verification: &mut Verification,
     ) -> Result<(), Error> {
-        let asks_model = || plan.files().filter(|file| matches!(file.source, Source::Model));
-        if asks_model().any(|file| !self.progress().finished.contains(&file.step_id)) {
-            self.model()?;
-        }
         self.finish_open_attempt(plan).await?;
         let measuring = self.take_baseline(self.disk_turn().await, &plan.plan);
         let (mut failed_steps, ()) = tokio::try_join!(biased; self.execute(plan, Stage::Change), measuring)?;
-        if failed_steps.is_empty() && asks_model().next().is_some() && self.diffs().await?.is_empty() {
+        if failed_steps.is_empty()
+            && plan.files().any(|file| matches!(file.source, Source::Model))
+            && self.diffs().await?.is_empty()
+        {
             return Err(Error::Failed("the model left every file as it was".to_owned()));
         }
         loop {

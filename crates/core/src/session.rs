@@ -26,6 +26,8 @@ pub(crate) struct Session {
     pub(crate) seen: Mutex<BTreeMap<String, String>>,
     /// What a dry run would have written. `None` for a file that it would have removed.
     pub(crate) rehearsed: Mutex<BTreeMap<String, Option<String>>>,
+    /// Its project is a scratch copy of a template.
+    pub(crate) is_preview: bool,
     secrets: OnceLock<Secrets>,
     scan: Mutex<Scan>,
     guard: Mutex<Guard>,
@@ -51,6 +53,7 @@ impl Session {
             guard: guard.into(),
             seen: Mutex::default(),
             rehearsed: Mutex::default(),
+            is_preview: false,
             secrets: OnceLock::new(),
             disk: Default::default(),
             servers,
@@ -96,16 +99,25 @@ impl Session {
         })
     }
 
-    /// Drops every promise, and reads the project afresh: steps may have changed its scripts or packages.
+    /// Drops every promise, and reads the project afresh.
     pub(crate) fn rescan(&self) {
         let mut guard = self.guard();
         guard.reset();
         for (path, text) in locked(&self.rehearsed).iter() {
             text.iter().for_each(|text| guard.assume(path, text));
         }
-        let scan = Scan::of(&self.project.root, &guard, self.options.package_manager.as_deref());
+        drop(guard);
+        self.refresh();
+    }
+
+    /// Reads the project afresh: a step may have changed its scripts or packages.
+    pub(crate) fn refresh(&self) {
+        let mut guard = self.guard();
+        guard.refresh();
         // The run had a readable package.json when it began. If it has broken that, the guard says where.
-        scan.into_iter().for_each(|scan| *locked(&self.scan) = scan);
+        if let Ok(scan) = Scan::of(&self.project.root, &guard, self.options.package_manager.as_deref()) {
+            *locked(&self.scan) = scan;
+        }
     }
 
     pub(crate) async fn until_cancelled<T>(

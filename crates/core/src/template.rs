@@ -58,7 +58,8 @@ impl Session {
         options.sdd = options.sdd.map(|file| self.project.root.join(file));
         options.package_manager = Some(self.scan().package_manager.to_owned());
         let host = Host { project: folder.path().to_owned(), ..self.host.clone() };
-        let session = Session::open(host, options, self.ledger.clone())?;
+        let mut session = Session::open(host, options, self.ledger.clone())?;
+        session.is_preview = true;
         Ok(Some(Preview { template, session, files, _folder: folder }))
     }
 

@@ -45,8 +45,14 @@ pub(crate) fn show(project: &Path, args: ShowArgs) -> anyhow::Result<Exit> {
     match args.output {
         None => render::print(&text),
         Some(file) => {
-            std::fs::write(project.join(&file), console::strip_ansi_codes(&text).into_owned() + "\n")
-                .with_context(|| format!("can't write {}", file.display()))?
+            let written =
+                std::fs::write(project.join(&file), console::strip_ansi_codes(&text).into_owned() + "\n");
+            written.with_context(|| format!("can't write {}", file.display()))?;
+            render::print(&render::labelled(
+                "Wrote",
+                &console::Style::new().green(),
+                &file.display().to_string(),
+            ));
         }
     }
     Ok(Exit::Done)

@@ -25,6 +25,11 @@ pub(crate) async fn undo(project: &Path, args: UndoArgs) -> anyhow::Result<Exit>
         ));
     }
     render::print(&render::labelled("Undone", &green, &format!("run {}", undone.run_id)));
+    if undone.restored_files.iter().any(|file| file == "package.json")
+        && project.join("node_modules").exists()
+    {
+        render::print(&render::labelled("Note", &Style::new().cyan(), "node_modules is as the run left it"));
+    }
     if let Some(branch) = undone.branch {
         render::print(&render::labelled(
             "Note",

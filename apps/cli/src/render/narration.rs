@@ -60,7 +60,11 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         }
         Event::CheckFinished { result, baseline, .. } => match (result.outcome, baseline) {
             (CheckOutcome::Failed, true) => {
-                note("Note", &format!("before any change, this already fails: {}", result.check.name()))
+                let cause = result.detail.lines().next().unwrap_or_default();
+                note(
+                    "Old failure",
+                    &format!("{}: {}", result.check.name(), console::truncate_str(cause, 200, "…")),
+                )
             }
             (CheckOutcome::Failed, false) => {
                 bad("Failed", &format!("{}\n{}", result.check.name(), brief(&result.detail)))
@@ -115,12 +119,14 @@ fn plan_text(plan: &Plan) -> String {
     plan.template
         .iter()
         .for_each(|template| text.push_str(&format!("\nin a new project, from the {template} template")));
+    let mut last_about = String::new();
     for (step, number) in plan.steps.iter().zip(1..) {
         let (what, about) = step_in_words(step);
         text.push_str(&format!("\n{number}. {what}"));
-        if !about.is_empty() {
-            text.push_str(&format!("\n   {}", console::truncate_str(&about, 160, "…")));
+        if !about.is_empty() && about != last_about {
+            text.push_str(&format!("\n   {about}"));
         }
+        last_about = about;
     }
     text.trim_start().to_owned()
 }

@@ -1,14 +1,14 @@
 //! A run's events as lines on stderr, above one live line that says what is under way.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use console::Style;
-use frontagent_core::Event;
+use frontagent_core::{Check, Event};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{narration, plain};
+use super::{labelled, narration, plain};
 
 #[derive(Default)]
 pub(crate) struct Progress(Mutex<Screen>);
@@ -38,6 +38,13 @@ impl Progress {
         screen.track(event);
         for line in narration::lines(event, &Style::new().for_stderr()) {
             screen.say(line);
+        }
+        // A log has no live line, and would be silent for minutes.
+        if let Event::CheckStarted { check, baseline, .. } = event
+            && (Check::Types..=Check::Browser).contains(check)
+            && !std::io::stderr().is_terminal()
+        {
+            screen.say(labelled("Checking", &Style::new().for_stderr(), &checking(*check, *baseline)));
         }
         screen.redraw();
     }
@@ -82,10 +89,9 @@ impl Screen {
                 )
             }
             Event::StepFinished { step_id, .. } => (Some(step_id.clone()), None),
-            Event::CheckStarted { check, baseline, .. } => (
-                Some(CHECK.to_owned()),
-                Some(format!("{}{}", check.name(), if *baseline { " before the change" } else { "" })),
-            ),
+            Event::CheckStarted { check, baseline, .. } => {
+                (Some(CHECK.to_owned()), Some(checking(*check, *baseline)))
+            }
             Event::CommandStarted { step_id: None, command, .. } if self.under_way.is_empty() => {
                 (Some(INSTALL.to_owned()), Some(format!("running {command}")))
             }
@@ -134,4 +140,8 @@ impl Screen {
         });
         spinner.set_message(message);
     }
+}
+
+fn checking(check: Check, is_baseline: bool) -> String {
+    format!("{}{}", check.name(), if is_baseline { " before the change" } else { "" })
 }

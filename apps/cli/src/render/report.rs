@@ -16,14 +16,14 @@ pub(crate) fn report(report: &RunReport) -> String {
     let green = Style::new().green();
     let mut lines = vec![String::new()];
     lines.extend(report.answer.iter().map(answer));
+    let (lockfiles, others): (Vec<_>, Vec<_>) = report.diffs.iter().partition(|file| is_lockfile(&file.path));
     let is_long = !report.dry_run
-        && report.diffs.iter().map(|file| file.diff.lines().count()).sum::<usize>() > MOST_DIFF_LINES;
-    if is_long {
-        lines.extend(report.diffs.iter().map(|file| labelled(&sizes(file), &Style::new().dim(), &file.path)));
-        lines.push(labelled("", &green, "`frontagent show --html -o run.html` has the diffs\n"));
-    } else {
-        lines.extend(report.diffs.iter().map(|file| diff(&file.path, &file.diff)));
-    }
+        && others.iter().map(|file| file.diff.lines().count()).sum::<usize>() > MOST_DIFF_LINES;
+    let (shown, listed) =
+        if is_long { (Vec::new(), [others, lockfiles].concat()) } else { (others, lockfiles) };
+    lines.extend(shown.iter().map(|file| diff(&file.path, &file.diff)));
+    lines.extend(listed.iter().map(|file| labelled(&sizes(file), &Style::new().dim(), &file.path)));
+    lines.extend((!listed.is_empty()).then(String::new));
     // Of a run that never got to change anything, the checks are beside the point.
     if !report.changed_files.is_empty() || report.error.is_none() {
         lines.extend(
@@ -33,6 +33,13 @@ pub(crate) fn report(report: &RunReport) -> String {
     lines.extend(
         report.screenshot.iter().map(|path| labelled("Screenshot", &green, &path.display().to_string())),
     );
+    if is_long || report.screenshot.is_some() {
+        lines.push(labelled(
+            "",
+            &green,
+            "`frontagent show --html -o run.html` has every diff and screenshot",
+        ));
+    }
     lines.extend((report.usage.requests > 0).then(|| labelled("Tokens", &green, &tokens(report.usage))));
     lines.extend(report.branch.iter().map(|branch| labelled("Branch", &green, branch)));
     lines.extend(report.pull_request.iter().map(|url| labelled("Pull request", &green, url)));
@@ -48,6 +55,11 @@ pub(crate) fn verdict(report: &RunReport, took: Duration) -> String {
         true => format!("nothing changed {took}"),
         false if report.status == Status::Succeeded => {
             format!("{files} changed {took}; `frontagent undo` takes it back")
+        }
+        false if report.status == Status::Unverified => {
+            format!(
+                "{files} changed {took}, but a check could not run. Once it can, `frontagent resume` tries again"
+            )
         }
         false => format!(
             "{files} changed {took}; `frontagent resume` goes on, and `frontagent undo` takes it back"
@@ -78,6 +90,10 @@ pub(super) fn tokens(usage: Usage) -> String {
         usage.output_tokens,
         count(usage.requests as usize, "request")
     )
+}
+
+pub(super) fn is_lockfile(path: &str) -> bool {
+    ["-lock.json", "-lock.yaml", ".lock", ".lockb"].iter().any(|ending| path.ends_with(ending))
 }
 
 pub(super) fn sizes(file: &FileDiff) -> String {

@@ -153,6 +153,18 @@ fn a_heal_may_take_the_place_of_a_failed_step() {
 }
 
 #[test]
+fn a_failure_that_is_not_the_codes_ends_the_run_with_its_cause() {
+    let model = ScriptedModel::new([
+        ("plan", plan(&[command("echo 'Error: no disk'; seq 3000; false")])),
+        ("heal", Reply::json(json!({ "summary": "The disk is gone", "steps": [] }))),
+    ]);
+    let stderr = run(&library(), &model).exits(1).stderr;
+    ["exited with 1\nError: no disk\n…\n", "3000", "nothing to fix in the code: The disk is gone"]
+        .iter()
+        .for_each(|told| assert_has(&stderr, told));
+}
+
+#[test]
 fn the_planner_is_told_facts_about_what_the_gate_refused() {
     let faulty = Reply::file("import { rate } from './rates'\nexport const tax = rate");
     let model = ScriptedModel::new([

@@ -118,6 +118,30 @@ fn a_model_that_sees_judges_the_screenshots() {
 }
 
 #[test]
+fn each_page_that_the_steps_lead_to_is_audited_and_photographed() {
+    let project = site(json!({}));
+    let steps = [
+        write("app.js", "document.body.innerHTML = '<a href=/a.html>Go</a>'"),
+        write("a.html", "<p>Here</p><a href=/>Back</a>"),
+    ];
+    let acceptance =
+        json!([{ "click": "Go" }, { "expect": "Here" }, { "click": "Back" }, { "expect": "Go" }]);
+    let report = run_plan(&project, accepted(&steps, acceptance.clone())).exits(0).report();
+    let after = report["screenshots"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|shot| shot["before"] == false && shot["width"] == 390);
+    assert_eq!(
+        after.map(|shot| &shot["scene"]).collect::<Vec<_>>(),
+        ["/", "/a.html", "the end of the acceptance steps"]
+    );
+
+    let wide = [write("a.html", "<p style='width: 2000px'>Here</p><a href=/>Back</a>")];
+    assert_has(run_plan(&project, accepted(&wide, acceptance)).exits(1).check("audit").1, "at /a.html");
+}
+
+#[test]
 fn url_names_the_page_or_a_server_that_is_running() {
     let project = Project::with(&[("cart.html", "<p>Old")]);
     let running = Site::serve(&project);
@@ -130,7 +154,7 @@ fn url_names_the_page_or_a_server_that_is_running() {
 #[test]
 fn the_emitted_spec_passes_under_playwright_and_fails_once_the_page_is_broken() {
     let page = r##"document.body.innerHTML = `<style>@media (max-width: 500px) { nav:not(.open) { display: none } }</style>
-  <button id="menu" aria-label="Open menu">=</button><nav><a href="#/join">Join "us"</a></nav>
+  <button id="menu" aria-label="Open menu">=</button><nav><a href="#/join"><i aria-hidden="true">+</i> Join "us" today</a></nav>
   <form><label>Email <input></label><label>Size <select><option>S<option>M</select></label></form><p></p>`
 const [menu, nav, form, email, size, said] = ['#menu', 'nav', 'form', 'input', 'select', 'p'].map((css) => document.querySelector(css))
 menu.onclick = () => nav.classList.add('open')
@@ -147,7 +171,7 @@ form.onsubmit = () => ((said.textContent = confirm('Sure?') && `Sent ${size.valu
         run_plan(&project, accepted(&[write("app.js", page)], acceptance)).args(&["--emit-test"]).exits(0);
     assert_eq!(
         finished.report()["changedFiles"],
-        json!(["app.js", "e2e/add-a-cart.spec.mjs", "playwright.config.mjs"])
+        json!(["app.js", "e2e/add-cart.spec.mjs", "playwright.config.mjs"])
     );
 
     // Playwright's own browser isn't installed here.

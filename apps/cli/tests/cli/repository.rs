@@ -52,7 +52,7 @@ fn a_passing_run_is_pushed_on_a_branch_with_its_pull_request_and_a_second_run_up
     let plan = json!({ "summary": summary, "steps": [write("src/tax [1].ts", "export const tax = 1\n")] });
     let report = with_gh(&project, run_plan(&project, plan)).args(&["--pr"]).exits(0).report();
     let branch = report["branch"].as_str().unwrap();
-    assert_has(branch, "frontagent/add-touch-x-tax-for-team-");
+    assert_has(branch, "frontagent/add-touch-x-tax-team-");
     assert_eq!(report["pullRequest"], "https://example.com/pull/7");
     assert_eq!(
         git(&project, &format!("-C ../remote.git show --name-only --format=%s {branch}")),

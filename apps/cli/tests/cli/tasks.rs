@@ -29,7 +29,10 @@ fn each_type_of_task_has_its_own_guidance() {
             guidance,
         );
     }
-    assert_has(planning_prompt(&project, &["Rename price to cost"]), "not what it does");
+    let renaming = planning_prompt(&project, &["Rename price.ts to cost.ts"]);
+    ["not what it does", "src/lib/price.ts is imported by src/main.ts"]
+        .iter()
+        .for_each(|told| assert_has(&renaming, told));
     assert_has(
         project.frontagent(&["run", "Do it"]).env("EXECUTION_ENGINE", "other").exits(2).stderr,
         "native or langgraph",
@@ -184,10 +187,13 @@ fn an_empty_folder_becomes_a_working_project_of_each_template() {
         assert_eq!(project.contents(), before);
 
         let finished = project.frontagent(&["run", task, "-y", "--json"]).model(&model).exits(0);
-        for check in ["types", "build", "tests", "browser", "acceptance", "audit"] {
+        for check in ["types", "build", "browser", "acceptance", "audit"] {
             assert_eq!(finished.check(check).0, "passed", "{check} of {file}");
         }
-        assert_has(model.prompt("plan"), "vite.config.ts");
+        assert_eq!(finished.check("tests").1, "the project has no tests yet");
+        ["vite.config.ts", "This project is new"]
+            .iter()
+            .for_each(|told| assert_has(model.prompt("plan"), told));
         project.frontagent(&["undo"]).exits(0);
         assert_eq!(project.contents(), before);
     }

@@ -20,7 +20,7 @@ impl Session {
     pub(super) fn code_instructions(&self, model: &Model) -> String {
         format!(
             "{}{}{}",
-            include_str!("coder.md"),
+            if model.is_compact() { include_str!("coder.md") } else { include_str!("editor.md") },
             self.scan().description(!model.is_compact()),
             self.guidance(model)
         )
@@ -51,7 +51,7 @@ impl Session {
             parts.extend(known.into_iter().filter(|text| room.admits(text)));
             parts.extend(self.related_files(&guard, job, ranked, &mut room));
             parts.extend(
-                [Some(facts.for_prompt(&guard)), changes]
+                [Some(facts.for_prompt(&guard, &self.project.root)), changes]
                     .into_iter()
                     .flatten()
                     .filter(|text| !text.is_empty()),
@@ -85,10 +85,11 @@ impl Session {
             );
         }
         orders.extend(current.map(|text| {
-            if is_small(text) {
-                "Keep everything else as it is."
-            } else {
-                include_str!("edits.md").trim_end()
+            match (model.is_compact(), is_small(text)) {
+                (true, true) => "Keep everything else as it is.",
+                (true, false) => include_str!("edits.md").trim_end(),
+                (false, true) => "Keep whatever the change doesn't concern.",
+                (false, false) => "This file is long, so send edits.",
             }
             .to_owned()
         }));
@@ -131,23 +132,33 @@ impl Session {
         room: &mut Room,
     ) -> Vec<String> {
         let path = job.file.path.as_str();
-        let planned = job.plan.files().map(|file| file.path.to_string());
+        // A file that exists shows the project's style itself, and one of many like it needs none of the others.
+        let is_new = !self.project.absolute(&job.file.path).exists();
+        let is_one_of_many = !is_new && job.plan.files().count() > 4;
+        let planned = job
+            .plan
+            .files()
+            .filter(|file| !is_one_of_many || !file.exports.is_empty())
+            .map(|file| file.path.to_string());
         let suitable = ranked
             .iter()
             .filter(|file| !file.is_asset && file.path.contains('/'))
-            .take(12)
+            .take(if is_new { 12 } else { 3 })
             .map(|file| file.path.clone());
         let mut related: Vec<String> = Vec::new();
-        for other in guard.outline(path).imports.into_iter().chain(planned).chain(suitable) {
+        let imported = guard.outline(path).imports;
+        let imports = imported.len();
+        for other in imported.into_iter().chain(planned).chain(suitable) {
             if other != path && !related.contains(&other) {
                 related.push(other);
             }
         }
         let mut for_whole_files = room.share(2);
         let mut shown = Vec::new();
-        for other in &related {
+        for (index, other) in related.iter().enumerate() {
             let Some(text) = self.project.read_for_prompt(other) else { continue };
-            let whole = Some(fenced(other, &text)).filter(|whole| for_whole_files.admits(whole));
+            let whole = Some(fenced(other, &text))
+                .filter(|whole| (!is_one_of_many || index >= imports) && for_whole_files.admits(whole));
             let brief = || {
                 Some(guard.signatures(other))
                     .filter(|text| !text.is_empty())
@@ -159,7 +170,8 @@ impl Session {
             .iter()
             .filter(|other| other.path != path && !related.contains(&other.path))
             .map(MappedFile::line);
-        let rest: Vec<_> = rest.take(100).take_while(|other| room.admits(other)).collect();
+        let rest: Vec<_> =
+            rest.take(if is_new { 100 } else { 40 }).take_while(|other| room.admits(other)).collect();
         shown.extend(
             (!rest.is_empty()).then(|| format!("Other files, with their exports:\n{}", rest.join("\n"))),
         );

@@ -55,8 +55,10 @@ impl Facts {
     }
 
     /// Held against the project as it is now. Empty if nothing is known.
-    pub(crate) fn for_prompt(&self, guard: &Guard) -> String {
-        let exists = |path: &&String| guard.files().contains(*path);
+    pub(crate) fn for_prompt(&self, guard: &Guard, root: &std::path::Path) -> String {
+        let exists = |path: &&String| {
+            guard.files().contains(*path) || self.changed.contains(*path) && root.join(path).exists()
+        };
         let module = |path: &String| match guard.outline(path).exports.join(", ") {
             exports if exports.is_empty() => path.clone(),
             exports => format!("{path} (exports {exports})"),

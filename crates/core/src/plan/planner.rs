@@ -97,6 +97,16 @@ impl Session {
             Ok(plan) => Plan { template: None, ..plan },
             Err(error) => return Ok(Err(vec![format!("the reply is not a plan: {error}")])),
         };
+        if matches!(brief, Brief::Heal(_))
+            && plan.steps.is_empty()
+            && plan.acceptance.is_empty()
+            && !plan.summary.is_empty()
+        {
+            return Err(Error::Stopped(format!(
+                "the model sees nothing to fix in the code: {}",
+                plan.summary
+            )));
+        }
         let origin = match brief {
             Brief::Task => Origin::Model,
             Brief::Heal(heal) => Origin::Heal(heal),

@@ -33,18 +33,15 @@ impl Session {
             };
             let is_heal = matches!(brief, Brief::Heal(_));
             let shown = self.map_with_contents(model, &files, is_heal);
-            (
-                self.planner_instructions(model),
-                format!("Those were examples. This is the real project.\n\n{shown}\n\n{ask}"),
-                plan_schema(is_heal),
-            )
+            (self.planner_instructions(model), format!("{shown}\n\n{ask}"), plan_schema(is_heal))
         };
         let examples = include_str!("examples.md")
             .trim_end()
             .split("\n---\n")
             .zip([Message::User, Message::Assistant].into_iter().cycle());
         let mut messages = vec![Message::System(system)];
-        messages.extend(examples.map(|(text, role)| role(text.to_owned())));
+        // A small model plans only when it is shown how.
+        messages.extend(examples.filter(|_| model.is_compact()).map(|(text, role)| role(text.to_owned())));
         messages.push(Message::User(ask));
         Request { purpose, messages, schema: Some(schema), ..Request::default() }
     }
@@ -52,8 +49,7 @@ impl Session {
     fn planner_instructions(&self, model: &Model) -> String {
         let scan = self.scan();
         format!(
-            "{}{}\n{}\n{} Its package manager is {}.{}",
-            include_str!("planner.md"),
+            "{}\n{}\n{} Its package manager is {}.{}",
             include_str!("planner-detail.md"),
             include_str!("look.md"),
             scan.description(true),
@@ -66,13 +62,20 @@ impl Session {
         let guidance = self.host.skills.for_task(&self.task).map(|skill| skill.guidance(&self.task));
         let page =
             self.task.url.as_ref().map(|url| format!("It is about the page {}", super::local_path(url)));
-        let parts = [guidance, Some(format!("\nTask: {}{}", self.task.text, naming(files))), page];
+        let new_project = self.is_preview.then(|| include_str!("new-project.md").trim_end().to_owned());
+        let delivery = r#"Set "repository" to "commit" or "pull_request" if the task itself asks for that, and otherwise to "none"."#;
+        let used = files.iter().filter(|file| file.named && !file.importers.is_empty()).take(4);
+        let used: String = used
+            .map(|file| format!("\n{} is imported by {}", file.path, file.importers.join(", ")))
+            .collect();
+        let task = format!("\nTask: {}{}{used}", self.task.text, naming(files));
+        let parts = [guidance, new_project, Some(delivery.to_owned()), Some(task), page];
         parts.into_iter().flatten().collect::<Vec<_>>().join("\n").trim().to_owned()
     }
 
     fn heal_request(&self, model: &Model, heal: &HealBrief) -> String {
         let mut room = model.section_room();
-        let facts = self.ledger.facts().clone().for_prompt(&self.guard());
+        let facts = self.ledger.facts().clone().for_prompt(&self.guard(), &self.project.root);
         let acceptance: Vec<_> = heal.acceptance.iter().map(ToString::to_string).collect();
         let failed = heal.attempt.failed_steps.join(", ");
         let parts = [
@@ -86,6 +89,7 @@ impl Session {
                 "The failed steps ({failed}) are tried again after your fix. In \"replaces\", name any that your fix takes the place of.\nStill to run:\n{}",
                 heal.waiting.join("\n")
             )),
+            failed.is_empty().then(|| r#"No step failed, so leave "replaces" empty."#.to_owned()),
             heal.warning.map(str::to_owned),
             Some(include_str!("heal.md").trim_end().to_owned()),
         ];

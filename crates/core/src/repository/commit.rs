@@ -87,7 +87,7 @@ impl Session {
         let run_id = &self.ledger.run_id;
         let name = format!(
             "{BRANCH_PREFIX}{}-{}",
-            slug(&plan.summary),
+            slug(plan),
             &run_id[run_id.floor_char_boundary(run_id.len().saturating_sub(4))..]
         );
         git.run(&format!("git switch --create {}", quoted(&name))).await.map(drop)

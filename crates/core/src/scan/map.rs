@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use heck::ToSnakeCase;
 use regex::Regex;
 
+use crate::limits::MAX_LISTED_FACTS;
 use crate::model::Room;
 use crate::session::Session;
 
@@ -39,6 +40,8 @@ pub(crate) struct MappedFile {
     /// The task calls it, something that it exports, or some text in it by name.
     pub(crate) named: bool,
     pub(crate) is_asset: bool,
+    /// The first few, of a file that is named.
+    pub(crate) importers: Vec<String>,
     score: f64,
 }
 
@@ -92,13 +95,17 @@ impl Session {
             shared.iter().for_each(|word| *spread.entry(word.clone()).or_default() += 1.0);
             shared_words.push(shared);
             let depth = path.matches('/').count();
-            let standing = f64::from(u8::from(ENTRIES.contains(&stem.to_lowercase().as_str()))) * 3.0
-                + if depth == 0 { 0.0 } else { 1.0 / depth as f64 };
+            // A global stylesheet holds the classes and colours that any new page should use.
+            let is_central = ENTRIES.contains(&stem.to_lowercase().as_str())
+                || name.ends_with(".css") && !name.contains(".module.");
+            let standing =
+                if is_central { 4.0 } else { 0.0 } + if depth == 0 { 0.0 } else { 1.0 / depth as f64 };
             files.push(MappedFile {
                 path: path.clone(),
                 exports: outline.exports.clone(),
                 named: weight > 0.0,
                 is_asset,
+                importers: Vec::new(),
                 score: weight + standing,
             });
         }
@@ -112,6 +119,13 @@ impl Session {
         for (from, outline) in outlines.iter().enumerate() {
             for to in outline.imports.iter().filter_map(|import| index.get(import).copied()) {
                 importers[to] += 1.0;
+                let importer = files[from].path.clone();
+                if files[to].named
+                    && files[to].importers.len() < MAX_LISTED_FACTS
+                    && !files[to].importers.contains(&importer)
+                {
+                    files[to].importers.push(importer);
+                }
                 nearness[to] = nearness[to].max(files[from].score);
                 nearness[from] = nearness[from].max(files[to].score);
             }
@@ -159,13 +173,14 @@ fn words_of(text: &str) -> HashSet<String> {
         .collect()
 }
 
-/// What the task quotes is most often text on a page.
+/// What the task quotes, or writes Like This, is most often text on a page.
 fn phrases_in(task: &str) -> Vec<&str> {
-    static QUOTED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"["“「]([^"“”「」\n]{2,80})["”」]"#).expect("valid"));
+    static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"["“「]([^"“”「」\n]{2,80})["”」]| ([A-Z][a-z]+(?: [A-Z][a-z]+)+)"#).expect("valid")
+    });
     QUOTED
         .captures_iter(task)
-        .filter_map(|found| Some(found.get(1)?.as_str()))
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
         .filter(|phrase| phrase.len() > 5)
         .take(8)
         .collect()

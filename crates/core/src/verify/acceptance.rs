@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::controls::{Control, controls_in, menu_button, named};
 use super::page::without_refs;
-use super::tour::{Tour, Tourist};
+use super::tour::{END, Tour, Tourist};
 use crate::limits::ACCEPTANCE_PATIENCE;
 use crate::plan::{AcceptanceStep, Act, Screen};
 use crate::{Check, CheckOutcome, CheckResult, Problem};
@@ -47,14 +47,6 @@ impl Flow {
     pub(super) fn has_failed(&self) -> bool {
         self.failure.is_some()
     }
-
-    /// Whether it has left the first page as it loaded.
-    pub(super) fn has_moved(&self) -> bool {
-        let is_look = |deed: &Deed| {
-            matches!(deed, Deed::SawText(_) | Deed::SawName(_) | Deed::SawNo(_) | Deed::WasAt(_))
-        };
-        !self.deeds.iter().skip(1).all(is_look)
-    }
 }
 
 /// The inner error says why the step doesn't hold.
@@ -65,32 +57,59 @@ impl Tourist<'_> {
     pub(super) async fn follow(&mut self, start: &str, steps: &[&AcceptanceStep]) -> Result<Flow, CallError> {
         let mut flow =
             Flow { screen: self.screen, deeds: vec![Deed::Opened(start.to_owned())], failure: None };
+        let mut is_unseen = false;
         for (index, step) in steps.iter().enumerate() {
-            if let Act::Open(path) = &step.act {
-                if index > 0 || path != start {
+            match &step.act {
+                Act::Open(path) if index == 0 && path == start => {}
+                Act::Open(path) => {
                     self.open(path).await?;
+                    self.photograph(path).await;
                     flow.deeds.push(Deed::Opened(path.clone()));
+                    is_unseen = false;
                 }
-                continue;
+                // Before the change the steps are expected to fail. The pages that they open are still worth seeing.
+                _ if flow.has_failed() => {}
+                act => {
+                    self.has_acted |= !act.is_expectation();
+                    is_unseen |= !act.is_expectation();
+                    if let Err(why) = self.patiently(act, &mut flow.deeds).await? {
+                        flow.failure = Some(self.failure(index + 1, step, &why).await?);
+                    }
+                    self.collect_errors(&format!("after the step `{act}`")).await?;
+                    // Once an expectation holds, the page has come to rest.
+                    if is_unseen
+                        && act.is_expectation()
+                        && !flow.has_failed()
+                        && self.take_in_if_new().await?
+                    {
+                        is_unseen = false;
+                    }
+                }
             }
-            // Before the change the steps are expected to fail. The pages that they open are still worth seeing.
-            if flow.has_failed() {
-                continue;
-            }
-            if let Err(why) = self.patiently(&step.act, &mut flow.deeds).await? {
-                let page = self.session.servers.call(GetPageStructure::default()).await?.typed.outline;
-                let (number, page) = (index + 1, shorten(&without_refs(&page), 1_800));
-                flow.failure = Some(format!(
-                    "At {} width, step {number} ({step}) doesn't hold: {why}. The page shows:\n{page}",
-                    self.screen.name()
-                ));
-            }
-            self.collect_errors(&format!("after the step `{}`", step.act), flow.has_moved()).await?;
             if flow.has_failed() && !self.is_baseline {
                 break;
             }
         }
+        if is_unseen && !(self.is_baseline && flow.has_failed()) {
+            self.take_in(END).await?;
+        }
         Ok(flow)
+    }
+
+    async fn failure(&self, number: usize, step: &AcceptanceStep, why: &str) -> Result<String, CallError> {
+        let page = self.session.servers.call(GetPageStructure::default()).await?.typed.outline;
+        let (width, page) = (self.screen.name(), shorten(&without_refs(&page), 1_800));
+        Ok(format!("At {width} width, step {number} ({step}) doesn't hold: {why}. The page shows:\n{page}"))
+    }
+
+    async fn take_in_if_new(&mut self) -> Result<bool, CallError> {
+        let path = self.evaluate("location.pathname + location.hash").await?;
+        let path = path.as_str().unwrap_or_default();
+        let is_new = !self.tour.pages.iter().any(|page| page.is_of(path, self.screen));
+        if is_new {
+            self.take_in(path).await?;
+        }
+        Ok(is_new)
     }
 
     async fn patiently(&self, act: &Act, deeds: &mut Vec<Deed>) -> Tried {
@@ -161,7 +180,8 @@ impl Tourist<'_> {
             Err(format!("no {} has that name", if text.is_some() { "field" } else { "button or link" }));
         // The first may lie under a dialog that holds the second.
         for control in named(&controls, name, text.is_some()).into_iter().take(2) {
-            outcome = self.use_control(control, text, deeds).await?;
+            let control = Control { asked_as: Some(name.to_owned()), ..control.clone() };
+            outcome = self.use_control(&control, text, deeds).await?;
             if outcome.is_ok() {
                 break;
             }
@@ -193,7 +213,10 @@ impl Tourist<'_> {
             }
         };
         match answer {
-            Ok(visit) => self.answer_dialogs(visit.typed, true).await.map(|()| Ok(deeds.push(deed))),
+            Ok(visit) => {
+                deeds.push(deed);
+                self.answer_dialogs(visit.typed, true).await.map(Ok)
+            }
             Err(CallError::Failed(why)) => Ok(Err(without_refs(&why))),
             Err(other) => Err(other),
         }
@@ -253,7 +276,7 @@ fn text_pattern(text: &str) -> String {
     format!("{before}{}{after}", words.join(r"\s*"))
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     text.chars().flat_map(|c| r"\^$.*+?()[]{}|".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 

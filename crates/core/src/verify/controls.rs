@@ -13,10 +13,12 @@ pub(super) struct Control {
     pub(super) name: String,
     /// Some control before it has the same role and name.
     pub(super) is_later: bool,
+    /// The step's own words for it.
+    pub(super) asked_as: Option<String>,
     #[serde(skip)]
     pub(super) reference: String,
     #[serde(skip)]
-    is_expanded: bool,
+    pub(super) is_expanded: bool,
 }
 
 /// Those in what `get_interactive_elements` returns.
@@ -34,6 +36,7 @@ pub(super) fn controls_in(outline: &str) -> Vec<Control> {
             role,
             name,
             is_later,
+            asked_as: None,
             reference: found[4].to_owned(),
             is_expanded: found[3].contains("expanded"),
         });

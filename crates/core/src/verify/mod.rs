@@ -65,9 +65,10 @@ impl Verification {
         self.tour().map_or(&[], |tour| &tour.screenshots)
     }
 
-    /// The last that was taken at the greatest width.
+    /// The first page that the steps led to, or else the one that they began on.
     pub(crate) fn best_screenshot(&self) -> Option<PathBuf> {
-        self.screenshots().iter().max_by_key(|shot| shot.width).map(|shot| shot.path.clone())
+        let first_width = |shot: &&Screenshot| shot.width == self.screenshots()[0].width;
+        self.screenshots().iter().filter(first_width).take(2).last().map(|shot| shot.path.clone())
     }
 
     fn tour(&self) -> Option<&Tour> {

@@ -17,30 +17,31 @@ use crate::{Check, CheckOutcome, CheckResult, Problem};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Page {
-    /// `None` for where the acceptance steps ended.
-    path: Option<String>,
+    scene: String,
     screen: Screen,
     outline: String,
     pub(super) blank: bool,
 }
 
+impl Page {
+    pub(super) fn is_of(&self, scene: &str, screen: Screen) -> bool {
+        self.scene == scene && self.screen == screen
+    }
+}
+
 impl Tourist<'_> {
-    /// Reads the page that has just been opened at `path`, or else the one that the steps have led to.
-    pub(super) async fn inspect(&mut self, path: Option<&str>) -> Result<(), CallError> {
+    pub(super) async fn inspect(&mut self, scene: &str) -> Result<(), CallError> {
         let structure = self.session.servers.call(GetPageStructure::default()).await?.typed;
-        let moment = path.map_or("after the acceptance steps".to_owned(), |path| format!("at {path}"));
+        let (moment, screen) = (format!("at {scene}"), self.screen);
         if let Some(overlay) = &structure.overlay {
             self.note_error(&moment, overlay, None);
         }
-        self.collect_errors(&moment, path.is_none()).await?;
-        let (path, screen) = (path.map(str::to_owned), self.screen);
-        if !structure.blank
-            && !self.tour.pages.iter().any(|page| (&page.path, page.screen) == (&path, screen))
-        {
+        self.collect_errors(&moment).await?;
+        if !structure.blank && !self.tour.pages.iter().any(|page| page.is_of(scene, screen)) {
             self.audit(&moment).await;
         }
         self.tour.pages.push(Page {
-            path,
+            scene: scene.to_owned(),
             screen,
             outline: without_refs(&structure.outline),
             blank: structure.blank,
@@ -49,7 +50,7 @@ impl Tourist<'_> {
     }
 
     /// Once the user has done something, a server's refusal may be the very thing that is being shown.
-    pub(super) async fn collect_errors(&mut self, moment: &str, has_acted: bool) -> Result<(), CallError> {
+    pub(super) async fn collect_errors(&mut self, moment: &str) -> Result<(), CallError> {
         let console =
             self.session.servers.call(GetConsoleMessages { level: Some(Level::Error) }).await?.typed;
         for message in console.messages {
@@ -59,7 +60,7 @@ impl Tourist<'_> {
                 && ["(400)", "(401)", "(403)", "(409)", "(422)"]
                     .iter()
                     .any(|status| message.text.ends_with(status));
-            if !(is_passing || has_acted && is_refusal) {
+            if !(is_passing || self.has_acted && is_refusal) {
                 self.note_error(moment, &one_line(&message), own_frame(&message));
             }
         }
@@ -107,11 +108,11 @@ impl Look {
         let new_errors = newly(old_errors, &tour.errors, |error| error.key.clone());
         let mut problems: Vec<_> = new_errors.into_iter().map(|error| error.problem.clone()).collect();
         problems.extend(blank.map(|page| {
-            let moment = page
-                .path
-                .as_ref()
-                .map_or("after the acceptance steps".to_owned(), |path| format!("at {path}"));
-            Problem::unplaced(format!("The page is blank {moment}, at {} width.", page.screen.name()))
+            Problem::unplaced(format!(
+                "The page is blank at {}, at {} width.",
+                page.scene,
+                page.screen.name()
+            ))
         }));
         if !problems.is_empty() {
             return CheckResult::failed(Check::Browser, problems);
@@ -137,7 +138,7 @@ fn change_in_text(old: &Tour, new: &Tour) -> String {
     let (old, new) = (lines(old), lines(new));
     let listed = |label: &str, lines: Vec<&String>| {
         let more = if lines.len() > 1 {
-            format!(" (and {} more)", count(lines.len() - 1, "line"))
+            format!(" (and {})", count(lines.len() - 1, "other line"))
         } else {
             String::new()
         };

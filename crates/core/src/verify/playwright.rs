@@ -9,7 +9,7 @@ use regex::Regex;
 use serde_json::json;
 
 use super::Verification;
-use super::acceptance::Deed;
+use super::acceptance::{Deed, escaped};
 use super::controls::Control;
 use super::tour::Tour;
 use crate::session::Session;
@@ -37,7 +37,7 @@ impl Session {
                     .and_then(|config| test_folder(&self.project.read_for_prompt(config)?));
                 // Vitest and Jest would take a `.spec` file for one of theirs.
                 let kind = if own_config.is_none() && scan.test.is_some() { "e2e" } else { "spec" };
-                let stem = format!("{}/{}", folder.as_deref().unwrap_or("e2e"), slug(&plan.summary));
+                let stem = format!("{}/{}", folder.as_deref().unwrap_or("e2e"), slug(plan));
                 let mut names = (1..).map(|n| {
                     if n == 1 {
                         format!("{stem}.{kind}.{extension}")
@@ -58,22 +58,52 @@ impl Session {
         save("emit-test", &path, spec(&plan.summary, tour)).await?;
         if let (None, Some(dev)) = (own_config, &scan.dev) {
             let name = format!("playwright.config.{extension}");
-            let written = save("emit-test-config", &name, config(&path, dev, &tour.base));
+            let written = save(
+                "emit-test-config",
+                &name,
+                config(&path, dev, &usual_address(&tour.base, scan.dev_port)),
+            );
             written.await.or_else(|why| self.notice(format!("{name} was not written: {why}")))?;
         }
-        let install = match scan.manifest.declares(PACKAGE) {
-            true => String::new(),
-            false => format!("`{} add -D {PACKAGE}`, then ", scan.package_manager),
-        };
-        self.notice(format!("to run {path}: {install}`npx playwright test`"))
+        self.notice(match scan.manifest.declares(PACKAGE) {
+            true => format!("`npx playwright test` runs {path}"),
+            false => format!(
+                "{path} needs `{} add -D {PACKAGE}`, and `frontagent check` will say so until then",
+                scan.package_manager
+            ),
+        })
     }
 }
 
 /// For a file's or a branch's name.
-pub(crate) fn slug(summary: &str) -> String {
-    let ascii = summary.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_kebab_case();
-    let words: Vec<_> = ascii.split('-').filter(|word| (1..20).contains(&word.len())).take(6).collect();
-    if words.is_empty() { "change".to_owned() } else { words.join("-") }
+pub(crate) fn slug(plan: &Plan) -> String {
+    let words = |text: &str| {
+        let ascii = text.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_kebab_case();
+        let is_telling = |word: &&str| {
+            (1..20).contains(&word.len())
+                && !["a", "an", "the", "and", "with", "to", "of", "for"].contains(word)
+        };
+        Some(ascii.split('-').filter(is_telling).take(5).collect::<Vec<_>>().join("-"))
+            .filter(|words| !words.is_empty())
+    };
+    // A summary in another script leaves the first file's name.
+    let file = || {
+        words(
+            std::path::Path::new(plan.steps.iter().find_map(|step| step.text("path"))?)
+                .file_stem()?
+                .to_str()?,
+        )
+    };
+    words(&plan.summary).or_else(file).unwrap_or_else(|| "change".to_owned())
+}
+
+/// A dev server whose port is taken moves up a few, and will not always have to.
+fn usual_address(base: &str, usual_port: u16) -> String {
+    let Ok(mut url) = url::Url::parse(base) else { return base.to_owned() };
+    if url.port().is_some_and(|port| (usual_port..usual_port.saturating_add(10)).contains(&port)) {
+        let _ = url.set_port(Some(usual_port));
+    }
+    url.into()
 }
 
 fn test_folder(config: &str) -> Option<String> {
@@ -93,7 +123,7 @@ export default defineConfig({{
   testDir: {},
   testMatch: /\\.(spec|e2e)\\.[cm]?[jt]s$/,
   use: {{ baseURL }},
-  webServer: {{ command: {}, url: baseURL, reuseExistingServer: true }},
+  webServer: {{ command: {}, url: baseURL }},
 }})
 ",
         json!(base),
@@ -123,7 +153,6 @@ fn spec(summary: &str, tour: &Tour) -> String {
 }
 
 fn statement(deed: &Deed, base: &str) -> String {
-    let pattern = |source: &String| format!("/{}/i", source.replace('/', "\\/"));
     match deed {
         Deed::Opened(path) => {
             let base = crate::plan::local_path(base);
@@ -153,12 +182,25 @@ fn statement(deed: &Deed, base: &str) -> String {
     }
 }
 
-fn locator(Control { role, name, is_later, .. }: &Control) -> String {
+/// By the step's own words where they are only a part of the name: the rest may be a count, a price or an icon.
+fn locator(Control { role, name, is_later, asked_as, .. }: &Control) -> String {
     let which = if *is_later { "last" } else { "first" };
-    match role.as_str() {
-        "clickable" => format!("page.getByText({}).{which}()", json!(name)),
-        role => {
-            format!("page.getByRole({}, {{ name: {}, exact: true }}).{which}()", json!(role), json!(name))
+    let name = match asked_as.as_ref().filter(|words| *words != name) {
+        None if role == "clickable" => json!(name).to_string(),
+        None => format!("{}, exact: true", json!(name)),
+        Some(words) => {
+            let edge =
+                |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"\b" } else { "" };
+            let source = words.split_whitespace().map(escaped).collect::<Vec<_>>().join(r"\s*");
+            pattern(&format!("{}{source}{}", edge(words.chars().next()), edge(words.chars().last())))
         }
+    };
+    match role.as_str() {
+        "clickable" => format!("page.getByText({name}).{which}()"),
+        role => format!("page.getByRole({}, {{ name: {name} }}).{which}()", json!(role)),
     }
+}
+
+fn pattern(source: &str) -> String {
+    format!("/{}/i", source.replace('/', "\\/"))
 }

@@ -1,7 +1,7 @@
 //! The project's type check, build and tests.
 
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand};
-use frontagent_mcp_kit::text::count;
+use frontagent_mcp_kit::text::{count, shorten};
 use serde::{Deserialize, Serialize};
 
 use super::output::{Reported, failed_tests, located, type_errors};
@@ -18,6 +18,7 @@ pub(super) struct ScriptRun {
     command: String,
     failure: Option<Problem>,
     could_run: bool,
+    found_no_test: bool,
     /// Each type error or failed test.
     pub(super) errors: Vec<Reported>,
     /// The other lines that speak of an error, without their numbers.
@@ -32,20 +33,29 @@ impl Session {
         baseline: &Baseline,
     ) -> Result<CheckResult, Error> {
         let scan = self.scan();
-        let Some(script) = scan.script(check) else {
-            let is_needed = check == Check::Tests && self.task.kind == TaskType::Test;
-            let outcome = if is_needed { CheckOutcome::Unavailable } else { CheckOutcome::Skipped };
-            return Ok(CheckResult::new(
+        let is_needed = check == Check::Tests && self.task.kind == TaskType::Test;
+        let absent = |why| {
+            Ok(CheckResult::new(
                 check,
-                outcome,
-                match check {
-                    Check::Types => "the project has none",
-                    Check::Build => "package.json has no build script",
-                    _ => "package.json has no test script",
-                },
-            ));
+                if is_needed { CheckOutcome::Unavailable } else { CheckOutcome::Skipped },
+                why,
+            ))
+        };
+        let Some(script) = scan.script(check) else {
+            return absent(match check {
+                Check::Types => "the project has none",
+                Check::Build => "package.json has no build script",
+                _ => "package.json has no test script",
+            });
         };
         let (run, before) = (self.run_script(turn, check, script).await?, baseline.scripts.get(&check));
+        if check == Check::Tests
+            && run.found_no_test
+            && run.errors.is_empty()
+            && before.is_none_or(|before| before.found_no_test)
+        {
+            return absent("the project has no tests yet");
+        }
         let is_any_fixed = before.is_some_and(|before| !newly(&run.errors, &before.errors, key).is_empty());
         Ok(run.judge(check, before.filter(|_| is_any_fixed || !self.task.is_to_fix(check))))
     }
@@ -60,6 +70,9 @@ impl Session {
         let root = &self.project.root;
         let failure = command::failure(command, &state).map(|failure| located(&failure, root));
         let could_run = state.exit_code != Some(NOT_FOUND) && !state.timed_out;
+        let found_no_test = ["No test files found", "No tests found", "# tests 0\n", "ℹ tests 0\n"]
+            .iter()
+            .any(|words| state.output.contains(words));
         let log = if failure.is_some() { self.whole_log(state).await? } else { String::new() };
         let errors = match check {
             Check::Tests => failed_tests(&log, root),
@@ -68,7 +81,7 @@ impl Session {
         let complaints =
             log.lines().filter(|line| errors.is_empty() && line.to_lowercase().contains("error"));
         let complaints = complaints.map(|line| line.replace(|c: char| c.is_ascii_digit(), "")).collect();
-        Ok(ScriptRun { command: command.to_owned(), failure, could_run, errors, complaints })
+        Ok(ScriptRun { command: command.to_owned(), failure, could_run, found_no_test, errors, complaints })
     }
 
     /// A command that the project itself names. A build may well touch a protected file; that is undone, not held against it.
@@ -142,7 +155,10 @@ impl ScriptRun {
                 CheckResult::new(
                     check,
                     CheckOutcome::Unavailable,
-                    format!("it failed before the run too: {}", failure.message),
+                    format!(
+                        "it failed before the run too: {}",
+                        shorten(failure.message.split("\n…\n").next().unwrap_or_default(), 900)
+                    ),
                 )
             }
             _ => CheckResult::failed(check, vec![failure.clone()]),

@@ -17,10 +17,13 @@ use super::dev_server::accepts;
 use super::output::Reported;
 use super::page::Page;
 use crate::command::Ending;
-use crate::limits::MAX_DIALOGS;
+use crate::limits::{MAX_DIALOGS, MAX_SCREENSHOTS};
 use crate::plan::{AcceptanceStep, Act, Screen, local_path};
 use crate::session::{DiskTurn, Session};
 use crate::{Error, Event, Screenshot};
+
+/// The scene that the acceptance steps end on. Every other is named by its path.
+pub(super) const END: &str = "the end of the acceptance steps";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -49,6 +52,8 @@ pub(super) struct Tourist<'a> {
     pub(super) base: &'a Url,
     pub(super) screen: Screen,
     pub(super) is_baseline: bool,
+    /// It has clicked or typed.
+    pub(super) has_acted: bool,
 }
 
 impl Look {
@@ -100,9 +105,16 @@ impl Session {
         let mut tour = Tour { base: base.to_string(), ..Tour::default() };
         let visit = async {
             for screen in Screen::ALL {
-                Tourist { session: self, tour: &mut tour, base: &base, screen, is_baseline }
-                    .visit(acceptance)
-                    .await?;
+                Tourist {
+                    session: self,
+                    tour: &mut tour,
+                    base: &base,
+                    screen,
+                    is_baseline,
+                    has_acted: false,
+                }
+                .visit(acceptance)
+                .await?;
                 // What is broken at one width needn't be seen at the other.
                 if !is_baseline
                     && (tour.pages.iter().any(|page| page.blank) || tour.flows.iter().any(Flow::has_failed))
@@ -134,16 +146,18 @@ impl Tourist<'_> {
 
         let start = self.session.task.url.as_deref().map_or("/".to_owned(), local_path);
         self.open(&start).await?;
-        self.photograph("start", &start).await;
+        self.photograph(&start).await;
         if !steps.is_empty() {
             let flow = self.follow(&start, &steps).await?;
-            let has_moved = flow.has_moved();
             self.tour.flows.push(flow);
-            if has_moved {
-                self.inspect(None).await?;
-                self.photograph("end", "after the acceptance steps").await;
-            }
         }
+        Ok(())
+    }
+
+    /// Of a page that the steps have led to, or of where they end.
+    pub(super) async fn take_in(&mut self, scene: &str) -> Result<(), CallError> {
+        self.inspect(scene).await?;
+        self.photograph(scene).await;
         Ok(())
     }
 
@@ -152,7 +166,7 @@ impl Tourist<'_> {
         let url = self.base.join(&format!("./{relative}")).unwrap_or_else(|_| self.base.clone());
         let visit = self.session.servers.call(BrowserNavigate { url: url.to_string() }).await?.typed;
         self.answer_dialogs(visit, false).await?;
-        self.inspect(Some(path)).await
+        self.inspect(path).await
     }
 
     /// A page can't be read until its dialogs are answered. One that keeps asking fails the next call.
@@ -166,12 +180,18 @@ impl Tourist<'_> {
     }
 
     /// Evidence only: a page that can't be photographed is judged all the same.
-    async fn photograph(&mut self, name: &str, scene: &str) {
+    pub(super) async fn photograph(&mut self, scene: &str) {
         let session = self.session;
+        let taken: Vec<_> =
+            self.tour.screenshots.iter().filter(|shot| shot.width == self.screen.size().0).collect();
+        if taken.iter().any(|shot| shot.scene == scene) || taken.len() >= MAX_SCREENSHOTS && scene != END {
+            return;
+        }
         let name = format!(
-            "{}-{}-{name}.png",
+            "{}-{}-{}.png",
             if self.is_baseline { "before" } else { "after" },
-            self.screen.name()
+            self.screen.name(),
+            taken.len() + 1
         );
         let save = async {
             let shot = session

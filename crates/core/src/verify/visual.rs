@@ -26,7 +26,10 @@ impl Session {
     ) -> Result<CheckResult, Error> {
         let result = |outcome, detail: String| Ok(CheckResult::new(Check::Visual, outcome, detail));
         if !self.model.as_ref().is_some_and(|model| model.sees_images(PURPOSE)) {
-            return result(CheckOutcome::Skipped, "it takes a model that sees images".to_owned());
+            return result(
+                CheckOutcome::Skipped,
+                "it takes a model that sees images (--vision on)".to_owned(),
+            );
         }
         let old = before.and_then(|before| before.screenshots.first());
         let shots: Vec<_> = old

@@ -8,7 +8,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::history::{local_time, state_name};
 use super::narration::{brief, step_in_words};
-use super::report::{outcome_name, sizes, tokens};
+use super::report::{is_lockfile, outcome_name, sizes, tokens};
 
 /// `attachment` gives the bytes of one of the run's files, by its name.
 pub(crate) fn page(run: &RunHistory, attachment: impl Fn(&str) -> Option<Vec<u8>>) -> String {
@@ -40,7 +40,9 @@ pub(crate) fn page(run: &RunHistory, attachment: impl Fn(&str) -> Option<Vec<u8>
                 @if let Some(plan) = plan { section { h2 { "Plan" } (steps(plan)) } }
                 (healing(&heals))
                 @if let Some(report) = report.filter(|report| !report.diffs.is_empty()) {
-                    section { h2 { "Changes " small { (count(report.diffs.len(), "file")) } } @for file in &report.diffs { (diff(file)) } }
+                    section { h2 { "Changes " small { (count(report.diffs.len(), "file")) } } @for is_routine in [false, true] {
+                        @for file in report.diffs.iter().filter(|file| routine(&file.path, &run.events) == is_routine) { (diff(file, !is_routine)) }
+                    } }
                 }
                 (spending(&run.events))
             } }
@@ -98,7 +100,7 @@ fn screenshots(report: &RunReport, attachment: &impl Fn(&str) -> Option<Vec<u8>>
     html! { @if !scenes.is_empty() { section {
         h2 { "Screenshots" }
         @for scene in scenes {
-            h3 { (scene) }
+            h3 { "At " (scene) }
             div.shots { @for is_wide in [true, false] {
                 @for shot in report.screenshots.iter().filter(|shot| shot.scene == *scene && (shot.width > 600) == is_wide) {
                     @let caption = format!("{}, {} px", if shot.before { "Before" } else { "After" }, shot.width);
@@ -133,14 +135,23 @@ fn healing(heals: &[Heal]) -> Markup {
     } } }
 }
 
-fn diff(file: &FileDiff) -> Markup {
+/// A lockfile, or a template's file that no step changed.
+fn routine(file: &str, events: &[Event]) -> bool {
+    let last_writer = events.iter().rev().find_map(|event| match event {
+        Event::FileWritten { step_id, path, .. } if path == file => Some(step_id),
+        _ => None,
+    });
+    is_lockfile(file) || last_writer.is_some_and(|step| step.starts_with("template:"))
+}
+
+fn diff(file: &FileDiff, is_open: bool) -> Markup {
     let kind = |line: &str| match line.as_bytes().first() {
         Some(b'+') => "added",
         Some(b'-') => "removed",
         Some(b'@') => "hunk",
         _ => "",
     };
-    html! { details open[(1..200).contains(&file.diff.lines().count())] {
+    html! { details open[is_open && (1..200).contains(&file.diff.lines().count())] {
         summary { code { (file.path) } small { (sizes(file)) } }
         pre.diff tabindex="0" {
             @for line in file.diff.lines() { span class=(kind(line)) { (line) "\n" } }
