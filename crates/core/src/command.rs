@@ -5,6 +5,7 @@ use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_mcp_kit::text::{shorten, tail};
 
 use crate::gate::Rewrite;
+use crate::journal::Note;
 use crate::limits::{COMMAND_TIMEOUT, MAX_FAILURE_BYTES};
 use crate::session::{DiskTurn, Session};
 use crate::{Error, Event, RunOptions, Sandbox};
@@ -119,6 +120,12 @@ impl Session {
         }
         if objection.is_some() {
             self.servers.call(rollback()).await?;
+        }
+        if ending == Ending::Cancelled && open.step_id.is_some() && objection.is_none() {
+            let own =
+                self.servers.call(Checkpoint { since: Some(open.checkpoint.clone()), batch: None }).await?;
+            self.ledger
+                .note(Note::Interrupted { command: open.command, snapshot: Some(own.typed.snapshot_id) })?;
         }
         let kept =
             self.servers.call(Checkpoint { since: Some(open.checkpoint), batch: self.batch() }).await?.typed;

@@ -223,6 +223,9 @@ impl Execution<'_> {
     fn rehearse(&self, step: &Step, work: &Work) -> Result<(), Error> {
         let session = self.session;
         match work {
+            Work::Move { to, overwrite: false, .. } if session.read(to).is_ok_and(|text| text.is_some()) => {
+                Err(Error::Failed(format!("{to} exists")))
+            }
             Work::Move { from, to, .. } if !session.project.absolute(from).is_dir() => {
                 session.pretend(to.as_str(), session.read(from)?);
                 session.pretend(from.as_str(), None);

@@ -3,7 +3,9 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
+
+use frontagent_mcp_kit::limits::HEARTBEAT;
 
 use crate::Error;
 use crate::limits::LEFTOVER_TIMEOUT;
@@ -46,15 +48,17 @@ impl ProjectLock {
                 if started.elapsed() > LEFTOVER_TIMEOUT {
                     return Err(busy());
                 }
-                tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+                tokio::time::sleep(Duration::from_millis(10)).await;
             }
         }
         Ok(Self { _project: project, folder })
     }
 
-    /// When the servers of a killed run last showed life.
+    /// The latest that the commands of a killed run can have been alive.
     pub(crate) fn last_alive(&self, run_id: &str) -> Option<SystemTime> {
-        self.folder.join(run_id).metadata().and_then(|file| file.modified()).ok()
+        let file = self.folder.join(run_id).metadata().ok()?;
+        let ended_in_order = file.len() > 0;
+        Some(file.modified().ok()? + if ended_in_order { Duration::ZERO } else { HEARTBEAT * 2 })
     }
 
     pub(crate) fn lifeline(&self, run_id: &str) -> Result<Lifeline, Error> {

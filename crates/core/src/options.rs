@@ -65,7 +65,7 @@ pub enum Sandbox {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct ResumeOptions {
-    /// By default, the latest run.
+    /// By default, the latest run that is not an answered question.
     pub run_id: Option<String>,
     pub model: Option<ModelSettings>,
     pub jobs: Option<usize>,

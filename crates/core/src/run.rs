@@ -1,7 +1,7 @@
 //! A run, from the task to the report.
 
 use frontagent_mcp_kit::client::CallError;
-use frontagent_mcp_kit::file::Rollback;
+use frontagent_mcp_kit::file::{Changes, Rollback};
 
 use crate::command::Ending;
 use crate::execute::Stage;
@@ -53,6 +53,7 @@ impl Session {
         }
         self.check_repository(&plan).await?;
         self.approve_plan(if self.options.verify { planner.scan().commands() } else { Vec::new() }).await?;
+        self.take_back_interrupted().await?;
         self.note_repository(&plan).await?;
         if let Some(preview) = preview {
             self.start_project(preview).await?;
@@ -122,15 +123,20 @@ impl Session {
 
     /// All that the run has changed, by files and by commands.
     pub(crate) async fn diffs(&self) -> Result<Vec<FileDiff>, Error> {
+        Ok(self.changes().await?.diffs)
+    }
+
+    /// Its `conflicts` are the run's files that someone else has changed too.
+    pub(crate) async fn changes(&self) -> Result<Changes, Error> {
         if !self.progress().has_acted {
-            return Ok(Vec::new());
+            return Ok(Changes::default());
         }
         let comparison =
             Rollback { snapshot_id: self.ledger.run_id.clone(), dry_run: true, ..Rollback::default() };
         match self.servers.call(comparison).await {
             // The one write that was begun never reached the server.
-            Err(CallError::Failed(_)) if !self.progress().has_changed => Ok(Vec::new()),
-            answer => Ok(answer?.typed.diffs),
+            Err(CallError::Failed(_)) if !self.progress().has_changed => Ok(Changes::default()),
+            answer => Ok(answer?.typed),
         }
     }
 

@@ -27,7 +27,12 @@ pub async fn run(host: Host, options: RunOptions) -> Result<RunReport, Error> {
 
 /// Goes on with a run that was killed, stopped or failed. No finished step is done again.
 pub async fn resume(host: Host, resumed: ResumeOptions) -> Result<RunReport, Error> {
-    let run_id = journal::find_run(&*host.journal, resumed.run_id.as_deref())?;
+    let is_answered = |id: &String| {
+        crate::history(&host, Some(id))
+            .is_ok_and(|run| run.report.is_some_and(|report| report.answer.is_some()))
+    };
+    let latest_change = journal::run_ids(&*host.journal, None)?.into_iter().find(|id| !is_answered(id));
+    let run_id = journal::find_run(&*host.journal, resumed.run_id.or(latest_change).as_deref())?;
     let lock = ProjectLock::take(&canonical_root(&host.project)?).await?;
     let ledger = Ledger::reopen(&host, &run_id)?;
     let (options, finished_steps) = {

@@ -114,12 +114,13 @@ fn collect(mut folders: Vec<&'static Dir<'static>>, template: &str, files: &mut 
     files.sort();
 }
 
-/// Notes, a spec and hidden files make no project.
+/// Notes, a spec, hidden files and what an undone run leaves make no project.
 fn is_empty(root: &Path) -> bool {
     let is_paper = |name: &str| {
         name.starts_with('.')
             || name.ends_with(".md")
             || name.starts_with("licen")
+            || ["node_modules", "dist"].contains(&name)
             || frontagent_sdd::is_spec_name(name)
     };
     root.read_dir().is_ok_and(|entries| {

@@ -18,5 +18,5 @@ pub const TERMINATION_GRACE: Duration = Duration::from_secs(2);
 pub const SERVER_GRACE: Duration = Duration::from_secs(15);
 /// Time that the user's login shell has to tell its `PATH`.
 pub const LOGIN_SHELL_TIMEOUT: Duration = Duration::from_secs(5);
-/// Time between the signs of life of a run's servers. A file changed well after the last is taken to be the user's work.
+/// Time between the signs of life of a run's servers. It tells when they died, if they are killed too.
 pub const HEARTBEAT: Duration = Duration::from_millis(250);

@@ -3,6 +3,7 @@
 use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use futures::FutureExt;
@@ -18,6 +19,8 @@ use tokio_util::io::InspectReader;
 use tokio_util::sync::CancellationToken;
 
 use crate::call::{InputNeeded, Questions};
+use crate::client::Server;
+use crate::lifeline::{self, Lifeline};
 use crate::limits::{CLOSING_GRACE, MAX_RESULT_BYTES};
 use crate::schema::coerce;
 use crate::tool::describe;
@@ -71,6 +74,10 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
                 closing.cancel();
             }
         });
+        // A run that has died wants no more of its commands. A write is brief, and is better finished.
+        let is_for_a_run =
+            std::env::var_os(lifeline::VARIABLE).is_some() && self.name != Server::File.program();
+        let grace = if is_for_a_run { Duration::ZERO } else { CLOSING_GRACE };
         let session = async {
             match self.serve((input, output)).await {
                 Ok(service) => Ok(service.waiting().await.map(drop)?),
@@ -80,7 +87,7 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
         };
         tokio::select! {
             ended = session => ended,
-            () = closed.cancelled().then(|()| tokio::time::sleep(CLOSING_GRACE)) => Ok(()),
+            () = closed.cancelled().then(|()| tokio::time::sleep(grace)) => Ok(()),
             () = signal => Ok(()),
         }
     }
@@ -148,7 +155,7 @@ pub fn run_server(server: impl Future<Output = anyhow::Result<()>>) -> ExitCode 
     if leftovers::sweep_for_server() {
         return ExitCode::SUCCESS;
     }
-    crate::lifeline::hold();
+    let lifeline = Lifeline::hold();
     let filter = tracing_subscriber::EnvFilter::from_env("FRONTAGENT_LOG");
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     // Whatever blocks has a thread of its own, so one is enough for the rest.
@@ -156,6 +163,7 @@ pub fn run_server(server: impl Future<Output = anyhow::Result<()>>) -> ExitCode 
     let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(server);
         leftovers::sweep();
+        lifeline.into_iter().for_each(Lifeline::end);
         // A read of stdin can't be cancelled, and must not keep the process alive.
         runtime.shutdown_background();
         outcome

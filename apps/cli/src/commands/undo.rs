@@ -34,7 +34,7 @@ pub(crate) async fn undo(project: &Path, args: UndoArgs) -> anyhow::Result<Exit>
         render::print(&render::labelled(
             "Note",
             &Style::new().cyan(),
-            &format!("its commit on {branch} stays"),
+            &format!("its commit on {branch} stays, so git shows the undoing as a change"),
         ));
     }
     Ok(Exit::Done)

@@ -138,6 +138,35 @@ fn no_hook_is_skipped_and_no_push_is_forced() {
 }
 
 #[test]
+fn an_edit_by_the_user_is_theirs_to_commit_and_nothing_unchecked_is_pushed() {
+    for hook in ["pre-commit", "pre-push"] {
+        let project = cloned();
+        project.write_program(&format!(".git/hooks/{hook}"), "grep -q fixed a.txt");
+        with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]).exits(1);
+        project.write("a.txt", "fixed");
+        let resume = || with_gh(&project, project.frontagent(&["resume", "-y"]));
+        assert_has(resume().exits(1).stderr, "a.txt changed after the run's last write");
+        git(&project, "add a.txt && git commit -qm Mine");
+        resume().exits(0);
+        assert_eq!(git(&project, "show '@{upstream}:a.txt'"), "fixed", "{hook}");
+    }
+}
+
+#[test]
+fn a_hook_that_reformats_a_locked_index_and_a_secret_are_each_dealt_with() {
+    let project = cloned();
+    project
+        .write_program(".git/hooks/pre-commit", "echo tidy >> a.txt; git add a.txt; touch .git/index.lock");
+    let steps = [write("a.txt", "a\n"), write(".env", "A=1")];
+    assert_has(run_steps(&project, &steps).args(&["--commit"]).exits(1).stderr, "index is locked");
+    std::fs::remove_file(project.path(".git/index.lock")).unwrap();
+    assert_has(project.frontagent(&["resume", "-y"]).exits(0).stderr, "hold secrets: .env");
+    assert_eq!([git(&project, "status --short"), git(&project, "show HEAD:a.txt")], ["?? .env", "a\ntidy"]);
+    project.frontagent(&["undo"]).exits(0);
+    assert!(!project.has("a.txt"));
+}
+
+#[test]
 fn a_run_killed_just_after_its_commit_does_not_commit_again() {
     let project = cloned();
     project.write_program(".git/hooks/post-commit", "touch ../committed; sleep 600");

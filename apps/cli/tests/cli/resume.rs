@@ -101,26 +101,70 @@ fn killed_at_fifty_points_a_run_resumes_to_the_same_tree_and_asks_for_nothing_fi
 fn what_the_user_changed_after_the_crash_stays_and_what_the_command_had_written_goes() {
     for way_on in [&["resume", "--yes"][..], &["undo"]] {
         let project = library();
+        ["gone", "old-name", "old-folder/file"].iter().for_each(|file| project.write(file, "Mine"));
         let running =
-            run_steps(&project, &[command("echo half >> log; test -e ../again || sleep 600")]).start();
+            run_steps(&project, &[command("rm -f gone; echo half >> log; test -e ../again || sleep 600")])
+                .start();
         wait_until("it has written", || project.has("log"));
         running.kill();
         wait_until("its servers have ended", || project.processes().is_empty());
-        std::thread::sleep(Duration::from_millis(1_200));
+        std::thread::sleep(Duration::from_millis(50));
         project.write("src/main.ts", "// Mine\n");
+        for (from, to) in [("old-name", "new-name"), ("old-folder", "new-folder")] {
+            std::fs::rename(project.path(from), project.path(to)).unwrap();
+        }
         project.write("../again", "");
 
-        assert_has(
-            project.frontagent(way_on).exits(0).stderr,
-            "was cut short, so its changes were taken back: log",
-        );
+        let told = project.frontagent(way_on).exits(0).stderr;
+        assert_has(&told, "was cut short, so its changes were taken back: gone, log");
+        assert_has(&told, "new-folder/file, new-name, src/main.ts");
         assert_eq!(
             std::fs::read_to_string(project.path("log")).ok().as_deref(),
             (way_on[0] == "resume").then_some("half\n")
         );
         project.frontagent(&["undo"]).exits_with_any(&[0, 2]);
         assert_eq!(project.read("src/main.ts"), "// Mine\n");
+        assert!(["gone", "new-name", "new-folder/file"].iter().all(|file| project.has(file)));
     }
+}
+
+#[test]
+fn a_command_that_was_cut_short_counts_once_and_takes_nothing_of_a_later_run() {
+    for is_killed in [true, false] {
+        let project = library();
+        let running =
+            run_steps(&project, &[command("echo one >> log; test -e ../again || sleep 600")]).start();
+        wait_until("it has written", || project.has("log"));
+        if is_killed {
+            running.kill();
+        } else {
+            running.press_ctrl_c();
+            running.exits(130);
+        }
+        let first = project.frontagent(&["runs", "--json"]).exits(0).json()["runs"][0]["runId"].clone();
+        run_steps(&project, &[write("later", "second")]).exits(0);
+        project.write("../again", "");
+        assert_eq!(
+            resume(&project).args(&[first.as_str().unwrap()]).exits(0).report()["changedFiles"],
+            json!(["log"])
+        );
+        assert_eq!([project.read("log"), project.read("later")], ["one\n", "second"]);
+    }
+}
+
+#[test]
+fn an_install_that_was_cut_short_starts_from_nothing() {
+    let project = Project::with(&[("package.json", r#"{ "dependencies": { "tiny": "1" } }"#)]);
+    let install =
+        "mkdir -p node_modules/tiny; echo part >> node_modules/tiny/index.js; test -e ../again || sleep 600";
+    project.write_program("install.sh", install);
+    project.write(".frontagent/lessons.md", "- install: `./install.sh`");
+    let running = run_steps(&project, &[write("a.txt", "a")]).start();
+    wait_until("it has begun", || project.has("node_modules/tiny/index.js"));
+    running.kill();
+    project.write("../again", "");
+    resume(&project).exits(0);
+    assert_eq!(project.read("node_modules/tiny/index.js"), "part\n");
 }
 
 #[test]

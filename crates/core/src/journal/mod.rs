@@ -50,9 +50,14 @@ pub(crate) enum Note {
     Installing {
         command: Option<String>,
     },
-    /// When the killed run was last alive, in milliseconds since 1970.
+    /// When the killed run was last alive, in microseconds since 1970.
     LastAlive {
         at: u64,
+    },
+    /// The changes of a step's command that was interrupted. `None` once they are taken back.
+    Interrupted {
+        command: String,
+        snapshot: Option<String>,
     },
     /// Stands for all that the run had changed when a heal began.
     Fingerprint {

@@ -20,6 +20,8 @@ pub(crate) struct Progress {
     /// By step: writes that were begun, and not seen to end.
     pub(crate) writing: BTreeMap<String, Write>,
     pub(crate) open_command: Option<OpenCommand>,
+    /// The command and the snapshot of [`Note::Interrupted`].
+    pub(crate) interrupted: Option<(String, String)>,
     /// A write or a command has begun, so the run may have a snapshot.
     pub(crate) has_acted: bool,
     /// Some change of the run is known to stand.
@@ -128,6 +130,9 @@ impl Progress {
                 self.open_command.iter_mut().for_each(|open| open.last_alive = Some(at))
             }
             Note::Installing { command } => self.unfinished_install = command,
+            Note::Interrupted { command, snapshot } => {
+                self.interrupted = snapshot.map(|snapshot| (command, snapshot))
+            }
             Note::Fingerprint { hash } => self.fingerprints.push(hash),
             Note::Replacing { steps } => {
                 self.attempts.last_mut().into_iter().for_each(|last| last.replacing = steps.clone())

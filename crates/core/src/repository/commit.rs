@@ -1,9 +1,9 @@
 //! A commit of what this run changed, and of nothing that the user has staged or left uncommitted.
 
-use frontagent_mcp_kit::file::holds_secrets;
+use frontagent_mcp_kit::file::{Changes, Checkpoint, holds_secrets};
 use frontagent_mcp_kit::text::shorten;
 
-use super::git::Git;
+use super::git::{Git, words};
 use super::has;
 use super::pull_request::open_for;
 use crate::command::quoted;
@@ -13,61 +13,83 @@ use crate::{Error, Event, Plan};
 
 const BRANCH_PREFIX: &str = "frontagent/";
 const AS_PATCH: &str = "diff-tree -r -p --binary --full-index --no-renames --no-commit-id";
+const WAY_OUT: &str = "Commit those files yourself, and `frontagent resume` does the rest";
 
 impl Session {
     pub(super) async fn commit(&self, git: &Git, plan: &Plan) -> Result<(), Error> {
         let trailer = format!("FrontAgent-Run: {}", self.ledger.run_id);
-        let is_made =
-            git.ask("git log -1 --format=%B").await.is_some_and(|message| message.contains(&trailer));
-        if !is_made {
-            if !self.stage_own_changes(git).await? {
-                return self.notice("the run changed nothing that git tracks, so there is no commit");
-            }
+        let Changes { changed, conflicts, .. } = self.changes().await?;
+        let (secret, files): (Vec<_>, Vec<_>) = changed.into_iter().partition(|path| holds_secrets(path));
+        if git.ask("git log -1 --format=%B").await.is_some_and(|message| message.contains(&trailer)) {
+            self.bring_index_along(git, true).await?;
+        } else if !self.write_patch(git, &files).await? {
+            return self.notice("the run changed nothing that may be committed");
+        } else if git.head_holds(&files).await? {
             self.switch_branch(git, plan).await?;
-            let body = Some(self.task.text.trim())
-                .filter(|task| *task != plan.summary)
-                .map(|task| format!("{task}\n\n"));
-            let message = format!("{}\n\n{}{trailer}\n", subject(plan), body.unwrap_or_default());
-            let message = git.holding("message", &self.secrets().hide(&message))?;
-            git.run(&format!("{} commit --cleanup=whitespace --file {message}", git.aside())).await?;
+        } else {
+            self.refuse_others_edits(git, &conflicts).await?;
+            git.read_head().await?;
+            let apply =
+                format!("{} apply --cached --3way --whitespace=nowarn {}", git.aside(), git.path("patch"));
+            git.run(&apply).await.map_err(|error| {
+                Error::Failed(format!(
+                    "the run's change can't be told apart from your uncommitted work. {WAY_OUT}\n{error}"
+                ))
+            })?;
+            self.switch_branch(git, plan).await?;
+            self.commit_staged(git, plan, &trailer).await?;
+            self.bring_index_along(git, false).await?;
         }
-        self.bring_index_along(git, is_made).await?;
+        if !secret.is_empty() {
+            self.notice(format!(
+                "left out of the commit, as such files hold secrets: {}",
+                secret.join(", ")
+            ))?;
+        }
+        if git.ask("git --no-optional-locks status --porcelain").await.is_some() {
+            self.notice("uncommitted work stays out of the commit, though the checks ran with it")?;
+        }
         let (branch, commit) = (git.branch().await?, git.run("git rev-parse HEAD").await?);
         self.emit(Event::Committed { branch, commit })
     }
 
-    /// Lays the run's changes over HEAD, in our own index. False if there are none.
-    async fn stage_own_changes(&self, git: &Git) -> Result<bool, Error> {
-        let before = self.progress().origin.clone().map(|(tree, _)| tree).unwrap_or_default();
-        let diffs = self.diffs().await?;
-        let paths: Vec<_> =
-            diffs.iter().filter(|file| !holds_secrets(&file.path)).map(|file| quoted(&file.path)).collect();
-        if paths.is_empty() {
+    /// What the user has changed in the run's files is theirs to commit. Without it, the commit is not what passed.
+    pub(super) async fn refuse_others_edits(&self, git: &Git, edited: &[String]) -> Result<(), Error> {
+        match edited.is_empty() || git.head_holds(edited).await? {
+            true => Ok(()),
+            false => Err(Error::Failed(format!(
+                "{} changed after the run's last write. {WAY_OUT}",
+                edited.join(", ")
+            ))),
+        }
+    }
+
+    /// From the tree before the run to the tree now, for these files. False if git sees no change.
+    async fn write_patch(&self, git: &Git, files: &[String]) -> Result<bool, Error> {
+        if files.is_empty() {
             return Ok(false);
         }
-        let (after, patch) = (git.working_tree().await?, git.path("patch"));
+        let before = quoted(&self.progress().origin.clone().map(|(tree, _)| tree).unwrap_or_default());
+        let (after, patch, files) = (git.working_tree().await?, git.path("patch"), words(files));
         git.run(&format!(
-            "git --literal-pathspecs {AS_PATCH} --output={patch} --end-of-options {} {after} -- {}",
-            quoted(&before),
-            paths.join(" ")
+            "git --literal-pathspecs {AS_PATCH} --output={patch} --end-of-options {before} {after} -- {files}"
         ))
         .await?;
-        if git.is_empty("patch") {
-            return Ok(false);
-        }
-        if git
-            .ask(&format!("git diff-tree -r --name-only --end-of-options HEAD {}", quoted(&before)))
-            .await
-            .is_some()
-        {
-            self.notice("your own uncommitted work stays out of the commit, though the checks ran with it")?;
-        }
-        git.read_head().await?;
-        git.run(&format!("{} apply --cached --3way --whitespace=nowarn {patch}", git.aside())).await.map(|_| true).map_err(|error| {
-            Error::Failed(format!(
-                "nothing was committed: the run's change can't be told apart from your uncommitted work. Commit yours with `git add --patch`, then resume; or commit both yourself\n{error}"
-            ))
-        })
+        Ok(!git.is_empty("patch"))
+    }
+
+    /// A hook may reformat the files. That joins the run's snapshot, or undo would take it for the user's edit.
+    async fn commit_staged(&self, git: &Git, plan: &Plan, trailer: &str) -> Result<(), Error> {
+        let body = Some(self.task.text.trim())
+            .filter(|task| *task != plan.summary)
+            .map(|task| format!("{task}\n\n"));
+        let message = format!("{}\n\n{}{trailer}\n", subject(plan), body.unwrap_or_default());
+        let message = git.holding("message", &self.secrets().hide(&message))?;
+        let since = Some(self.servers.call(Checkpoint::default()).await?.typed.snapshot_id);
+        let committed =
+            git.run(&format!("{} commit --cleanup=whitespace --file {message}", git.aside())).await;
+        self.servers.call(Checkpoint { since, batch: self.batch() }).await?;
+        committed.map(drop)
     }
 
     /// A branch of ours, or one with an open pull request, is kept. No commit goes onto any other.
@@ -76,12 +98,10 @@ impl Session {
         let default = git.ask("git symbolic-ref --short refs/remotes/origin/HEAD").await.unwrap_or_default();
         let is_shared = ["", "main", "master", "develop", default.trim_start_matches("origin/")]
             .contains(&current.as_str());
-        let is_under_review = async || {
-            has(plan, "open_pull_request")
-                && !is_shared
-                && open_for(git, &current).await.is_ok_and(|open| open.is_some())
-        };
-        if current.starts_with(BRANCH_PREFIX) || is_under_review().await {
+        let may_be_under_review = has(plan, "open_pull_request") && !is_shared;
+        if current.starts_with(BRANCH_PREFIX)
+            || may_be_under_review && open_for(git, &current).await?.is_some()
+        {
             return Ok(());
         }
         let run_id = &self.ledger.run_id;
@@ -90,7 +110,8 @@ impl Session {
             slug(plan),
             &run_id[run_id.floor_char_boundary(run_id.len().saturating_sub(4))..]
         );
-        git.run(&format!("git switch --create {}", quoted(&name))).await.map(drop)
+        git.run(&format!("git switch --create {}", quoted(&name))).await?;
+        self.notice(format!("switched to the new branch {name}"))
     }
 
     /// Left as it is, the user's index would show the commit as staged for removal.
@@ -102,12 +123,19 @@ impl Session {
             return Ok(());
         }
         // What the user has staged may lie right beside a change of ours.
-        if git.run(&apply).await.is_err() && git.run(&format!("{apply} -C0 --unidiff-zero")).await.is_err() {
-            self.notice(
+        let applied = match git.run(&apply).await {
+            Err(_) => git.run(&format!("{apply} -C0 --unidiff-zero")).await,
+            applied => applied,
+        };
+        match applied {
+            Ok(_) => Ok(()),
+            Err(error) if error.to_string().contains("index.lock") => Err(Error::Failed(format!(
+                "the commit is made, but git's index is locked. `frontagent resume` brings it up to date\n{error}"
+            ))),
+            Err(_) => self.notice(
                 "what you had staged overlaps the commit, so the index is as it was. See `git diff --cached`",
-            )?;
+            ),
         }
-        Ok(())
     }
 }
 

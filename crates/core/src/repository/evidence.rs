@@ -1,5 +1,6 @@
 //! The body of a pull request: what was asked, what changed, and what was and was not checked.
 
+use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_mcp_kit::text::{count, shorten};
 
 use crate::limits::MAX_LISTED_FACTS;
@@ -39,7 +40,8 @@ impl Session {
             );
         }
 
-        let diffs = self.diffs().await?;
+        let mut diffs = self.diffs().await?;
+        diffs.retain(|file| !holds_secrets(&file.path));
         lines.extend([String::new(), format!("### {}", count(diffs.len(), "file")), String::new()]);
         lines.extend(diffs.iter().take(MAX_LISTED_FACTS).map(|file| {
             let lines_with = |sign| file.diff.lines().filter(|line| line.starts_with(sign)).count();

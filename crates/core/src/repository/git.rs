@@ -101,9 +101,22 @@ impl Git {
         self.run(&format!("{} write-tree", self.aside())).await
     }
 
+    /// Whether the last commit has each of these files as it is on disk.
+    pub(super) async fn head_holds(&self, files: &[String]) -> Result<bool, Error> {
+        let (tree, files) = (self.working_tree().await?, words(files));
+        Ok(self
+            .run(&format!("git --literal-pathspecs diff-tree -r --quiet HEAD {tree} -- {files}"))
+            .await
+            .is_ok())
+    }
+
     fn file(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
     }
+}
+
+pub(super) fn words(paths: &[String]) -> String {
+    paths.iter().map(|path| quoted(path)).collect::<Vec<_>>().join(" ")
 }
 
 fn no_scratch(error: std::io::Error) -> Error {

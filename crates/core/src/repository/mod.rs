@@ -90,6 +90,7 @@ impl Session {
             (GitStep::Commit, _) => self.commit(git, plan).await,
             (_, None) => Ok(()),
             (GitStep::Push, Some(branch)) => {
+                self.refuse_others_edits(git, &self.changes().await?.conflicts).await?;
                 let remote = quoted(&git.remote().await.unwrap_or_default());
                 let refspec = quoted(&format!("refs/heads/{branch}:refs/heads/{branch}"));
                 git.run(&format!("git push --set-upstream -- {remote} {refspec}")).await.map(drop)

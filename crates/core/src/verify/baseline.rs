@@ -46,7 +46,7 @@ impl Session {
         if self.progress().baseline.is_some() {
             return Ok(());
         }
-        self.install_if_missing(&turn).await?;
+        self.install_if_missing(&turn, plan).await?;
         let (scan, diagnostics) = (self.scan(), self.guard_baseline());
         let mut check_scripts = scan.manifest.scripts.clone();
         check_scripts.retain(|name, _| {
@@ -86,13 +86,19 @@ impl Session {
         found
     }
 
-    async fn install_if_missing(&self, turn: &DiskTurn<'_>) -> Result<(), Error> {
+    async fn install_if_missing(&self, turn: &DiskTurn<'_>, plan: &Plan) -> Result<(), Error> {
         let was_cut_short = self.progress().unfinished_install.clone();
-        let Some(install) = was_cut_short.or(self.scan().install).filter(|_| self.options.verify) else {
+        let (scan, is_again) = (self.scan(), was_cut_short.is_some());
+        // A new project may have been started over the packages of one that was undone.
+        let for_template = plan.template.as_ref().map(|_| format!("{} install", scan.package_manager));
+        let Some(install) = was_cut_short.or(scan.install).or(for_template).filter(|_| self.options.verify)
+        else {
             return Ok(());
         };
         self.notice(format!("the packages aren't installed; running `{install}`"))?;
         self.ledger.note(Note::Installing { command: Some(install.clone()) })?;
+        // A package manager takes a half-written package for a whole one.
+        let install = if is_again { format!("rm -rf node_modules && {install}") } else { install };
         let state = self.run_check_command(turn, &install).await?;
         self.ledger.note(Note::Installing { command: None })?;
         command::failure(&install, &state).map_or(Ok(()), |failure| self.notice(failure))

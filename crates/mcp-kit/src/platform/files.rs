@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use cap_std::fs::{Dir, File, Metadata, MetadataExt, Permissions, PermissionsExt};
 
@@ -25,4 +26,14 @@ pub fn make_link(dir: &Dir, target: &Path, path: &Path) -> io::Result<()> {
 /// Where the system allows it, so that a server run as root leaves a user's file theirs.
 pub fn copy_owner(from: &Metadata, to: &File) {
     let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));
+}
+
+/// When it was last written, moved or given another mode.
+pub fn last_touched(path: &Path) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let file = path.symlink_metadata().ok()?;
+    Some(
+        SystemTime::UNIX_EPOCH
+            + Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?),
+    )
 }
