@@ -82,7 +82,8 @@ impl Session {
     /// The error says which place doesn't exist.
     fn citations(&self, answer: &str) -> Result<Vec<Citation>, String> {
         static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"([^\s`"'<>*,;:：，。、（]+\.[A-Za-z]{1,6}):([0-9]+)"#).expect("valid")
+            Regex::new(r#"([^\s`"'<>*,;:：，。、（]+\.[A-Za-z]{1,6}):([0-9]+)(?:[-–]([0-9]+))?"#)
+                .expect("valid")
         });
         let (guard, mut citations) = (self.guard(), Vec::new());
         for found in PLACE.captures_iter(answer).filter(|found| !found[1].starts_with("//")) {
@@ -94,8 +95,22 @@ impl Session {
             let file = tails
                 .find(|(before, tail)| is_apart(before) && guard.files().contains(*tail))
                 .map(|(_, tail)| tail);
+            // `api.example.com:8080` is no place.
+            let ending = &written[written.rfind('.').unwrap_or(0)..];
+            if file.is_none()
+                && !written.contains('/')
+                && !guard.files().iter().any(|file| file.ends_with(ending))
+            {
+                continue;
+            }
             let file = file.ok_or_else(|| format!("there is no file {written}; give each path in full"))?;
             let text = self.project.read_for_prompt(file).ok_or_else(|| format!("{file} can't be quoted"))?;
+            if let Some(last) = found
+                .get(3)
+                .filter(|last| last.as_str().parse().is_ok_and(|last: usize| last > text.lines().count()))
+            {
+                return Err(format!("{file} has no line {}", last.as_str()));
+            }
             let quoted =
                 text.lines().nth(line.wrapping_sub(1)).ok_or_else(|| format!("{file} has no line {line}"))?;
             let citation = Citation {

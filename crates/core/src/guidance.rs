@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::Error;
 use crate::lessons::Lessons;
 use crate::model::Model;
 use crate::session::Session;
@@ -25,10 +26,30 @@ impl Session {
         sections.into_iter().flatten().map(|text| format!("\n\n{text}")).collect()
     }
 
+    /// A rule that the model never sees would seem to be ignored.
+    pub(crate) fn mention_unread_notes(&self) -> Result<(), Error> {
+        let Some(((name, text), model)) = self.agents_file(Path::new("")).zip(self.model.as_ref()) else {
+            return Ok(());
+        };
+        let mut room = model.section_room();
+        let (shown, all) =
+            (text.trim().lines().take_while(|line| room.admits(line)).count(), text.trim().lines().count());
+        match all {
+            0 => self.notice(format!(
+                "{name} was not read: it is empty, or is not a UTF-8 file inside the project"
+            )),
+            _ if shown < all => self.notice(format!(
+                "only the first {shown} of the {all} lines of {name} fit in this model's prompts"
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// The `AGENTS.md` of each folder between the project's root and `path`, outermost first.
     pub(crate) fn notes_for(&self, path: &str) -> Vec<String> {
         let folders = Path::new(path).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-        let notes = folders.filter_map(|folder| self.agents_file(folder));
+        let notes =
+            folders.filter_map(|folder| self.agents_file(folder)).filter(|(_, text)| !text.is_empty());
         let mut notes: Vec<_> =
             notes.map(|(name, text)| format!("The team's notes, from {name}:\n{}", text.trim())).collect();
         notes.reverse();
@@ -39,7 +60,8 @@ impl Session {
         let names = self.project.root.join(folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
         let name = names.filter(|name| name.eq_ignore_ascii_case("AGENTS.md")).min()?;
         let path = folder.join(name).to_str()?.to_owned();
-        let text = self.project.read_for_prompt(&path)?;
+        let text =
+            self.project.read_for_prompt(&path).filter(|text| !text.contains('\0')).unwrap_or_default();
         Some((path, text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
     }
 }

@@ -1,8 +1,10 @@
 //! What outlives a run: a small Markdown file that the user can read and edit.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use frontagent_mcp_kit::text::shorten;
+use regex::Regex;
 
 use crate::journal::Ledger;
 use crate::limits::{LESSON_MEMORY_RUNS, MAX_LEARNT_FIXES};
@@ -33,12 +35,13 @@ impl Lessons {
 
     /// The user's own choice of command for a check.
     pub(crate) fn command(&self, check: &str) -> Option<String> {
+        static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)^[-*+0-9.) ]*([a-z]+?)s?[* ]*[:：][* ]*`([^`]+)`\s*(\(.*\)|\.)?$")
+                .expect("valid")
+        });
         self.0.iter().rev().find_map(|line| {
-            let (name, command) = line.trim_start_matches(['-', '*', ' ']).split_once(':')?;
-            let command = command.trim().strip_prefix('`')?.strip_suffix('`')?;
-            let is_named =
-                name.trim().trim_end_matches(['s', 'S']).eq_ignore_ascii_case(check.trim_end_matches('s'));
-            (is_named && !command.is_empty()).then(|| command.to_owned())
+            let found = CHOICE.captures(line)?;
+            found[1].eq_ignore_ascii_case(check.trim_end_matches('s')).then(|| found[2].to_owned())
         })
     }
 

@@ -75,6 +75,7 @@ impl Session {
     pub(crate) async fn scan_and_plan(&self, template: Option<&str>) -> Result<Plan, Error> {
         let (scan, files) = (self.scan(), self.guard().files().len());
         self.emit(Event::Scanned { stack: scan.stack.clone(), files, dev_port: scan.dev_port })?;
+        self.mention_unread_notes()?;
         let journalled = self.progress().plan.clone();
         if let Some(plan) = journalled {
             // The user is about to be asked about it again.

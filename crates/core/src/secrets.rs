@@ -13,10 +13,9 @@ use crate::ModelSettings;
 static KEY: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
         r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)-----END [A-Z ]*PRIVATE KEY-----",
-        r"\bsk-(?:ant-|proj-|or-v1-)?[A-Za-z0-9_]{16,}[A-Za-z0-9_-]*",
-        r"\bsk-ant-[A-Za-z0-9_-]{24,}",
+        r"\b(?:sk|glpat)-[A-Za-z0-9_-]{20,}",
         r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",
-        r"\b(?:gh[pousr]|github_pat|npm|glpat)[_-][A-Za-z0-9]{20,}[A-Za-z0-9_]*",
+        r"\b(?:gh[pousr]|github_pat|npm)_[A-Za-z0-9]{20,}[A-Za-z0-9_]*",
         r"\bAKIA[A-Z0-9]{16}\b",
         r"\bAIza[A-Za-z0-9_-]{35}",
         r"\bxox[abprs]-[A-Za-z0-9-]{16,}",
@@ -38,11 +37,13 @@ impl Secrets {
         let listed = files.iter().filter(|file| holds_secrets(file)).map(|file| root.join(file));
         let paths = beside
             .map(|entry| entry.path())
-            .filter(|path| holds_secrets(&path.to_string_lossy()))
+            .filter(|path| holds_secrets(&path.to_string_lossy()) || path.ends_with(".yarnrc.yml"))
             .chain(listed);
         let mut values = BTreeSet::new();
         for bytes in paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()) {
-            values.extend(String::from_utf8_lossy(&bytes).split(['\n', '\r']).filter_map(secret_in));
+            values.extend(
+                String::from_utf8_lossy(&bytes).replace('\0', "").split(['\n', '\r']).flat_map(secrets_in),
+            );
         }
         let key = model.and_then(|model| model.api_key.as_ref()).map(|key| key.expose().to_owned());
         values.extend(key.filter(|key| key.len() >= 8));
@@ -51,7 +52,12 @@ impl Secrets {
 
     pub(crate) fn hide(&self, text: &str) -> String {
         let mut known = locked(&self.0);
-        for found in KEY.find_iter(text) {
+        // A class such as `sk-circle-bounce-delay` has the shape too.
+        let is_words =
+            |text: &str| text.matches('-').count() > 1 && !text.contains(|c: char| c.is_ascii_uppercase());
+        for found in KEY.find_iter(text).filter(|found| {
+            !found.as_str().starts_with("sk-") || found.len() > 60 || !is_words(found.as_str())
+        }) {
             if !known.iter().any(|secret| secret == found.as_str()) {
                 known.push(found.as_str().to_owned());
             }
@@ -85,10 +91,25 @@ impl Secrets {
     }
 }
 
-/// The value of `NAME=value`, unless it is a plain word, number or address that code holds as well.
-fn secret_in(line: &str) -> Option<String> {
+/// A secret may stand anywhere in a line: in a URL, a list, JSON, or the second line of a value.
+fn secrets_in(line: &str) -> Vec<String> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9+]{8,}").expect("valid"));
+    let is_random = |word: &&str| {
+        let has = |kind: fn(&char) -> bool| word.chars().any(|c| kind(&c));
+        has(char::is_ascii_digit)
+            && has(char::is_ascii_lowercase)
+            && (has(char::is_ascii_uppercase) || word.len() >= 20)
+    };
+    let words = WORD.find_iter(line).map(|word| word.as_str()).filter(is_random);
+    let mut secrets: Vec<_> = value_if_secret(line).into_iter().chain(words).map(str::to_owned).collect();
+    secrets.dedup();
+    secrets
+}
+
+/// The value of `NAME=value` if the name says that it is secret, unless it is a plain word that code holds as well.
+fn value_if_secret(line: &str) -> Option<&str> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?i)key|token|secret|pass|pwd|credential|private|dsn|auth|salt").expect("valid")
+        Regex::new(r"(?i)(key|token|pass|pwd|credential|dsn|auth|salt|hook(_url)?)s?[_0-9]*\s*$|secret|passw|passphrase").expect("valid")
     });
     let (name, value) = line.split_once('=').or_else(|| line.split_once(": "))?;
     let value = value.trim();
@@ -96,18 +117,14 @@ fn secret_in(line: &str) -> Option<String> {
         quote @ ('"' | '\'' | '`') => value[1..].split(quote).next()?,
         _ => value.split(" #").next()?.trim_end(),
     };
-    let has = |kind: fn(char) -> bool| value.contains(kind);
-    let is_secret = match url::Url::parse(value).ok().filter(|url| url.has_host()) {
-        Some(url) => {
-            !url.username().is_empty() || url.query().is_some() || name.to_lowercase().contains("hook")
-        }
-        None if value.starts_with(['/', '$']) => value.len() >= 20 && NAME.is_match(name),
-        None if NAME.is_match(name) => {
-            value.len() >= 12 || value.len() >= 6 && has(|c| !c.is_ascii_alphabetic())
-        }
-        None => value.len() >= 16 && has(|c| c.is_ascii_digit()) && !has(char::is_whitespace),
-    };
-    is_secret.then(|| value.to_owned())
+    let names_a_slot = ["storage", "cache", "cookie"]
+        .iter()
+        .any(|word| name.to_lowercase().contains(&format!("{word}_key")));
+    let is_plain = value.len() < 6
+        || value.len() < 12 && value.chars().all(|c| c.is_ascii_alphabetic())
+        || value.starts_with('$') && value.len() < 20;
+    let has_password = url::Url::parse(value).is_ok_and(|url| url.password().is_some());
+    (has_password || NAME.is_match(name) && !names_a_slot && !is_plain).then_some(value)
 }
 
 #[cfg(test)]
@@ -127,8 +144,15 @@ mod tests {
             ("DB_PASSWORD=password", None),
             ("AUTH_URL=http://localhost:3000/auth", None),
             ("AUTH_PAGE=/sign-in", None),
+            ("VITE_TOKEN_STORAGE_KEY=access_token", None),
+            ("TOKEN_TTL=3600000", None),
+            ("VITE_MODEL=gpt-4o-mini-2024-07-18", None),
+            ("REDIS_URL=redis://:R3d1sPw99x@cache:6379", Some("R3d1sPw99x")),
+            ("RPC_URL=https://rpc.example.com/v2/aB3dE6gH9jK2mN5pQ8sT1vW4", Some("aB3dE6gH9jK2mN5pQ8sT1vW4")),
+            ("DB=\"Server=db;Password=Sq1Pw0rd99;\"", Some("Sq1Pw0rd99")),
+            ("sec0ndLineOfAValue\"", Some("sec0ndLineOfAValue")),
         ] {
-            assert_eq!(secret_in(line).as_deref(), secret, "{line}");
+            assert_eq!(secrets_in(line).pop().as_deref(), secret, "{line}");
         }
     }
 
@@ -136,7 +160,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn a_file_comes_back_as_it_was(text in "(hunter2|hunter2x9|'sk-[a-z]{20}'|[a-z_0-9é \n])*") {
+        fn a_file_comes_back_as_it_was(text in "(hunter2|hunter2x9|'sk-(proj-Ab-)?[a-z]{20}'|[a-z_0-9é \n])*") {
             let secrets = Secrets(Mutex::new(vec!["hunter2".to_owned(), "hunter2x9".to_owned()]));
             let hidden = secrets.hide(&text);
             prop_assert!(!hidden.contains("hunter2") && !hidden.contains("sk-"));

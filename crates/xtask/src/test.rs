@@ -13,7 +13,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
     say("Linting and type-checking the web code");
     let tools = "examples/shop/node_modules/.bin";
     command(&format!("node {tools}/oxlint --deny-warnings examples crates apps")).run()?;
-    for project in ["examples/shop", "crates/mcp-web/src/page"] {
+    for project in ["examples/shop", "crates/mcp-web/src/page", "crates/core/src/verify"] {
         command(&format!("node {tools}/tsc --build {project}")).run()?;
     }
 

@@ -13,7 +13,9 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
     let warn = |label: &str, text: &str| labelled(label, &look.clone().yellow(), text);
     let bad = |label: &str, text: &str| labelled(label, &look.clone().red(), text);
     let line = match event {
-        Event::RunStarted { model: Some(model), .. } => good("Model", model),
+        Event::RunStarted { model: Some(model), task_type, .. } => {
+            good("Model", &format!("{model}, for a {} task", format!("{task_type:?}").to_lowercase()))
+        }
         Event::RunResumed { run_id, finished_steps, .. } => {
             good("Resuming", &format!("run {run_id}, after {}", count(finished_steps.len(), "finished step")))
         }

@@ -83,6 +83,10 @@ fn no_shortcut_to_green_is_taken() {
         (write("sum.test.js", &TEST.replace("'adds',", "'adds', { skip: true },")), "would skip a test"),
         (write("sum.js", &format!("// @ts-ignore\n{WRONG_SUM}")), "gains a @ts-ignore"),
         (write("package.json", r#"{ "type": "module", "scripts": { "test": "true" } }"#), "`test` script"),
+        (
+            write("vite.config.js", "export default { test: { exclude: ['sum.test.js'] } }"),
+            "would check less",
+        ),
         (write("tsconfig.json", r#"{ "compilerOptions": { "strict": false } }"#), "would check less"),
     ] {
         let project = tested(SUM);
@@ -115,6 +119,18 @@ fn a_test_that_failed_before_neither_fails_the_run_nor_gets_fixed() {
     assert_eq!(finished.check("tests").0, "failed_before");
     assert_has(finished.check("guard").1, "1 error from before the run");
     assert_eq!(finished.report()["changedFiles"], json!(["new.test.js"]));
+}
+
+#[test]
+fn old_type_errors_do_not_hide_a_bundle_that_the_change_broke() {
+    let project = Project::with(&[
+        ("package.json", r#"{ "scripts": { "typecheck": "tsc", "build": "tsc && bundle" } }"#),
+        ("entry", ""),
+    ]);
+    project.write_program("node_modules/.bin/tsc", "echo 'old.ts(1,1): error TS1: old'; exit 1");
+    project.write_program("node_modules/.bin/bundle", "cat entry");
+    assert_eq!(run_steps(&project, &[write("a.txt", "a")]).exits(0).check("build").0, "passed");
+    assert_has(run_steps(&project, &[command("rm entry")]).exits(1).check("build").1, "entry: No such file");
 }
 
 #[test]
@@ -218,8 +234,8 @@ fn lessons_keep_what_worked_and_what_recurred_and_the_users_own_lines() {
     assert_has(&first, "What passes the tests: `CI=true npm run test`");
     assert_lacks(&first, "subtract");
 
-    let edited =
-        format!("\u{feff}{first}\nPrices are in cents.\n* Build: `touch built`\n").replace('\n', "\r\n");
+    let edited = format!("\u{feff}{first}\nPrices are in cents.\n1. **Build**： `touch built` (web only)\n")
+        .replace('\n', "\r\n");
     project.write(".frontagent/lessons.md", edited);
     run(&project, &model(2)).exits(0);
     assert!(project.has("built"));

@@ -88,6 +88,44 @@ fn what_only_a_phone_shows_fails_the_run() {
 }
 
 #[test]
+fn only_what_a_person_could_read_meets_an_expectation() {
+    let page = r#"document.body.innerHTML = `<label>Todo <input></label><select aria-label=Sort><option>Newest<option>Cheapest</select>
+  <p style="opacity: 0">Faded</p><div style="max-height: 0; overflow: hidden">Folded</div>
+  <aside style="position: fixed; right: 0; transform: translateX(100%)">Drawer</aside>
+  <p>Inactive, 4.5 stars, $5.99 or $7.00. We’ll <b>wri</b>te…</p>
+  <div style="overflow-x: auto"><p style="margin-left: 2000px">Scrolled</p></div>
+  <p id="late" style="margin-top: 3000px; opacity: 0">Revealed</p>`
+const late = document.getElementById('late')
+new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && (late.style.opacity = 1)).observe(late)
+location.hash = '/cart'
+"#;
+    let absent = ["Milk", "Cheapest", "Faded", "Folded", "Drawer", "Active", "5 stars", "$5"]
+        .map(|text| json!({ "expectNo": text }));
+    let present =
+        ["Newest", "$7", "we'll write...", "Scrolled", "Revealed"].map(|text| json!({ "expect": text }));
+    let steps =
+        [&[json!({ "type": "Todo", "text": "Milk" })][..], &absent, &present, &[json!({ "expectUrl": "/" })]]
+            .concat();
+    let finished = run_plan(&site(json!({})), accepted(&[write("app.js", page)], json!(steps))).exits(1);
+    assert_has(
+        finished.check("acceptance").1,
+        "step 15 (expect to be at /) doesn't hold: the browser is at /#/cart",
+    );
+}
+
+#[test]
+fn a_state_that_a_later_step_closes_is_audited() {
+    let page = counter(
+        "document.querySelector('p').innerHTML = items++ ? 'Shut' : '<div style=\"width: 3000px\">Wide</div>'",
+    );
+    let steps = json!([{ "click": "Add" }, { "expect": "Wide" }, { "click": "Add" }, { "expect": "Shut" }]);
+    assert_has(
+        run_plan(&site(json!({})), accepted(&[write("app.js", &page)], steps)).exits(1).check("audit").1,
+        "at step 2",
+    );
+}
+
+#[test]
 fn the_audit_counts_only_what_the_change_adds() {
     let project = site(json!({}));
     let page = |html: &str| [write("app.js", &format!("document.body.innerHTML = '<p>Hi</p>{html}'"))];
@@ -155,7 +193,8 @@ fn url_names_the_page_or_a_server_that_is_running() {
 fn the_emitted_spec_passes_under_playwright_and_fails_once_the_page_is_broken() {
     let page = r##"document.body.innerHTML = `<style>@media (max-width: 500px) { nav:not(.open) { display: none } }</style>
   <button id="menu" aria-label="Open menu">=</button><nav><a href="#/join"><i aria-hidden="true">+</i> Join "us" today</a></nav>
-  <form><label>Email <input></label><label>Size <select><option>S<option>M</select></label></form><p></p>`
+  <form><label>Email <input></label><label>Size <select><option>S<option>M</select></label></form><p></p>
+  <button>Quick more</button><details><summary>More (2)</summary>Inside</details>`
 const [menu, nav, form, email, size, said] = ['#menu', 'nav', 'form', 'input', 'select', 'p'].map((css) => document.querySelector(css))
 menu.onclick = () => nav.classList.add('open')
 form.onsubmit = () => ((said.textContent = confirm('Sure?') && `Sent ${size.value} to ${email.value} ($5/mo)`), false)
@@ -166,6 +205,7 @@ form.onsubmit = () => ((said.textContent = confirm('Sure?') && `Sent ${size.valu
         { "click": "Join \"us\"" }, { "expectUrl": "/join" }, { "type": "Size", "text": "M" },
         { "type": "email", "text": "o'x@example.com" }, { "press": "Enter" },
         { "expect": "Sent M to o'x@example.com ($5/mo)" }, { "expect": "Open menu", "only": "phone" }, { "expectNo": "Sent S" },
+        { "click": "more" }, { "expect": "Inside" },
     ]);
     let finished =
         run_plan(&project, accepted(&[write("app.js", page)], acceptance)).args(&["--emit-test"]).exits(0);

@@ -192,11 +192,16 @@ fn what_the_phase_lacks_is_said_before_any_work() {
 
 #[test]
 fn a_model_cannot_publish_what_the_task_did_not_ask_to() {
-    for (task, commits) in [("Add a file", "1"), ("Ajoute un fichier et fais un commit", "2")] {
+    for (task, said, commits) in [
+        ("Add a file", "commit", "1"),
+        ("Add a file, and don't commit it", "pull_request", "1"),
+        ("Add a tool that lets you stage and commit it", "none", "1"),
+        ("Ajoute un fichier et fais un commit", "commit", "2"),
+    ] {
         let project = cloned();
         let model = ScriptedModel::new([
             ("plan", plan(&[write("a.txt", "a"), command("git add -A && git commit -m a")])),
-            ("plan", Reply::json(json!({ "steps": [write("a.txt", "a")], "repository": "commit" }))),
+            ("plan", Reply::json(json!({ "steps": [write("a.txt", "a")], "repository": said }))),
         ]);
         project.frontagent(&["run", task, "-y"]).model(&model).exits(0);
         assert_has(model.prompt("plan"), "commits and pull requests are made for you");

@@ -51,7 +51,7 @@ fn a_query_is_answered_with_places_that_exist_and_changes_nothing() {
     let model = ScriptedModel::new([
         ("answer", Reply::json(json!({ "look": [{ "search": "price" }] }))),
         ("answer", Reply::text("In src/cost.ts:1.")),
-        ("answer", Reply::text("In src/lib/price.ts:40.")),
+        ("answer", Reply::text("From api.example.com:8080, in src/lib/price.ts:1-40.")),
         ("answer", Reply::text("价格定义在src/lib/price.ts:1 (used at `src/main.ts:2`).")),
     ]);
     let finished = project.frontagent(&["run", "Where is the price set?"]).model(&model).exits(0);
@@ -119,6 +119,13 @@ fn agents_files_reach_the_prompts_that_they_are_for() {
     model.requests().iter().for_each(|request| assert_has(request.prompt(), "# Notes\n\nMoney is in cents."));
     assert_has(model.prompt("code a"), "Nothing here touches the DOM.");
     assert_lacks(model.prompt("code b"), "Nothing here touches the DOM.");
+
+    for (notes, told) in
+        [(b"\xff\xfeA\0".to_vec(), "not a UTF-8 file"), (b"A rule.\n".repeat(9_000), "of the 9000 lines")]
+    {
+        project.write("agents.md", notes);
+        assert_has(project.frontagent(&["run", "Do it", "--plan-only"]).model(&model).exits(0).stderr, told);
+    }
 }
 
 #[test]

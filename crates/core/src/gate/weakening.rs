@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::session::Session;
-use crate::{FileDiff, TaskType};
+use crate::{Check, FileDiff, TaskType};
 
 /// What a change takes out of a file, and what it puts in.
 pub(crate) struct Rewrite {
@@ -23,11 +23,16 @@ static TEST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(^|[^.\w])(it|test)(\.(each|for|concurrent))?\s*[(`]"));
 static ASSERTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(expect|assert)\b(\.\w+)*\s*\("));
 static SKIP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\.(skip|skipIf|only|todo|fails|failing|fixme)\b|\b(xit|xtest|xdescribe)\s*\(|\b(skip|todo)\s*:")
+    let forms = [
+        r"\b(it|test|describe|t)(\.\w+)*\.(skip|skipIf|runIf|only|todo|fails|failing|fixme)\b",
+        r"\bx(it|test|describe)\s*\(",
+        r#"\b(it|test|describe)\(.*?['"`],\s*\{\s*(skip|todo)\s*:"#,
+    ];
+    pattern(&forms.join("|"))
 });
 static LOOSENING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#""(strict\w*|no(Implicit|Unused|Unchecked)\w+|checkJs)"\s*:\s*false|\b(noCheck|exclude|testPathIgnorePatterns|ignoreBuildErrors)\b"#,
+        r#""(strict\w*|no(Implicit|Unused|Unchecked)\w+|checkJs)"\s*:\s*false|\b(noCheck|exclude|testPathIgnorePatterns|ignoreBuildErrors)\b|\.(test|spec)\."#,
     )
 });
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*(//.*|/\*(?s:.*?)\*/)"));
@@ -49,7 +54,7 @@ pub(crate) fn is_test_file(path: &str) -> bool {
 
 fn is_tool_config(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    ["tsconfig", "jsconfig", "vitest.config", "jest.config", "next.config"]
+    ["tsconfig", "jsconfig", "vite.config", "vitest.config", "jest.config", "next.config"]
         .iter()
         .any(|start| name.starts_with(start))
 }
@@ -83,6 +88,12 @@ impl Session {
                 "{path} gains a @ts-ignore or its like, which hides an error; fix the types instead"
             ));
         }
+        let may_skip =
+            ["skip", "todo", "跳过"].iter().any(|word| self.task.text.to_lowercase().contains(word))
+                && !self.must_keep_checks();
+        if let Some((1.., path)) = gain(&SKIP, is_test_file, false).filter(|_| !may_skip) {
+            return Some(format!("{path} would skip a test; fix the code that it tests instead"));
+        }
         if !self.must_keep_checks() {
             return None;
         }
@@ -91,12 +102,13 @@ impl Session {
         {
             return Some(format!("{path} loses a test or an assertion; fix the code that it tests instead"));
         }
-        if let Some((1.., path)) = gain(&SKIP, is_test_file, false) {
-            return Some(format!("{path} would skip a test; fix the code that it tests instead"));
-        }
         let progress = self.progress();
-        // A task may well be about a config. A heal never is.
-        progress.open_attempt()?;
+        // A broken build may well be its config's fault.
+        if progress.open_attempt().is_none()
+            && ![Check::Tests, Check::Types].iter().any(|check| self.task.is_to_fix(*check))
+        {
+            return None;
+        }
         if let Some((1.., path)) = gain(&LOOSENING, is_tool_config, false) {
             return Some(format!("{path} would check less than it did; fix the code instead"));
         }

@@ -284,7 +284,7 @@ fn source_of(step: &Step, creates: bool) -> Result<Source, String> {
     let code: Map<_, _> = step.params.clone().into_iter().filter(is_code).collect();
     match step.text("content") {
         _ if step.needs_code_generation == Some(true) => Ok(Source::Model),
-        Some(content) if creates => Ok(Source::Content(content.to_owned())),
+        Some(content) => Ok(Source::Content(content.to_owned())),
         _ if code.len() > 1 && !creates => {
             let patch = serde_path_to_error::deserialize::<_, ApplyPatch>(Value::Object(code));
             patch

@@ -13,7 +13,8 @@ use crate::{Delivery, Error, Event};
 /// A plan from the model, with what it said beside it.
 pub(crate) struct Drafted {
     pub(crate) plan: LintedPlan,
-    pub(crate) delivery: Delivery,
+    /// `None` if it didn't say.
+    pub(crate) delivery: Option<Delivery>,
     /// The failed steps that a heal makes needless.
     pub(crate) replaces: Vec<String>,
 }
@@ -26,8 +27,8 @@ impl Session {
             Some(given) => given,
             None => {
                 let drafted = self.request_plan(&Brief::Task).await?;
-                if task.speaks_of_git() {
-                    task.delivery = task.delivery.max(drafted.delivery);
+                if let Some(read) = drafted.delivery {
+                    task.delivery = self.options.delivery.max(task.as_read_by_planner(read));
                 }
                 drafted.plan.plan
             }

@@ -51,6 +51,8 @@ pub(crate) struct Scan {
     pub(crate) install: Option<String>,
     pub(crate) type_check: Option<String>,
     pub(crate) build: Option<String>,
+    /// The second half of a build script such as `tsc -b && vite build`.
+    pub(crate) bundle: Option<String>,
     pub(crate) test: Option<String>,
     pub(crate) dev: Option<String>,
     /// Yarn's, which has no `node_modules`.
@@ -107,6 +109,11 @@ impl Scan {
             // Test runners then run once, and neither watch nor write snapshots.
             test: lessons.command("tests").or(test.map(|name| format!("CI=true {}", run(name)))),
             dev: lessons.command("dev").or(dev.map(run)),
+            bundle: manifest.scripts.get("build").and_then(|script| {
+                let (first, rest) = script.split_once("&&")?;
+                (first.contains("tsc") && !rest.contains(['&', '|', ';', '=']))
+                    .then(|| format!("{} {}", exec(package_manager), rest.trim()))
+            }),
             is_plug_and_play,
             stack,
             strict_flags: strict_flags(root),
@@ -206,10 +213,14 @@ fn compiler_check(root: &Path, manifest: &Manifest, package_manager: &str) -> Op
     let compiler = if manifest.declares("vue-tsc") { "vue-tsc" } else { "tsc" };
     // A config that only holds references checks nothing without `-b`.
     let only_references = config.contains("\"references\"") && !config.contains("\"include\"");
-    let exec = match package_manager {
+    Some(format!("{} {compiler} {}", exec(package_manager), if only_references { "-b" } else { "--noEmit" }))
+}
+
+/// What runs a program of the project's own packages.
+fn exec(package_manager: &str) -> String {
+    match package_manager {
         "npm" => "npm exec --no --".to_owned(),
         "pnpm" => "pnpm exec".to_owned(),
         other => format!("{other} run"),
-    };
-    Some(format!("{exec} {compiler} {}", if only_references { "-b" } else { "--noEmit" }))
+    }
 }

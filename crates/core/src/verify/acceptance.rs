@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::controls::{Control, controls_in, menu_button, named};
 use super::page::without_refs;
+use super::sight::{Sighting, escaped, text_pattern};
 use super::tour::{END, Tour, Tourist};
 use crate::limits::ACCEPTANCE_PATIENCE;
 use crate::plan::{AcceptanceStep, Act, Screen};
@@ -40,6 +41,8 @@ pub(super) enum Deed {
     /// In a label, a field's value, a frame or a shadow root.
     SawName(String),
     SawNo(String),
+    /// It is in the document, and a style keeps it from view.
+    SawHidden(String),
     WasAt(String),
 }
 
@@ -77,12 +80,12 @@ impl Tourist<'_> {
                     }
                     self.collect_errors(&format!("after the step `{act}`")).await?;
                     // Once an expectation holds, the page has come to rest.
-                    if is_unseen
-                        && act.is_expectation()
-                        && !flow.has_failed()
-                        && self.take_in_if_new().await?
-                    {
-                        is_unseen = false;
+                    if is_unseen && act.is_expectation() && !flow.has_failed() {
+                        is_unseen = !self.take_in_if_new().await?;
+                        // A dialog, say, that a later step closes.
+                        if is_unseen && steps.get(index + 1).is_some_and(|next| !next.act.is_expectation()) {
+                            self.inspect(&format!("step {}", index + 1)).await?;
+                        }
                     }
                 }
             }
@@ -117,7 +120,11 @@ impl Tourist<'_> {
         let (started, mut may_open_menu) =
             (Instant::now(), self.screen == Screen::Phone && matches!(act, Act::Click(_)));
         loop {
-            let outcome = self.attempt(act, deeds).await?;
+            let outcome = match self.attempt(act, deeds).await {
+                // The page may have been in the middle of loading.
+                Err(CallError::Failed(why)) => Err(why),
+                tried => tried?,
+            };
             if outcome.is_ok() || started.elapsed() > patience && !may_open_menu {
                 return Ok(outcome);
             }
@@ -145,18 +152,30 @@ impl Tourist<'_> {
                     Err(error) => (None, error.to_string()),
                 }
             }
-            Act::Expect(text) => (self.find_text(text).await?, "the page doesn't show that text".to_owned()),
-            Act::ExpectNo(text) => {
-                let is_shown = self.find_text(text).await?.is_some();
-                (
-                    (!is_shown).then(|| Deed::SawNo(text_pattern(text))),
-                    "the page still shows that text".to_owned(),
-                )
+            Act::Expect(text) | Act::ExpectNo(text) => {
+                let since_opened = deeds.iter().rev().take_while(|deed| !matches!(deed, Deed::Opened(_)));
+                let typed: Vec<_> = since_opened
+                    .filter_map(|deed| if let Deed::Typed(_, text) = deed { Some(text) } else { None })
+                    .collect();
+                let source = text_pattern(text);
+                let (deed, why_not) =
+                    match (matches!(act, Act::Expect(_)), self.sight(&source, &typed).await?) {
+                        (true, Sighting::Text) => (Some(Deed::SawText(source)), ""),
+                        (true, Sighting::Name) => (Some(Deed::SawName(source)), ""),
+                        (true, Sighting::Hidden) => {
+                            (None, "the text is there, but faded, clipped or off the screen")
+                        }
+                        (true, Sighting::Nowhere) => (None, "the page doesn't show that text"),
+                        (false, Sighting::Nowhere) => (Some(Deed::SawNo(source)), ""),
+                        (false, Sighting::Hidden) => (Some(Deed::SawHidden(source)), ""),
+                        (false, _) => (None, "the page still shows that text"),
+                    };
+                (deed, why_not.to_owned())
             }
             Act::ExpectUrl(path) => {
                 let relative = path.strip_prefix(self.base.path()).unwrap_or(path).trim_matches('/');
                 let source = format!(
-                    "^https?://[^/]+{}(#/)?{}/?([?#&]|$)",
+                    "^https?://[^/]+{}(#/)?{}/?([?&]|#(?!/.)|$)",
                     escaped(self.base.path()),
                     escaped(relative.trim_start_matches("#/"))
                 );
@@ -228,18 +247,7 @@ impl Tourist<'_> {
         Ok(controls_in(&self.session.servers.call(wanted).await?.typed.outline))
     }
 
-    async fn find_text(&self, text: &str) -> Result<Option<Deed>, CallError> {
-        let source = text_pattern(text);
-        let matches = |subject: String| format!("new RegExp({}, 'i').test({subject})", json!(source));
-        if self.evaluate(&matches("document.body.innerText".to_owned())).await? == true {
-            return Ok(Some(Deed::SawText(source)));
-        }
-        let outline = self.session.servers.call(GetPageStructure::default()).await?.typed.outline;
-        let is_named = self.evaluate(&matches(json!(words_of(&outline)).to_string())).await? == true;
-        Ok(is_named.then_some(Deed::SawName(source)))
-    }
-
-    async fn evaluate(&self, expression: &str) -> Result<serde_json::Value, CallError> {
+    pub(super) async fn evaluate(&self, expression: &str) -> Result<serde_json::Value, CallError> {
         Ok(self
             .session
             .servers
@@ -248,36 +256,6 @@ impl Tourist<'_> {
             .typed
             .value)
     }
-}
-
-/// What a snapshot quotes, and its plain text. Its own words, such as `button`, are no part of the page.
-fn words_of(outline: &str) -> String {
-    let words = outline.lines().map(str::trim).map(|line| match line.split_once(" \"") {
-        Some(_) => line.split('"').skip(1).step_by(2).collect::<Vec<_>>().join("\n¶"),
-        None if line.ends_with(':')
-            || line.contains("ref=e")
-            || ["image", "canvas", "video"].contains(&line) =>
-        {
-            String::new()
-        }
-        None => line.to_owned(),
-    });
-    words.collect::<Vec<_>>().join("\n¶")
-}
-
-/// Layout may add or drop spaces between elements. "1 item" is not found in "11 items".
-fn text_pattern(text: &str) -> String {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let words: Vec<_> = text.split_whitespace().map(escaped).collect();
-    let (before, after) = (
-        if text.starts_with(is_digit) { r"(?<!\d)" } else { "" },
-        if text.ends_with(is_digit) { r"(?!\d)" } else { "" },
-    );
-    format!("{before}{}{after}", words.join(r"\s*"))
-}
-
-pub(super) fn escaped(text: &str) -> String {
-    text.chars().flat_map(|c| r"\^$.*+?()[]{}|".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 pub(super) fn judge(steps: &[AcceptanceStep], tour: &Tour, before: Option<&Tour>) -> CheckResult {

@@ -62,7 +62,15 @@ impl Session {
             for check in [Check::Types, Check::Build, Check::Tests] {
                 let Some(script) = scan.script(check) else { continue };
                 self.emit(Event::CheckStarted { check, baseline: true })?;
-                let run = self.run_script(&turn, check, script).await?;
+                let mut run = self.run_script(&turn, check, script).await?;
+                // Old type errors would keep the bundler from ever running, and so hide what the change does to it.
+                let is_stopped_by_types =
+                    check == Check::Build && !run.errors.is_empty() && !self.task.is_to_fix(check);
+                if let Some(bundle) =
+                    scan.bundle.as_ref().filter(|_| is_stopped_by_types && scan.type_check.is_some())
+                {
+                    run = self.run_script(&turn, check, bundle).await?;
+                }
                 self.emit(Event::CheckFinished { result: run.judge(check, None), baseline: true })?;
                 baseline.scripts.insert(check, run);
             }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::sight::straight;
+
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,8 +19,8 @@ pub(super) struct Control {
     pub(super) asked_as: Option<String>,
     #[serde(skip)]
     pub(super) reference: String,
-    #[serde(skip)]
-    pub(super) is_expanded: bool,
+    /// `None` if it opens nothing.
+    pub(super) is_expanded: Option<bool>,
 }
 
 /// Those in what `get_interactive_elements` returns.
@@ -38,7 +40,10 @@ pub(super) fn controls_in(outline: &str) -> Vec<Control> {
             is_later,
             asked_as: None,
             reference: found[4].to_owned(),
-            is_expanded: found[3].contains("expanded"),
+            is_expanded: [("expanded", true), ("collapsed", false)]
+                .iter()
+                .find(|(word, _)| found[3].contains(word))
+                .map(|(_, is)| *is),
         });
     }
     controls
@@ -47,7 +52,8 @@ pub(super) fn controls_in(outline: &str) -> Vec<Control> {
 /// The likeliest first: the name itself, then names that start with it, then those that hold it as words.
 pub(super) fn named<'a>(controls: &'a [Control], wanted: &str, is_for_typing: bool) -> Vec<&'a Control> {
     let plain = |text: &str| {
-        text.to_lowercase()
+        straight(text)
+            .to_lowercase()
             .split(|c: char| c.is_whitespace() || c == '*')
             .filter(|word| !word.is_empty())
             .collect::<Vec<_>>()
@@ -80,7 +86,8 @@ pub(super) fn named<'a>(controls: &'a [Control], wanted: &str, is_for_typing: bo
 
 /// What a narrow page folds its navigation behind.
 pub(super) fn menu_button(controls: &[Control]) -> Option<&Control> {
-    let closed = || controls.iter().filter(|control| control.role == "button" && !control.is_expanded);
+    let closed =
+        || controls.iter().filter(|control| control.role == "button" && control.is_expanded != Some(true));
     ["sidebar", "navigation", "main menu", "menu", "菜单"]
         .iter()
         .find_map(|word| closed().find(|control| control.name.to_lowercase().contains(word)))

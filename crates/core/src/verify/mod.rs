@@ -10,6 +10,7 @@ mod output;
 mod page;
 mod playwright;
 mod scripts;
+mod sight;
 mod tour;
 mod visual;
 

@@ -53,7 +53,9 @@ pub(super) fn type_errors(log: &str, root: &Path) -> Vec<Reported> {
         )
     });
     let reported = |found: regex::Captures| {
-        let key = found.iter().skip(1).flatten().next().map_or("", |words| words.as_str()).to_owned();
+        // An error spells out a type, which any change to that type rewords.
+        let words = found.iter().skip(1).flatten().next().map_or("", |words| words.as_str());
+        let key = words.split('\'').filter(|part| !part.contains(['{', '|'])).collect::<Vec<_>>().join("'");
         let text = if found.get(2).is_some() {
             found[0].trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ')
         } else {
@@ -68,7 +70,7 @@ pub(super) fn type_errors(log: &str, root: &Path) -> Vec<Reported> {
 pub(super) fn failed_tests(log: &str, root: &Path) -> Vec<Reported> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"^\s*(?:FAIL  (?<vitest>.+)|● (?<jest>.+)|not ok [0-9]+ - (?<tap>.+)|✖ (?<node>.+?) \([0-9.]+m?s\)|\(fail\) (?<bun>.+?)(?: \[[0-9.]+m?s\])?|[0-9]+\) (?<mocha>.+))$",
+            r"^\s*(?:FAIL  (?<vitest>.+)|● (?<jest>.+)|not ok [0-9]+ - (?<tap>.+)|✖ (?<node>.+?) \([0-9.]+m?s\)|\(fail\) (?<bun>.+?)(?: \[[0-9.]+m?s\])?|[0-9]+\) (?<mocha>.+)|⎯+ (?<stray>Unhandled Rejection|Uncaught Exception) ⎯+)$",
         )
     });
     static END: LazyLock<Regex> = LazyLock::new(|| {
@@ -104,10 +106,12 @@ pub(super) fn failed_tests(log: &str, root: &Path) -> Vec<Reported> {
             continue;
         }
         let cause: Vec<_> = cause.into_iter().filter(|line| !is_noise(line)).map(str::trim).collect();
-        let key = if found.name("mocha").is_some() {
-            format!("{name} {}", cause.first().unwrap_or(&""))
-        } else {
-            name.to_owned()
+        let key = match found.name("mocha").or(found.name("stray")) {
+            Some(_) => format!("{name} {}", cause.first().unwrap_or(&"")),
+            // Vitest's starts with the file, which may be moved.
+            None => {
+                found.name("vitest").and(name.split_once(" > ")).map_or(name, |(_, rest)| rest).to_owned()
+            }
         };
         let problem = located(&shorten(&format!("Test failed: {name}\n{}", cause.join("\n")), 900), root);
         if failures.iter().all(|old| old.problem != problem) {
@@ -148,6 +152,12 @@ mod tests {
     fn a_type_error_is_found_with_its_place() {
         check(
             type_errors,
+            "src/cart.ts(8,1): error TS2339: No 'a' on '{ id: 1 }'.",
+            "error TS2339: No 'a' on '.",
+            "id",
+        );
+        check(
+            type_errors,
             "> tsc\nsrc/(shop)/cart.ts(8,7): error TS2322: No.\n  Why not.\nFound 1 error.",
             "error TS2322: No.",
             "Why not",
@@ -171,7 +181,7 @@ mod tests {
         for (log, key) in [
             (
                 " FAIL  src/cart.ts > adds\nAssertionError: 4 is not 3\n ❯ src/cart.ts:8:27\n⎯⎯⎯[1/1]⎯\n Tests 1 failed",
-                "src/cart.ts > adds",
+                "adds",
             ),
             (
                 "FAIL src/cart.ts\n  ● cart › adds\n\n    4 is not 3\n      at Object.toBe (src/cart.ts:8:27)\nTest Suites: 1 failed",
@@ -196,6 +206,8 @@ mod tests {
         ] {
             check(failed_tests, log, key, "4 is not 3");
         }
+        let stray = "⎯⎯⎯⎯ Unhandled Rejection ⎯⎯⎯⎯\nError: boom\n ❯ src/cart.ts:8:1\n⎯⎯⎯⎯";
+        check(failed_tests, stray, "Unhandled Rejection Error: boom", "boom");
     }
 
     proptest! {

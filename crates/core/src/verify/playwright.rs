@@ -9,8 +9,9 @@ use regex::Regex;
 use serde_json::json;
 
 use super::Verification;
-use super::acceptance::{Deed, escaped};
+use super::acceptance::Deed;
 use super::controls::Control;
+use super::sight::words_pattern;
 use super::tour::Tour;
 use crate::session::Session;
 use crate::{Error, Plan};
@@ -145,7 +146,8 @@ fn spec(summary: &str, tour: &Tour) -> String {
         text.push_str("  page.on('dialog', (dialog) => dialog.accept())\n");
         let skipped = usize::from(matches!(flow.deeds.get(1), Some(Deed::Opened(_))));
         for deed in &flow.deeds[skipped..] {
-            let _ = writeln!(text, "  await {}", statement(deed, &tour.base));
+            let lead = if matches!(deed, Deed::SawHidden(_)) { "//" } else { "await" };
+            let _ = writeln!(text, "  {lead} {}", statement(deed, &tour.base));
         }
         text.push_str("})\n");
     }
@@ -176,6 +178,9 @@ fn statement(deed: &Deed, base: &str) -> String {
             "expect(page.locator('body')).not.toContainText({}, {{ useInnerText: true }})",
             pattern(source)
         ),
+        Deed::SawHidden(source) => {
+            format!("A style hides {}, which Playwright still counts as shown", pattern(source))
+        }
         Deed::WasAt(source) => {
             format!("expect.poll(() => decodeURI(page.url())).toMatch({})", pattern(source))
         }
@@ -183,21 +188,21 @@ fn statement(deed: &Deed, base: &str) -> String {
 }
 
 /// By the step's own words where they are only a part of the name: the rest may be a count, a price or an icon.
-fn locator(Control { role, name, is_later, asked_as, .. }: &Control) -> String {
-    let which = if *is_later { "last" } else { "first" };
-    let name = match asked_as.as_ref().filter(|words| *words != name) {
-        None if role == "clickable" => json!(name).to_string(),
-        None => format!("{}, exact: true", json!(name)),
-        Some(words) => {
-            let edge =
-                |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"\b" } else { "" };
-            let source = words.split_whitespace().map(escaped).collect::<Vec<_>>().join(r"\s*");
-            pattern(&format!("{}{source}{}", edge(words.chars().next()), edge(words.chars().last())))
-        }
-    };
+fn locator(Control { role, name, is_later, asked_as, is_expanded, .. }: &Control) -> String {
+    let (which, words) = (if *is_later { "last" } else { "first" }, asked_as.as_ref().unwrap_or(name));
+    let (own, asked) = (name.to_lowercase(), words.to_lowercase());
+    let edge = |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"\b" } else { "" };
+    let start = if own.starts_with(&asked) { "^" } else { edge(words.chars().next()) };
+    let end = if own == asked { "$" } else { edge(words.chars().last()) };
+    let loosely = pattern(&format!("{start}{}{end}", words_pattern(words)));
+    let name = if words == name { format!("{}, exact: true", json!(name)) } else { loosely.clone() };
+    // To Playwright a <summary> is no button.
+    let or_summary = is_expanded
+        .map(|_| format!(".or(page.locator('summary', {{ hasText: {loosely} }}))"))
+        .unwrap_or_default();
     match role.as_str() {
-        "clickable" => format!("page.getByText({name}).{which}()"),
-        role => format!("page.getByRole({}, {{ name: {name} }}).{which}()", json!(role)),
+        "clickable" => format!("page.getByText({loosely}).{which}()"),
+        role => format!("page.getByRole({}, {{ name: {name} }}){or_summary}.{which}()", json!(role)),
     }
 }
 

@@ -48,7 +48,10 @@ impl Session {
                 _ => "package.json has no test script",
             });
         };
-        let (run, before) = (self.run_script(turn, check, script).await?, baseline.scripts.get(&check));
+        let before = baseline.scripts.get(&check);
+        let bundle =
+            scan.bundle.as_deref().filter(|bundle| before.is_some_and(|before| before.command == *bundle));
+        let run = self.run_script(turn, check, bundle.unwrap_or(script)).await?;
         if check == Check::Tests
             && run.found_no_test
             && run.errors.is_empty()

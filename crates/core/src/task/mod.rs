@@ -1,10 +1,10 @@
 //! A task, and what its words say about its kind.
 
-use std::sync::LazyLock;
+mod cues;
 
-use regex::RegexSet;
 use serde::{Deserialize, Serialize};
 
+use self::cues::{Cue, Cues};
 use crate::{Check, RunOptions};
 
 /// What a skill is told of the task.
@@ -18,6 +18,7 @@ pub struct Task {
     pub url: Option<String>,
     pub delivery: Delivery,
     is_kind_given: bool,
+    cues: Cues,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,47 +46,10 @@ pub enum Delivery {
     PullRequest,
 }
 
-#[derive(Clone, Copy)]
-enum Cue {
-    Question,
-    Order,
-    Debug,
-    Refactor,
-    Test,
-    Create,
-    AboutTests,
-    AboutTypes,
-    AboutBuild,
-    AboutGit,
-    Commit,
-    PullRequest,
-    NoGit,
-}
-
-/// In the order of [`Cue`].
-static CUES: LazyLock<RegexSet> = LazyLock::new(|| {
-    let cues = [
-        r"^\s*(where|what|which|why|who|how|is|are|does)\b[^.]*(\.\S[^.]*)*\??\s*$|^\s*(explain|tell me)\b|^\s*(请?解释|为什么)|(哪|什么|怎么|如何|是否)[^。]*[?？]\s*$",
-        r"(\?|\band|\bthen|\bplease)\s+(fix|add|change|make|update|remove|write)\b|\b(how|what) about\b|修复|帮我|改成",
-        r"^\s*(debug|why)\b|\b(fix|repair|resolve)\b.*\b(bug|errors?|crash\w*|fail\w*|broken|exception|blank|build|tests?)\b|(修复|排查|解决).*(错|崩|失败|白屏|异常|bug)",
-        r"^\s*(refactor|rename|extract|split|move)\b|重构|重命名",
-        r"^\s*(add|write|create)\s+(\w+\s+){0,3}(tests?|specs?)\s+(for|of|to|that)\b|^\s*test\b|(写|添加|补充).*测试",
-        r"^\s*(create|build|add|write|make an?|start)\b|创建|新建|添加|增加|做一个",
-        r"\btests?\b|测试",
-        r"\b(type|typescript|tsc)\b.{0,3}\b(errors?|check)|\btypecheck|类型",
-        r"\bbuild\b|构建|编译",
-        r"\b(commit|push|PR|pull request|git)\b|提交|推送|合并请求",
-        r"(\band|\bthen|[.,;])\s+commit(\s+(it|this|that|the (changes?|result|work))\b|\s*[.!]?\s*$)|提交(代码|改动|更改|到 ?git)",
-        r"\b(open|create|raise|submit|send|update)\s+(an?|the)\s+(PR|pull request)(\s+(for|with|when|against)\b|\s*[.!,;]|\s*$)|(创建|发起|提交?|开)(一个)?\s*(PR|pull request|合并请求)",
-        r"\b(don.?t|do not|never|without|no)\s+(\w+\s+){0,2}(commit\w*|push\w*|PR|pull request)\b|(不要|别|无需|不用)\s*(提交代码|推送|(创建|发起|提交?|开)?\s*PR)",
-    ];
-    RegexSet::new(cues.map(|cue| format!("(?is){cue}"))).expect("valid")
-});
-
 impl Task {
     pub(crate) fn of(options: &RunOptions) -> Self {
-        let cues = CUES.matches(&options.task);
-        let has = |cue: Cue| cues.matched(cue as usize);
+        let cues = Cues::of(&options.task);
+        let has = |cue| cues.has(cue);
         let kind = match () {
             () if has(Cue::Question) && !has(Cue::Order) && options.plan.is_none() => TaskType::Query,
             () if has(Cue::Debug) => TaskType::Debug,
@@ -95,8 +59,7 @@ impl Task {
             () => TaskType::Modify,
         };
         let asked = match () {
-            () if has(Cue::NoGit) => Delivery::None,
-            () if has(Cue::PullRequest) => Delivery::PullRequest,
+            () if has(Cue::PullRequest) && !has(Cue::NoPush) => Delivery::PullRequest,
             () if has(Cue::Commit) => Delivery::Commit,
             () => Delivery::None,
         };
@@ -105,29 +68,34 @@ impl Task {
             kind: options.task_type.unwrap_or(kind),
             files: options.files.clone(),
             url: options.url.clone(),
-            delivery: options.delivery.max(asked),
+            delivery: options.delivery.max(asked.min(furthest(&cues))),
             is_kind_given: options.task_type.is_some(),
+            cues,
         }
     }
 
-    /// The planner may read a wish to commit or push in a task only if this holds.
-    pub(crate) fn speaks_of_git(&self) -> bool {
-        self.has(Cue::AboutGit) && !self.has(Cue::NoGit)
+    /// A planner reads any language better than the cues do, but may not go where the task's words rule out.
+    pub(crate) fn as_read_by_planner(&self, read: Delivery) -> Delivery {
+        read.min(furthest(&self.cues))
     }
 
     /// Whether the old failures of this check are the very thing to fix.
     pub(crate) fn is_to_fix(&self, check: Check) -> bool {
         self.kind == TaskType::Debug
             && match check {
-                Check::Types => self.has(Cue::AboutTypes),
-                Check::Build => self.has(Cue::AboutBuild),
-                Check::Tests => self.has(Cue::AboutTests) || self.is_kind_given,
+                Check::Types => self.cues.has(Cue::AboutTypes),
+                Check::Build => self.cues.has(Cue::AboutBuild),
+                Check::Tests => self.cues.has(Cue::AboutTests) || self.is_kind_given,
                 _ => false,
             }
     }
+}
 
-    fn has(&self, cue: Cue) -> bool {
-        CUES.matches(&self.text).matched(cue as usize)
+fn furthest(cues: &Cues) -> Delivery {
+    match () {
+        () if cues.has(Cue::NoCommit) || !cues.has(Cue::AboutGit) => Delivery::None,
+        () if cues.has(Cue::NoPush) => Delivery::Commit,
+        () => Delivery::PullRequest,
     }
 }
 
@@ -153,6 +121,32 @@ mod tests {
             ("Add a page that lists each commit and pull request", T::Create, D::None),
             ("Create a pull request list page", T::Create, D::None),
             ("Add a footer, but don't open a PR", T::Create, D::None),
+            ("Add a footer, no need to open a PR", T::Create, D::None),
+            ("Add a footer. Do not make changes to CI or open a PR.", T::Create, D::None),
+            ("Add a button that lets the user open a pull request", T::Create, D::None),
+            ("添加页脚，不需要创建 PR", T::Create, D::None),
+            ("Add a footer. I will review and commit it myself", T::Create, D::None),
+            ("添加页脚，先不提交代码", T::Create, D::None),
+            ("添加一个“提交更改”按钮", T::Create, D::None),
+            ("Add a footer and open a PR to main", T::Create, D::PullRequest),
+            ("Add a footer. Commit it but do not push", T::Create, D::Commit),
+            ("Make the failing tests pass", T::Debug, D::None),
+            ("The tests are failing, fix them", T::Debug, D::None),
+            ("Fix the type error in Cart", T::Debug, D::None),
+            ("测试失败了，请修复", T::Debug, D::None),
+            ("Fix the error message wording and update its test", T::Modify, D::None),
+            ("How does checkout work? Do not change anything.", T::Query, D::None),
+            ("Can you explain how the cart works?", T::Query, D::None),
+            ("Which functions add and remove cart items?", T::Query, D::None),
+            ("这个项目用了 Redux 吗？", T::Query, D::None),
+            ("购物车的状态保存在哪里", T::Query, D::None),
+            ("Where the price is zero, show \"Free\"", T::Modify, D::None),
+            ("What I want is a dark mode toggle", T::Modify, D::None),
+            ("Is it possible to add a footer?", T::Modify, D::None),
+            ("能不能加一个按钮，显示订单是否已发货？", T::Modify, D::None),
+            ("Test mode banner should be yellow", T::Modify, D::None),
+            ("添加一个测试环境的提示横幅", T::Create, D::None),
+            ("Add unit tests", T::Test, D::None),
             ("添加一个提交按钮", T::Create, D::None),
             ("添加页脚并创建 PR", T::Create, D::PullRequest),
         ] {
