@@ -154,3 +154,17 @@ fn an_import_that_a_rewrite_drops_and_still_needs_is_put_back() {
     run_steps(&project, &[write("src/main.ts", "export const total = price * 3\n")]).exits(0);
     assert_eq!(project.read("src/main.ts"), MAIN.replace('2', "3"));
 }
+
+#[test]
+fn a_small_models_file_must_say_what_the_task_dictates() {
+    let mut step = create("src/note.ts", &[]);
+    step["params"]["codeDescription"] = json!("A note that says \"Free shipping!\"");
+    let model = ScriptedModel::new([
+        ("plan", plan(&[step])),
+        ("code", Reply::file("export const note = 'Good things'")),
+        ("repair", Reply::file("export const note = `Free\n  shipping`")),
+    ]);
+    let args = ["run", "Add a note saying \"Free shipping!\"", "-y", "--context-tokens", "4096"];
+    library().frontagent(&args).model(&model).exits(0);
+    assert_has(model.prompt("repair"), "must say \"Free shipping!\"");
+}

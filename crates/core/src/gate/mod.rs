@@ -2,14 +2,18 @@
 
 mod weakening;
 
+use std::sync::LazyLock;
+
 use frontagent_guard::{Manifest, Outline};
 use frontagent_mcp_kit::edit::saved_like;
 use frontagent_mcp_kit::file::{CreateFile, content_hash};
 use frontagent_mcp_kit::text::unified_diff;
+use regex::Regex;
 pub(crate) use weakening::{Rewrite, is_test_file};
 
 use crate::generate::FileJob;
 use crate::journal::Note;
+use crate::model::Model;
 use crate::plan::is_from_registry;
 use crate::session::{DiskTurn, Session};
 use crate::{Diagnostic, Error, Event};
@@ -55,6 +59,9 @@ impl Session {
             proposal.base.map_or_else(|| proposal.text.to_owned(), |base| saved_like(base, proposal.text));
         let review = self.guard().review(path, &text, &job.file.exports);
         let mut reasons = unused_promises(job, &review.outline);
+        if self.model.as_ref().is_some_and(Model::is_compact) && !proposal.is_the_users {
+            reasons.extend(unsaid(&self.task.text, &job.file.description, &review.content));
+        }
         let rewrite = Rewrite {
             path: path.to_owned(),
             removed: proposal.base.unwrap_or_default().to_owned(),
@@ -198,4 +205,16 @@ fn unused_promises(job: &FileJob, outline: &Outline) -> Vec<String> {
     } else {
         Vec::new()
     }
+}
+
+/// A small model writes no acceptance steps, and may copy the sample that it is shown, words and all.
+fn unsaid(task: &str, description: &str, content: &str) -> Option<String> {
+    static DICTATED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)\b(?:says?|saying|reads?|label+ed)\s+["“']([^"”]+)["”']"#).expect("valid")
+    });
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let mut dictated = DICTATED.captures_iter(description).filter_map(|found| Some(found.get(1)?.as_str()));
+    let missing =
+        dictated.find(|words| task.contains(words) && !letters(content).contains(&letters(words)))?;
+    Some(format!("the file must say \"{missing}\", and doesn't"))
 }

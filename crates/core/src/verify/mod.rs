@@ -83,7 +83,9 @@ impl Session {
         let turn = self.disk_turn().await;
         let (baseline, mut verification) = (self.baseline_as_moved(), Verification::default());
         for check in IN_ORDER.into_iter().take(if self.options.verify { IN_ORDER.len() } else { 1 }) {
-            self.emit(Event::CheckStarted { check, baseline: false })?;
+            if !(Check::Types..=Check::Tests).contains(&check) || self.scan().script(check).is_some() {
+                self.emit(Event::CheckStarted { check, baseline: false })?;
+            }
             let result = match check {
                 Check::Guard => self.guard_check(&baseline.diagnostics),
                 Check::Types | Check::Build | Check::Tests => {

@@ -128,12 +128,20 @@ impl Look {
 
 /// Evidence that the change shows, or a hint that it doesn't.
 fn change_in_text(old: &Tour, new: &Tour) -> String {
+    // Pages share their header, say, so a line counts as often as any one page has it.
     let lines = |tour: &Tour| {
-        let pages = tour.pages.iter().filter(|page| page.screen == Screen::Desktop);
-        let lines =
-            pages.flat_map(|page| page.outline.lines()).map(str::trim).filter(|line| !line.ends_with(':'));
-        let mut seen = std::collections::HashSet::new();
-        lines.filter(|line| seen.insert(*line)).map(str::to_owned).collect::<Vec<_>>()
+        let mut all: Vec<String> = Vec::new();
+        for page in tour.pages.iter().filter(|page| page.screen == Screen::Desktop) {
+            let own: Vec<_> = page
+                .outline
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.ends_with(':'))
+                .map(str::to_owned)
+                .collect();
+            all.extend(newly(&all, &own, String::clone).into_iter().cloned().collect::<Vec<_>>());
+        }
+        all
     };
     let (old, new) = (lines(old), lines(new));
     let listed = |label: &str, lines: Vec<&String>| {
