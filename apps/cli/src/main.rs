@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use frontagent_core::Error;
+use frontagent_skills::SkillError;
 
 use crate::args::{Cli, Command};
 
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
         Command::Resume(args) => block_on(commands::resume(&directory, *args)),
+        Command::Skill(command) => block_on(commands::skill(&directory, *command)),
         Command::Runs(args) => commands::runs(&directory, args),
         Command::Show(args) => commands::show(&directory, args),
         Command::Init(args) => block_on(commands::init(&directory, args)),
@@ -61,6 +63,7 @@ fn explain(error: &anyhow::Error) -> Exit {
         Some(Error::NoModel) => (settings::no_model_help(), Exit::BadInput),
         Some(Error::Cancelled) => return Exit::Interrupted,
         Some(Error::Failed(_) | Error::Stopped(_)) => (format!("{error:#}"), Exit::Failed),
+        _ if error.downcast_ref().is_some_and(SkillError::is_failure) => (format!("{error:#}"), Exit::Failed),
         _ => (format!("{error:#}"), Exit::BadInput),
     };
     render::print_error(&message);

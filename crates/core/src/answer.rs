@@ -16,6 +16,7 @@ use crate::{Answer, Citation, Error};
 impl Session {
     pub(crate) async fn answer(&self) -> Result<Answer, Error> {
         let model = self.model()?;
+        self.announce_skills()?;
         let mut request = self.question(model);
         let (mut attempts, mut rounds) = (0, 0);
         loop {
@@ -57,6 +58,7 @@ impl Session {
                 self.scan().description(true),
                 self.guidance(model)
             );
+            system += &(self.skill_catalogue(model) + &self.skills_in_use(model, false));
             let mut for_map = room.share(2);
             parts.push(map::for_prompt(&files, &mut for_map));
             room.regain(for_map);

@@ -15,6 +15,9 @@ pub enum Event {
     RunResumed { run_id: String, task: String, model: Option<String>, finished_steps: Vec<String> },
     #[non_exhaustive]
     Scanned { stack: Vec<String>, files: usize, dev_port: u16 },
+    /// The task holds `phrase`, so this `SKILL.md` skill is in its prompts.
+    #[non_exhaustive]
+    SkillTriggered { name: String, phrase: String },
     #[non_exhaustive]
     ModelRequested { purpose: String, step_id: Option<String>, model: String },
     /// Not journalled.
@@ -22,7 +25,7 @@ pub enum Event {
     ModelProgress { step_id: Option<String>, bytes: usize },
     #[non_exhaustive]
     ModelReplied { purpose: String, step_id: Option<String>, usage: Usage },
-    /// The model asked to `read`, `search` or `list` before it planned or answered.
+    /// The model asked to `read`, `search`, `list`, `load_skill` or `list_skill_files` before it planned or answered.
     #[non_exhaustive]
     Looked { how: String, target: String, found: bool },
     #[non_exhaustive]

@@ -19,6 +19,8 @@ pub struct Host {
     /// Cancelling ends the run and all its processes. What it has written stays, and can be undone.
     pub cancel: CancellationToken,
     pub skills: Skills,
+    /// Where the user keeps `SKILL.md` skills, the nearest last. The built-in ones and the project's are always found.
+    pub skill_folders: Vec<PathBuf>,
 }
 
 impl Host {
@@ -33,6 +35,7 @@ impl Host {
             on_event: Arc::new(|_| {}),
             cancel: CancellationToken::new(),
             skills: Skills::default(),
+            skill_folders: Vec::new(),
         }
     }
 }

@@ -17,6 +17,7 @@
 //! # }
 //! ```
 
+mod agent_skills;
 mod answer;
 mod approval;
 mod check;

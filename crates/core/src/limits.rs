@@ -24,6 +24,8 @@ pub(crate) const DEFAULT_JOBS: usize = 8;
 pub(crate) const COMPACT_CONTEXT_TOKENS: usize = 8_192;
 /// Tokens of a prompt spent on showing the project, however much the model can hold.
 pub(crate) const MAX_PROJECT_TOKENS: usize = 12_000;
+/// Tokens of a prompt spent on the instructions of skills.
+pub(crate) const MAX_SKILL_TOKENS: usize = 16_000;
 /// Files that a planner is shown whole without asking.
 pub(crate) const MAX_SHOWN_FILES: usize = 40;
 /// Bytes in a file that a model may be shown, other than the one that it changes.

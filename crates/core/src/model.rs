@@ -6,7 +6,9 @@ use frontagent_llm::{Client, Message, ModelError, Reply, Request, estimate_token
 use frontagent_mcp_kit::locked;
 use tokio::sync::Notify;
 
-use crate::limits::{COMPACT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_BUDGETED_REPLY_TOKENS, MAX_PROJECT_TOKENS};
+use crate::limits::{
+    COMPACT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_BUDGETED_REPLY_TOKENS, MAX_PROJECT_TOKENS, MAX_SKILL_TOKENS,
+};
 use crate::session::Session;
 use crate::{Error, Event, ModelSettings};
 
@@ -36,6 +38,11 @@ impl Model {
     /// Room in a prompt for the project's map and files.
     pub(crate) fn project_room(&self) -> Room {
         Room((self.context_tokens / if self.is_compact() { 8 } else { 4 }).min(MAX_PROJECT_TOKENS))
+    }
+
+    /// Room for the instructions of all the skills in use.
+    pub(crate) fn skill_room(&self) -> Room {
+        Room((self.context_tokens / 8).min(MAX_SKILL_TOKENS))
     }
 
     /// Room for the spec, for the team's notes, or for what one round of looking finds.

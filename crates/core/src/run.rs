@@ -76,6 +76,7 @@ impl Session {
         let (scan, files) = (self.scan(), self.guard().files().len());
         self.emit(Event::Scanned { stack: scan.stack.clone(), files, dev_port: scan.dev_port })?;
         self.mention_unread_notes()?;
+        self.announce_skills()?;
         let journalled = self.progress().plan.clone();
         if let Some(plan) = journalled {
             // The user is about to be asked about it again.

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::locked;
+use frontagent_skills::Library;
 
 use crate::journal::{Ledger, Progress};
 use crate::model::Model;
@@ -29,6 +30,7 @@ pub(crate) struct Session {
     /// Its project is a scratch copy of a template.
     pub(crate) is_preview: bool,
     secrets: OnceLock<Secrets>,
+    library: OnceLock<Library>,
     scan: Mutex<Scan>,
     guard: Mutex<Guard>,
     disk: tokio::sync::Mutex<()>,
@@ -55,6 +57,7 @@ impl Session {
             rehearsed: Mutex::default(),
             is_preview: false,
             secrets: OnceLock::new(),
+            library: OnceLock::new(),
             disk: Default::default(),
             servers,
             ledger,
@@ -97,6 +100,10 @@ impl Session {
         self.secrets.get_or_init(|| {
             Secrets::of(&self.project.root, self.guard().files(), self.options.model.as_ref())
         })
+    }
+
+    pub(crate) fn library(&self) -> &Library {
+        self.library.get_or_init(|| Library::find(&self.project.root, &self.host.skill_folders))
     }
 
     /// Drops every promise, and reads the project afresh.

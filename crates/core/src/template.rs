@@ -57,7 +57,9 @@ impl Session {
         let mut options = self.options.clone();
         options.sdd = options.sdd.map(|file| self.project.root.join(file));
         options.package_manager = Some(self.scan().package_manager.to_owned());
-        let host = Host { project: folder.path().to_owned(), ..self.host.clone() };
+        let mut host = Host { project: folder.path().to_owned(), ..self.host.clone() };
+        host.skill_folders
+            .extend(frontagent_skills::PROJECT_FOLDERS.map(|folder| self.project.root.join(folder)));
         let mut session = Session::open(host, options, self.ledger.clone())?;
         session.is_preview = true;
         Ok(Some(Preview { template, session, files, _folder: folder }))
@@ -120,7 +122,7 @@ fn is_empty(root: &Path) -> bool {
         name.starts_with('.')
             || name.ends_with(".md")
             || name.starts_with("licen")
-            || ["node_modules", "dist"].contains(&name)
+            || ["node_modules", "dist", "skills"].contains(&name)
             || frontagent_sdd::is_spec_name(name)
     };
     root.read_dir().is_ok_and(|entries| {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::ModelSettings;
 
-pub const PURPOSES: [&str; 8] = ["plan", "code", "repair", "heal", "judge", "answer", "chat", "review"];
+pub const PURPOSES: [&str; 9] =
+    ["plan", "code", "repair", "heal", "judge", "answer", "improve", "chat", "review"];
 
 pub fn model<'a>(settings: &'a ModelSettings, purpose: &str) -> &'a str {
     chosen(&settings.model_for, purpose).unwrap_or(&settings.model)
@@ -28,7 +29,7 @@ pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> 
 fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {
     let kin = match purpose {
         "repair" => "code",
-        "heal" | "answer" => "plan",
+        "heal" | "answer" | "improve" => "plan",
         other => other,
     };
     choices.get(purpose).or(choices.get(kin))

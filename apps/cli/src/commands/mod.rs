@@ -7,6 +7,7 @@ mod info;
 mod init;
 mod mcp;
 mod run;
+mod skill;
 mod spec;
 mod undo;
 
@@ -23,6 +24,7 @@ pub(crate) use info::info;
 pub(crate) use init::init;
 pub(crate) use mcp::{McpClient, mcp};
 pub(crate) use run::{ResumeArgs, RunArgs, resume, run};
+pub(crate) use skill::{SkillCommand, skill};
 pub(crate) use spec::{prompt, validate};
 pub(crate) use undo::undo;
 
@@ -32,6 +34,7 @@ fn host(project: &Path, approver: TerminalApprover) -> Host {
     // Paths in a report then start with `.frontagent`, and not with `./`.
     let mut host = Host::local(project.strip_prefix(".").unwrap_or(project), Arc::new(approver));
     host.project = project.to_owned();
+    host.skill_folders = crate::settings::skill_folders();
     host
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod html;
 mod narration;
 mod progress;
 mod report;
+pub(crate) mod skills;
 
 use std::io::Write;
 

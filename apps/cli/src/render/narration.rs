@@ -25,6 +25,7 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::Looked { how, target, found, .. } => {
             note("Looking", &format!("{how} {target}{}", if *found { "" } else { " (nothing)" }))
         }
+        Event::SkillTriggered { name, phrase, .. } => good("Skill", &format!("{name}, for \"{phrase}\"")),
         Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
         Event::PlanReady { plan, .. } => {
             let acceptance = Some(plan.acceptance_in_words().join("\n")).filter(|steps| !steps.is_empty());

@@ -131,17 +131,17 @@ impl Screen {
             if *bytes == 0 { text.clone() } else { format!("{text} ({bytes} bytes)") }
         };
         let message = self.under_way.iter().map(described).collect::<Vec<_>>().join(", ");
-        let spinner = self.spinner.get_or_insert_with(|| {
-            let look =
-                ProgressStyle::with_template("{elapsed:>10.dim} {spinner:.cyan} {wide_msg}").expect("valid");
-            let spinner = ProgressBar::new_spinner().with_style(look);
-            spinner.enable_steady_tick(Duration::from_millis(120));
-            spinner
-        });
-        spinner.set_message(message);
+        self.spinner.get_or_insert_with(spinner).set_message(message);
     }
 }
 
 fn checking(check: Check, is_baseline: bool) -> String {
     format!("{}{}", check.name(), if is_baseline { " before the change" } else { "" })
+}
+
+pub(super) fn spinner() -> ProgressBar {
+    let look = ProgressStyle::with_template("{elapsed:>10.dim} {spinner:.cyan} {wide_msg}").expect("valid");
+    let spinner = ProgressBar::new_spinner().with_style(look);
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    spinner
 }

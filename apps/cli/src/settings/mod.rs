@@ -7,7 +7,7 @@ mod purposes;
 mod sources;
 mod tuning;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
@@ -130,4 +130,12 @@ To keep a choice, put base_url, model and api_key in {file}",
         keys.join(", "),
         endpoint::ollama_pull(),
     )
+}
+
+/// Where the user keeps skills, for other agents and then for this one.
+pub(crate) fn skill_folders() -> Vec<PathBuf> {
+    let shared = etcetera::home_dir()
+        .into_iter()
+        .flat_map(|home| [".agents/skills", ".claude/skills"].map(|folder| home.join(folder)));
+    shared.chain(config_path().map(|file| file.with_file_name("skills"))).collect()
 }

@@ -22,6 +22,8 @@ mod safety;
 mod scheduling;
 mod servers;
 mod settings;
+mod skill_lab;
+mod skills;
 mod spec;
 mod tasks;
 mod traces;

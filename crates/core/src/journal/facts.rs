@@ -14,6 +14,8 @@ pub(crate) struct Facts {
     pub(crate) changed: BTreeSet<String>,
     /// By the planner.
     pub(crate) read: BTreeSet<String>,
+    /// The skills, and files of skills, that the planner has loaded.
+    pub(crate) skills: BTreeSet<String>,
     /// Paths that were looked for, and not found.
     sought_files: BTreeSet<String>,
     /// Packages that some file imported while the project lacked them.
@@ -29,6 +31,9 @@ impl Facts {
         match event {
             Event::Looked { how, target, found } if how == "read" => {
                 if *found { &mut self.read } else { &mut self.sought_files }.insert(target.clone());
+            }
+            Event::Looked { how, target, found: true } if how == "load_skill" => {
+                drop(self.skills.insert(target.clone()))
             }
             Event::FileRefused { diagnostics, .. } => diagnostics.iter().for_each(|found| self.learn(found)),
             Event::FileWritten { path, .. } => drop(self.changed.insert(path.clone())),

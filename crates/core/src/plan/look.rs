@@ -2,6 +2,7 @@
 
 use frontagent_mcp_kit::file::{SearchCode, holds_secrets};
 use frontagent_mcp_kit::text::shorten;
+use heck::ToSnakeCase;
 use serde_json::Value;
 
 use crate::limits::{MAX_LOOKS, MAX_SEARCH_LINES};
@@ -13,7 +14,7 @@ use crate::{Error, Event};
 pub(crate) fn wanted_looks(reply: &Value) -> Vec<(String, String)> {
     let looks = reply["look"].as_array().into_iter().flatten().filter_map(Value::as_object).flatten();
     looks
-        .filter_map(|(how, target)| Some((how.clone(), target.as_str()?.to_owned())))
+        .filter_map(|(how, target)| Some((how.to_snake_case(), target.as_str()?.to_owned())))
         .take(MAX_LOOKS)
         .collect()
 }
@@ -24,11 +25,8 @@ pub(crate) fn numbered(path: &str, text: &str, first: usize, room: &mut Room) ->
     let lines = lines.map(|(line, number): (_, usize)| format!("{number}|{}", shorten(line, 400)));
     let shown: Vec<_> = lines.take_while(|line| room.admits(line)).collect();
     let next = first.max(1) + shown.len();
-    let rest = if next <= text.lines().count() {
-        format!("\n[It goes on. Read {path}:{next}]")
-    } else {
-        String::new()
-    };
+    let rest =
+        if next <= text.lines().count() { format!("\n[It goes on at {path}:{next}]") } else { String::new() };
     format!("{path}:\n{}{rest}", shown.join("\n"))
 }
 
@@ -44,7 +42,7 @@ impl Session {
         for (index, (how, target)) in looks.iter().enumerate() {
             let mut share = room.share(looks.len() - index);
             let (mut target, mut first) = (target.as_str(), 1);
-            if let ("read", Some((path, Ok(line)))) =
+            if let ("read" | "load_skill", Some((path, Ok(line)))) =
                 (how.as_str(), target.rsplit_once(':').map(|(path, line)| (path, line.parse())))
             {
                 (target, first) = (path, line);
@@ -60,6 +58,12 @@ impl Session {
                     .map(|text| numbered(target, &text, first, &mut share)),
                 "search" => self.search(target, &mut share).await,
                 "list" => self.list(target, &mut share),
+                "load_skill" => {
+                    self.skill_text(target).map(|text| numbered(target, &text, first, &mut share))
+                }
+                "list_skill_files" => self
+                    .skill_files(target)
+                    .map(|files| listed(&format!("{how} {target}"), files, false, &mut share)),
                 _ => None,
             };
             room.regain(share);

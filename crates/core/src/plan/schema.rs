@@ -16,8 +16,10 @@ struct Draft {
 }
 
 #[derive(JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[schemars(rename_all = "snake_case")]
 enum Look {
+    LoadSkill(String),
+    ListSkillFiles(String),
     Read(String),
     Search(String),
     List(String),

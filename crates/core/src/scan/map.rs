@@ -133,6 +133,7 @@ impl Session {
         for (at, file) in files.iter_mut().enumerate() {
             file.score += nearness[at].min(60.0) / 3.0 + importers[at].ln_1p() / 2.0;
         }
+        files.retain(|file| !file.path.starts_with("skills/") || file.named);
         files.retain(|file| {
             !frontagent_sdd::is_spec_name(&file.path) && !file.path.to_lowercase().ends_with("agents.md")
         });
