@@ -54,16 +54,15 @@ pub(crate) fn parse(text: &str) -> Result<(FrontMatter, String), String> {
         |lines: &[String]| serde_saphyr::from_str::<Option<FrontMatter>>(&format!("\n{}", lines.join("\n")));
     let strict: Vec<_> = lines.iter().map(|line| (*line).to_owned()).collect();
     // Other agents take `description: Use when: …` and `argument-hint: [a] [b]`, so skills are written so.
-    let lenient = keyed(&lines).into_iter().map(|(key, line)| match line.split_once(": ") {
-        _ if !OURS.contains(&key.as_str()) => String::new(),
-        Some((own, value)) if own == "description" && !value.trim_start().starts_with(['|', '>']) => {
-            format!("{own}: |-\n {}", value.trim())
-        }
-        _ => line.to_owned(),
-    });
-    let matter = read(&strict).or_else(|error| {
-        read(&lenient.collect::<Vec<_>>()).map_err(|_| error.without_snippet().to_string())
-    })?;
+    let ours =
+        keyed(&lines).into_iter().map(|(key, line)| if OURS.contains(&key.as_str()) { line } else { "" });
+    let ours: Vec<_> = ours.map(str::to_owned).collect();
+    let as_block = |line: &String| match line.strip_prefix("description: ") {
+        Some(value) => format!("description: |-\n {}", value.trim()),
+        None => line.clone(),
+    };
+    let lenient = || read(&ours).or_else(|_| read(&ours.iter().map(as_block).collect::<Vec<_>>()));
+    let matter = read(&strict).or_else(|error| lenient().map_err(|_| error.without_snippet().to_string()))?;
     Ok((matter.unwrap_or_default(), body))
 }
 

@@ -68,7 +68,7 @@ fn a_skill_loads_however_it_was_saved() {
         ),
     ] {
         let project = Project::with(&[(&format!("skills/money/{file}"), text)]);
-        let listed = project.frontagent(&["skill", "list"]).exits(0);
+        let listed = project.frontagent(&["skill", "list"]).env("HOME", project.path("../home")).exits(0);
         assert_has(listed.stdout, &format!("money  skills/money/{file}\n  Use when: prices show"));
         assert_eq!(listed.stderr, "");
     }

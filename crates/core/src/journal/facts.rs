@@ -33,7 +33,7 @@ impl Facts {
                 if *found { &mut self.read } else { &mut self.sought_files }.insert(target.clone());
             }
             Event::Looked { how, target, found: true } if how == "load_skill" => {
-                drop(self.skills.insert(target.clone()))
+                self.skills.extend([target.clone()])
             }
             Event::FileRefused { diagnostics, .. } => diagnostics.iter().for_each(|found| self.learn(found)),
             Event::FileWritten { path, .. } => drop(self.changed.insert(path.clone())),

@@ -133,7 +133,15 @@ impl Session {
         for (at, file) in files.iter_mut().enumerate() {
             file.score += nearness[at].min(60.0) / 3.0 + importers[at].ln_1p() / 2.0;
         }
-        files.retain(|file| !file.path.starts_with("skills/") || file.named);
+        // A skill's files come through `load_skill`.
+        let skills: Vec<_> = self
+            .library()
+            .all()
+            .filter_map(|skill| skill.path()?.parent()?.strip_prefix(&self.project.root).ok())
+            .collect();
+        files.retain(|file| {
+            file.named || !skills.iter().any(|folder| Path::new(&file.path).starts_with(folder))
+        });
         files.retain(|file| {
             !frontagent_sdd::is_spec_name(&file.path) && !file.path.to_lowercase().ends_with("agents.md")
         });
