@@ -71,11 +71,17 @@ impl Job {
                 }
             }
             read.progress.send_modify(|progress| progress.output_closed = true);
+            if read.args.pty {
+                read.close_input();
+            }
         });
         let waited = job.clone();
         std::thread::spawn(move || {
             let code = wait().unwrap_or(-1);
-            waited.close_input();
+            // Closing a terminal's input types a line break, which would be echoed into the output.
+            if !waited.args.pty {
+                waited.close_input();
+            }
             waited.progress.send_modify(|progress| progress.exit_code = Some(code));
             let mut processes = locked(&waited.processes);
             // A container outlives an engine's client that was killed.

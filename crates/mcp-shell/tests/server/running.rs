@@ -36,6 +36,17 @@ fn only_pty_gives_a_terminal() {
 }
 
 #[test]
+fn a_terminal_adds_nothing_to_the_output_as_it_closes() {
+    let (_project, mut client) = serve();
+    for command in ["echo done", "trap '' HUP; sleep 0.1 & echo done"].repeat(10) {
+        assert_eq!(
+            client.call("run_command", json!({ "command": command, "pty": true })).typed["output"],
+            "done\n"
+        );
+    }
+}
+
+#[test]
 fn a_time_out_ends_everything_that_the_command_started() {
     let (project, mut client) = serve();
     for pty in [false, true] {
