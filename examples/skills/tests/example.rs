@@ -31,7 +31,7 @@ fn its_skills_plan_add_a_phase_check_and_generate() {
 
 #[test]
 fn the_gate_and_the_error_policy_hold_for_what_a_skill_generates() {
-    let spec = "code_quality: { forbidden_patterns: [Legacy] }";
+    let spec = "code_quality: { max_file_lines: 2 }";
     let project = Project::with(&[("package.json", "{}"), ("sdd.yaml", spec)]);
     assert_has(
         example(&project, &[".", "component Legacy"]),

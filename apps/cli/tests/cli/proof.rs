@@ -184,7 +184,10 @@ fn url_names_the_page_or_a_server_that_is_running() {
     let project = Project::with(&[("cart.html", "<p>Old")]);
     let running = Site::serve(&project);
     let plan = accepted(&[write("cart.html", "<p>New")], json!([{ "expect": "New" }]));
-    let finished = run_plan(&project, plan).args(&["-u", &format!("{}/cart.html", running.origin)]).exits(0);
+    let finished = run_plan(&project, plan)
+        .args(&["-u", &format!("{}/cart.html", running.origin), "--emit-test", "checks/cart.spec.ts"])
+        .exits(0);
+    assert_has(project.read("checks/cart.spec.ts"), "page.goto(\"/cart.html\")");
     assert_has(finished.check("browser").1, &running.origin);
     assert_has(run_steps(&project, &[write("a", "")]).args(&["-u", "cart"]).exits(2).stderr, "--url");
 }

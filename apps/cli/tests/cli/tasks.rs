@@ -205,3 +205,15 @@ fn an_empty_folder_becomes_a_working_project_of_each_template() {
         assert_eq!(project.contents(), before);
     }
 }
+
+#[test]
+fn a_flag_chooses_the_template_and_only_for_an_empty_folder() {
+    assert_has(
+        planning_prompt(&Project::with(&[]), &["--emit-test", "Build a React page", "--template", "Vue"]),
+        "src/App.vue",
+    );
+    assert_has(
+        run_steps(&library(), &[write("a", "")]).args(&["--template", "vue"]).exits(2).stderr,
+        "needs an empty folder",
+    );
+}

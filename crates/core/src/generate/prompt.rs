@@ -44,7 +44,7 @@ impl Session {
             parts.extend(current.is_none().then(|| self.style_sample(&guard, path, &mut room)).flatten());
         } else {
             parts.extend((job.plan.plan.steps.len() > 1).then(|| plan_overview(job)));
-            parts.extend((!acceptance.is_empty()).then(|| {
+            parts.extend((self.options.verify && !acceptance.is_empty()).then(|| {
                 format!("A browser will then check, by these very words: {}", acceptance.join("; "))
             }));
             let changes = job.heal.map(|heal| heal.changes_for_prompt(&mut model.section_room()));
@@ -144,7 +144,7 @@ impl Session {
         let suitable = ranked
             .iter()
             .filter(|file| !file.is_asset && file.path.contains('/'))
-            .take(if is_new { 12 } else { 3 })
+            .take(if is_new { 12 } else { 3 * usize::from(!is_one_of_many) })
             .map(|file| file.path.clone());
         let mut related: Vec<String> = Vec::new();
         let imported = guard.outline(path).imports;
