@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use frontagent_mcp_kit::text::shorten;
 use serde::{Deserialize, Serialize};
 
-use crate::{FileDiff, Usage};
+use crate::limits::{MAX_FAILURE_BYTES, MAX_PROBLEMS};
+use crate::{FileDiff, JournalStore, Usage};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -146,14 +148,26 @@ impl CheckResult {
     }
 
     pub(crate) fn failed(check: Check, mut problems: Vec<Problem>) -> Self {
-        let lines: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
-        let detail = frontagent_mcp_kit::text::shorten(&lines.join("\n"), crate::limits::MAX_FAILURE_BYTES);
-        problems.truncate(crate::limits::MAX_PROBLEMS);
+        let detail = Problem::all_in_words(&problems);
+        problems.truncate(MAX_PROBLEMS);
         Self { check, outcome: CheckOutcome::Failed, detail, problems }
     }
 }
 
+impl Screenshot {
+    /// `None` if the run's journal no longer has it.
+    pub fn png(&self, journal: &dyn JournalStore, run_id: &str) -> Option<Vec<u8>> {
+        let bytes = journal.attachment(run_id, self.path.file_name()?.to_str()?).ok()?;
+        bytes.starts_with(b"\x89PNG").then_some(bytes)
+    }
+}
+
 impl Problem {
+    pub(crate) fn all_in_words(problems: &[Self]) -> String {
+        let lines: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
+        shorten(&lines.join("\n"), MAX_FAILURE_BYTES)
+    }
+
     pub(crate) fn unplaced(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
     }

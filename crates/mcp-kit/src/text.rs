@@ -25,3 +25,9 @@ pub fn unified_diff(old: &str, new: &str, context_lines: usize) -> String {
     let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
     diff.unified_diff().context_radius(context_lines).to_string()
 }
+
+/// Such as `+3 −1`.
+pub fn diff_size(hunks: &str) -> String {
+    let lines_with = |sign| hunks.lines().filter(|line| line.starts_with(sign)).count();
+    format!("+{} −{}", lines_with('+'), lines_with('-'))
+}

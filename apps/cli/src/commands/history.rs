@@ -38,7 +38,7 @@ pub(crate) fn show(project: &Path, args: ShowArgs) -> anyhow::Result<Exit> {
     let host = super::host(project, TerminalApprover::default());
     let run = history(&host, args.run.as_deref())?;
     let text = match (args.html, args.json) {
-        (true, _) => render::html::page(&run, |name| host.journal.attachment(&run.run_id, name).ok()),
+        (true, _) => render::html::page(&run, &*host.journal),
         (_, true) => run.events.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"),
         _ => render::run_story(&run),
     };

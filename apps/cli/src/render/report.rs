@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use console::{Style, style};
 use frontagent_core::{Answer, CheckOutcome, CheckResult, FileDiff, RunReport, Status, Usage};
-use frontagent_mcp_kit::text::count;
+use frontagent_mcp_kit::text::{count, diff_size};
 
 use super::narration::brief;
 use super::{diff, labelled, plain};
@@ -97,12 +97,7 @@ pub(super) fn is_lockfile(path: &str) -> bool {
 }
 
 pub(super) fn sizes(file: &FileDiff) -> String {
-    let lines_with = |sign| file.diff.lines().filter(|line| line.starts_with(sign)).count();
-    if file.diff.is_empty() {
-        "changed".to_owned()
-    } else {
-        format!("+{} −{}", lines_with('+'), lines_with('-'))
-    }
+    if file.diff.is_empty() { "changed".to_owned() } else { diff_size(&file.diff) }
 }
 
 /// Checks that came to the same thing share a line.

@@ -156,7 +156,6 @@ impl Progress {
 
 impl Attempt {
     pub(crate) fn failure(&self) -> String {
-        let lines: Vec<_> = self.problems.iter().map(|problem| problem.message.as_str()).collect();
-        frontagent_mcp_kit::text::shorten(&lines.join("\n"), crate::limits::MAX_FAILURE_BYTES)
+        Problem::all_in_words(&self.problems)
     }
 }

@@ -1,7 +1,7 @@
 //! The body of a pull request: what was asked, what changed, and what was and was not checked.
 
 use frontagent_mcp_kit::file::holds_secrets;
-use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_mcp_kit::text::{count, diff_size, shorten};
 
 use crate::limits::MAX_LISTED_FACTS;
 use crate::session::Session;
@@ -43,10 +43,12 @@ impl Session {
         let mut diffs = self.diffs().await?;
         diffs.retain(|file| !holds_secrets(&file.path));
         lines.extend([String::new(), format!("### {}", count(diffs.len(), "file")), String::new()]);
-        lines.extend(diffs.iter().take(MAX_LISTED_FACTS).map(|file| {
-            let lines_with = |sign| file.diff.lines().filter(|line| line.starts_with(sign)).count();
-            format!("- {} (+{} −{})", text(&file.path), lines_with('+'), lines_with('-'))
-        }));
+        lines.extend(
+            diffs
+                .iter()
+                .take(MAX_LISTED_FACTS)
+                .map(|file| format!("- {} ({})", text(&file.path), diff_size(&file.diff))),
+        );
         let (progress, run_id) = (self.progress(), &self.ledger.run_id);
         let (attempts, tokens) = (
             count(progress.attempts.len(), "recovery attempt"),

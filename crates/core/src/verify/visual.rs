@@ -35,7 +35,9 @@ impl Session {
         let shots: Vec<_> = old
             .into_iter()
             .chain(&tour.screenshots)
-            .filter_map(|shot| Some((shot, self.png_of(shot)?)))
+            .filter_map(|shot| {
+                Some((shot, BASE64_STANDARD.encode(shot.png(&*self.host.journal, &self.ledger.run_id)?)))
+            })
             .collect();
         if shots.iter().all(|(shot, _)| shot.before) {
             return result(CheckOutcome::Unavailable, "there is no screenshot".to_owned());
@@ -69,10 +71,7 @@ impl Session {
                 }
                 Err(error) => return result(CheckOutcome::Unavailable, error.to_string()),
             };
-            let json = structured::parse_value(&reply.text).map(|json| structured::normalised(json, &schema));
-            fault = match json
-                .and_then(|json| serde_json::from_value(json).map_err(|error| error.to_string()))
-            {
+            fault = match structured::parse(&reply.text, &schema) {
                 Ok(Verdict { faults }) if faults.is_empty() => {
                     return result(
                         CheckOutcome::Passed,
@@ -92,11 +91,5 @@ impl Session {
             ]);
         }
         result(CheckOutcome::Unavailable, format!("the model gave no verdict: {fault}"))
-    }
-
-    fn png_of(&self, shot: &Screenshot) -> Option<String> {
-        let bytes =
-            self.host.journal.attachment(&self.ledger.run_id, shot.path.file_name()?.to_str()?).ok()?;
-        bytes.starts_with(b"\x89PNG").then(|| BASE64_STANDARD.encode(bytes))
     }
 }

@@ -40,7 +40,8 @@ fn tighten(schema: &mut Schema) {
     }
 }
 
-/// Reads the JSON object in a reply as a `T`. The error is meant for the model.
-pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
-    serde_path_to_error::deserialize(parse_value(reply)?).map_err(|error| error.to_string())
+/// Reads the JSON object in a reply as a `T`, once normalised by its schema. The error is meant for the model.
+pub fn parse<T: DeserializeOwned>(reply: &str, schema: &Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(normalised(parse_value(reply)?, schema))
+        .map_err(|error| error.to_string())
 }

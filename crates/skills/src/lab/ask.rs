@@ -20,10 +20,7 @@ pub(super) async fn ask<T: DeserializeOwned + JsonSchema>(
     let mut why = String::new();
     for _ in 0..MAX_LAB_ATTEMPTS {
         let reply = client.chat(&request, |_| {}).await?;
-        let json = structured::parse_value(&reply.text).map(|json| structured::normalised(json, &schema));
-        why = match json
-            .and_then(|json| serde_path_to_error::deserialize(json).map_err(|error| error.to_string()))
-        {
+        why = match structured::parse(&reply.text, &schema) {
             _ if reply.cut_off => "it was cut off; keep it shorter".to_owned(),
             Err(why) => why,
             Ok(value) => match fault(&value) {

@@ -2,7 +2,9 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use frontagent_core::{Event, FileDiff, Plan, Problem, RunHistory, RunReport, Screenshot, Usage};
+use frontagent_core::{
+    Event, FileDiff, JournalStore, Plan, Problem, RunHistory, RunReport, Screenshot, Usage,
+};
 use frontagent_mcp_kit::text::count;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -10,8 +12,7 @@ use super::history::{local_time, state_name};
 use super::narration::{brief, step_in_words};
 use super::report::{is_lockfile, outcome_name, sizes, tokens};
 
-/// `attachment` gives the bytes of one of the run's files, by its name.
-pub(crate) fn page(run: &RunHistory, attachment: impl Fn(&str) -> Option<Vec<u8>>) -> String {
+pub(crate) fn page(run: &RunHistory, journal: &dyn JournalStore) -> String {
     let (plan, heals) = plans(&run.events);
     let title =
         plan.map(|plan| plan.summary.as_str()).filter(|summary| !summary.is_empty()).unwrap_or(&run.task);
@@ -36,7 +37,7 @@ pub(crate) fn page(run: &RunHistory, attachment: impl Fn(&str) -> Option<Vec<u8>
                         p.meta { "Branch " code { (branch) } @for url in report.iter().flat_map(|report| &report.pull_request) { " · " (url) } }
                     }
                 }
-                @if let Some(report) = report { (answer(report)) (checks(report)) (screenshots(report, &attachment)) }
+                @if let Some(report) = report { (answer(report)) (checks(report)) (screenshots(report, journal)) }
                 @if let Some(plan) = plan { section { h2 { "Plan" } (steps(plan)) } }
                 (healing(&heals))
                 @if let Some(report) = report.filter(|report| !report.diffs.is_empty()) {
@@ -87,10 +88,9 @@ fn checks(report: &RunReport) -> Markup {
     } } }
 }
 
-fn screenshots(report: &RunReport, attachment: &impl Fn(&str) -> Option<Vec<u8>>) -> Markup {
+fn screenshots(report: &RunReport, journal: &dyn JournalStore) -> Markup {
     let source = |shot: &Screenshot| {
-        let png =
-            attachment(shot.path.file_name()?.to_str()?).filter(|bytes| bytes.starts_with(b"\x89PNG"))?;
+        let png = shot.png(journal, &report.run_id)?;
         Some(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)))
     };
     let mut scenes = Vec::new();
