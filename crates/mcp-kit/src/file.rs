@@ -304,3 +304,8 @@ pub fn holds_secrets(path: &str) -> bool {
     let is_kind = [".env", ".pem", ".key", ".p12", ".pfx"].iter().any(|ending| name.ends_with(ending));
     (is_named || is_kind || name.starts_with(".env.")) && !is_sample
 }
+
+/// A package manager's, which is too long and too dull to show.
+pub fn is_lockfile(path: &str) -> bool {
+    ["-lock.json", "-lock.yaml", ".lock", ".lockb"].iter().any(|ending| path.ends_with(ending))
+}

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use console::{Style, style};
 use frontagent_core::{Answer, CheckOutcome, CheckResult, FileDiff, RunReport, Status, Usage};
+use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::text::{count, diff_size};
 
 use super::narration::brief;
@@ -90,10 +91,6 @@ pub(super) fn tokens(usage: Usage) -> String {
         usage.output_tokens,
         count(usage.requests as usize, "request")
     )
-}
-
-pub(super) fn is_lockfile(path: &str) -> bool {
-    ["-lock.json", "-lock.yaml", ".lock", ".lockb"].iter().any(|ending| path.ends_with(ending))
 }
 
 pub(super) fn sizes(file: &FileDiff) -> String {

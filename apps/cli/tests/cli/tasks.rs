@@ -217,3 +217,21 @@ fn a_flag_chooses_the_template_and_only_for_an_empty_folder() {
         "needs an empty folder",
     );
 }
+
+#[test]
+fn only_a_real_lockfile_is_kept_from_a_search_and_from_a_heals_diffs() {
+    let project = Project::with(&[("Clock.txt", "tick\n"), ("yarn.lock", "tick\n")]);
+    let model = ScriptedModel::new([
+        ("plan", Reply::json(json!({ "look": [{ "search": "tick" }] }))),
+        (
+            "plan",
+            plan(&[write("Clock.txt", "tock\n"), write("yarn.lock", "tack\n"), command("test -e made")]),
+        ),
+        ("heal", plan(&[write("made", "")])),
+    ]);
+    run(&project, &model).exits(0);
+    assert_has(model.prompt("plan"), "Clock.txt:1: tick");
+    assert_lacks(model.prompt("plan"), "yarn.lock:1");
+    assert_has(model.prompt("heal"), "+tock");
+    assert_lacks(model.prompt("heal"), "+tack");
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::text::shorten;
 
 use crate::generate::code_block;
@@ -113,7 +114,7 @@ impl HealBrief {
     /// The diffs of files that were there before the run. A new file is better shown whole.
     pub(crate) fn changes_for_prompt(&self, room: &mut Room) -> String {
         let edits = self.diffs.iter().filter(|file| {
-            !file.diff.is_empty() && !file.diff.starts_with("@@ -0,0") && !file.path.contains("lock")
+            !file.diff.is_empty() && !file.diff.starts_with("@@ -0,0") && !is_lockfile(&file.path)
         });
         let blocks = edits.map(|file| format!("\n{}:\n{}", file.path, code_block("a.diff", &file.diff)));
         let blocks: String = blocks.filter(|block| room.admits(block)).collect();

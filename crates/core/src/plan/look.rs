@@ -1,6 +1,6 @@
 //! Letting the model look around before it plans or answers.
 
-use frontagent_mcp_kit::file::{SearchCode, holds_secrets};
+use frontagent_mcp_kit::file::{SearchCode, holds_secrets, is_lockfile};
 use frontagent_mcp_kit::text::shorten;
 use heck::ToSnakeCase;
 use serde_json::Value;
@@ -85,10 +85,8 @@ impl Session {
                 ..SearchCode::default()
             };
             let found = self.servers.call(search).await.ok()?.typed;
-            let matches = found
-                .matches
-                .iter()
-                .filter(|found| !holds_secrets(&found.path) && !found.path.contains("lock."));
+            let matches =
+                found.matches.iter().filter(|found| !holds_secrets(&found.path) && !is_lockfile(&found.path));
             let lines = matches.map(|found| {
                 // Hidden before it is cut, as half a key would not be recognised.
                 let text = self.secrets().hide(found.text.as_deref().unwrap_or_default().trim());

@@ -5,12 +5,13 @@ use base64::prelude::BASE64_STANDARD;
 use frontagent_core::{
     Event, FileDiff, JournalStore, Plan, Problem, RunHistory, RunReport, Screenshot, Usage,
 };
+use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::text::count;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::history::{local_time, state_name};
 use super::narration::{brief, step_in_words};
-use super::report::{is_lockfile, outcome_name, sizes, tokens};
+use super::report::{outcome_name, sizes, tokens};
 
 pub(crate) fn page(run: &RunHistory, journal: &dyn JournalStore) -> String {
     let (plan, heals) = plans(&run.events);
