@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::{McpClient, ResumeArgs, RunArgs, SkillCommand};
+use crate::commands::{McpClient, RagCommand, ResumeArgs, RunArgs, SkillCommand};
 pub(crate) use crate::settings::ModelArgs;
 
 #[derive(Parser)]
@@ -41,6 +41,9 @@ pub(crate) enum Command {
     Info(Box<ModelArgs>),
     /// Test the model, Node, the servers and the browser
     Doctor(Box<DoctorArgs>),
+    /// Index, search and share the team's knowledge
+    #[command(subcommand)]
+    Rag(Box<RagCommand>),
     /// List skills, and measure and improve them
     #[command(subcommand)]
     Skill(Box<SkillCommand>),

@@ -4,6 +4,7 @@ mod approver;
 mod args;
 mod commands;
 mod render;
+mod retriever;
 mod settings;
 mod trace;
 
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use frontagent_core::Error;
+use frontagent_rag::RagError;
 use frontagent_skills::SkillError;
 
 use crate::args::{Cli, Command};
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
         Command::Resume(args) => block_on(commands::resume(&directory, *args)),
+        Command::Rag(command) => block_on(commands::rag(&directory, *command)),
         Command::Skill(command) => block_on(commands::skill(&directory, *command)),
         Command::Runs(args) => commands::runs(&directory, args),
         Command::Show(args) => commands::show(&directory, args),
@@ -64,6 +67,9 @@ fn explain(error: &anyhow::Error) -> Exit {
         Some(Error::Cancelled) => return Exit::Interrupted,
         Some(Error::Failed(_) | Error::Stopped(_)) => (format!("{error:#}"), Exit::Failed),
         _ if error.downcast_ref().is_some_and(SkillError::is_failure) => (format!("{error:#}"), Exit::Failed),
+        _ if matches!(error.downcast_ref(), Some(RagError::Failed(_))) => {
+            (format!("{error:#}"), Exit::Failed)
+        }
         _ => (format!("{error:#}"), Exit::BadInput),
     };
     render::print_error(&message);

@@ -17,6 +17,7 @@ impl Session {
     pub(crate) async fn answer(&self) -> Result<Answer, Error> {
         let model = self.model()?;
         self.announce_skills()?;
+        self.consult_knowledge().await?;
         let mut request = self.question(model);
         let (mut attempts, mut rounds) = (0, 0);
         loop {
@@ -54,7 +55,7 @@ impl Session {
         if !model.is_compact() {
             system = format!(
                 "{system}\n{}\n{}{}",
-                include_str!("plan/look.md"),
+                self.ways_to_look(),
                 self.scan().description(true),
                 self.guidance(model)
             );
@@ -63,6 +64,7 @@ impl Session {
             parts.push(map::for_prompt(&files, &mut for_map));
             room.regain(for_map);
         }
+        system += &self.knowledge(model);
         for (index, file) in files.iter().filter(|file| !file.is_asset).take(MAX_SHOWN_FILES).enumerate() {
             let Some(text) = self.project.read_for_prompt(&file.path) else { continue };
             // The likeliest file is shown in part rather than not at all.
@@ -87,6 +89,7 @@ impl Session {
             Regex::new(r#"([^\s`"'<>*,;:：，。、（]+\.[A-Za-z]{1,6}):([0-9]+)(?:[-–]([0-9]+))?"#)
                 .expect("valid")
         });
+        let passages = self.passages();
         let (guard, mut citations) = (self.guard(), Vec::new());
         for found in PLACE.captures_iter(answer).filter(|found| !found[1].starts_with("//")) {
             let (written, line) = (found[1].trim_start_matches("./"), found[2].parse().unwrap_or(usize::MAX));
@@ -94,9 +97,10 @@ impl Session {
             let mut tails = written.char_indices().map(|(at, _)| written.split_at(at));
             let is_apart =
                 |before: &str| !before.ends_with(|c: char| c.is_ascii_alphanumeric() || "/-_.".contains(c));
-            let file = tails
-                .find(|(before, tail)| is_apart(before) && guard.files().contains(*tail))
-                .map(|(_, tail)| tail);
+            let is_known = |path: &str| {
+                guard.files().contains(path) || passages.iter().any(|passage| passage.path == path)
+            };
+            let file = tails.find(|(before, tail)| is_apart(before) && is_known(tail)).map(|(_, tail)| tail);
             // `api.example.com:8080` is no place.
             let ending = &written[written.rfind('.').unwrap_or(0)..];
             if file.is_none()
@@ -106,15 +110,21 @@ impl Session {
                 continue;
             }
             let file = file.ok_or_else(|| format!("there is no file {written}; give each path in full"))?;
-            let text = self.project.read_for_prompt(file).ok_or_else(|| format!("{file} can't be quoted"))?;
-            if let Some(last) = found
-                .get(3)
-                .filter(|last| last.as_str().parse().is_ok_and(|last: usize| last > text.lines().count()))
-            {
-                return Err(format!("{file} has no line {}", last.as_str()));
-            }
-            let quoted =
-                text.lines().nth(line.wrapping_sub(1)).ok_or_else(|| format!("{file} has no line {line}"))?;
+            // A passage's file may be in no folder here.
+            let text = guard.files().contains(file).then(|| self.project.read_for_prompt(file));
+            let text = text.map(|text| text.ok_or_else(|| format!("{file} can't be quoted"))).transpose()?;
+            let quote = |line: usize| {
+                let quoted = match &text {
+                    Some(text) => text.lines().nth(line.wrapping_sub(1)),
+                    None => passages
+                        .iter()
+                        .filter(|passage| passage.path == file)
+                        .find_map(|passage| passage.line(line)),
+                };
+                quoted.ok_or_else(|| format!("{file} has no line {line}"))
+            };
+            let quoted = quote(line)?;
+            found.get(3).and_then(|last| last.as_str().parse().ok()).map(quote).transpose()?;
             let citation = Citation {
                 file: file.to_owned(),
                 line,

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ApprovalRequest, Check, CheckResult, Diagnostic, Plan, Problem, RunReport, TaskType, Usage};
+use crate::{
+    ApprovalRequest, Check, CheckResult, Diagnostic, Passage, Plan, Problem, RunReport, TaskType, Usage,
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -18,6 +20,9 @@ pub enum Event {
     /// The task holds `phrase`, so this `SKILL.md` skill is in its prompts.
     #[non_exhaustive]
     SkillTriggered { name: String, phrase: String },
+    /// What the team's knowledge says on the task, or on a `rag_query`. Every later prompt may hold it.
+    #[non_exhaustive]
+    Retrieved { query: String, rewritten: Option<String>, passages: Vec<Passage> },
     #[non_exhaustive]
     ModelRequested { purpose: String, step_id: Option<String>, model: String },
     /// Not journalled.
@@ -25,7 +30,7 @@ pub enum Event {
     ModelProgress { step_id: Option<String>, bytes: usize },
     #[non_exhaustive]
     ModelReplied { purpose: String, step_id: Option<String>, usage: Usage },
-    /// The model asked to `read`, `search`, `list`, `load_skill` or `list_skill_files` before it planned or answered.
+    /// The model asked to `read`, `search`, `list`, `rag_query`, `load_skill` or `list_skill_files` before it planned or answered.
     #[non_exhaustive]
     Looked { how: String, target: String, found: bool },
     #[non_exhaustive]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::{Approver, Event, FolderJournal, JournalStore, Launcher, LocalLauncher, Skills};
+use crate::{Approver, Event, FolderJournal, JournalStore, Launcher, LocalLauncher, Retriever, Skills};
 
 /// Where a run happens, and who hears of it.
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub struct Host {
     pub skills: Skills,
     /// Where the user keeps `SKILL.md` skills, the nearest last. The built-in ones and the project's are always found.
     pub skill_folders: Vec<PathBuf>,
+    /// The team's knowledge, if there is any to search.
+    pub retriever: Option<Arc<dyn Retriever>>,
 }
 
 impl Host {
@@ -36,6 +38,7 @@ impl Host {
             cancel: CancellationToken::new(),
             skills: Skills::default(),
             skill_folders: Vec::new(),
+            retriever: None,
         }
     }
 }

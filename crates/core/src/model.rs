@@ -116,7 +116,7 @@ impl Session {
                 "the prompt needs about {prompt} tokens and the model holds {context}. Use a larger model, or set --context-tokens if it holds more"
             )));
         }
-        if model.is_compact() {
+        if model.is_compact() && request.max_tokens.is_none() {
             // Left alone, a small model can ramble for minutes, and when cold it repeats its mistakes.
             request.max_tokens = u32::try_from((context - prompt).min(prompt + 512)).ok();
             request.temperature = Some(0.1 + 0.2 * attempt as f64);

@@ -77,6 +77,7 @@ impl Session {
         self.emit(Event::Scanned { stack: scan.stack.clone(), files, dev_port: scan.dev_port })?;
         self.mention_unread_notes()?;
         self.announce_skills()?;
+        self.consult_knowledge().await?;
         let journalled = self.progress().plan.clone();
         if let Some(plan) = journalled {
             // The user is about to be asked about it again.

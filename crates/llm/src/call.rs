@@ -46,7 +46,8 @@ impl<'a> Call<'a> {
         }
 
         let demanded = (settings.provider == Provider::Anthropic).then_some(ANTHROPIC_REPLY_TOKENS);
-        let wanted_tokens = settings.max_tokens.or(request.max_tokens).or(demanded);
+        let for_all = Some(settings).filter(|_| request.purpose != purpose::REWRITE);
+        let wanted_tokens = for_all.and_then(|all| all.max_tokens).or(request.max_tokens).or(demanded);
         let ceiling = refusals.reply_ceiling.filter(|_| wanted_tokens.or(request.token_cap).is_some());
         let switch = |on: &bool| refusals.allow(if *on { Feature::ThinkingOn } else { Feature::ThinkingOff });
         Self {
@@ -62,8 +63,8 @@ impl<'a> Call<'a> {
                 .flatten()
                 .min()
                 .map(|tokens| tokens.max(1)),
-            temperature: settings
-                .temperature
+            temperature: for_all
+                .and_then(|all| all.temperature)
                 .or(request.temperature)
                 .filter(|_| refusals.allow(Feature::Temperature)),
             top_p: settings.top_p.filter(|_| refusals.allow(Feature::TopP)),

@@ -66,13 +66,18 @@ impl Client {
                 }
                 Err(failure) => failure,
             };
-            tracing::debug!(model, purpose = request.purpose, "failed: {}", failure.quoted(&self.settings));
+            tracing::debug!(
+                model,
+                purpose = request.purpose,
+                "failed: {}",
+                failure.quoted(self.settings.api_key.as_ref())
+            );
             let complaint = failure.complaint(model).unwrap_or_default();
             if request.has_images() && fallback::blames_images(&complaint) {
                 if !fallback::blames_size(&complaint) {
                     self.remember(model, Refusals::default().with(Feature::Images));
                 }
-                return Err(ModelError::NoImages(failure.quoted(&self.settings)));
+                return Err(ModelError::NoImages(failure.quoted(self.settings.api_key.as_ref())));
             }
             if let Some(conceded) = self.concession(&call, &complaint) {
                 refusals = conceded;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use reqwest::Url;
 
-use crate::ModelSettings;
 use crate::limits::{MAX_QUOTED_CHARS, MAX_RETRY_AFTER};
+use crate::{ApiKey, ModelSettings};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -68,7 +68,7 @@ impl Failure {
         Some(words.filter(|word| !is_name(word)).collect::<String>().to_lowercase())
     }
 
-    pub(crate) fn quoted(&self, settings: &ModelSettings) -> String {
+    pub(crate) fn quoted(&self, key: Option<&ApiKey>) -> String {
         let text = match self {
             Self::Status { code, message, .. } => &format!("{code}: {message}"),
             Self::Unreachable(text)
@@ -77,7 +77,7 @@ impl Failure {
             | Self::Declined(text) => text,
             Self::Silent => "silence",
         };
-        let key = settings.api_key.as_ref().filter(|key| key.expose().len() >= 8);
+        let key = key.filter(|key| key.expose().len() >= 8);
         let text = key.map_or_else(|| text.to_owned(), |key| text.replace(key.expose(), "[key]"));
         let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
         let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
@@ -85,7 +85,7 @@ impl Failure {
     }
 
     pub(crate) fn explained(&self, settings: &ModelSettings, model: &str) -> ModelError {
-        let (message, url) = (self.quoted(settings), without_secrets(&settings.base_url));
+        let (message, url) = (self.quoted(settings.api_key.as_ref()), without_secrets(&settings.base_url));
         let unauthorized = |message| {
             let setting =
                 settings.api_key.as_ref().map_or("FRONTAGENT_API_KEY, which is not set", |key| key.setting());

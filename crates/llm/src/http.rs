@@ -25,6 +25,9 @@ pub(crate) fn client(endpoint: &Url) -> Result<reqwest::Client, ModelError> {
         .connect_timeout(CONNECT_TIMEOUT)
         .redirect(redirects);
     let builder = if is_loopback(endpoint) { builder.no_proxy() } else { builder };
+    // Reading the system's certificates takes longer than a search.
+    let is_plain = is_loopback(endpoint) && endpoint.scheme() == "http";
+    let builder = if is_plain { builder.tls_certs_only([]) } else { builder };
     builder.build().map_err(|error| ModelError::Settings(root_cause(&error)))
 }
 
@@ -77,6 +80,8 @@ pub(crate) async fn send(client: &reqwest::Client, request: Request) -> Result<R
 /// The words of an error object, in any of the shapes that servers use.
 pub(crate) fn message_of(body: &Value) -> String {
     let error = body.get("error").filter(|error| !error.is_null()).unwrap_or(body);
+    // Weaviate lists its errors.
+    let error = error.get(0).unwrap_or(error);
     let text = error.as_str().or(error["message"].as_str()).or(error["detail"].as_str());
     let mut message = text.map_or_else(|| error.to_string(), str::to_owned);
     // OpenRouter keeps the backend's own complaint in `raw`.
@@ -106,7 +111,7 @@ fn retry_after(headers: &HeaderMap, error: &Value) -> Option<Duration> {
         .or_else(in_gemini_body)
 }
 
-pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }
 

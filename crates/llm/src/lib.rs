@@ -1,4 +1,4 @@
-//! One interface to chat models. Internal: this API may change in any release.
+//! One interface to models that chat, embed and rerank. Internal: this API may change in any release.
 //!
 //! A [`Client`] streams a [`Request`] and returns a whole [`Reply`] or an error, never a part of one.
 //! What each provider's wire format looks like stays in this crate.
@@ -14,7 +14,9 @@ pub mod provider;
 pub mod purpose;
 mod reply;
 mod request;
+pub mod retrieval;
 mod retry;
+pub mod service;
 mod settings;
 pub mod structured;
 mod tools;
@@ -22,6 +24,7 @@ mod wire;
 
 pub use client::Client;
 pub use error::{ModelError, without_secrets};
+pub use http::root_cause;
 pub use provider::Provider;
 pub use reply::{Reasoning, Reply, Usage};
 pub use request::{Message, Request, estimate_tokens};

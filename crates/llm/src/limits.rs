@@ -36,6 +36,16 @@ pub const MAX_QUOTED_CHARS: usize = 500;
 pub const MAX_JSON_DEPTH: usize = 64;
 /// Places in a reply that are tried as the start of its JSON.
 pub const MAX_JSON_STARTS: usize = 64;
+/// Time for one request to an embedding or rerank endpoint, or to Weaviate.
+pub const SERVICE_TIMEOUT: Duration = Duration::from_secs(120);
+/// Retries of such a request that failed for a passing reason.
+pub const SERVICE_RETRIES: u32 = 2;
+/// Bytes in its reply.
+pub const MAX_SERVICE_REPLY_BYTES: usize = 64 * 1024 * 1024;
+/// Tokens in a rewritten query, unless `FRONTAGENT_RAG_QUERY_REWRITE_MAX_TOKENS` says otherwise.
+pub const DEFAULT_REWRITE_TOKENS: u32 = 160;
+/// Characters of it that are searched for.
+pub const MAX_REWRITE_CHARS: usize = 600;
 /// Time for Ollama to list or describe its models.
 pub const OLLAMA_PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Time for Ollama to load a model, after which it tells the real context size.

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::ModelSettings;
 
-pub const PURPOSES: [&str; 9] =
-    ["plan", "code", "repair", "heal", "judge", "answer", "improve", "chat", "review"];
+/// Its own sampling wins over the settings for all, and it thinks only if told to by name.
+pub const REWRITE: &str = "rewrite";
+pub const PURPOSES: [&str; 10] =
+    ["plan", "code", "repair", "heal", "judge", "answer", "improve", REWRITE, "chat", "review"];
 
 pub fn model<'a>(settings: &'a ModelSettings, purpose: &str) -> &'a str {
     chosen(&settings.model_for, purpose).unwrap_or(&settings.model)
@@ -23,7 +25,11 @@ pub fn models(settings: &ModelSettings) -> Vec<&str> {
 }
 
 pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> {
-    chosen(&settings.thinking_for, purpose).copied().or(settings.thinking)
+    chosen(&settings.thinking_for, purpose).copied().or(if purpose == REWRITE {
+        Some(false)
+    } else {
+        settings.thinking
+    })
 }
 
 fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {

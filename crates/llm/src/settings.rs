@@ -16,7 +16,7 @@ pub struct ModelSettings {
     pub provider: Provider,
     pub model: String,
     /// Other models at the same endpoint, by purpose: `plan`, `code`, `repair`, `heal`, `judge`, `answer`,
-    /// `chat` or `review`.
+    /// `improve`, `rewrite`, `chat` or `review`.
     pub model_for: BTreeMap<String, String>,
     /// `None` leaves it to the model.
     pub thinking: Option<bool>,

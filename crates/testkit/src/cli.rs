@@ -17,6 +17,10 @@ impl Cli {
         let mut command = project.command(binary("frontagent"));
         // Nothing can listen on port 0, so the developer's own Ollama is never found.
         command.args(args).env("OLLAMA_HOST", "127.0.0.1:0");
+        // Nor is a model downloaded, or one that the developer has downloaded used.
+        command
+            .env("HF_ENDPOINT", "http://127.0.0.1:0")
+            .env("FRONTAGENT_MODEL_CACHE", project.path("../models"));
         command.env("AXE_CORE_PATH", node_folder().join("node_modules/axe-core/axe.min.js"));
         Self(command)
     }
@@ -33,6 +37,16 @@ impl Cli {
 
     pub fn model(self, model: &ScriptedModel) -> Self {
         self.env("FRONTAGENT_BASE_URL", model.base_url()).env("FRONTAGENT_MODEL", "scripted")
+    }
+
+    /// Lets it download models from Hugging Face, and keep them for the next time.
+    pub fn with_real_hub(self) -> Self {
+        let inherited = ["HF_ENDPOINT", "SSL_CERT_FILE", "SSL_CERT_DIR"]
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
+        inherited.fold(self.env("HF_ENDPOINT", "").env("FRONTAGENT_MODEL_CACHE", ""), |cli, (name, value)| {
+            cli.env(name, value)
+        })
     }
 
     pub fn start(mut self) -> Running {

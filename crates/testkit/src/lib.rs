@@ -10,7 +10,9 @@ mod processes;
 mod project;
 mod registry;
 mod reply;
+mod search_models;
 mod site;
+mod weaviate;
 mod wire;
 
 use std::path::PathBuf;
@@ -24,7 +26,9 @@ pub use processes::Footprint;
 pub use project::Project;
 pub use registry::Registry;
 pub use reply::Reply;
+pub use search_models::{SearchModels, SearchRequest};
 pub use site::Site;
+pub use weaviate::FakeWeaviate;
 
 /// Long enough for a loaded machine. Only a failing test waits it out.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -39,6 +43,11 @@ pub fn binary(name: &str) -> PathBuf {
 /// The npm packages and scripts that tests use.
 pub fn node_folder() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("node")
+}
+
+/// Where `frontagent` keeps what it has downloaded.
+pub fn cache_folder() -> PathBuf {
+    etcetera::BaseStrategy::cache_dir(&etcetera::choose_base_strategy().unwrap()).join("frontagent")
 }
 
 /// A loopback port that nothing listens on.

@@ -98,7 +98,11 @@ impl Project {
 
     /// The mode and bytes of every file, link and folder, but for packages, build output and our own state.
     pub fn contents(&self) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
-        let (mut contents, mut folders) = (BTreeMap::new(), vec![self.root.clone()]);
+        Self::contents_of(&self.root)
+    }
+
+    pub fn contents_of(root: &Path) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
+        let (mut contents, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(folder).unwrap().flatten() {
                 if ["node_modules", "dist", ".frontagent"].iter().any(|name| entry.file_name() == *name) {
@@ -109,7 +113,7 @@ impl Project {
                 let bytes = link.or_else(|_| fs::read(&path)).unwrap_or_default();
                 folders.extend(metadata.is_dir().then(|| path.clone()));
                 contents.insert(
-                    path.strip_prefix(&self.root).unwrap().to_owned(),
+                    path.strip_prefix(root).unwrap().to_owned(),
                     (metadata.permissions().mode(), bytes),
                 );
             }

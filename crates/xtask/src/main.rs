@@ -43,6 +43,17 @@ enum Part {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
         folder: Option<PathBuf>,
     },
+    /// The knowledge base: its answers on real docs with real models, and its speed against ripgrep
+    Rag {
+        /// [default: both]
+        only: Option<bench::Measure>,
+        /// Measure the release binary as it is
+        #[arg(long)]
+        no_build: bool,
+        /// For `frontagent rag`, such as another --rag-embedding-model
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
     /// A run's own time, and what it gains by writing files side by side, with a scripted model
     Run,
     /// The MCP servers' speed and size, against the usual servers of each kind and ripgrep
@@ -62,6 +73,9 @@ fn main() -> ExitCode {
         Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Servers { kinds, no_build }) => {
             bench::servers(&kinds, !no_build).map(|()| ExitCode::SUCCESS)
+        }
+        Chore::Bench(Part::Rag { only, no_build, flags }) => {
+            bench::rag(only, !no_build, &flags).map(|()| ExitCode::SUCCESS)
         }
         Chore::Bench(Part::Run) => bench::run().map(|()| ExitCode::SUCCESS),
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(|()| ExitCode::SUCCESS),

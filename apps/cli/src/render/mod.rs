@@ -4,6 +4,7 @@ mod diagnostic;
 pub(crate) mod findings;
 mod history;
 pub(crate) mod html;
+pub(crate) mod knowledge;
 mod narration;
 mod progress;
 mod report;

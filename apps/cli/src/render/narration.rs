@@ -26,6 +26,9 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
             note("Looking", &format!("{how} {target}{}", if *found { "" } else { " (nothing)" }))
         }
         Event::SkillTriggered { name, phrase, .. } => good("Skill", &format!("{name}, for \"{phrase}\"")),
+        Event::Retrieved { passages, .. } if !passages.is_empty() => {
+            good("Knowledge", &passages.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
+        }
         Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
         Event::PlanReady { plan, .. } => {
             let acceptance = Some(plan.acceptance_in_words().join("\n")).filter(|steps| !steps.is_empty());

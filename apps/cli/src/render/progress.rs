@@ -31,6 +31,7 @@ struct Activity {
 /// No step can have these ids, since a header couldn't carry them.
 const CHECK: &str = "\0check";
 const INSTALL: &str = "\0install";
+const KNOWLEDGE: &str = "\0knowledge";
 
 impl Progress {
     pub(crate) fn show(&self, event: &Event) {
@@ -47,6 +48,17 @@ impl Progress {
             screen.say(labelled("Checking", &Style::new().for_stderr(), &checking(*check, *baseline)));
         }
         screen.redraw();
+    }
+
+    /// What the knowledge base is at, or `None` when it is done.
+    pub(crate) fn set_knowledge_work(&self, work: Option<String>) {
+        let mut screen = self.screen();
+        screen.set(Some(KNOWLEDGE.to_owned()), work);
+        screen.redraw();
+    }
+
+    pub(crate) fn warn(&self, message: &str) {
+        self.screen().say(labelled("Warning", &Style::new().for_stderr().yellow(), message));
     }
 
     pub(crate) fn hold(&self) {
@@ -77,7 +89,12 @@ impl Screen {
     fn track(&mut self, event: &Event) {
         let (key, text) = match event {
             Event::ModelRequested { step_id: None, purpose, .. } if purpose != "judge" => {
-                (None, Some(if purpose == "answer" { "answering" } else { "planning" }.to_owned()))
+                let work = match purpose.as_str() {
+                    "answer" => "answering",
+                    "rewrite" => "choosing words to search for",
+                    _ => "planning",
+                };
+                (None, Some(work.to_owned()))
             }
             Event::ModelReplied { step_id: None, .. } => (None, None),
             Event::StepStarted { step_id, action, target, .. } => {
@@ -106,6 +123,10 @@ impl Screen {
             }
             _ => return,
         };
+        self.set(key, text);
+    }
+
+    fn set(&mut self, key: Option<String>, text: Option<String>) {
         self.under_way.retain(|activity| activity.key != key);
         self.under_way.extend(text.map(|text| Activity {
             key,

@@ -13,7 +13,7 @@ pub(crate) struct ModelArgs {
     /// The model's name at that provider
     #[arg(long, value_name = "NAME")]
     pub(super) model: Option<String>,
-    /// Another model for plan, code, repair, heal, judge, answer, improve, chat or review
+    /// Another model for plan, code, repair, heal, judge, answer, improve, rewrite, chat or review
     #[arg(long, value_name = "PURPOSE=NAME")]
     pub(super) model_for: Vec<String>,
     /// Any OpenAI-compatible endpoint, or with --provider anthropic any that follows Anthropic

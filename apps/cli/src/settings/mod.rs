@@ -3,6 +3,7 @@
 mod collector;
 mod endpoint;
 mod flags;
+mod knowledge;
 mod purposes;
 mod sources;
 mod tuning;
@@ -17,6 +18,7 @@ use frontagent_llm::without_secrets;
 
 pub(crate) use self::collector::Collector;
 pub(crate) use self::flags::ModelArgs;
+pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
 use self::sources::{ConfigFile, Variables, config_path};
 
 /// Both name the one engine.
@@ -82,6 +84,16 @@ pub(crate) async fn chosen_model(project: &Path, args: &ModelArgs) -> anyhow::Re
     Sources::load(project, args)?.model().await
 }
 
+/// How to search the team's knowledge, beside this chat model.
+pub(crate) fn knowledge(
+    project: &Path,
+    args: &KnowledgeArgs,
+    flags: &ModelArgs,
+    chat: Option<&ModelSettings>,
+) -> anyhow::Result<KnowledgeSettings> {
+    knowledge::resolve(project, args, &Sources::load(project, flags)?.variables, chat)
+}
+
 async fn fit_to_ollama(model: &mut ModelSettings, wanted: Option<usize>) -> anyhow::Result<()> {
     let Some(ollama) = Ollama::at(&model.base_url, model.api_key.clone()) else { return Ok(()) };
     if let Some(real) = ollama.measure(model).await {
@@ -98,7 +110,10 @@ async fn fit_to_ollama(model: &mut ModelSettings, wanted: Option<usize>) -> anyh
 
 /// The variables that hold a key, by their name or by their value.
 fn secret_variables(model: Option<&ModelSettings>, variables: &Variables) -> Vec<String> {
-    let fixed = ["FRONTAGENT_API_KEY", "API_KEY"].into_iter().chain(collector::SECRET_VARIABLES);
+    let fixed = ["FRONTAGENT_API_KEY", "API_KEY"]
+        .into_iter()
+        .chain(collector::SECRET_VARIABLES)
+        .chain(knowledge::SECRET_VARIABLES);
     let mut names: Vec<_> =
         PRESETS.iter().map(|preset| preset.variable("API_KEY")).chain(fixed.map(String::from)).collect();
     let in_use = model.and_then(|model| model.api_key.as_ref()).map(ApiKey::expose).map(String::from);

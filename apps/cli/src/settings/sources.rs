@@ -1,7 +1,9 @@
 //! Where settings come from.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::io::ErrorKind;
+use std::ops::{Bound, RangeBounds};
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -38,6 +40,21 @@ impl Setting {
         self.value.parse().map_err(|_| self.wrong(kind))
     }
 
+    pub(super) fn within<T: FromStr + Display + PartialOrd>(
+        &self,
+        range: impl RangeBounds<T>,
+    ) -> anyhow::Result<T> {
+        let value = self.number()?;
+        match (range.start_bound(), range.end_bound()) {
+            _ if range.contains(&value) => Ok(value),
+            (Bound::Included(least), Bound::Included(most)) => {
+                Err(self.wrong(&format!("must be from {least} to {most}")))
+            }
+            (Bound::Included(least), _) => Err(self.wrong(&format!("must be at least {least}"))),
+            _ => Err(self.wrong("is out of range")),
+        }
+    }
+
     pub(super) fn http_url(&self) -> anyhow::Result<Url> {
         let url = Url::parse(&self.value).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         url.ok_or_else(|| self.wrong("must be a URL such as http://localhost:8080/v1"))
@@ -68,7 +85,9 @@ const PLAIN_NAMES: [&str; 13] = [
 fn is_ours(line: &str) -> bool {
     let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
     let name = name.trim_start_matches("EXPORT ");
-    ["FRONTAGENT_", "LLM_", "MAX_", "OTEL_", "LANGFUSE_"].iter().any(|start| name.starts_with(start))
+    ["FRONTAGENT_", "LLM_", "MAX_", "OTEL_", "LANGFUSE_", "HF_ENDPOINT"]
+        .iter()
+        .any(|start| name.starts_with(start))
         || PRESETS.iter().any(|preset| name.starts_with(&preset.variable("")))
         || name.split(' ').next().is_some_and(|name| PLAIN_NAMES.contains(&name))
 }

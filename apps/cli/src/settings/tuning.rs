@@ -1,7 +1,7 @@
 //! Sampling, sizes and patience.
 
 use std::fmt::Display;
-use std::ops::{Bound, RangeBounds};
+use std::ops::RangeBounds;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -45,15 +45,5 @@ fn number<T: FromStr + Display + PartialOrd>(
     let given = from(flag, format!("--{}", key.replace('_', "-")))
         .or_else(|| sources.variables.get(name))
         .or_else(|| from(saved, format!("{key} in config.toml")));
-    let Some(given) = given else { return Ok(None) };
-    let value = given.number()?;
-    match (range.start_bound(), range.end_bound()) {
-        (Bound::Included(least), Bound::Included(most)) if !range.contains(&value) => {
-            Err(given.wrong(&format!("must be from {least} to {most}")))
-        }
-        (Bound::Included(least), _) if value < *least => {
-            Err(given.wrong(&format!("must be at least {least}")))
-        }
-        _ => Ok(Some(value)),
-    }
+    given.map(|given| given.within(range)).transpose()
 }

@@ -8,6 +8,7 @@ mod fixtures;
 mod gate;
 mod healing;
 mod history;
+mod knowledge;
 mod mcp_install;
 mod model;
 mod packages;

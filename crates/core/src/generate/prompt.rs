@@ -19,11 +19,12 @@ pub(crate) type Surroundings = OnceLock<Vec<MappedFile>>;
 impl Session {
     pub(super) fn code_instructions(&self, model: &Model) -> String {
         format!(
-            "{}{}{}{}",
+            "{}{}{}{}{}",
             if model.is_compact() { include_str!("coder.md") } else { include_str!("editor.md") },
             self.scan().description(!model.is_compact()),
             self.guidance(model),
-            self.skills_in_use(model, true)
+            self.skills_in_use(model, true),
+            self.knowledge(model)
         )
     }
 

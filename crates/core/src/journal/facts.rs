@@ -6,7 +6,7 @@ use frontagent_guard::Guard;
 use frontagent_mcp_kit::text::shorten;
 
 use crate::limits::{MAX_LISTED_FACTS, MAX_RECENT_ERRORS};
-use crate::{Check, CheckOutcome, Diagnostic, Event, Rule};
+use crate::{Check, CheckOutcome, Diagnostic, Event, Passage, Rule};
 
 #[derive(Default, Clone)]
 pub(crate) struct Facts {
@@ -16,6 +16,8 @@ pub(crate) struct Facts {
     pub(crate) read: BTreeSet<String>,
     /// The skills, and files of skills, that the planner has loaded.
     pub(crate) skills: BTreeSet<String>,
+    /// From the team's knowledge: what each search found, best first. The task's own search is the first.
+    pub(crate) retrieved: Vec<Vec<Passage>>,
     /// Paths that were looked for, and not found.
     sought_files: BTreeSet<String>,
     /// Packages that some file imported while the project lacked them.
@@ -35,6 +37,7 @@ impl Facts {
             Event::Looked { how, target, found: true } if how == "load_skill" => {
                 self.skills.extend([target.clone()])
             }
+            Event::Retrieved { passages, .. } => self.retrieved.push(passages.clone()),
             Event::FileRefused { diagnostics, .. } => diagnostics.iter().for_each(|found| self.learn(found)),
             Event::FileWritten { path, .. } => drop(self.changed.insert(path.clone())),
             Event::CommandFinished { changed_files, .. } => {

@@ -31,6 +31,11 @@ pub(crate) fn numbered(path: &str, text: &str, first: usize, room: &mut Room) ->
 }
 
 impl Session {
+    pub(crate) fn ways_to_look(&self) -> String {
+        let knowledge = if self.host.retriever.is_some() { include_str!("rag-query.md") } else { "" };
+        format!("{}{knowledge}", include_str!("look.md"))
+    }
+
     /// What they show, as a message for the model.
     pub(crate) async fn look_around(
         &self,
@@ -58,6 +63,7 @@ impl Session {
                     .map(|text| numbered(target, &text, first, &mut share)),
                 "search" => self.search(target, &mut share).await,
                 "list" => self.list(target, &mut share),
+                "rag_query" => self.query_knowledge(target, &mut share).await?,
                 "load_skill" => {
                     self.skill_text(target).map(|text| numbered(target, &text, first, &mut share))
                 }

@@ -49,14 +49,15 @@ impl Session {
     fn planner_instructions(&self, model: &Model) -> String {
         let scan = self.scan();
         format!(
-            "{}\n{}\n{} Its package manager is {}.{}{}{}",
+            "{}\n{}\n{} Its package manager is {}.{}{}{}{}",
             include_str!("planner-detail.md"),
-            include_str!("look.md"),
+            self.ways_to_look(),
             scan.description(true),
             scan.package_manager,
             self.guidance(model),
             self.skill_catalogue(model),
-            self.skills_in_use(model, false)
+            self.skills_in_use(model, false),
+            self.knowledge(model)
         )
     }
 

@@ -20,6 +20,7 @@ struct Draft {
 enum Look {
     LoadSkill(String),
     ListSkillFiles(String),
+    RagQuery(String),
     Read(String),
     Search(String),
     List(String),

@@ -1,7 +1,9 @@
 //! Parts of FrontAgent against their peers. Only figures from one run on one machine are compared.
 
+mod endpoint;
 mod guard;
 mod npm;
+mod rag;
 mod run;
 mod servers;
 mod timing;
@@ -11,6 +13,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 pub(crate) use self::guard::{peak_memory, run as guard};
+pub(crate) use self::rag::{Measure, run as rag};
 pub(crate) use self::run::run;
 pub(crate) use self::servers::{Kind, run as servers};
 

@@ -1,7 +1,5 @@
 //! A run of eight independent files, against the same run with one job. The model is scripted, and only waits.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -9,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
+use super::endpoint::{Request, serve};
 use super::release_folder;
 use super::timing::{median, milliseconds};
 use crate::shell::{Run, command, npm_install, repository, say};
@@ -33,11 +32,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
     let plan = json!({ "summary": "Add parts", "steps": (0..FILES).map(step).collect::<Vec<_>>() });
     std::fs::write(scratch.path().join("plan.json"), plan.to_string())?;
 
-    let model = TcpListener::bind("127.0.0.1:0")?;
-    let url = format!("http://{}/v1", model.local_addr()?);
-    std::thread::spawn(move || {
-        model.incoming().flatten().for_each(|request| drop(std::thread::spawn(|| reply(request))))
-    });
+    let url = serve("text/event-stream", reply)?;
 
     say("Measuring");
     let (mut serial, mut parallel) = (Vec::new(), Vec::new());
@@ -85,26 +80,13 @@ fn timed(shop: &Path, url: &str, flags: &[&str]) -> anyhow::Result<f64> {
 }
 
 /// A component that imports a package and a file, so that the gate has its usual work.
-fn reply(mut stream: TcpStream) -> std::io::Result<()> {
-    let mut request = BufReader::new(&stream);
-    let head: Vec<_> =
-        request.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let header = |name: &str| {
-        head.iter()
-            .filter_map(|line| line.split_once(": "))
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map_or("", |(_, value)| value)
-    };
-    std::io::copy(&mut request.take(header("content-length").parse().unwrap_or(0)), &mut std::io::sink())?;
+fn reply(request: &Request) -> String {
     std::thread::sleep(REPLY_TIME);
     let code = format!(
         "```tsx\nimport {{ Star }} from 'lucide-react'\nimport {{ formatPrice }} from '../lib/formatPrice'\n\n\
          export function {}() {{\n  return <p><Star /> {{formatPrice(5)}}</p>\n}}\n```",
-        header("x-frontagent-step")
+        request.header("x-frontagent-step")
     );
     let chunk = json!({ "choices": [{ "delta": { "content": code }, "finish_reason": "stop" }] });
-    write!(
-        stream,
-        "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\ndata: {chunk}\n\ndata: [DONE]\n\n"
-    )
+    format!("data: {chunk}\n\ndata: [DONE]\n\n")
 }

@@ -9,7 +9,7 @@ use frontagent_core::{Sandbox, TEMPLATES, TaskType};
 use serde::de::DeserializeOwned;
 
 use crate::args::ModelArgs;
-use crate::settings::ENGINES;
+use crate::settings::{ENGINES, KnowledgeArgs};
 
 #[derive(Args)]
 pub(crate) struct RunArgs {
@@ -104,6 +104,11 @@ pub(super) struct DrivingArgs {
     pub(super) max_recovery_attempts: Option<usize>,
     #[command(flatten)]
     pub(super) model: ModelArgs,
+    #[command(flatten)]
+    pub(super) knowledge: KnowledgeArgs,
+    /// Use no knowledge in this run
+    #[arg(long, help_heading = "Knowledge")]
+    pub(super) disable_rag: bool,
 }
 
 /// For an enum of core's, by the names that it has in JSON.

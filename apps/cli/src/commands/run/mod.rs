@@ -14,6 +14,7 @@ use self::flags::DrivingArgs;
 use crate::Exit;
 use crate::approver::TerminalApprover;
 use crate::render::{self, Progress};
+use crate::retriever::ProjectKnowledge;
 use crate::settings;
 use crate::trace::{Tracer, Watching};
 
@@ -71,6 +72,10 @@ impl Driver {
             TerminalApprover { yes: args.yes, approved_paths, progress: progress.clone() },
         );
         host.launcher = Arc::new(settings.launcher);
+        if !args.disable_rag {
+            let knowledge = settings::knowledge(project, &args.knowledge, &args.model, given.model.as_ref())?;
+            host.retriever = ProjectKnowledge::if_present(project, knowledge, progress.clone());
+        }
         // With --plan-only, stdout is the plan alone. Someone who must approve a plan has to see it, --json or not.
         let (as_json, as_text, screen) =
             (args.json && !is_plan_only, !args.json || !args.yes, progress.clone());

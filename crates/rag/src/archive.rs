@@ -1,0 +1,168 @@
+//! The cache as a tar.gz: its index, which holds the passages, and its vectors. The repository's copy stays behind,
+//! as git would obey the settings in one that came from a stranger.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Component, Path, PathBuf};
+
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
+
+use crate::cache::{Cache, FORMAT_FILE, INDEX, VECTORS, check_format};
+use crate::download::Downloader;
+use crate::index::Index;
+use crate::limits::{MAX_ARCHIVE_ENTRIES, MAX_DOWNLOAD_BYTES};
+use crate::{Listener, RagError, Summary, in_background};
+
+pub async fn export(project: &Path, output: &Path, listener: &Listener) -> Result<Summary, RagError> {
+    let cache = Cache::of(project)?;
+    if !cache.exists() {
+        return Err(RagError::Input(
+            "there is no knowledge cache to export. Run `frontagent rag index`".to_owned(),
+        ));
+    }
+    let (turn, output) = (cache.turn(listener).await?, output.to_owned());
+    listener.working("packing", 0, 0);
+    in_background(move || {
+        let _turn = turn;
+        let summary = checked(&cache.folder)?.summary();
+        pack(&cache.folder, &output)
+            .map_err(|error| RagError::Input(format!("can't write {}: {error}", output.display())))?;
+        Ok(summary)
+    })
+    .await
+}
+
+/// `from` is a URL, or a path from the project. The old cache goes only once the new one has passed every check.
+pub async fn import(
+    project: &Path,
+    from: &str,
+    force: bool,
+    listener: &Listener,
+) -> Result<Summary, RagError> {
+    let cache = Cache::of(project)?;
+    let turn = cache.turn(listener).await?;
+    if cache.exists() && !force {
+        return Err(RagError::Input(
+            "this project has a knowledge cache. Pass --force to replace it".to_owned(),
+        ));
+    }
+    let scratch = tempfile::tempdir_in(cache.beside()).map_err(RagError::at(&cache.beside()))?;
+    let (mut archive, mut name) = (project.join(from), from.to_owned());
+    if url::Url::parse(from).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+        (archive, name) = (scratch.path().join("archive"), frontagent_llm::without_secrets(from));
+        let saved = Downloader::new("downloading the archive", listener)?.save(from, &archive).await;
+        saved.map_err(|failure| RagError::Failed(failure.to_string()))?;
+    }
+    listener.working("unpacking", 0, 0);
+    in_background(move || {
+        let (_turn, new, old) = (turn, scratch.path().join("new"), scratch.path().join("old"));
+        let refused =
+            |why: String| RagError::Input(format!("{name} is refused, and nothing was changed: {why}"));
+        let file =
+            File::open(&archive).map_err(|error| RagError::Input(format!("can't read {name}: {error}")))?;
+        unpack(file, &new).map_err(|error| refused(error.to_string()))?;
+        let mut index = checked(&new).map_err(|error| match error {
+            RagError::Damaged(why) => refused(format!("it is damaged ({why})")),
+            other => refused(other.to_string()),
+        })?;
+        index.mark_as_imported()?;
+        if cache.folder.exists() {
+            fs::rename(&cache.folder, &old).map_err(RagError::at(&cache.folder))?;
+        }
+        let swapped = fs::rename(&new, &cache.folder).inspect_err(|_| drop(fs::rename(&old, &cache.folder)));
+        swapped.map_err(RagError::at(&cache.folder))?;
+        Ok(index.summary())
+    })
+    .await
+}
+
+fn checked(folder: &Path) -> Result<Index, RagError> {
+    check_format(folder)?;
+    if !folder.join(INDEX).join("meta.json").is_file() {
+        return Err(RagError::Damaged("it has no index".to_owned()));
+    }
+    let index = Index::open(&folder.join(INDEX))?;
+    index.verify()?;
+    Ok(index)
+}
+
+fn pack(folder: &Path, output: &Path) -> io::Result<()> {
+    let parent = output.parent().unwrap_or(output);
+    fs::create_dir_all(parent)?;
+    let unfinished = tempfile::Builder::new().make_in(parent, |path| File::create_new(path))?;
+    let mut tar = tar::Builder::new(GzEncoder::new(BufWriter::new(unfinished), Compression::fast()));
+    tar.mode(tar::HeaderMode::Deterministic);
+    tar.append_path_with_name(folder.join(FORMAT_FILE), FORMAT_FILE)?;
+    for part in [INDEX, VECTORS] {
+        for entry in folder.join(part).read_dir().into_iter().flatten() {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if entry.file_type()?.is_file() && !name.ends_with(".lock") && !name.starts_with(".tmp") {
+                tar.append_path_with_name(entry.path(), format!("{part}/{name}"))?;
+            }
+        }
+    }
+    Ok(tar.into_inner()?.finish()?.into_inner()?.persist(output).map(drop)?)
+}
+
+fn unpack(archive: File, folder: &Path) -> io::Result<()> {
+    let damaged = |error: io::Error| io::Error::other(format!("it is damaged, or is no tar.gz ({error})"));
+    // The bound is on all that gzip gives, which takes in tar's own long names and the bytes after its end.
+    let mut tar = tar::Archive::new(io::Read::take(MultiGzDecoder::new(archive), MAX_DOWNLOAD_BYTES));
+    [INDEX, VECTORS].iter().try_for_each(|part| fs::create_dir_all(folder.join(part)))?;
+    let mut bytes = 0;
+    for (number, entry) in tar.entries().map_err(damaged)?.enumerate() {
+        let mut entry = entry.map_err(damaged)?;
+        bytes = entry.size().saturating_add(bytes);
+        if number >= MAX_ARCHIVE_ENTRIES || bytes > MAX_DOWNLOAD_BYTES {
+            let gibibytes = MAX_DOWNLOAD_BYTES >> 30;
+            return Err(io::Error::other(format!(
+                "it holds over {MAX_ARCHIVE_ENTRIES} entries or {gibibytes} GiB"
+            )));
+        }
+        let place = place_for(&entry.path().map_err(damaged)?, entry.header().entry_type());
+        if let Some(place) = place.map_err(io::Error::other)? {
+            io::copy(&mut entry, &mut File::create(folder.join(place))?).map_err(damaged)?;
+        }
+    }
+    // gzip's checksum is at its very end.
+    io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop).map_err(damaged)
+}
+
+/// Where in the cache an entry goes. `None` for a folder.
+fn place_for(path: &Path, kind: tar::EntryType) -> Result<Option<PathBuf>, String> {
+    let parts = path.components().filter(|part| *part != Component::CurDir);
+    let names: Option<Vec<_>> =
+        parts.map(|part| if let Component::Normal(name) = part { name.to_str() } else { None }).collect();
+    match names.as_deref() {
+        None => Err(format!("{} reaches outside its folder", path.display())),
+        Some(_) if kind.is_symlink() || kind.is_hard_link() => Err(format!("{} is a link", path.display())),
+        Some([] | [INDEX | VECTORS]) if kind.is_dir() => Ok(None),
+        Some(names @ ([FORMAT_FILE] | [INDEX | VECTORS, _])) if kind.is_file() => {
+            Ok(Some(names.iter().collect()))
+        }
+        Some(_) => Err(format!("{} is no part of a knowledge cache", path.display())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_entry_lands_outside(path in "/?((index|vectors|repo|format\\.json|\\.|\\.\\.|a)/{1,2}){0,3}(a|\\.\\.|format\\.json)", kind in 48u8..56) {
+            if let Ok(Some(place)) = place_for(Path::new(&path), tar::EntryType::new(kind)) {
+                prop_assert!(kind == b'0' && !path.starts_with('/') && !path.contains(".."));
+                prop_assert!(place == Path::new(FORMAT_FILE) || place.starts_with(INDEX) || place.starts_with(VECTORS));
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A piece of a file, and the labels by which a search is narrowed.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Knowledge,
+    Repo,
+}
+
+impl Source {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Knowledge => "knowledge",
+            Self::Repo => "repo",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Passage {
+    pub source: Source,
+    /// From its source's root.
+    pub path: String,
+    pub start_line: usize,
+    pub end_line: usize,
+    /// Those that it stands under, outermost first.
+    pub headings: Vec<String>,
+    pub text: String,
+}
+
+/// Stands for a passage's place and words. Its lines are left out, so a passage that moves keeps its vector.
+pub(crate) type Key = u64;
+
+impl Passage {
+    /// What is searched. A passage alone often doesn't name its subject.
+    pub(crate) fn titled(&self) -> String {
+        let headings: String = self.headings.iter().map(|heading| format!(" > {heading}")).collect();
+        format!("{}{headings}\n{}", self.path, self.text)
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        digest(&[self.source.name().as_bytes(), self.titled().as_bytes()])
+    }
+
+    pub(crate) fn labels(&self) -> Vec<String> {
+        let folders = self.path.match_indices('/').map(|(at, _)| &self.path[..at]);
+        let paths = folders.chain([self.path.as_str()]).map(|path| label("path", path));
+        paths.chain([label("type", &extension(&self.path)), label("source", self.source.name())]).collect()
+    }
+}
+
+/// A passage must match one entry of each list that isn't empty.
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    /// Files or folders, from their source's root.
+    pub paths: Vec<String>,
+    /// File extensions.
+    pub types: Vec<String>,
+    pub sources: Vec<Source>,
+}
+
+impl Filter {
+    pub(crate) fn labels(&self) -> Vec<Vec<String>> {
+        let path = |typed: &String| {
+            let path = typed.trim().replace('\\', "/");
+            label("path", path.trim_start_matches("./").trim_end_matches('*').trim_matches('/'))
+        };
+        let groups = [
+            self.paths.iter().map(path).collect::<Vec<_>>(),
+            self.types.iter().map(|kind| label("type", kind.trim().trim_start_matches(['*', '.']))).collect(),
+            self.sources.iter().map(|source| label("source", source.name())).collect(),
+        ];
+        groups.into_iter().filter(|group| !group.is_empty()).collect()
+    }
+}
+
+fn label(kind: &str, value: &str) -> String {
+    format!("{kind}:{}", value.to_lowercase())
+}
+
+/// In lower case. Empty if there is none.
+pub(crate) fn extension(path: &str) -> String {
+    std::path::Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The same on every machine and in every release, as caches keep it.
+pub(crate) fn digest(parts: &[&[u8]]) -> u64 {
+    let hash =
+        parts.iter().fold(Sha256::new(), |hash, part| hash.chain_update(part).chain_update([0])).finalize();
+    u64::from_le_bytes(std::array::from_fn(|at| hash[at]))
+}
