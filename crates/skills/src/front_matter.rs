@@ -1,21 +1,28 @@
 //! The YAML between the `---` lines of a `SKILL.md`.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Triggers;
+use crate::triggers::LISTS;
+
+pub(crate) struct FrontMatter {
+    pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) triggers: Triggers,
+    pub(crate) disable_model_invocation: bool,
+    /// What was surely meant as a trigger, and is none.
+    pub(crate) warnings: Vec<String>,
+}
 
 /// Other agents add keys of their own, which are passed over.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub(crate) struct FrontMatter {
-    #[serde(alias = "Name")]
-    pub(crate) name: Option<String>,
-    #[serde(alias = "Description")]
-    pub(crate) description: Option<String>,
-    #[serde(alias = "Triggers")]
-    pub(crate) triggers: Option<Triggers>,
-    pub(crate) disable_model_invocation: bool,
+struct Yaml {
+    name: Option<String>,
+    description: Option<String>,
+    triggers: Value,
+    disable_model_invocation: Value,
 }
 
 const OURS: [&str; 4] = ["name", "description", "triggers", "disable-model-invocation"];
@@ -49,24 +56,47 @@ fn keyed<'a>(lines: &[&'a str]) -> Vec<(String, &'a str)> {
 /// The front matter and the instructions.
 pub(crate) fn parse(text: &str) -> Result<(FrontMatter, String), String> {
     let (lines, body) = split(text)?;
+    let lines = keyed(&lines);
+    let Yaml { name, description, triggers, disable_model_invocation } = yaml(&lines)?;
+    let disable_model_invocation = match disable_model_invocation.to_string().to_lowercase().trim_matches('"')
+    {
+        "true" | "yes" | "on" => true,
+        "false" | "no" | "off" | "null" => false,
+        _ => return Err("`disable-model-invocation` must be true or false".to_owned()),
+    };
+    // With no `triggers`, a `keywords` is another agent's.
+    let has = |wanted: &str| lines.iter().any(|(key, _)| key == wanted);
+    let strays = LISTS.into_iter().filter(|list| has("triggers") && has(list));
+    let mut warnings: Vec<_> =
+        strays.map(|list| format!("`{list}` is ignored. Indent it under `triggers`")).collect();
+    let triggers = Triggers::read(&triggers, &mut warnings);
+    warnings.dedup();
+    Ok((FrontMatter { name, description, triggers, disable_model_invocation, warnings }, body))
+}
+
+fn yaml(lines: &[(String, &str)]) -> Result<Yaml, String> {
     // The first line keeps the numbers in an error those of the file.
-    let read =
-        |lines: &[String]| serde_saphyr::from_str::<Option<FrontMatter>>(&format!("\n{}", lines.join("\n")));
-    let strict: Vec<_> = lines.iter().map(|line| (*line).to_owned()).collect();
+    let read = |lines: &[String]| serde_saphyr::from_str::<Option<Yaml>>(&format!("\n{}", lines.join("\n")));
+    let in_lower_case = |(key, line): &(String, &str)| match line.split_once(':') {
+        Some((own, value)) if own.eq_ignore_ascii_case(key) => format!("{key}:{value}"),
+        _ => (*line).to_owned(),
+    };
+    let strict: Vec<_> = lines.iter().map(in_lower_case).collect();
     // Other agents take `description: Use when: …` and `argument-hint: [a] [b]`, so skills are written so.
-    let ours =
-        keyed(&lines).into_iter().map(|(key, line)| if OURS.contains(&key.as_str()) { line } else { "" });
-    let ours: Vec<_> = ours.map(str::to_owned).collect();
+    let ours = lines
+        .iter()
+        .map(|line| if OURS.contains(&line.0.as_str()) { in_lower_case(line) } else { String::new() });
+    let ours: Vec<_> = ours.collect();
     let as_block = |line: &String| match line.strip_prefix("description: ") {
         Some(value) => format!("description: |-\n {}", value.trim()),
         None => line.clone(),
     };
     let lenient = || read(&ours).or_else(|_| read(&ours.iter().map(as_block).collect::<Vec<_>>()));
-    let matter = read(&strict).or_else(|error| lenient().map_err(|_| error.without_snippet().to_string()))?;
-    Ok((matter.unwrap_or_default(), body))
+    let yaml = read(&strict).or_else(|error| lenient().map_err(|_| error.without_snippet().to_string()))?;
+    Ok(yaml.unwrap_or_default())
 }
 
-/// The same file with other triggers and instructions. Every other key stays as it was written.
+/// The same file with other triggers and instructions. Every other key, and the line ends, stay as they were.
 pub(crate) fn rewritten(text: &str, triggers: &Triggers, body: &str) -> Result<String, String> {
     let kept: Vec<_> = keyed(&split(text)?.0)
         .into_iter()
@@ -74,14 +104,16 @@ pub(crate) fn rewritten(text: &str, triggers: &Triggers, body: &str) -> Result<S
         .map(|(_, line)| line)
         .collect();
     let Triggers { explicit, keywords, negative } = triggers;
-    Ok(format!(
+    let new = format!(
         "---\n{}\ntriggers:\n  explicit: {}\n  keywords: {}\n  negative: {}\n---\n\n{}\n",
         kept.join("\n"),
         json!(explicit),
         json!(keywords),
         json!(negative),
-        body.trim()
-    ))
+        body.trim().replace("\r\n", "\n")
+    );
+    let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    Ok(if is_crlf { new.replace('\n', "\r\n") } else { new })
 }
 
 #[cfg(test)]
@@ -104,7 +136,8 @@ mod tests {
             let new = rewritten(old, &triggers, &body).unwrap();
             let (matter, read_body) = parse(&new).unwrap();
             prop_assert!(new.contains("hint: [a] [b]"));
-            prop_assert_eq!((matter.description.as_deref(), matter.triggers, read_body), (Some("Use when: b"), Some(triggers), body));
+            prop_assert!(!new.replace("\r\n", "").contains('\n'));
+            prop_assert_eq!((matter.description.as_deref(), matter.triggers, read_body), (Some("Use when: b"), triggers, body));
         }
     }
 }

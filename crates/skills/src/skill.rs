@@ -18,6 +18,7 @@ pub struct Skill {
     pub is_offered_to_models: bool,
     /// The whole of its `SKILL.md`.
     pub text: String,
+    pub(crate) warnings: Vec<String>,
     pub(crate) home: Home,
 }
 
@@ -55,9 +56,10 @@ impl Skill {
             name,
             description: description.chars().take(MAX_DESCRIPTION_CHARS).collect(),
             instructions,
-            triggers: matter.triggers.unwrap_or_default(),
+            triggers: matter.triggers,
             is_offered_to_models: !matter.disable_model_invocation,
             text,
+            warnings: matter.warnings,
             home,
         })
     }
@@ -102,13 +104,18 @@ impl Skill {
 
     /// Only one of [`Self::files`] can be read, so no path leads out of the skill.
     pub fn read(&self, path: &str) -> Option<String> {
+        self.try_read(path)?.ok()
+    }
+
+    /// `None` if there is no such file.
+    pub(crate) fn try_read(&self, path: &str) -> Option<Result<String, String>> {
         let path = self.files().into_iter().find(|file| file == path.trim_start_matches("./"))?;
-        match &self.home {
+        Some(match &self.home {
             Home::BuiltIn(folder) => {
-                Some(folder.get_file(folder.path().join(path))?.contents_utf8()?.to_owned())
+                Ok(folder.get_file(folder.path().join(path))?.contents_utf8()?.to_owned())
             }
-            Home::File(file) => read_text(&file.with_file_name(path)).ok(),
-        }
+            Home::File(file) => read_text(&file.with_file_name(path)),
+        })
     }
 }
 
@@ -126,7 +133,8 @@ pub(crate) fn read_text(path: &Path) -> Result<String, String> {
         file if file.len() > MAX_SKILL_FILE_BYTES => {
             Err(format!("it is over the limit of {MAX_SKILL_FILE_BYTES} bytes"))
         }
-        _ => std::fs::read_to_string(path).map_err(|error| error.to_string()),
+        _ => String::from_utf8(std::fs::read(path).map_err(|error| error.to_string())?)
+            .map_err(|_| "it is not UTF-8 text. Save it as UTF-8".to_owned()),
     }
 }
 

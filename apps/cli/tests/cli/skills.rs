@@ -26,7 +26,7 @@ fn places(project: &Project) -> serde_json::Map<String, serde_json::Value> {
 }
 
 #[test]
-fn skills_are_found_at_any_depth_and_the_nearest_wins() {
+fn skills_are_found_in_subfolders_and_the_nearest_wins() {
     let project = library();
     assert_eq!(
         places(&project).keys().collect::<Vec<_>>(),
@@ -66,6 +66,10 @@ fn a_skill_loads_however_it_was_saved() {
             "SKILL.md",
             "---\ndescription: \"Use when: prices show\"\nargument-hint: [from] [to]\ntriggers: price, cost\n---",
         ),
+        (
+            "SKILL.md",
+            "---\nDESCRIPTION: Use when: prices show\nDisable-Model-Invocation: \"true\"\nkeywords: [a]\n---",
+        ),
     ] {
         let project = Project::with(&[(&format!("skills/money/{file}"), text)]);
         let listed = project.frontagent(&["skill", "list"]).env("HOME", project.path("../home")).exits(0);
@@ -81,7 +85,8 @@ fn a_broken_skill_is_named_and_skipped() {
         (b"---\nname: bad\n", "no closing"),
         (b"---\nname: bad\n---\n", "no description"),
         (b"---\ndescription: a\ntriggers: [a\n---\n", "line"),
-        (b"\xff\xfe-\0", "UTF-8"),
+        (b"\xff\xfe-\0", "Save it as UTF-8"),
+        (b"---\ndescription: a\ndisable-model-invocation: maybe\n---\n", "must be true or false"),
     ] {
         let project = library();
         project.write("skills/bad/SKILL.md", text);
@@ -132,7 +137,7 @@ fn the_planner_loads_a_skill_and_its_files_and_nothing_outside_it() {
     project.write(".claude/skills/money/references/tax.md", "Tax is 19%.");
     project.write(
         ".claude/skills/deploy/SKILL.md",
-        skill("deploy", "disable-model-invocation: true", "Only by hand."),
+        skill("deploy", "disable-model-invocation: \"true\"", "Only by hand."),
     );
     project.write("../outside.txt", "Not a skill's.");
     project.link(".claude/skills/money/link.md", "../../../../outside.txt");
@@ -152,5 +157,77 @@ fn the_planner_loads_a_skill_and_its_files_and_nothing_outside_it() {
     for prompt in [model.prompt("plan"), model.prompt("code")] {
         ["Keep amounts in cents.", "Tax is 19%."].iter().for_each(|rule| assert_has(&prompt, rule));
         ["Not a skill's.", "Only by hand."].iter().for_each(|text| assert_lacks(&prompt, text));
+    }
+}
+
+#[test]
+fn a_skill_that_is_lost_to_its_name_or_its_depth_is_named() {
+    let project = Project::with(&[
+        ("skills/outer/SKILL.md", &skill("outer", "", "")),
+        ("skills/outer/assets/template/SKILL.md", &skill("testing", "", "")),
+        ("skills/outer/inner/SKILL.md", &skill("inner", "", "")),
+        ("skills/a/SKILL.md", &skill("twin", "", "One")),
+        ("skills/b/SKILL.md", &skill("twin", "", "Other")),
+        ("skills/1/2/3/4/5/6/7/SKILL.md", &skill("deep", "", "")),
+        ("skills/x/2/3/4/5/6/7/8/SKILL.md", &skill("too-deep", "", "")),
+    ]);
+    let places = places(&project);
+    assert_eq!(places["testing"], "built-in");
+    assert!(places.contains_key("inner") && places.contains_key("deep"));
+    let warnings = project.frontagent(&["skill", "list"]).exits(0).stderr;
+    assert_has(&warnings, "template/SKILL.md was skipped: it is inside another skill");
+    assert_has(&warnings, "skills/a/SKILL.md was skipped: skills/b/SKILL.md is named twin too");
+    assert_has(&warnings, "skills/x/2/3/4/5/6/7/8 was not searched");
+}
+
+/// The prompts that trigger a skill named `m`, and the warnings.
+fn triggering(matter: &str, prompts: &[&str]) -> (Vec<String>, String) {
+    let project = Project::with(&[("skills/m/SKILL.md", &skill("m", matter, ""))]);
+    let cases: Vec<_> = prompts
+        .iter()
+        .map(|prompt| json!({ "id": prompt, "prompt": prompt, "expected": "trigger" }))
+        .collect();
+    project.write("skills/m/evals/trigger-evals.json", json!({ "cases": cases }).to_string());
+    let finished = project.frontagent(&["skill", "benchmark", "m", "--json"]).exits(0);
+    let results = finished.json()["triggers"]["cases"].as_array().unwrap().clone();
+    let fired = results.iter().filter(|result| result["passed"] == true);
+    (fired.map(|result| result["prompt"].as_str().unwrap().to_owned()).collect(), finished.stderr)
+}
+
+#[test]
+fn a_call_triggers_beside_punctuation_or_chinese_and_a_keyword_in_the_plural() {
+    let calls =
+        ["use $m?", "$m!", "($m)", "`$m`", "\"$m\"", "用$m改", "请用 /m，谢谢", "用/m改", "(/m)", "/m."];
+    let plurals = ["checkboxes", "currencies", "keys", "switches"];
+    let others = [
+        "$money",
+        "$m-x",
+        "$m_x",
+        "a$m",
+        "src/m",
+        "./m",
+        "/m/a",
+        "/m.ts",
+        "/m?a=1",
+        "</m>",
+        "href=\"/m\"",
+        "planes",
+    ];
+    let wanted = [&calls[..], &plurals].concat();
+    let keywords = "triggers: [checkbox, currency, key, switch, plan]";
+    assert_eq!(triggering(keywords, &[&wanted[..], &others].concat()).0, wanted);
+}
+
+#[test]
+fn a_trigger_that_cannot_be_read_is_named_and_triggers_nothing() {
+    for (matter, told) in [
+        ("triggers:\n  keyword: [price]", "`keyword` is ignored"),
+        ("triggers:\nkeywords: [price]", "Indent it under `triggers`"),
+        ("triggers:\n  keywords:\n    - #fff", "Quote one that holds `#`"),
+        ("triggers:\n  - price: low", "is not text"),
+    ] {
+        let (fired, warnings) = triggering(matter, &["The price is null"]);
+        assert!(fired.is_empty(), "{matter}");
+        ["in skills/m/SKILL.md", told].iter().for_each(|told| assert_has(&warnings, told));
     }
 }
