@@ -14,3 +14,9 @@ pub const MAX_EVAL_CASES: usize = 1_000;
 pub const LAB_JOBS: usize = 4;
 /// Requests for one structured reply in the Skill Lab, the first included.
 pub const MAX_LAB_ATTEMPTS: usize = 3;
+/// Held-out cases under which `improve` warns that its scores say little.
+pub const MIN_HELD_OUT_CASES: usize = 4;
+/// Candidates scored on the same held-out cases before `improve` warns of it.
+pub const MAX_IMPROVE_ROUNDS: usize = 5;
+/// Bytes of the files that a `SKILL.md` names which the Skill Lab shows a model.
+pub const MAX_LAB_REFERENCE_BYTES: usize = 32_000;

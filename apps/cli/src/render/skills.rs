@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use console::{Style, style};
-use frontagent_mcp_kit::text::count;
+use frontagent_mcp_kit::text::{count, unified_diff};
 use frontagent_skills::Skill;
 use frontagent_skills::lab::{
-    BehaviorResult, Candidate, Comparison, EvalSource, Promotion, TriggerResult, behavior_score,
+    BehaviorResult, Candidate, Comparison, EvalSource, Outcome, Promotion, TriggerResult, behavior_score,
     trigger_score,
 };
 
 use super::progress::spinner;
-use super::{labelled, plain};
+use super::{diff, labelled, plain};
 
 fn good(label: &str, text: &str) -> String {
     labelled(label, &Style::new().green(), text)
@@ -72,7 +72,11 @@ pub(crate) fn evals_started(path: &Path, source: EvalSource) -> String {
     format!("{}\n{}", good("Created", &path.display().to_string()), next(advice))
 }
 
-pub(crate) fn benchmark(triggers: &[TriggerResult], behavior: Option<&[Vec<BehaviorResult>; 2]>) -> String {
+pub(crate) fn benchmark(
+    case_files: &[String],
+    triggers: &[TriggerResult],
+    behavior: Option<&[Vec<BehaviorResult>; 2]>,
+) -> String {
     let bad = |label: &str, text: String| labelled(label, &Style::new().red(), &text);
     let misses = triggers.iter().filter(|result| !result.passed).map(|result| match &result.triggered_by {
         Some(phrase) => {
@@ -80,8 +84,9 @@ pub(crate) fn benchmark(triggers: &[TriggerResult], behavior: Option<&[Vec<Behav
         }
         None => bad("Missed", format!("{}: {}", result.id, one_line(&result.prompt))),
     });
-    let mut lines: Vec<_> = misses.collect();
-    let passed = triggers.len() - lines.len();
+    let mut lines = vec![good("Cases", &case_files.join("\n"))];
+    lines.extend(misses);
+    let passed = triggers.iter().filter(|result| result.passed).count();
     lines.push(good(
         "Triggers",
         &format!("{}; {passed} of {} pass", percent(trigger_score(triggers)), count(triggers.len(), "case")),
@@ -106,34 +111,38 @@ pub(crate) fn benchmark(triggers: &[TriggerResult], behavior: Option<&[Vec<Behav
     lines.join("\n")
 }
 
-pub(crate) fn candidate(name: &str, candidate: &Candidate) -> String {
-    let compared = |label: &str, scores: Comparison| {
+pub(crate) fn candidate(skill: &Skill, case_files: &[String], candidate: &Candidate) -> String {
+    let compared = |label: &str, scores: Comparison, cases: &str| {
         let look = if scores.is_worse() { Style::new().red() } else { Style::new().green() };
-        labelled(
-            label,
-            &look,
-            &format!(
-                "{} → {}, on {}",
-                percent(scores.current),
-                percent(scores.candidate),
-                count(scores.cases, "held-out case")
-            ),
-        )
+        let (current, candidate) = (percent(scores.current), percent(scores.candidate));
+        labelled(label, &look, &format!("{current} → {candidate}, on {}", count(scores.cases, cases)))
     };
-    let is_worse = candidate.triggers.is_worse() || candidate.behavior.is_some_and(Comparison::is_worse);
+    let (id, path) = (&candidate.id, candidate.path.display().to_string());
+    let promote = format!("`frontagent skill promote {} {id}`", skill.name);
+    let advice = match candidate.outcome() {
+        Outcome::Worse => format!("{id} is worse than the skill, so keep the skill"),
+        Outcome::NoGain => format!(
+            "there is no gain on the held-out cases, so keep the skill\nif you prefer it even so, {promote}"
+        ),
+        Outcome::Trivial => format!(
+            "triggering always or never would score as well, so improve again\nif you prefer it even so, {promote}"
+        ),
+        Outcome::Better => format!("read it, then {promote}"),
+    };
+    let hunks = unified_diff(&skill.text, &candidate.text, 2);
     let lines = [
-        Some(good("Candidate", format!("{}\n{}", candidate.path.display(), candidate.rationale).trim_end())),
-        Some(compared("Triggers", candidate.triggers)),
-        candidate.behavior.map(|scores| compared("Behaviour", scores)),
-        Some(next(&match is_worse {
-            true => format!("{} is worse than the skill, so keep the skill", candidate.id),
-            false => format!("read it, then `frontagent skill promote {name} {}`", candidate.id),
-        })),
+        (!hunks.is_empty()).then(|| diff("SKILL.md", &hunks)),
+        Some(good("Candidate", format!("{path}\n{}", candidate.rationale).trim_end())),
+        Some(good("Cases", &case_files.join("\n"))),
+        Some(compared("Triggers", candidate.triggers, "held-out case")),
+        Some(compared("", candidate.triggers_on_all_cases, "case") + " in all"),
+        candidate.behavior.map(|scores| compared("Behaviour", scores, "held-out case")),
+        Some(next(&advice)),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-pub(crate) fn promotion(name: &str, id: &str, Promotion { files, old_version }: &Promotion) -> String {
+pub(crate) fn promotion(name: &str, id: &str, Promotion { files, old_version, .. }: &Promotion) -> String {
     let path = files.last().map_or("", |(path, _)| path);
     let kept =
         format!("the old version; `frontagent skill promote {name} {old_version} --force` brings it back");

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::Lab;
 use super::ask::ask;
 use super::evals::BehaviorCase;
+use crate::SkillError;
 use crate::limits::LAB_JOBS;
-use crate::{Skill, SkillError};
 
 const ROLE: &str = "You are a front-end engineer. Do what is asked, briefly.";
 
@@ -54,27 +54,27 @@ pub fn behavior_score(results: &[BehaviorResult]) -> f64 {
 impl Lab<'_> {
     /// On every case: with the skill, then without it.
     pub async fn benchmark_behavior(&self, client: &Client) -> Result<[Vec<BehaviorResult>; 2], SkillError> {
-        let cases = self.cases()?;
-        Ok([try_behavior(client, Some(self.skill), &cases).await?, try_behavior(client, None, &cases).await?])
+        let (cases, guidance) = (self.cases()?, self.guidance(self.skill));
+        Ok([try_behavior(client, Some(&guidance), &cases).await?, try_behavior(client, None, &cases).await?])
     }
 }
 
 pub(super) async fn try_behavior(
     client: &Client,
-    skill: Option<&Skill>,
+    guidance: Option<&str>,
     cases: &[BehaviorCase],
 ) -> Result<Vec<BehaviorResult>, SkillError> {
-    stream::iter(cases).map(|case| try_case(client, skill, case)).buffered(LAB_JOBS).try_collect().await
+    stream::iter(cases).map(|case| try_case(client, guidance, case)).buffered(LAB_JOBS).try_collect().await
 }
 
 /// The writer never sees the checks, and the judge never learns which skill the writer had.
 async fn try_case(
     client: &Client,
-    skill: Option<&Skill>,
+    guidance: Option<&str>,
     case: &BehaviorCase,
 ) -> Result<BehaviorResult, SkillError> {
-    let system = skill
-        .map_or(ROLE.to_owned(), |skill| format!("{ROLE}\n\nFollow this skill:\n{}", skill.instructions));
+    let system =
+        guidance.map_or(ROLE.to_owned(), |guidance| format!("{ROLE}\n\nFollow this skill:\n{guidance}"));
     let messages = vec![Message::System(system), Message::User(case.prompt.clone())];
     let request = Request { purpose: "code", step: Some(case.id.clone()), messages, ..Request::default() };
     let reply = client.chat(&request, |_| {}).await?;

@@ -1,6 +1,6 @@
 //! The two files of cases, and scoring the triggers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -59,6 +59,11 @@ pub(super) trait Case: DeserializeOwned + Serialize + JsonSchema + Clone {
     /// Each group is split evenly between training and held-out cases.
     fn group(&self) -> usize;
     fn fault(&self) -> Option<&'static str>;
+
+    /// The prompt with no letter case, spaces or punctuation, but for the signs that tell `$c` and `C++` from `C`.
+    fn wording(&self) -> String {
+        self.prompt().to_lowercase().chars().filter(|c| c.is_alphanumeric() || "$/+#".contains(*c)).collect()
+    }
 }
 
 impl Case for TriggerCase {
@@ -114,8 +119,16 @@ impl<C: Case> Evals<C> {
         if !(1..=MAX_EVAL_CASES).contains(&self.cases.len()) {
             return Some(format!("it has {} cases, and must have 1 to {MAX_EVAL_CASES}", self.cases.len()));
         }
-        let mut ids = HashSet::new();
+        let (mut ids, mut wordings) = (HashSet::new(), HashMap::new());
         self.cases.iter().find_map(|case| {
+            let twin = *wordings.entry(case.wording()).or_insert(case);
+            if twin.group() != case.group() {
+                return Some(format!(
+                    "the cases `{}` and `{}` have the same prompt, and expect opposite things. Remove one",
+                    twin.id(),
+                    case.id()
+                ));
+            }
             let fault = match () {
                 () if !ids.insert(case.id()) => "is there twice",
                 () if case.prompt().trim().is_empty() => "has no prompt",
@@ -147,6 +160,19 @@ pub fn trigger_score(results: &[TriggerResult]) -> f64 {
     shares.iter().sum::<f64>() / shares.len().max(1) as f64
 }
 
+/// A warning, if `results` are all of one kind. `what` names them.
+pub fn one_sided(what: &str, results: &[TriggerResult]) -> Option<String> {
+    let lacks = |expected| results.iter().all(|result| result.expected != expected);
+    let (kind, cheat) = match () {
+        () if lacks(Expected::NoTrigger) => ("no_trigger", "always"),
+        () if lacks(Expected::Trigger) => ("trigger", "never"),
+        () => return None,
+    };
+    Some(format!(
+        "no {what} expects `{kind}`, so a skill that {cheat} triggers scores 100%. Add some that do"
+    ))
+}
+
 pub(super) fn try_triggers(skill: &Skill, cases: &[TriggerCase]) -> Vec<TriggerResult> {
     let result = |TriggerCase { id, prompt, expected }| {
         let triggered_by = skill.triggered_by(&prompt);
@@ -176,17 +202,33 @@ impl Lab<'_> {
                 C::KIND.command()
             ))
         };
-        let (text, shown) = match self.text(file)? {
-            Some(text) => (text, self.path(file).display().to_string()),
-            None => (self.shipped(C::KIND).ok_or_else(missing)?, format!("evals/{file} of {name}")),
+        let text = match self.text(file)? {
+            Some(text) => text,
+            None => self.shipped(C::KIND)?.ok_or_else(missing)?,
         };
-        let evals: Evals<C> = versioned(&text, &shown)?;
+        let shown = self.cases_file(C::KIND);
+        let evals: Evals<C> = versioned(&text, &shown, &format!("Write it as {}", C::KIND.shape()))?;
         evals
             .fault()
             .map_or(Ok(evals.cases), |fault| Err(SkillError::Input(format!("{shown} is not valid: {fault}"))))
     }
 
-    pub(super) fn shipped(&self, kind: EvalKind) -> Option<String> {
-        self.skill.read(&format!("evals/{}", kind.file()))
+    /// Where the cases in use are.
+    pub fn cases_file(&self, kind: EvalKind) -> String {
+        let own = self.path(kind.file());
+        if self.project.join(&own).exists() { own.display().to_string() } else { self.shipped_file(kind) }
+    }
+
+    fn shipped_file(&self, kind: EvalKind) -> String {
+        let file = format!("evals/{}", kind.file());
+        match self.skill.path().map(|path| path.with_file_name(&file)) {
+            Some(path) => path.strip_prefix(self.project).unwrap_or(&path).display().to_string(),
+            None => format!("{file} of the built-in {}", self.skill.name),
+        }
+    }
+
+    pub(super) fn shipped(&self, kind: EvalKind) -> Result<Option<String>, SkillError> {
+        let text = self.skill.try_read(&format!("evals/{}", kind.file())).transpose();
+        text.map_err(|why| SkillError::Input(format!("can't read {}: {why}", self.shipped_file(kind))))
     }
 }

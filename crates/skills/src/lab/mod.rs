@@ -2,17 +2,19 @@
 
 mod ask;
 mod behavior;
+mod copy;
 mod evals;
 mod improve;
 mod promote;
+mod references;
 mod split;
 mod starters;
 
 use std::path::{Path, PathBuf};
 
 pub use behavior::{BehaviorResult, CheckVerdict, behavior_score};
-pub use evals::{Expected, TriggerResult, trigger_score};
-pub use improve::{Candidate, Comparison};
+pub use evals::{Expected, TriggerResult, one_sided, trigger_score};
+pub use improve::{Candidate, Comparison, Outcome};
 pub use promote::Promotion;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,11 +30,13 @@ const FORMAT_VERSION: u64 = 1;
 pub struct Lab<'a> {
     skill: &'a Skill,
     project: &'a Path,
+    /// Says which of a skill's files no model may see.
+    holds_secrets: fn(&str) -> bool,
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(project: &'a Path, skill: &'a Skill) -> Self {
-        Self { skill, project }
+    pub fn new(project: &'a Path, skill: &'a Skill, holds_secrets: fn(&str) -> bool) -> Self {
+        Self { skill, project, holds_secrets }
     }
 
     /// Of one of this lab's files, from the project's root.
@@ -48,7 +52,9 @@ impl<'a> Lab<'a> {
     }
 
     fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, SkillError> {
-        self.text(name)?.map(|text| versioned(&text, &self.path(name).to_string_lossy())).transpose()
+        self.text(name)?
+            .map(|text| versioned(&text, &self.path(name).to_string_lossy(), "Delete it"))
+            .transpose()
     }
 
     /// Whole or not at all.
@@ -75,10 +81,14 @@ impl<'a> Lab<'a> {
     }
 }
 
-fn versioned<T: DeserializeOwned>(text: &str, name: &str) -> Result<T, SkillError> {
-    let invalid = |why: &dyn std::fmt::Display| SkillError::Input(format!("{name} is not valid: {why}"));
+fn versioned<T: DeserializeOwned>(text: &str, name: &str, fix: &str) -> Result<T, SkillError> {
+    let invalid =
+        |why: &dyn std::fmt::Display| SkillError::Input(format!("{name} is not valid: {why}. {fix}"));
     let json: Value =
         serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
+    if !json.is_object() {
+        return Err(invalid(&"it is not a JSON object"));
+    }
     if json["version"].as_u64() > Some(FORMAT_VERSION) {
         return Err(SkillError::Input(format!("{name} is from a newer FrontAgent. Upgrade to use it")));
     }

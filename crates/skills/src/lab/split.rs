@@ -10,7 +10,7 @@ use crate::SkillError;
 
 const FILE: &str = "split.json";
 
-/// By the hash of the prompt. A case never changes sides, whatever is added, reordered or renamed:
+/// By the hash of the prompt's wording. A case never changes sides, whatever is added, reordered or renamed:
 /// one that a model has seen can't score it later.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,10 +24,15 @@ pub(super) struct Split<C> {
     pub(super) held_out: Vec<C>,
 }
 
+impl<C: Case> Split<C> {
+    pub(super) fn all(&self) -> Vec<C> {
+        [&self.training[..], &self.held_out].concat()
+    }
+}
+
 impl Lab<'_> {
     pub(super) fn split<C: Case>(&self) -> Result<Split<C>, SkillError> {
-        let key =
-            |case: &C| hash(&case.prompt().to_lowercase().split_whitespace().collect::<Vec<_>>().join(" "));
+        let key = |case: &C| hash(&case.wording());
         let (mut cases, mut sides) = (self.cases::<C>()?, self.load::<Sides>(FILE)?.unwrap_or_default());
         cases.sort_by_cached_key(key);
         let keys: Vec<_> = cases.iter().map(|case| (key(case), case.group())).collect();
@@ -47,11 +52,10 @@ impl Lab<'_> {
         self.store(FILE, &sides)?;
         let (training, held_out): (Vec<_>, Vec<_>) =
             cases.into_iter().partition(|case| sides.training.contains(&key(case)));
-        if training.is_empty() || held_out.is_empty() {
-            let file = self.path(C::KIND.file());
+        if held_out.is_empty() {
             return Err(SkillError::Input(format!(
-                "{} has too few cases to learn from some and hold others out. Add more",
-                file.display()
+                "a model has seen every case of {}, so none can score a candidate. Add more",
+                self.cases_file(C::KIND)
             )));
         }
         Ok(Split { training, held_out })

@@ -32,6 +32,14 @@ impl EvalKind {
     pub(super) fn command(self) -> &'static str {
         if self == Self::Trigger { "init-evals" } else { "init-behavior-evals" }
     }
+
+    pub(super) fn shape(self) -> String {
+        let rest = match self {
+            Self::Trigger => r#""expected": "trigger" or "no_trigger""#,
+            Self::Behavior => r#""checks": [{"id", "question", "passCriteria", "failCriteria", "weight"}]"#,
+        };
+        format!(r#"{{"version": 1, "cases": [{{"id", "prompt", {rest}}}]}}"#)
+    }
 }
 
 impl Lab<'_> {
@@ -45,7 +53,7 @@ impl Lab<'_> {
         if self.project.join(&path).exists() && !force {
             return Err(SkillError::Input(format!("{} exists. --force replaces it", path.display())));
         }
-        if let Some(shipped) = self.shipped(kind) {
+        if let Some(shipped) = self.shipped(kind)? {
             return Ok((self.write(kind.file(), &shipped)?, EvalSource::Skill));
         }
         // Never the triggers: cases written from them would only agree with them.
@@ -55,7 +63,7 @@ impl Lab<'_> {
                 self.start(client, (include_str!("trigger-cases.md"), about), self.trigger_outline()).await
             }
             EvalKind::Behavior => {
-                let about = format!("{about}\n\n{}", self.skill.instructions);
+                let about = format!("{about}\n\n{}", self.guidance(self.skill));
                 self.start(client, (include_str!("behavior-cases.md"), about), self.behavior_outline()).await
             }
         }

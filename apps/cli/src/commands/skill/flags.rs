@@ -25,9 +25,9 @@ pub(crate) enum SkillCommand {
     /// Make a candidate the skill, and keep the old version
     Promote {
         name: String,
-        /// The candidate's id, as `improve` printed it
-        id: String,
-        /// Even if it scores worse
+        /// The candidate's id, as `improve` printed it. Without one, the candidates are listed
+        id: Option<String>,
+        /// Even if it scores worse, or the skill has changed since it was written
         #[arg(long)]
         force: bool,
     },

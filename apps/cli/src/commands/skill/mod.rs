@@ -6,8 +6,8 @@ use anyhow::ensure;
 pub(crate) use flags::SkillCommand;
 use frontagent_core::Error;
 use frontagent_llm::Client;
-use frontagent_mcp_kit::file::CreateFile;
-use frontagent_skills::lab::{EvalKind, Lab, behavior_score, trigger_score};
+use frontagent_mcp_kit::file::{CreateFile, holds_secrets};
+use frontagent_skills::lab::{EvalKind, Lab, behavior_score, one_sided, trigger_score};
 use frontagent_skills::{Library, Skill};
 use serde_json::json;
 
@@ -20,8 +20,8 @@ use crate::{Exit, settings};
 pub(crate) async fn skill(project: &Path, command: SkillCommand) -> anyhow::Result<Exit> {
     let project = &project.canonicalize()?;
     let library = Library::find(project, &settings::skill_folders());
-    library.problems.iter().for_each(|problem| render::print_progress(&show::warning(problem)));
-    let lab = |name: &str| library.get(name).map(|skill| Lab::new(project, skill));
+    warn(&library.problems);
+    let lab = |name: &str| library.get(name).map(|skill| Lab::new(project, skill, holds_secrets));
     let text = match command {
         SkillCommand::List { json } => list(project, &library, json),
         SkillCommand::Scaffold { name } => scaffold(project, &library, &name).await?,
@@ -33,26 +33,26 @@ pub(crate) async fn skill(project: &Path, command: SkillCommand) -> anyhow::Resu
         }
         SkillCommand::Benchmark(args) => benchmark(project, lab(&args.name)?, &args).await?,
         SkillCommand::Improve(args) => {
-            let (lab, client) =
-                (lab(&args.name)?, client(project, &args.model).await?.ok_or(Error::NoModel)?);
-            let candidate = show::while_waiting("improving", lab.improve(&client, args.behavior)).await?;
-            if args.json {
-                format!("{:#}", json!(candidate))
-            } else {
-                show::candidate(&args.name, &candidate)
-            }
+            improve(project, lab(&args.name)?, library.get(&args.name)?, &args).await?
         }
         SkillCommand::Promote { name, id, force } => {
-            let promotion = lab(&name)?.promote(&id, force)?;
+            let lab = lab(&name)?;
+            let id = id.ok_or_else(|| lab.no_candidate("give the id of the candidate to promote"))?;
+            let promotion = lab.promote(&id, force)?;
             let text = show::promotion(&name, &id, &promotion);
             let file =
                 |(path, content)| CreateFile { path, content, overwrite: true, ..CreateFile::default() };
             write_files(project, promotion.files.into_iter().map(file).collect()).await?;
+            warn(&promotion.warnings);
             text
         }
     };
     render::print(&text);
     Ok(Exit::Done)
+}
+
+fn warn(warnings: impl IntoIterator<Item = impl AsRef<str>>) {
+    warnings.into_iter().for_each(|warning| render::print_progress(&show::warning(warning.as_ref())));
 }
 
 fn place(project: &Path, skill: &Skill) -> String {
@@ -99,17 +99,36 @@ async fn benchmark(project: &Path, lab: Lab<'_>, args: &LabArgs) -> anyhow::Resu
     if args.behavior {
         let client = client(project, &args.model).await?.ok_or(Error::NoModel)?;
         behavior = Some(show::while_waiting("writing and judging", lab.benchmark_behavior(&client)).await?);
+        warn(lab.references_left_out());
     }
+    warn(one_sided("case", &triggers));
     if !args.json {
-        return Ok(show::benchmark(&triggers, behavior.as_ref()));
+        return Ok(show::benchmark(&case_files(&lab, args), &triggers, behavior.as_ref()));
     }
     let scored = |cases: &Vec<_>| json!({ "score": behavior_score(cases), "cases": cases });
     let behavior = behavior
         .map(|[with, without]| json!({ "withSkill": scored(&with), "withoutSkill": scored(&without) }));
     Ok(format!(
         "{:#}",
-        json!({ "triggers": { "score": trigger_score(&triggers), "cases": triggers }, "behavior": behavior })
+        json!({ "triggers": { "score": trigger_score(&triggers), "cases": triggers }, "behavior": behavior, "caseFiles": case_files(&lab, args) })
     ))
+}
+
+async fn improve(project: &Path, lab: Lab<'_>, skill: &Skill, args: &LabArgs) -> anyhow::Result<String> {
+    let client = client(project, &args.model).await?.ok_or(Error::NoModel)?;
+    let candidate = show::while_waiting("improving", lab.improve(&client, args.behavior)).await?;
+    warn(&candidate.warnings);
+    if !args.json {
+        return Ok(show::candidate(skill, &case_files(&lab, args), &candidate));
+    }
+    let mut json = json!(candidate);
+    json["caseFiles"] = json!(case_files(&lab, args));
+    Ok(format!("{json:#}"))
+}
+
+fn case_files(lab: &Lab<'_>, args: &LabArgs) -> Vec<String> {
+    let kinds = [EvalKind::Trigger].into_iter().chain(args.behavior.then_some(EvalKind::Behavior));
+    kinds.map(|kind| lab.cases_file(kind)).collect()
 }
 
 async fn client(project: &Path, flags: &ModelArgs) -> anyhow::Result<Option<Client>> {
