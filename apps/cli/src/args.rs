@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::{McpClient, RagCommand, ResumeArgs, RunArgs, SkillCommand};
+use crate::commands::{
+    ChatArgs, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand,
+};
 pub(crate) use crate::settings::ModelArgs;
 
 #[derive(Parser)]
@@ -21,6 +23,10 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Plan a task, write it, and prove it in a browser
     Run(Box<RunArgs>),
+    /// Talk about the project, and change it turn by turn
+    Chat(Box<ChatArgs>),
+    /// Review a diff with the guard and a model
+    Review(Box<ReviewArgs>),
     /// Find invented imports, exports and packages, and breaches of sdd.yaml. Needs no model
     Check(CheckArgs),
     /// List this project's runs
@@ -47,7 +53,9 @@ pub(crate) enum Command {
     /// List skills, and measure and improve them
     #[command(subcommand)]
     Skill(Box<SkillCommand>),
-    /// Give this project's file, shell and web servers to an MCP client
+    /// Let this project's own config start MCP servers and allow commands, until it changes
+    Trust(TrustArgs),
+    /// Give an MCP client this project's file, shell and web servers, or the whole agent
     #[command(subcommand)]
     Mcp(McpCommand),
 }
@@ -60,7 +68,19 @@ pub(crate) enum McpCommand {
     Config {
         #[arg(long, value_enum, ignore_case = true, default_value_t = McpClient::ClaudeDesktop)]
         client: McpClient,
+        /// For `mcp serve`, and not the three servers
+        #[arg(long)]
+        agent: bool,
     },
+    /// Offer run, check, review and rag_query to a client, over stdio
+    Serve(Box<ServeArgs>),
+}
+
+#[derive(Args)]
+pub(crate) struct TrustArgs {
+    /// End that trust
+    #[arg(long)]
+    pub(crate) revoke: bool,
 }
 
 #[derive(Args)]
@@ -70,6 +90,9 @@ pub(crate) struct McpInstallArgs {
     /// Edit this config, not the client's usual one
     #[arg(long)]
     pub(crate) file: Option<PathBuf>,
+    /// Add `mcp serve`, and not the three servers
+    #[arg(long)]
+    pub(crate) agent: bool,
     /// Show the change, and make none
     #[arg(long)]
     pub(crate) dry_run: bool,

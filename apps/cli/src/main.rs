@@ -3,6 +3,7 @@
 mod approver;
 mod args;
 mod commands;
+mod files;
 mod render;
 mod retriever;
 mod settings;
@@ -30,7 +31,8 @@ enum Exit {
 fn main() -> ExitCode {
     let Cli { directory, command } = Cli::parse();
     let filter = tracing_subscriber::EnvFilter::from_env("FRONTAGENT_LOG")
-        .add_directive("async_openai=off".parse().expect("valid"));
+        .add_directive("async_openai=off".parse().expect("valid"))
+        .add_directive("rmcp=off".parse().expect("valid"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
 
     let outcome = match command {
@@ -41,6 +43,9 @@ fn main() -> ExitCode {
         Command::Mcp(command) => commands::mcp(&directory, command),
         Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
+        Command::Chat(args) => block_on(commands::chat(&directory, *args)),
+        Command::Review(args) => block_on(commands::review(&directory, *args)),
+        Command::Trust(args) => commands::trust(&directory, args),
         Command::Resume(args) => block_on(commands::resume(&directory, *args)),
         Command::Rag(command) => block_on(commands::rag(&directory, *command)),
         Command::Skill(command) => block_on(commands::skill(&directory, *command)),

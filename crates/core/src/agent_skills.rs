@@ -27,6 +27,10 @@ impl Session {
 
     /// The names and descriptions of those that the planner may load.
     pub(crate) fn skill_catalogue(&self, model: &Model) -> String {
+        format!("\n\n{}{}", include_str!("plan/skills.md").trim_end(), self.skill_list(model))
+    }
+
+    pub(crate) fn skill_list(&self, model: &Model) -> String {
         let is_triggered = |skill: &Skill| skill.triggered_by(&self.task.text).is_some();
         let mut offered: Vec<_> =
             self.library().all().filter(|skill| skill.is_offered_to_models && !is_triggered(skill)).collect();
@@ -39,7 +43,7 @@ impl Session {
                 Some(format!("\n- {}: {}", skill.name, skill.description)).filter(|line| room.admits(line));
             described.or_else(|| Some(format!("\n- {}", skill.name)).filter(|line| for_names.admits(line)))
         });
-        format!("\n\n{}{}", include_str!("plan/skills.md").trim_end(), lines.collect::<String>())
+        lines.collect()
     }
 
     /// Those that the task triggers, and with `loaded` also what the planner has loaded.

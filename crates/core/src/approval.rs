@@ -6,7 +6,7 @@ use std::pin::Pin;
 use serde::{Deserialize, Serialize};
 
 use crate::session::Session;
-use crate::{Error, Event};
+use crate::{Error, Event, Step};
 
 /// Answers for the user. A run puts one question at a time.
 pub trait Approver: Send + Sync {
@@ -29,13 +29,19 @@ pub enum ApprovalRequest {
     /// A change under the spec's `require_approval`, whose pattern is `rule`.
     #[non_exhaustive]
     Change { path: String, rule: String, reason: Option<String>, diff: String },
+    /// In a chat, any other change. `action` is such as `Create src/Cart.tsx`.
+    #[non_exhaustive]
+    Edit { action: String, diff: String },
+    /// A call to one of the user's own MCP servers that no approved plan had.
+    #[non_exhaustive]
+    Tool { tool: String, arguments: serde_json::Value },
 }
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Decision {
     Approved,
-    /// And for the rest of this run: every command, or every change under the same rule.
+    /// And for the rest of this run or chat: every command, every edit, that tool, or every change under the same rule.
     Always,
     Declined,
     /// Nobody could be asked. The text says how to approve in advance.
@@ -47,7 +53,9 @@ pub enum Decision {
 pub(crate) struct Grants {
     commands: HashSet<String>,
     every_command: bool,
+    every_edit: bool,
     rules: HashSet<String>,
+    tools: HashSet<String>,
 }
 
 impl Session {
@@ -69,6 +77,21 @@ impl Session {
         self.approve_command(command).await?;
         self.ledger.grants.lock().await.commands.insert(command.to_owned());
         Ok(())
+    }
+
+    pub(crate) async fn approve_tool(&self, step: &Step) -> Result<(), Error> {
+        let request =
+            ApprovalRequest::Tool { tool: step.action.clone(), arguments: step.params.clone().into() };
+        required(self.ask_user(request).await?, &step.action)
+    }
+
+    /// Asks only in a chat, which has no plan to approve.
+    pub(crate) async fn approve_edit(&self, action: String, diff: String) -> Result<(), Error> {
+        if !self.options.is_chat {
+            return Ok(());
+        }
+        let what = format!("\"{action}\"");
+        required(self.ask_user(ApprovalRequest::Edit { action, diff }).await?, &what)
     }
 
     /// Asks only if the spec wants that for `path`.
@@ -93,6 +116,8 @@ impl Session {
             ApprovalRequest::Plan { .. } => false,
             ApprovalRequest::Command { command } => grants.every_command || grants.commands.contains(command),
             ApprovalRequest::Change { rule, .. } => grants.rules.contains(rule),
+            ApprovalRequest::Edit { .. } => grants.every_edit,
+            ApprovalRequest::Tool { tool, .. } => grants.tools.contains(tool),
         };
         if is_granted {
             return Ok(Decision::Approved);
@@ -103,6 +128,8 @@ impl Session {
         self.emit(Event::ApprovalAnswered { approved })?;
         match (request, &decision) {
             (ApprovalRequest::Change { rule, .. }, Decision::Always) => drop(grants.rules.insert(rule)),
+            (ApprovalRequest::Edit { .. }, Decision::Always) => grants.every_edit = true,
+            (ApprovalRequest::Tool { tool, .. }, Decision::Always) => drop(grants.tools.insert(tool)),
             (_, Decision::Always) => grants.every_command = true,
             (ApprovalRequest::Plan { checks }, Decision::Approved) => grants.commands.extend(checks),
             _ => {}

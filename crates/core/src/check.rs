@@ -1,11 +1,11 @@
 //! The guard on its own, with no model.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use frontagent_guard::Guard;
 use serde::Serialize;
 
+use crate::changes::changed_since;
 use crate::project::Project;
 use crate::{Diagnostic, Error, FixedFile};
 
@@ -74,36 +74,4 @@ fn selected(project: &Project, guard: &Guard, paths: &[PathBuf]) -> Result<Vec<S
     files.sort();
     files.dedup();
     Ok(files)
-}
-
-/// Changed, added or deleted, whether committed, staged or neither.
-fn changed_since(root: &Path, revision: &str) -> Result<Vec<String>, Error> {
-    let git = |arguments: &[&str]| {
-        let failed = |why: &str| Error::Input(format!("can't list the changes since `{revision}`: {why}"));
-        let mut command = Command::new("git");
-        // A cloned project's config could name a program here.
-        command.args(["-c", "core.fsmonitor=false"]).args(arguments).current_dir(root);
-        let output = command.output().map_err(|error| failed(&format!("can't run git: {error}")))?;
-        match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout)
-                .split_terminator('\0')
-                .map(str::to_owned)
-                .collect()),
-            false => Err(failed(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default())),
-        }
-    };
-    let mut changed: Vec<String> = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    changed.extend(git(&[
-        "diff",
-        "--name-only",
-        "--no-renames",
-        "--relative",
-        "-z",
-        "--end-of-options",
-        revision,
-        "--",
-    ])?);
-    changed.retain(|file| !file.contains("node_modules/"));
-    changed.sort();
-    Ok(changed)
 }

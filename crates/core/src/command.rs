@@ -58,6 +58,12 @@ pub(crate) enum Ending {
     Cancelled,
 }
 
+impl Ending {
+    pub(crate) fn of<T, E>(outcome: &Result<T, E>) -> Self {
+        if outcome.is_ok() { Self::Succeeded } else { Self::Failed }
+    }
+}
+
 pub(crate) struct Ran {
     pub(crate) state: CommandState,
     /// Why all its changes were rolled back, if they were.
@@ -134,6 +140,15 @@ impl Session {
         let succeeded = ending == Ending::Succeeded && objection.is_none();
         self.emit(Event::CommandFinished { step_id: open.step_id, succeeded, changed_files: kept.changed })?;
         Ok(objection)
+    }
+}
+
+/// The error of a step whose changes were rolled back.
+pub(crate) fn undone(what: &str, objection: Option<Error>) -> Result<(), Error> {
+    match objection {
+        None => Ok(()),
+        Some(Error::Failed(why)) => Err(Error::Failed(format!("{what} was undone: {why}"))),
+        Some(why) => Err(Error::Stopped(format!("{what} was undone: {why}"))),
     }
 }
 

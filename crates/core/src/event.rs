@@ -28,11 +28,35 @@ pub enum Event {
     /// Not journalled.
     #[non_exhaustive]
     ModelProgress { step_id: Option<String>, bytes: usize },
+    /// The next piece of an answer in a chat. Not journalled.
+    #[non_exhaustive]
+    ModelText { text: String },
+    /// The reply broke off, and its pieces count for nothing. Not journalled.
+    #[non_exhaustive]
+    ModelAbandoned {},
     #[non_exhaustive]
     ModelReplied { purpose: String, step_id: Option<String>, usage: Usage },
     /// The model asked to `read`, `search`, `list`, `rag_query`, `load_skill` or `list_skill_files` before it planned or answered.
     #[non_exhaustive]
     Looked { how: String, target: String, found: bool },
+    /// The oldest `messages` of a conversation have become notes.
+    #[non_exhaustive]
+    Compacted { messages: usize },
+    /// A tool of one of the user's own MCP servers.
+    #[non_exhaustive]
+    ToolCalled { tool: String, arguments: serde_json::Value },
+    #[non_exhaustive]
+    TeamFormed { roles: Vec<String> },
+    #[non_exhaustive]
+    RoleStarted { role: String, round: usize, rounds: usize },
+    /// What it hands on. No later role can change `tests`.
+    #[non_exhaustive]
+    RoleFinished {
+        role: String,
+        text: String,
+        tests: Vec<String>,
+        acceptance: Vec<serde_json::Map<String, serde_json::Value>>,
+    },
     #[non_exhaustive]
     PlanRefused { faults: Vec<String> },
     /// The run's plan, or after `HealStarted` the steps of that attempt.
@@ -50,6 +74,9 @@ pub enum Event {
     /// The gate kept a file off the disk.
     #[non_exhaustive]
     FileRefused { step_id: String, path: String, reasons: Vec<String>, diagnostics: Vec<Diagnostic> },
+    /// In a chat: the gate has passed this change, which may still need approval. Not journalled.
+    #[non_exhaustive]
+    FileProposed { path: String, diff: String },
     /// `fixed` is what the gate mended without the model.
     #[non_exhaustive]
     FileWritten { step_id: String, path: String, created: bool, fixed: Vec<Diagnostic> },

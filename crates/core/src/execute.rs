@@ -6,14 +6,14 @@ use frontagent_mcp_kit::shell::RunCommand;
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use crate::command::Ending;
-use crate::generate::{FileJob, Surroundings};
+use crate::command::{Ending, undone};
+use crate::generate::{Author, FileJob, Surroundings};
 use crate::heal::HealBrief;
 use crate::journal::Note;
-use crate::plan::{LintedPlan, Work};
+use crate::plan::{Fault, LintedPlan, Origin, Work};
 use crate::session::Session;
 use crate::verify::Verification;
-use crate::{Error, ErrorPolicy, Event, Server, Step, command, schedule};
+use crate::{Error, ErrorPolicy, Event, Plan, Server, Step, command, schedule};
 
 /// Which steps of a plan, and why.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub(crate) enum Stage<'a> {
     /// All that come before the checks.
     Change,
     Heal(&'a HealBrief),
+    /// The one step that stands for an agent's call.
+    Call(Author),
     /// Those that wait for the checks to pass.
     Repository(&'a Verification),
 }
@@ -76,6 +78,23 @@ impl Session {
         Ok(failed)
     }
 
+    /// Lints and runs an agent's call, and returns what it has to show.
+    pub(crate) async fn execute_call(&self, step: Step, author: Author) -> Result<String, Error> {
+        let refusal = |faults: Vec<String>| Error::Failed(faults.join("\n"));
+        let plan = self
+            .lint(Plan::new("", vec![step]), &Origin::Model)
+            .map_err(|faults| refusal(faults.into_iter().map(Fault::into_text).collect()))?;
+        let invented = self.invented_by(&plan).await?;
+        if !invented.is_empty() {
+            return Err(refusal(invented));
+        }
+        let (surroundings, jobs) = (Surroundings::default(), Semaphore::new(1));
+        Execution { session: self, plan: &plan, stage: Stage::Call(author), surroundings, jobs }
+            .perform(0)
+            .await?;
+        Ok(locked(&self.seen).remove(plan.id(0)).unwrap_or_default())
+    }
+
     fn due_steps(&self, plan: &LintedPlan, stage: Stage) -> Vec<bool> {
         let (finished, seen) = (self.progress().finished.clone(), locked(&self.seen));
         let steps = 0..plan.work.len();
@@ -127,6 +146,7 @@ impl Execution<'_> {
                 let seen = seen.filter(|text| !text.is_empty()).collect();
                 session
                     .produce_file(&FileJob {
+                        author: if let Stage::Call(author) = stage { author } else { Author::Plan },
                         file,
                         plan: self.plan,
                         heal,
@@ -139,6 +159,7 @@ impl Execution<'_> {
             (Work::Look(Server::File), _) => self.look(Server::File, step).await,
             _ if session.options.dry_run => self.rehearse(step, work),
             (Work::Look(server), _) => self.look(*server, step).await,
+            (Work::Tool { .. }, _) => self.custom_tool(step).await,
             (Work::Command { command, .. }, _) => self.command(step, command).await,
             (Work::Move { .. } | Work::Delete(_), _) => self.relocate(step, work).await,
             (Work::Git(git), Stage::Repository(verification)) => {
@@ -163,9 +184,20 @@ impl Execution<'_> {
         Ok(())
     }
 
+    async fn custom_tool(&self, step: &Step) -> Result<(), Error> {
+        if let Stage::Heal(_) | Stage::Call(_) = self.stage {
+            self.session.approve_tool(step).await?;
+        }
+        let text = self.session.use_custom_tool(step).await?;
+        let title =
+            if let Stage::Call(_) = self.stage { String::new() } else { format!("{}:\n", step.action) };
+        locked(&self.session.seen).insert(step.id().to_owned(), title + &text);
+        Ok(())
+    }
+
     async fn command(&self, step: &Step, command: &RunCommand) -> Result<(), Error> {
         let (session, line) = (self.session, &command.command);
-        if let Stage::Heal(_) = self.stage {
+        if let Stage::Heal(_) | Stage::Call(_) = self.stage {
             let folder = command
                 .working_directory
                 .as_ref()
@@ -175,7 +207,8 @@ impl Execution<'_> {
         let ran = session.run_command(&session.disk_turn().await, Some(step.id()), command.clone()).await?;
         undone(&format!("`{line}`"), ran.reverted)?;
         command::failure(line, &ran.state).map_or(Ok(()), |why| Err(Error::Failed(why)))?;
-        locked(&session.seen).insert(step.id().to_owned(), String::new());
+        let output = if let Stage::Call(_) = self.stage { ran.state.output } else { String::new() };
+        locked(&session.seen).insert(step.id().to_owned(), output);
         Ok(())
     }
 
@@ -190,6 +223,12 @@ impl Execution<'_> {
                 step.text("to").map(|to| format!(" to {to}")).unwrap_or_default()
             ),
         );
+        session
+            .approve_edit(
+                what.replacen("move_file", "Move", 1).replacen("delete_file", "Delete", 1),
+                String::new(),
+            )
+            .await?;
         let turn = session.disk_turn().await;
         session.begin_command(&turn, Some(step.id()), &what).await?;
         let answer = match work {
@@ -213,10 +252,7 @@ impl Execution<'_> {
                     .await
             }
         };
-        undone(
-            &what,
-            session.end_command(if answer.is_ok() { Ending::Succeeded } else { Ending::Failed }).await?,
-        )?;
+        undone(&what, session.end_command(Ending::of(&answer)).await?)?;
         Ok(answer.map(drop)?)
     }
 
@@ -237,13 +273,5 @@ impl Execution<'_> {
             }
             _ => session.notice(format!("left out of a dry run: {} {}", step.action, step.target())),
         }
-    }
-}
-
-fn undone(what: &str, objection: Option<Error>) -> Result<(), Error> {
-    match objection {
-        None => Ok(()),
-        Some(Error::Failed(why)) => Err(Error::Failed(format!("{what} was undone: {why}"))),
-        Some(why) => Err(Error::Stopped(format!("{what} was undone: {why}"))),
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::Error;
 use crate::lessons::Lessons;
 use crate::model::Model;
+use crate::scan::map;
 use crate::session::Session;
 
 impl Session {
@@ -24,6 +25,30 @@ impl Session {
         let lessons = lessons.and_then(|text| section("Lessons from earlier runs", &text));
         let sections = [Some(rules).filter(|rules| !rules.is_empty()), notes, lessons];
         sections.into_iter().flatten().map(|text| format!("\n\n{text}")).collect()
+    }
+
+    /// An agent's instructions: its role, and what holds for the project. What a message can change comes last, for caching.
+    pub(crate) fn briefing(&self, model: &Model, role: &str) -> String {
+        let (scan, files, mut room) = (self.scan(), self.ranked_files("", &[]), model.section_room());
+        let (skills, map) = if model.is_compact() {
+            let paths: Vec<_> =
+                files.iter().map(|file| file.path.as_str()).take_while(|path| room.admits(path)).collect();
+            (String::new(), format!("Its files: {}", paths.join(", ")))
+        } else {
+            let skills = format!(
+                "\n\nSkills hold rules for one kind of work. Load one that suits the task:{}",
+                self.skill_list(model)
+            );
+            (skills, map::for_prompt(&files, &mut room))
+        };
+        format!(
+            "{}\n\n{} Its package manager is {}.{}{skills}\n\n{map}{}",
+            role.trim_end(),
+            scan.description(!model.is_compact()),
+            scan.package_manager,
+            self.guidance(model),
+            self.skills_in_use(model, false)
+        )
     }
 
     /// A rule that the model never sees would seem to be ignored.

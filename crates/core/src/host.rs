@@ -23,6 +23,8 @@ pub struct Host {
     pub skill_folders: Vec<PathBuf>,
     /// The team's knowledge, if there is any to search.
     pub retriever: Option<Arc<dyn Retriever>>,
+    #[doc(hidden)]
+    pub tool_servers: Arc<crate::internal::ToolServers>,
 }
 
 impl Host {
@@ -39,6 +41,7 @@ impl Host {
             skills: Skills::default(),
             skill_folders: Vec::new(),
             retriever: None,
+            tool_servers: Arc::default(),
         }
     }
 }

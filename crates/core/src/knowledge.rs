@@ -27,6 +27,12 @@ pub struct Query {
     pub rewritten: Option<String>,
 }
 
+impl Query {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), rewritten: None }
+    }
+}
+
 /// A search never stops a run. What went wrong is in `warnings`.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -85,7 +91,7 @@ impl Session {
         if !self.ledger.facts().retrieved.is_empty() {
             return Ok(());
         }
-        let mut query = Query { text: self.secrets().hide(&self.task.text), rewritten: None };
+        let mut query = Query::new(self.secrets().hide(&self.task.text));
         if let Some(rewriting) = retriever.rewriting() {
             match rewritten(self.try_model(rewrite_request(&query.text, rewriting), 0).await?) {
                 Ok(words) => query.rewritten = Some(words),
@@ -97,7 +103,7 @@ impl Session {
 
     /// The `rag_query` look. The model has chosen its words, so they aren't rewritten.
     pub(crate) async fn query_knowledge(&self, text: &str, room: &mut Room) -> Result<Option<String>, Error> {
-        let found = fitted(&self.retrieve(Query { text: text.to_owned(), rewritten: None }).await?, room);
+        let found = fitted(&self.retrieve(Query::new(text)).await?, room);
         Ok((!found.is_empty()).then(|| format!("rag_query {text}:{found}")))
     }
 
@@ -117,10 +123,7 @@ impl Session {
 
     /// A section of a prompt. Empty if nothing has been found.
     pub(crate) fn knowledge(&self, model: &Model) -> String {
-        match fitted(&self.passages(), &mut model.section_room()) {
-            found if found.is_empty() => found,
-            found => format!("\n\n{}{found}", include_str!("knowledge.md").trim_end()),
-        }
+        section(&self.passages(), model)
     }
 
     async fn retrieve(&self, query: Query) -> Result<Vec<Passage>, Error> {
@@ -134,6 +137,13 @@ impl Session {
             passages: passages.clone(),
         })?;
         Ok(passages)
+    }
+}
+
+pub(crate) fn section(passages: &[Passage], model: &Model) -> String {
+    match fitted(passages, &mut model.section_room()) {
+        found if found.is_empty() => found,
+        found => format!("\n\n{}{found}", include_str!("knowledge.md").trim_end()),
     }
 }
 

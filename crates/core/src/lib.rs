@@ -17,9 +17,12 @@
 //! # }
 //! ```
 
+mod agent;
 mod agent_skills;
 mod answer;
 mod approval;
+mod changes;
+mod chat;
 mod check;
 mod command;
 mod crash;
@@ -44,6 +47,7 @@ mod project;
 mod rehearsal;
 mod report;
 mod repository;
+mod review;
 mod run;
 mod scan;
 mod schedule;
@@ -52,7 +56,9 @@ mod session;
 mod skills;
 mod start;
 mod task;
+mod team;
 mod template;
+mod tool_servers;
 mod undo;
 mod verify;
 
@@ -79,3 +85,12 @@ pub use start::{plan, resume, run};
 pub use task::{Delivery, Task, TaskType};
 pub use template::TEMPLATES;
 pub use undo::{UndoOptions, Undone, undo};
+
+/// For FrontAgent's own programs. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::chat::{Chat, Conversation};
+    pub use crate::review::{Finding, Review, review};
+    pub use crate::team::Team;
+    pub use crate::tool_servers::{ToolServer, ToolServers, Transport};
+}

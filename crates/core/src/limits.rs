@@ -62,3 +62,33 @@ pub(crate) const MAX_SCREENSHOTS: usize = 5;
 pub(crate) const MAX_DIALOGS: usize = 10;
 /// Time for the servers of a killed run to end, before the next run gives up.
 pub(crate) const LEFTOVER_TIMEOUT: Duration = Duration::from_secs(30);
+/// Rounds of tool calls in one turn of a chat or of a role.
+pub(crate) const MAX_AGENT_ROUNDS: usize = 40;
+/// Tokens that the results of one round share, and that one request of a review is shown.
+pub(crate) const MAX_RESULTS_TOKENS: usize = 24_000;
+/// Tokens of notes that stand for the older part of a long conversation.
+pub(crate) const MAX_NOTES_TOKENS: usize = 4_000;
+/// Bytes of each call and result that those notes are made from.
+pub(crate) const MAX_NOTED_RESULT_BYTES: usize = 1_500;
+/// Times that the guard's errors go back to the model at the end of a chat's turn.
+pub(crate) const MAX_CHAT_REPAIRS: usize = 2;
+/// Roles in a team.
+pub(crate) const MAX_ROLES: usize = 20;
+/// Times that a coder may hand on its code, unless `--rounds` says otherwise.
+pub(crate) const DEFAULT_TEAM_ROUNDS: usize = 3;
+/// Time for which a program with no tests must run without an error.
+pub(crate) const CLEAN_START_TIME: Duration = Duration::from_secs(3);
+/// Scripts that are started for that, where package.json has no start script.
+pub(crate) const MAX_STARTED_SCRIPTS: usize = 5;
+/// Changed files in one review.
+pub(crate) const MAX_REVIEWED_FILES: usize = 2_000;
+/// Lines around each change that a reviewing model is shown.
+pub(crate) const REVIEW_CONTEXT_LINES: usize = 15;
+/// Time that work waits for one of the user's MCP servers to start. It goes on without a slower one.
+pub(crate) const TOOL_SERVER_PATIENCE: Duration = Duration::from_secs(15);
+/// Time after which that server is given up.
+pub(crate) const TOOL_SERVER_START_TIMEOUT: Duration = Duration::from_secs(120);
+/// Time for a call of its tools, unless its `timeout` says otherwise.
+pub(crate) const TOOL_CALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// Bytes of such a tool's description.
+pub(crate) const MAX_TOOL_DESCRIPTION_BYTES: usize = 1_000;

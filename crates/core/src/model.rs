@@ -1,13 +1,18 @@
 //! Asking the model, within what it can hold and what the run may spend.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use frontagent_llm::{Client, Message, ModelError, Reply, Request, estimate_tokens};
+use frontagent_llm::{
+    BYTES_PER_TOKEN, Client, Message, ModelError, Reply, Request, Streamed, estimate_tokens,
+};
 use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::text::{head, tail};
 use tokio::sync::Notify;
 
 use crate::limits::{
-    COMPACT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_BUDGETED_REPLY_TOKENS, MAX_PROJECT_TOKENS, MAX_SKILL_TOKENS,
+    COMPACT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_BUDGETED_REPLY_TOKENS, MAX_PROJECT_TOKENS, MAX_RESULTS_TOKENS,
+    MAX_SKILL_TOKENS,
 };
 use crate::session::Session;
 use crate::{Error, Event, ModelSettings};
@@ -31,6 +36,10 @@ impl Model {
         self.context_tokens <= COMPACT_CONTEXT_TOKENS
     }
 
+    pub(crate) fn context_tokens(&self) -> usize {
+        self.context_tokens
+    }
+
     pub(crate) fn sees_images(&self, purpose: &str) -> bool {
         self.client.sees_images(purpose)
     }
@@ -45,6 +54,16 @@ impl Model {
         Room((self.context_tokens / 8).min(MAX_SKILL_TOKENS))
     }
 
+    /// Room for the results of one round of calls.
+    pub(crate) fn results_room(&self) -> Room {
+        Room((self.context_tokens / 5).min(MAX_RESULTS_TOKENS))
+    }
+
+    /// Room for the tools of the user's own MCP servers.
+    pub(crate) fn tools_room(&self) -> Room {
+        Room(self.context_tokens / if self.is_compact() { 8 } else { 4 })
+    }
+
     /// Room for the spec, for the team's notes, or for what one round of looking finds.
     pub(crate) fn section_room(&self) -> Room {
         Room((self.context_tokens / if self.is_compact() { 16 } else { 10 }).min(MAX_PROJECT_TOKENS))
@@ -55,9 +74,38 @@ impl Model {
 pub(crate) struct Room(usize);
 
 impl Room {
+    pub(crate) fn of(tokens: usize) -> Self {
+        Self(tokens)
+    }
+
     /// Spends what `text` costs, if there is that much.
     pub(crate) fn admits(&mut self, text: &str) -> bool {
-        self.0.checked_sub(estimate_tokens(text)).map(|left| self.0 = left).is_some()
+        self.spends(estimate_tokens(text))
+    }
+
+    pub(crate) fn spends(&mut self, tokens: usize) -> bool {
+        self.0.checked_sub(tokens).map(|left| self.0 = left).is_some()
+    }
+
+    /// As much of the start of `text` as fits.
+    pub(crate) fn head<'t>(&self, text: &'t str) -> &'t str {
+        head(text, self.0 * BYTES_PER_TOKEN)
+    }
+
+    /// `text`, or its start and a word that it was cut.
+    pub(crate) fn cut(&self, text: &str) -> String {
+        match self.head(text) {
+            start if start.len() < text.len() => format!("{start}\n[Cut here. Ask for a smaller part.]"),
+            whole => whole.to_owned(),
+        }
+    }
+
+    /// `text`, or its end.
+    pub(crate) fn cut_start(&self, text: &str) -> String {
+        match tail(text, self.0 * BYTES_PER_TOKEN) {
+            end if end.len() < text.len() => format!("[The start is left out.]\n{end}"),
+            whole => whole.to_owned(),
+        }
     }
 
     /// Takes one of `parts` equal parts of what is left.
@@ -108,8 +156,8 @@ impl Session {
                 prompt += pngs.len() * IMAGE_TOKENS;
             }
             *message.text_mut() = self.secrets().hide(message.text());
-            prompt += estimate_tokens(message.text());
         }
+        prompt += request.tokens();
         let context = model.context_tokens;
         if prompt > context * 7 / 8 {
             return Err(Error::Stopped(format!(
@@ -124,11 +172,25 @@ impl Session {
         let _reservation = self.reserve(model, prompt as u64, &mut request).await?;
 
         let (purpose, step_id) = (request.purpose.to_owned(), request.step.clone());
-        let name = model.client.model_for(&purpose).to_owned();
+        let name = request.model.clone().unwrap_or_else(|| model.client.model_for(&purpose).to_owned());
         self.emit(Event::ModelRequested { purpose: purpose.clone(), step_id: step_id.clone(), model: name })?;
-        let progress = |bytes| self.ledger.tell(&Event::ModelProgress { step_id: step_id.clone(), bytes });
+        let told = AtomicUsize::new(0);
+        let progress = |news: Streamed| match news {
+            Streamed::Bytes(bytes) => {
+                self.ledger.tell(&Event::ModelProgress { step_id: step_id.clone(), bytes })
+            }
+            Streamed::Prose(text) if purpose == "chat" && !text.is_empty() => {
+                told.fetch_add(text.len(), Ordering::Relaxed);
+                self.ledger.tell(&Event::ModelText { text: text.to_owned() });
+            }
+            Streamed::Abandoned if told.swap(0, Ordering::Relaxed) > 0 => {
+                self.ledger.tell(&Event::ModelAbandoned {})
+            }
+            _ => {}
+        };
         let reply = model.client.chat(&request, progress).await;
         if let Ok(reply) = &reply {
+            progress(Streamed::Prose(reply.text.get(told.load(Ordering::Relaxed)..).unwrap_or_default()));
             self.emit(Event::ModelReplied { purpose, step_id, usage: reply.usage })?;
         }
         Ok(reply)

@@ -47,6 +47,20 @@ pub struct RunOptions {
     pub sandbox: Sandbox,
     /// Commands that may not run, each by its first words, beside those that never may.
     pub deny: Vec<String>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<crate::internal::Team>,
+    /// Lets the guard's errors through to the disk, to measure what the gate is worth.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_ungated: bool,
+    /// The task's words are a model's, so none of them asks for a commit.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_task_quoted: bool,
+    /// It is one turn of a chat.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_chat: bool,
 }
 
 /// Where commands run.
@@ -75,6 +89,11 @@ pub struct ResumeOptions {
 }
 
 impl RunOptions {
+    /// Whether the agent loop does the work, and no plan.
+    pub(crate) fn is_for_agents(&self) -> bool {
+        self.is_chat || self.team.is_some()
+    }
+
     pub fn for_task(task: impl Into<String>) -> Self {
         Self { task: task.into(), ..Self::default() }
     }
@@ -101,6 +120,10 @@ impl Default for RunOptions {
             delivery: Delivery::None,
             sandbox: Sandbox::None,
             deny: Vec::new(),
+            team: None,
+            is_ungated: false,
+            is_task_quoted: false,
+            is_chat: false,
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use frontagent_mcp_kit::file::holds_secrets;
+use frontagent_mcp_kit::locked;
 use frontagent_sdd::{ApprovalRule, Spec, find_spec};
 
 use crate::Error;
@@ -18,6 +19,8 @@ pub(crate) struct Project {
     pub(crate) root: PathBuf,
     pub(crate) spec: Arc<Spec>,
     spec_file: Option<PathBuf>,
+    /// A team's tests.
+    locked: Mutex<Vec<String>>,
 }
 
 /// Relative to the project and inside it, with `/` and with every link followed.
@@ -52,6 +55,7 @@ impl Project {
             spec: Arc::new(spec.unwrap_or_default()),
             spec_file: spec_file.and_then(|file| file.canonicalize().ok()),
             root,
+            locked: Mutex::default(),
         })
     }
 
@@ -79,12 +83,22 @@ impl Project {
         self.root.join(&path.0)
     }
 
+    /// Protects these tests for the rest of the run.
+    pub(crate) fn lock(&self, tests: Vec<String>) {
+        locked(&self.locked).extend(tests);
+    }
+
     /// Why `path` may not change, if it may not.
     pub(crate) fn protection(&self, path: &str) -> Option<String> {
         let always =
             path.split('/').any(|part| ALWAYS_PROTECTED.iter().any(|name| part.eq_ignore_ascii_case(name)));
         if always || self.spec_file.as_deref() == Some(&self.root.join(path)) {
             return Some(format!("{path} is protected: no run may change it"));
+        }
+        if locked(&self.locked).iter().any(|test| test.eq_ignore_ascii_case(path)) {
+            return Some(format!(
+                "{path} is one of the team's tests, which can't be changed; change the code that it tests"
+            ));
         }
         self.spec
             .protection(path)

@@ -60,6 +60,10 @@ pub enum Check {
     Audit,
     /// A model's look at the screenshots.
     Visual,
+    /// Those that a team's architect wrote, or that the user gave it.
+    TeamTests,
+    /// In their place: the program starts without an error.
+    Start,
 }
 
 impl Check {
@@ -73,6 +77,8 @@ impl Check {
             Self::Acceptance => "acceptance",
             Self::Audit => "audit",
             Self::Visual => "visual review",
+            Self::TeamTests => "team's tests",
+            Self::Start => "clean start",
         }
     }
 }

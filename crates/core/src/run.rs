@@ -13,8 +13,8 @@ use crate::{Answer, CheckOutcome, Error, Event, FileDiff, Plan, RunReport, Serve
 
 /// What the report needs, however far the run gets.
 #[derive(Default)]
-struct Findings {
-    verification: Verification,
+pub(crate) struct Findings {
+    pub(crate) verification: Verification,
     answer: Option<Answer>,
     /// Of a dry run.
     diffs: Vec<FileDiff>,
@@ -24,6 +24,15 @@ impl Session {
     pub(crate) async fn run_to_report(&self) -> Result<RunReport, Error> {
         let mut findings = Findings::default();
         let outcome = self.until_cancelled(self.carry_out(&mut findings)).await;
+        self.wind_up(findings, outcome).await
+    }
+
+    /// Ends every process, and reports.
+    pub(crate) async fn wind_up(
+        &self,
+        mut findings: Findings,
+        outcome: Result<(), Error>,
+    ) -> Result<RunReport, Error> {
         tokio::join!(self.servers.stop(Server::Shell), self.servers.stop(Server::Web));
         let outcome = outcome.and(self.end_command(Ending::Cancelled).await.map(drop));
         let diffs =
@@ -42,6 +51,7 @@ impl Session {
         }
         let preview = self.preview()?;
         let planner = preview.as_ref().map_or(self, |preview| &preview.session);
+        self.find_tools_for_plan().await?;
         let plan = planner.scan_and_plan(preview.as_ref().map(|preview| preview.template)).await?;
         if self.options.dry_run {
             let rehearsal = planner.rehearse(plan, &mut findings.verification).await;
@@ -60,7 +70,10 @@ impl Session {
         }
 
         let plan = self.lint_again(plan)?;
-        self.change_until_proven(&plan, &mut findings.verification).await?;
+        match &self.options.team {
+            Some(team) => self.work_as_team(team, &plan.plan, &mut findings.verification).await?,
+            None => self.change_until_proven(&plan, &mut findings.verification).await?,
+        }
         if findings.verification.with(CheckOutcome::Unavailable).is_some() {
             return self.hold_back_repository(&plan);
         }
@@ -78,6 +91,10 @@ impl Session {
         self.mention_unread_notes()?;
         self.announce_skills()?;
         self.consult_knowledge().await?;
+        self.find_tools_for_plan().await?;
+        if let Some(team) = &self.options.team {
+            self.emit(Event::TeamFormed { roles: team.role_names() })?;
+        }
         let journalled = self.progress().plan.clone();
         if let Some(plan) = journalled {
             // The user is about to be asked about it again.
@@ -89,10 +106,23 @@ impl Session {
         Ok(plan)
     }
 
+    /// The user's servers start only if the plan could call them.
+    async fn find_tools_for_plan(&self) -> Result<(), Error> {
+        let calls = |plan: &Plan| {
+            plan.steps.iter().any(|step| step.action.starts_with("mcp__") || step.action == "call_tool")
+        };
+        let has_planner =
+            self.model.as_ref().is_some_and(|model| !model.is_compact()) && self.options.team.is_none();
+        let is_needed = has_planner || self.options.plan.iter().chain(&self.progress().plan).any(calls);
+        if is_needed { self.find_custom_tools().await } else { Ok(()) }
+    }
+
     fn needs_model(&self, plan: &LintedPlan) -> bool {
         let progress = self.progress();
-        plan.files()
-            .any(|file| matches!(file.source, Source::Model) && !progress.finished.contains(&file.step_id))
+        self.options.team.is_some()
+            || plan.files().any(|file| {
+                matches!(file.source, Source::Model) && !progress.finished.contains(&file.step_id)
+            })
     }
 
     /// Runs the steps, then the checks, and heals what fails in either.

@@ -71,6 +71,14 @@ impl Secrets {
         })
     }
 
+    /// Every line stays at its number, though a key may span several.
+    pub(crate) fn hide_by_line(&self, text: &str) -> String {
+        let whole = KEY.replace_all(text, |key: &regex::Captures| {
+            self.hide(&key[0]) + &"\n".repeat(key[0].matches('\n').count())
+        });
+        self.hide(&whole)
+    }
+
     /// Puts back the secrets that one of `sources` holds. Any other would be a key copied to a new place.
     pub(crate) fn restore(&self, text: &str, sources: &[&str]) -> Result<String, String> {
         let (known, mut stray) = (locked(&self.0), None);

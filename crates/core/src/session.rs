@@ -13,6 +13,7 @@ use crate::model::Model;
 use crate::project::Project;
 use crate::scan::Scan;
 use crate::secrets::Secrets;
+use crate::tool_servers::CustomTool;
 use crate::{Error, Event, Host, RunOptions, Server, Task, command, lock};
 
 pub(crate) struct Session {
@@ -29,6 +30,9 @@ pub(crate) struct Session {
     pub(crate) rehearsed: Mutex<BTreeMap<String, Option<String>>>,
     /// Its project is a scratch copy of a template.
     pub(crate) is_preview: bool,
+    /// A turn of a chat holds these from its first change on.
+    pub(crate) turn_lock: tokio::sync::OnceCell<(lock::Lifeline, lock::ProjectLock)>,
+    pub(crate) custom_tools: OnceLock<Vec<CustomTool>>,
     secrets: OnceLock<Secrets>,
     library: OnceLock<Library>,
     scan: Mutex<Scan>,
@@ -56,6 +60,8 @@ impl Session {
             seen: Mutex::default(),
             rehearsed: Mutex::default(),
             is_preview: false,
+            turn_lock: Default::default(),
+            custom_tools: OnceLock::new(),
             secrets: OnceLock::new(),
             library: OnceLock::new(),
             disk: Default::default(),
@@ -69,6 +75,17 @@ impl Session {
 
     pub(crate) fn emit(&self, event: Event) -> Result<(), Error> {
         self.ledger.emit(event)
+    }
+
+    /// Begins the stream of a run's events.
+    pub(crate) fn announce(&self, task: String) -> Result<(), Error> {
+        let model = self.options.model.as_ref().map(|settings| settings.model.clone());
+        self.emit(Event::RunStarted {
+            run_id: self.ledger.run_id.clone(),
+            task,
+            task_type: self.task.kind,
+            model,
+        })
     }
 
     pub(crate) fn notice(&self, message: impl Into<String>) -> Result<(), Error> {

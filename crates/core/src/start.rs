@@ -16,12 +16,7 @@ pub async fn run(host: Host, options: RunOptions) -> Result<RunReport, Error> {
     let lock = if writes { Some(ProjectLock::take(&session.project.root).await?) } else { None };
     let _lifeline = lock.as_ref().map(|lock| lock.lifeline(&session.ledger.run_id)).transpose()?;
     session.ledger.begin(&session.options)?;
-    session.emit(Event::RunStarted {
-        run_id: session.ledger.run_id.clone(),
-        task: session.task.text.clone(),
-        task_type: session.task.kind,
-        model: session.options.model.as_ref().map(|settings| settings.model.clone()),
-    })?;
+    session.announce(session.task.text.clone())?;
     session.run_to_report().await
 }
 
@@ -29,7 +24,7 @@ pub async fn run(host: Host, options: RunOptions) -> Result<RunReport, Error> {
 pub async fn resume(host: Host, resumed: ResumeOptions) -> Result<RunReport, Error> {
     let is_answered = |id: &String| {
         crate::history(&host, Some(id))
-            .is_ok_and(|run| run.report.is_some_and(|report| report.answer.is_some()))
+            .is_ok_and(|run| run.is_chat || run.report.is_some_and(|report| report.answer.is_some()))
     };
     let latest_change = journal::run_ids(&*host.journal, None)?.into_iter().find(|id| !is_answered(id));
     let run_id = journal::find_run(&*host.journal, resumed.run_id.or(latest_change).as_deref())?;
@@ -39,6 +34,11 @@ pub async fn resume(host: Host, resumed: ResumeOptions) -> Result<RunReport, Err
         let progress = ledger.progress();
         if progress.is_undone {
             return Err(Error::Input(format!("run {run_id} was undone. Start a new one")));
+        }
+        if progress.options.as_ref().is_some_and(|options| options.is_chat) {
+            return Err(Error::Input(format!(
+                "run {run_id} was a turn of a chat. `frontagent chat --continue` goes on with that"
+            )));
         }
         if let Some(report) = progress.report.clone().filter(|report| report.status == Status::Succeeded) {
             ledger.tell(&Event::Notice { message: format!("run {run_id} has already succeeded") });
@@ -90,7 +90,9 @@ fn open(host: Host, mut options: RunOptions, is_kept: bool) -> Result<Session, E
     if task.kind == TaskType::Query && options.plan.is_some() {
         return Err(Error::Input("a query changes nothing, so it takes no plan".to_owned()));
     }
-    options.plan = options.plan.or_else(|| host.skills.for_task(&task)?.plan(&task));
+    if options.team.is_none() {
+        options.plan = options.plan.or_else(|| host.skills.for_task(&task)?.plan(&task));
+    }
     if options.model.is_none() && options.plan.is_none() {
         return Err(Error::NoModel);
     }
@@ -106,6 +108,13 @@ fn open(host: Host, mut options: RunOptions, is_kept: bool) -> Result<Session, E
         let path = session.project.path(given).map_err(Error::Input)?;
         if !session.project.absolute(&path).exists() && session.task.kind != TaskType::Create {
             return Err(Error::Input(format!("--files names {given}, which doesn't exist")));
+        }
+        *given = path.to_string();
+    }
+    for given in session.options.team.iter_mut().flat_map(|team| &mut team.tests) {
+        let path = session.project.path(given).map_err(|why| Error::Input(format!("--test: {why}")))?;
+        if !session.project.absolute(&path).is_file() {
+            return Err(Error::Input(format!("--test names {given}, which is no file")));
         }
         *given = path.to_string();
     }

@@ -96,7 +96,9 @@ impl Session {
             }
             (None, true) if self.options.plan.is_none() => {
                 let spec = self.project.spec.for_prompt(|_| true);
-                Ok(first_named(&self.task.text).or(first_named(&spec)).or(Some(TEMPLATES[0])))
+                // A team may be about to write a service or a script.
+                let usual = self.options.team.is_none().then_some(TEMPLATES[0]);
+                Ok(first_named(&self.task.text).or(first_named(&spec)).or(usual))
             }
             (None, _) => Ok(None),
         }
@@ -122,7 +124,7 @@ fn is_empty(root: &Path) -> bool {
         name.starts_with('.')
             || name.ends_with(".md")
             || name.starts_with("licen")
-            || ["node_modules", "dist", "skills"].contains(&name)
+            || ["node_modules", "dist", "skills", "knowledge", "team.yaml", "frontagent.toml"].contains(&name)
             || frontagent_sdd::is_spec_name(name)
     };
     root.read_dir().is_ok_and(|entries| {

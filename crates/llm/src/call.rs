@@ -6,7 +6,9 @@ use crate::fallback::{Feature, Refusals};
 use crate::limits::{ANTHROPIC_REPLY_TOKENS, MAX_REPLY_BYTES};
 use crate::request::BYTES_PER_TOKEN;
 use crate::wire::Draft;
-use crate::{Message, ModelSettings, Provider, Reply, Request, Tool, Usage, estimate_tokens, purpose, tools};
+use crate::{Message, ModelSettings, Provider, Reply, Request, Tool, Usage, purpose, tools};
+
+const THINK: &str = "<think>";
 
 pub(crate) struct Call<'a> {
     pub(crate) request: &'a Request,
@@ -53,7 +55,7 @@ impl<'a> Call<'a> {
         Self {
             request,
             refusals,
-            model: purpose::model(settings, request.purpose),
+            model: request.model(settings),
             messages,
             tools: native_tools,
             schema,
@@ -78,6 +80,16 @@ impl<'a> Call<'a> {
         unsent.map_or(MAX_REPLY_BYTES, |tokens| (tokens as usize * BYTES_PER_TOKEN).min(MAX_REPLY_BYTES))
     }
 
+    /// What an unfinished reply says after the first `told` bytes of its prose, as far as that is sure to be prose.
+    pub(crate) fn prose_after<'t>(&self, text: &'t str, told: usize) -> &'t str {
+        let more = without_thinking(text).get(told..).unwrap_or_default();
+        match () {
+            () if THINK.starts_with(text.trim_start()) => "",
+            () if self.tools.len() < self.request.tools.len() => tools::text::before_calls(more),
+            () => more,
+        }
+    }
+
     /// `bytes` is all that the model wrote, thinking included.
     pub(crate) fn reply(&self, draft: Draft, cut_off: bool, bytes: usize) -> Reply {
         let Draft { text, mut tool_calls, mut reasoning, counts } = draft;
@@ -88,7 +100,7 @@ impl<'a> Call<'a> {
         if cut_off {
             (tool_calls, reasoning) = Default::default();
         }
-        let prompt = || self.messages.iter().map(|message| estimate_tokens(message.text()) as u64).sum();
+        let prompt = || self.messages.iter().map(|message| message.tokens() as u64).sum();
         let usage = Usage {
             requests: 1,
             input_tokens: counts.input.unwrap_or_else(prompt),
@@ -111,7 +123,7 @@ fn instruct(messages: &mut Vec<Message>, instructions: &str) {
 }
 
 fn without_thinking(text: &str) -> &str {
-    match text.trim_start().strip_prefix("<think>") {
+    match text.trim_start().strip_prefix(THINK) {
         Some(thought) => thought.split_once("</think>").map_or("", |(_, answer)| answer),
         None => text,
     }

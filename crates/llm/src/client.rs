@@ -13,7 +13,7 @@ use crate::fallback::{self, Feature, Refusals};
 use crate::limits::MAX_REPLY_TIME;
 use crate::provider::is_vision_model;
 use crate::wire::{self, End, Wire};
-use crate::{ModelError, ModelSettings, Provider, Reply, Request, purpose, retry};
+use crate::{ModelError, ModelSettings, Provider, Reply, Request, Streamed, purpose, retry};
 
 pub struct Client {
     wire: Box<dyn Wire>,
@@ -47,9 +47,8 @@ impl Client {
         self.settings.vision.unwrap_or(is_known_to) && self.refusals_of(model).allow(Feature::Images)
     }
 
-    /// `on_progress` gets the reply's size so far, in bytes, thinking included.
-    pub async fn chat(&self, request: &Request, on_progress: impl Fn(usize)) -> Result<Reply, ModelError> {
-        let model = self.model_for(request.purpose);
+    pub async fn chat(&self, request: &Request, on_progress: impl Fn(Streamed)) -> Result<Reply, ModelError> {
+        let model = request.model(&self.settings);
         // Ollama would drop the image without a word, and the model would describe what it never saw.
         if request.has_images() && self.settings.ollama_vision.get(model) == Some(&false) {
             self.remember(model, Refusals::default().with(Feature::Images));
@@ -72,6 +71,7 @@ impl Client {
                 "failed: {}",
                 failure.quoted(self.settings.api_key.as_ref())
             );
+            on_progress(Streamed::Abandoned);
             let complaint = failure.complaint(model).unwrap_or_default();
             if request.has_images() && fallback::blames_images(&complaint) {
                 if !fallback::blames_size(&complaint) {
@@ -99,16 +99,21 @@ impl Client {
         })
     }
 
-    async fn attempt(&self, call: &Call<'_>, on_progress: impl Fn(usize)) -> Result<Reply, Failure> {
+    async fn attempt(&self, call: &Call<'_>, on_progress: impl Fn(Streamed)) -> Result<Reply, Failure> {
         let (started, time_limit) = (Instant::now(), MAX_REPLY_TIME.max(self.settings.idle_timeout));
         let mut events = self.patiently(self.wire.open(call)).await??;
         self.has_answered.store(true, Ordering::Relaxed);
-        let (mut reader, mut bytes) = (self.wire.reader(), 0);
+        let (mut reader, mut bytes, mut told) = (self.wire.reader(), 0, 0);
         while let Some(event) = self.patiently(events.next()).await? {
             let written = reader.read(event?)?;
             if written > 0 {
                 bytes += written;
-                on_progress(bytes);
+                on_progress(Streamed::Bytes(bytes));
+                let more = call.prose_after(reader.text(), told);
+                if !more.is_empty() {
+                    told += more.len();
+                    on_progress(Streamed::Prose(more));
+                }
             }
             if bytes > call.max_bytes() {
                 return Ok(call.reply(reader.into_draft(), true, bytes));

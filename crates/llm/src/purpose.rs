@@ -6,8 +6,10 @@ use crate::ModelSettings;
 
 /// Its own sampling wins over the settings for all, and it thinks only if told to by name.
 pub const REWRITE: &str = "rewrite";
-pub const PURPOSES: [&str; 10] =
-    ["plan", "code", "repair", "heal", "judge", "answer", "improve", REWRITE, "chat", "review"];
+pub const PURPOSES: [&str; 12] = [
+    "plan", "code", "repair", "heal", "judge", "answer", "improve", REWRITE, "chat", "compact", "team",
+    "review",
+];
 
 pub fn model<'a>(settings: &'a ModelSettings, purpose: &str) -> &'a str {
     chosen(&settings.model_for, purpose).unwrap_or(&settings.model)
@@ -34,7 +36,8 @@ pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> 
 
 fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {
     let kin = match purpose {
-        "repair" => "code",
+        "repair" | "team" => "code",
+        "compact" => "chat",
         "heal" | "answer" | "improve" => "plan",
         other => other,
     };

@@ -25,6 +25,17 @@ impl Reply {
     }
 }
 
+/// News of a reply that is under way.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Streamed<'a> {
+    /// Its size so far, thinking and tool calls included.
+    Bytes(usize),
+    /// The next piece of what is meant for a reader. The pieces are a start of [`Reply::text`].
+    Prose(&'a str),
+    /// The attempt has failed, and its pieces count for nothing.
+    Abandoned,
+}
+
 /// A model's thinking and its signatures, which the provider wants back as they came.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Reasoning, Tool, ToolCall};
+use crate::{ModelSettings, Reasoning, Tool, ToolCall, purpose};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -37,6 +37,13 @@ impl Message {
         }
     }
 
+    /// An estimate, which leaves out images.
+    pub fn tokens(&self) -> usize {
+        let calls = if let Self::AssistantTurn { tool_calls, .. } = self { &tool_calls[..] } else { &[] };
+        let calls = calls.iter().map(|call| estimate_tokens(&format!("{}{}", call.name, call.arguments)));
+        estimate_tokens(self.text()) + calls.sum::<usize>()
+    }
+
     pub fn text_mut(&mut self) -> &mut String {
         match self {
             Self::System(text) | Self::User(text) | Self::Assistant(text) => text,
@@ -50,6 +57,8 @@ impl Message {
 pub struct Request {
     /// Chooses the model, and is sent as `X-Frontagent-Purpose`.
     pub purpose: &'static str,
+    /// Wins over the model that the settings have for the purpose.
+    pub model: Option<String>,
     /// Sent as `X-Frontagent-Step`.
     pub step: Option<String>,
     pub messages: Vec<Message>,
@@ -66,6 +75,15 @@ pub struct Request {
 }
 
 impl Request {
+    /// An estimate for its messages and tools.
+    pub fn tokens(&self) -> usize {
+        self.messages.iter().map(Message::tokens).chain(self.tools.iter().map(Tool::tokens)).sum()
+    }
+
+    pub(crate) fn model<'a>(&'a self, settings: &'a ModelSettings) -> &'a str {
+        self.model.as_deref().unwrap_or_else(|| purpose::model(settings, self.purpose))
+    }
+
     pub(crate) fn has_images(&self) -> bool {
         let shows =
             |message: &Message| matches!(message, Message::UserWithImages { pngs, .. } if !pngs.is_empty());
@@ -74,7 +92,7 @@ impl Request {
 }
 
 /// On the high side for English, and about right for code and Chinese.
-pub(crate) const BYTES_PER_TOKEN: usize = 3;
+pub const BYTES_PER_TOKEN: usize = 3;
 
 pub fn estimate_tokens(text: &str) -> usize {
     text.len().div_ceil(BYTES_PER_TOKEN)

@@ -13,7 +13,7 @@ use tokio::process::Child;
 use tokio::sync::Mutex;
 
 use crate::limits::SERVER_GRACE;
-use crate::{RESULT_KEY, ToolCall, lifeline, platform};
+use crate::{RESULT_KEY, ServerTool, lifeline, platform};
 
 /// One of FrontAgent's MCP servers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,7 +109,7 @@ impl Servers {
     }
 
     /// A failure that has a typed result, such as a command's exit code, is an answer and not an error.
-    pub async fn call<T: ToolCall>(&self, call: T) -> Result<Answer<T::Output>, CallError> {
+    pub async fn call<T: ServerTool>(&self, call: T) -> Result<Answer<T::Output>, CallError> {
         let arguments = serde_json::to_value(call).map_err(|error| unavailable(T::SERVER, error))?;
         let result = self.send(T::SERVER, T::NAME, arguments).await?;
         let text = text_of(&result);

@@ -13,7 +13,7 @@ pub mod limits;
 mod patch;
 pub mod platform;
 pub mod root;
-mod schema;
+pub mod schema;
 mod server;
 pub mod shell;
 pub mod text;
@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use call::Call;
 pub use server::{Toolbox, run_server};
-pub use tool::{Effect, Outcome, RESULT_KEY, Reply, ToolCall};
+pub use tool::{Effect, Outcome, RESULT_KEY, Reply, ServerTool, ToolCall};
 
 /// One call's panic must not fail every later call.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value, json};
 
 /// The schema of `T` with no references, type arrays, defaults or Rust number formats.
-pub(crate) fn plain_schema<T: JsonSchema>() -> Map<String, Value> {
+pub fn plain_schema<T: JsonSchema>() -> Map<String, Value> {
     let settings = SchemaSettings::draft07()
         .with(|settings| {
             settings.inline_subschemas = true;

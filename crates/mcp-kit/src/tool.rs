@@ -13,10 +13,14 @@ pub const RESULT_KEY: &str = "frontagent/result";
 
 /// The arguments of one tool. The type's doc comment is the description that a model reads.
 pub trait ToolCall: Serialize + DeserializeOwned + JsonSchema + Send + 'static {
-    const SERVER: crate::client::Server;
     const NAME: &'static str;
     const EFFECT: Effect;
     type Output: Serialize + DeserializeOwned + Send;
+}
+
+/// A tool of the file, shell or web server.
+pub trait ServerTool: ToolCall {
+    const SERVER: crate::client::Server;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,8 +81,10 @@ macro_rules! tools {
             tools.iter().filter_map(|tool| serde_json::to_value(tool).ok()).collect()
         }
     $(
-        impl $crate::ToolCall for $call {
+        impl $crate::ServerTool for $call {
             const SERVER: $crate::client::Server = $crate::client::Server::$server;
+        }
+        impl $crate::ToolCall for $call {
             const NAME: &'static str = $name;
             const EFFECT: $crate::Effect = $crate::Effect::$effect;
             type Output = $output;

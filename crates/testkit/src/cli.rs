@@ -1,14 +1,14 @@
 //! Running `frontagent`.
 
 use std::ffi::OsStr;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Project, ScriptedModel, binary, node_folder, processes};
+use crate::{Project, ScriptedModel, Terminal, binary, node_folder, processes, terminal};
 
 pub struct Cli(Command);
 
@@ -65,21 +65,26 @@ impl Cli {
         self.start().exits_with_any(statuses)
     }
 
+    /// Runs it with these lines as its input.
+    #[track_caller]
+    pub fn reading(mut self, lines: &str, status: i32) -> Finished {
+        let mut child =
+            self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(lines.as_bytes()).unwrap();
+        Running(child).exits(status)
+    }
+
+    pub fn interactive(self) -> Terminal {
+        Terminal::start(&self.0)
+    }
+
     /// Runs it in a terminal, in which `typed` is typed. All that it printed is in `stdout`.
     #[track_caller]
     pub fn in_terminal(self, typed: &str, status: i32) -> Finished {
-        let terminal = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
-        let mut command = portable_pty::CommandBuilder::new(self.0.get_program());
-        command.args(self.0.get_args());
-        command.cwd(self.0.get_current_dir().unwrap());
-        command.env_clear();
-        self.0.get_envs().for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
-        command.env("TERM", "xterm-256color");
-        let mut child = terminal.slave.spawn_command(command).unwrap();
-        drop(terminal.slave);
-        let mut keyboard = terminal.master.take_writer().unwrap();
+        let (mut child, terminal) = terminal::spawn(&self.0, Default::default());
+        let mut keyboard = terminal.take_writer().unwrap();
         keyboard.write_all(typed.as_bytes()).unwrap();
-        let stdout = std::io::read_to_string(terminal.master.try_clone_reader().unwrap()).unwrap();
+        let stdout = std::io::read_to_string(terminal.try_clone_reader().unwrap()).unwrap();
         assert_eq!(child.wait().unwrap().exit_code().cast_signed(), status, "{stdout}");
         Finished { stdout, stderr: String::new() }
     }

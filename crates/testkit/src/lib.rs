@@ -12,6 +12,7 @@ mod registry;
 mod reply;
 mod search_models;
 mod site;
+mod terminal;
 mod weaviate;
 mod wire;
 
@@ -28,6 +29,7 @@ pub use registry::Registry;
 pub use reply::Reply;
 pub use search_models::{SearchModels, SearchRequest};
 pub use site::Site;
+pub use terminal::Terminal;
 pub use weaviate::FakeWeaviate;
 
 /// Long enough for a loaded machine. Only a failing test waits it out.

@@ -32,6 +32,18 @@ impl ModelRequest {
         texts.collect::<Vec<_>>().join("\n")
     }
 
+    /// What each tool returned, in order.
+    pub fn results(&self) -> Vec<String> {
+        let results =
+            self.body["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "tool");
+        results.map(|message| message["content"].as_str().unwrap().to_owned()).collect()
+    }
+
+    pub fn tools(&self) -> Vec<String> {
+        let tools = self.body["tools"].as_array().into_iter().flatten();
+        tools.map(|tool| tool["function"]["name"].as_str().unwrap().to_owned()).collect()
+    }
+
     pub fn images(&self) -> usize {
         self.parts().filter(|part| part["type"] == "image_url" || part["type"] == "image").count()
     }
@@ -65,8 +77,8 @@ pub struct ScriptedModel {
 
 impl ScriptedModel {
     /// A request takes the first reply with its label, or with its purpose alone. The last such reply repeats.
-    pub fn new<const N: usize>(replies: [(&str, Reply); N]) -> Self {
-        let replies = replies.map(|(label, reply)| (label.to_owned(), reply)).into();
+    pub fn new<'a>(replies: impl IntoIterator<Item = (&'a str, Reply)>) -> Self {
+        let replies = replies.into_iter().map(|(label, reply)| (label.to_owned(), reply)).collect();
         let installed = json!({ "models": [
             { "name": "nomic-embed-text", "size": 9 }, { "name": "chat:8b", "size": 8 }, { "name": "coder:3b", "size": 3 },
         ] });
@@ -109,11 +121,16 @@ impl ScriptedModel {
         self.requests().into_iter().map(|request| request.label).collect()
     }
 
-    /// The prompt of the last request whose label starts so.
+    /// The last request whose label starts so.
+    #[track_caller]
+    pub fn last(&self, label: &str) -> ModelRequest {
+        let found = self.requests().into_iter().rfind(|request| request.label.starts_with(label));
+        found.unwrap_or_else(|| panic!("no {label} request among {:?}", self.labels()))
+    }
+
     #[track_caller]
     pub fn prompt(&self, label: &str) -> String {
-        let found = self.requests().into_iter().rfind(|request| request.label.starts_with(label));
-        found.unwrap_or_else(|| panic!("no {label} request among {:?}", self.labels())).prompt()
+        self.last(label).prompt()
     }
 
     pub fn most_in_flight(&self) -> usize {

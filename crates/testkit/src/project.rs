@@ -54,6 +54,14 @@ impl Project {
         project
     }
 
+    /// A copy of `examples/webhook`, packages and all, as a sandbox may hide the original.
+    pub fn webhook() -> Self {
+        let (project, source) = (Self::with(&[]), Self::shop_source().with_file_name("webhook"));
+        assert!(source.join("node_modules").is_dir(), "run `npm ci` in examples/webhook");
+        assert!(project.command("cp").arg("-RP").arg(source.join(".")).arg(".").status().unwrap().success());
+        project
+    }
+
     /// Gives the project the packages of [`crate::node_folder`].
     pub fn link_test_packages(&self) {
         symlink(crate::node_folder().join("node_modules"), self.path("node_modules")).unwrap();
@@ -139,6 +147,23 @@ impl Project {
         command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));
         command.env("npm_config_update_notifier", "false");
         command
+    }
+
+    /// What `git LINE` prints. A shell reads the line.
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        let output = self.command("sh").args(["-c", &format!("git {line}")]).output().unwrap();
+        assert!(output.status.success(), "git {line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+    }
+
+    /// Commits all but its packages, on `main` if it was no repository.
+    pub fn commit(&self) {
+        self.write(".gitignore", "node_modules\n");
+        self.git(
+            "init -q -b main && git config user.name Tester && git config user.email tester@example.com",
+        );
+        self.git("config commit.gpgsign false && git add -A && git commit -qm Start");
     }
 
     pub fn frontagent(&self, args: &[&str]) -> Cli {

@@ -41,6 +41,21 @@ impl Reply {
         Self::new(200, Body::Text { text: text.to_owned(), finish_reason: finish_reason.map(String::from) })
     }
 
+    /// Native tool calls, in OpenAI's format.
+    pub fn calls(calls: &[(&str, Value)]) -> Self {
+        Self::calls_ending(calls, "tool_calls")
+    }
+
+    pub fn calls_ending(calls: &[(&str, Value)], finish_reason: &str) -> Self {
+        let call = |(index, (name, arguments)): (usize, &(&str, Value))| {
+            let function = json!({ "name": name, "arguments": arguments.to_string() });
+            let call = json!({ "index": index, "id": format!("call_{index}"), "type": "function", "function": function });
+            json!({ "choices": [{ "delta": { "tool_calls": [call] } }] })
+        };
+        let end = json!({ "choices": [{ "delta": {}, "finish_reason": finish_reason }] });
+        Self::events(calls.iter().enumerate().map(call).chain([end]))
+    }
+
     /// Streams exactly these.
     pub fn events(events: impl IntoIterator<Item = Value>) -> Self {
         Self::new(200, Body::Events(events.into_iter().collect()))

@@ -20,8 +20,7 @@ pub(crate) fn run(task: Option<&str>) -> anyhow::Result<ExitCode> {
     let needs_model = browser::diagnose(&frontagent, "model")?["status"] == "missing";
     let ollama = needs_model.then(Ollama::start).transpose()?;
     if let Some(ollama) = &ollama {
-        run.args(["--provider", "ollama", "--model", ollama.ensure_model()?])
-            .env("OLLAMA_HOST", &ollama.host);
+        run.envs(ollama.variables()?);
     }
 
     let task = task.unwrap_or(TASK);

@@ -1,4 +1,4 @@
-//! A private Ollama for the demo, on a port of its own and with its models in the cache.
+//! A private Ollama for the demo and the eval, on a port of its own and with its models in the cache.
 
 use std::fs::File;
 use std::net::{TcpListener, TcpStream};
@@ -24,7 +24,7 @@ const WEAK_MODEL_FILES: [&str; 6] = [
 
 /// Ends when dropped.
 pub(crate) struct Ollama {
-    pub(crate) host: String,
+    host: String,
     program: PathBuf,
     server: Child,
 }
@@ -53,8 +53,14 @@ impl Ollama {
         bail!("Ollama didn't start. See {}", log.display())
     }
 
+    /// Those that make `frontagent` use it.
+    pub(crate) fn variables(&self) -> anyhow::Result<Vec<(&'static str, String)>> {
+        let model = ("FRONTAGENT_MODEL", self.ensure_model()?.to_owned());
+        Ok(vec![("FRONTAGENT_PROVIDER", "ollama".to_owned()), model, ("OLLAMA_HOST", self.host.clone())])
+    }
+
     /// The name of a model that it has, fetching one the first time.
-    pub(crate) fn ensure_model(&self) -> anyhow::Result<&'static str> {
+    fn ensure_model(&self) -> anyhow::Result<&'static str> {
         let installed = self.client().arg("list").read()?;
         if installed.contains(STRONG_MODEL) {
             return Ok(STRONG_MODEL);

@@ -1,10 +1,11 @@
-//! The project's chores: `cargo xtask demo`, `test`, `bench` and `docs`.
+//! The project's chores: `cargo xtask demo`, `test`, `eval`, `bench` and `docs`.
 #![expect(clippy::print_stdout, reason = "a chore talks to the person who ran it")]
 
 mod bench;
 mod browser;
 mod demo;
 mod docs;
+mod eval;
 mod local_model;
 mod shell;
 mod system;
@@ -29,6 +30,8 @@ enum Chore {
     Test,
     /// Rewrite the docs that are generated from the code
     Docs,
+    /// Measure how many tasks a model gets right, with and without the gate and healing
+    Eval(eval::EvalArgs),
     /// Measure a part against its peers
     #[command(subcommand)]
     Bench(Part),
@@ -79,6 +82,7 @@ fn main() -> ExitCode {
         }
         Chore::Bench(Part::Run) => bench::run().map(|()| ExitCode::SUCCESS),
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(|()| ExitCode::SUCCESS),
+        Chore::Eval(args) => eval::run(&args).map(|()| ExitCode::SUCCESS),
         Chore::Docs => docs::write().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

@@ -2,10 +2,12 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use etcetera::BaseStrategy;
+use frontagent_mcp_kit::platform::{Lineage, ProcessTree};
 
 pub(crate) fn repository() -> PathBuf {
     let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -47,6 +49,8 @@ pub(crate) trait Run {
     fn run(&mut self) -> anyhow::Result<()>;
     /// Its stdout, whatever its exit status.
     fn read(&mut self) -> anyhow::Result<String>;
+    /// Its exit status, or `None` if it had to be stopped.
+    fn status_within(&mut self, limit: Duration) -> anyhow::Result<Option<i32>>;
 }
 
 impl Run for Command {
@@ -63,6 +67,23 @@ impl Run for Command {
         let output =
             self.output().with_context(|| format!("can't start {}", self.get_program().display()))?;
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    fn status_within(&mut self, limit: Duration) -> anyhow::Result<Option<i32>> {
+        // It stays in our process group, so that Ctrl-C reaches it. The mark finds its descendants.
+        let (lineage, started) = (Lineage::unique(), Instant::now());
+        let child = self.envs([lineage.variable()]).stdin(Stdio::null()).spawn();
+        let mut child = child.with_context(|| format!("can't start {}", self.get_program().display()))?;
+        while started.elapsed() < limit {
+            if let Some(status) = child.try_wait()? {
+                return Ok(Some(status.code().unwrap_or(-1)));
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        ProcessTree::new(child.id(), lineage).terminate();
+        let _ = child.kill();
+        child.wait()?;
+        Ok(None)
     }
 }
 

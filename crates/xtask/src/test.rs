@@ -1,7 +1,7 @@
 //! Everything that CI runs.
 
 use crate::shell::{Run, build, command, npm_install, say};
-use crate::{browser, docs, system};
+use crate::{browser, docs, eval, system};
 
 pub(crate) fn run() -> anyhow::Result<()> {
     say("Checking the format");
@@ -9,6 +9,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
     docs::ensure_current()?;
 
     npm_install("examples/shop")?;
+    npm_install("examples/webhook")?;
     npm_install("crates/testkit/node")?;
     say("Linting and type-checking the web code");
     let tools = "examples/shop/node_modules/.bin";
@@ -23,5 +24,6 @@ pub(crate) fn run() -> anyhow::Result<()> {
     browser::ensure_installed(&build()?)?;
     system::ensure_installed()?;
     say("Running the tests");
-    command("cargo test --workspace --locked --no-fail-fast").run()
+    command("cargo test --workspace --locked --no-fail-fast").run()?;
+    eval::check_own_tasks()
 }

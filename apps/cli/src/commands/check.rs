@@ -40,7 +40,7 @@ fn rewrite(file: &FixedFile) -> CreateFile {
 }
 
 /// Such as `apps/web/`. A code host reads paths from its repository's root.
-fn place_in_repository(project: &Path) -> String {
+pub(super) fn place_in_repository(project: &Path) -> String {
     let root = project.canonicalize().unwrap_or_default();
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
     root.strip_prefix(repository).into_iter().flatten().map(|part| format!("{}/", part.display())).collect()

@@ -1,20 +1,25 @@
 //! One file a command.
 
+mod chat;
 mod check;
 mod doctor;
+mod driver;
 mod history;
 mod info;
 mod init;
 mod mcp;
 mod rag;
+mod review;
 mod run;
 mod skill;
 mod spec;
+mod trust;
 mod undo;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use chat::{ChatArgs, chat};
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
 use frontagent_core::{Host, LocalLauncher};
@@ -23,11 +28,13 @@ use frontagent_mcp_kit::file::CreateFile;
 pub(crate) use history::{runs, show};
 pub(crate) use info::info;
 pub(crate) use init::init;
-pub(crate) use mcp::{McpClient, mcp};
+pub(crate) use mcp::{McpClient, ServeArgs, mcp};
 pub(crate) use rag::{RagCommand, rag};
+pub(crate) use review::{ReviewArgs, review};
 pub(crate) use run::{ResumeArgs, RunArgs, resume, run};
 pub(crate) use skill::{SkillCommand, skill};
 pub(crate) use spec::{prompt, validate};
+pub(crate) use trust::trust;
 pub(crate) use undo::undo;
 
 use crate::approver::TerminalApprover;

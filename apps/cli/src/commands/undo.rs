@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use console::Style;
-use frontagent_core::UndoOptions;
+use frontagent_core::{UndoOptions, Undone};
 
 use crate::approver::TerminalApprover;
 use crate::args::UndoArgs;
@@ -15,7 +15,11 @@ pub(crate) async fn undo(project: &Path, args: UndoArgs) -> anyhow::Result<Exit>
     let mut host = super::host(project, TerminalApprover::default());
     let progress = Progress::default();
     host.on_event = Arc::new(move |event| progress.show(event));
-    let undone = frontagent_core::undo(host, options).await?;
+    tell(project, &frontagent_core::undo(host, options).await?);
+    Ok(Exit::Done)
+}
+
+pub(super) fn tell(project: &Path, undone: &Undone) {
     let green = Style::new().green();
     for file in &undone.restored_files {
         render::print(&render::labelled(
@@ -30,12 +34,11 @@ pub(crate) async fn undo(project: &Path, args: UndoArgs) -> anyhow::Result<Exit>
     {
         render::print(&render::labelled("Note", &Style::new().cyan(), "node_modules is as the run left it"));
     }
-    if let Some(branch) = undone.branch {
+    if let Some(branch) = &undone.branch {
         render::print(&render::labelled(
             "Note",
             &Style::new().cyan(),
             &format!("its commit on {branch} stays, so git shows the undoing as a change"),
         ));
     }
-    Ok(Exit::Done)
 }

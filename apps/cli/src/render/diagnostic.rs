@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use console::{Style, measure_text_width, style};
+use frontagent_core::internal::Finding;
 use frontagent_core::{Diagnostic, Severity};
 use frontagent_mcp_kit::text::head;
 use frontagent_sdd::Problem;
@@ -25,6 +26,16 @@ pub(crate) fn diagnostic(found: &Diagnostic) -> String {
     let Diagnostic { severity, line, column, .. } = *found;
     let excerpt = found.excerpt.as_ref().map(|excerpt| (excerpt.text.as_str(), excerpt.marked.clone()));
     let (tag, help) = (format!("[{}]", found.rule.name()), found.help.as_deref());
+    Pointer { severity, tag, message: &found.message, file: &found.file, line, column, excerpt, help }.text()
+}
+
+/// A model's, which is about a whole line.
+pub(super) fn finding(found: &Finding) -> String {
+    let Finding { severity, line, ref code, .. } = *found;
+    let start = code.len() - code.trim_start().len();
+    let (tag, help) =
+        (format!("[{}]", found.category), Some(found.fix.as_str()).filter(|fix| !fix.is_empty()));
+    let (column, excerpt) = (code[..start].chars().count() + 1, Some((code.as_str(), start..code.len())));
     Pointer { severity, tag, message: &found.message, file: &found.file, line, column, excerpt, help }.text()
 }
 

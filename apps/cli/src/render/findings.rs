@@ -31,24 +31,51 @@ fn with_help(found: &Diagnostic) -> String {
     found.help.iter().fold(found.message.clone(), |message, help| format!("{message}\n{help}"))
 }
 
-fn level(found: &Diagnostic, lowest: &'static str) -> &'static str {
-    match found.severity {
+fn level(severity: Severity, lowest: &'static str) -> &'static str {
+    match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         _ => lowest,
     }
 }
 
+pub(super) struct Annotation<'a> {
+    pub(super) severity: Severity,
+    pub(super) file: &'a str,
+    pub(super) line: usize,
+    pub(super) column: usize,
+    pub(super) title: &'a str,
+    pub(super) text: String,
+}
+
+impl<'a> From<&'a Diagnostic> for Annotation<'a> {
+    fn from(found: &'a Diagnostic) -> Self {
+        let Diagnostic { severity, line, column, .. } = *found;
+        Self { severity, file: &found.file, line, column, title: found.rule.name(), text: with_help(found) }
+    }
+}
+
 /// `place` is the project's folder in its repository.
-pub(crate) fn for_github(report: &CheckReport, place: &str) -> String {
+pub(super) fn annotations<'a>(
+    all: impl Iterator<Item = Annotation<'a>>,
+    place: &str,
+) -> impl Iterator<Item = String> {
     let data = |text: &str| super::plain(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let command = |found: &Diagnostic| {
-        let (file, Diagnostic { line, column, .. }) = (property(&format!("{place}{}", found.file)), found);
-        let (title, text) = (found.rule.name(), data(&with_help(found)));
-        format!("::{} file={file},line={line},col={column},title={title}::{text}", level(found, "notice"))
-    };
-    report.diagnostics.iter().map(command).chain([summary(report)]).collect::<Vec<_>>().join("\n")
+    all.map(move |Annotation { severity, file, line, column, title, text }| {
+        let file = data(&format!("{place}{file}")).replace(':', "%3A").replace(',', "%2C");
+        format!(
+            "::{} file={file},line={line},col={column},title={title}::{}",
+            level(severity, "notice"),
+            data(&text)
+        )
+    })
+}
+
+pub(crate) fn for_github(report: &CheckReport, place: &str) -> String {
+    annotations(report.diagnostics.iter().map(Annotation::from), place)
+        .chain([summary(report)])
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub(crate) fn sarif(report: &CheckReport, place: &str) -> Value {
@@ -57,7 +84,7 @@ pub(crate) fn sarif(report: &CheckReport, place: &str) -> Value {
         let uri = utf8_percent_encode(&format!("{place}{}", found.file), NOT_IN_A_PATH).to_string();
         json!({
             "ruleId": found.rule.name(),
-            "level": level(found, "note"),
+            "level": level(found.severity, "note"),
             "message": { "text": with_help(found) },
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri },

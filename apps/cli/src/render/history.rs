@@ -68,6 +68,7 @@ pub(crate) fn run_story(run: &RunHistory) -> String {
         .filter(|_| run.state == RunState::Finished(Status::Failed));
     let next = match run.state {
         RunState::Finished(Status::Succeeded) | RunState::Undone | RunState::Running => None,
+        _ if run.is_chat => None,
         _ => Some(format!("`frontagent resume {}` goes on", run.run_id)),
     };
     let ending = [Some(state_name(run.state).to_owned()), error, next]

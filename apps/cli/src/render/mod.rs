@@ -1,13 +1,16 @@
 //! Text for people. Results go to stdout and progress to stderr.
 
+pub(crate) mod chat;
 mod diagnostic;
 pub(crate) mod findings;
 mod history;
 pub(crate) mod html;
 pub(crate) mod knowledge;
+pub(crate) mod markdown;
 mod narration;
 mod progress;
 mod report;
+pub(crate) mod review;
 pub(crate) mod skills;
 
 use std::io::Write;
@@ -15,14 +18,20 @@ use std::io::Write;
 use console::{Style, style};
 pub(crate) use diagnostic::{diagnostic, problem};
 pub(crate) use history::{run_list, run_story, state_name};
-pub(crate) use progress::Progress;
+pub(crate) use progress::{Progress, status};
 pub(crate) use report::{report, verdict};
 
 const LABEL_WIDTH: usize = 12;
+/// Longer lines are hard to read.
+const WIDEST_PROSE: usize = 110;
 
 /// A closed pipe, as with `| head`, is no reason to stop a run.
 pub(crate) fn print(text: &str) {
     let _ = writeln!(std::io::stdout().lock(), "{text}");
+}
+
+pub(crate) fn print_event(event: &frontagent_core::Event) {
+    serde_json::to_string(event).iter().for_each(|line| print(line));
 }
 
 pub(crate) fn print_progress(text: &str) {
@@ -36,6 +45,17 @@ pub(crate) fn print_error(message: &str) {
 /// Text from a model, a file or a command, with nothing left in it that a terminal would obey.
 pub(crate) fn plain(text: &str) -> String {
     text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+fn width() -> usize {
+    console::Term::stdout()
+        .size_checked()
+        .map_or(WIDEST_PROSE, |(_, columns)| usize::from(columns).clamp(20, WIDEST_PROSE))
+}
+
+/// Prose that is to stand beside a label.
+fn wrapped(text: &str) -> String {
+    textwrap::fill(text, width() - LABEL_WIDTH - 1)
 }
 
 /// A right-aligned label and its text, as cargo prints them.

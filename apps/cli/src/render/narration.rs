@@ -1,10 +1,10 @@
 //! What each event says to a person.
 
 use console::Style;
-use frontagent_core::{ApprovalRequest, CheckOutcome, Event, Plan, Step};
-use frontagent_mcp_kit::text::count;
+use frontagent_core::{ApprovalRequest, Check, CheckOutcome, Event, Plan, Step};
+use frontagent_mcp_kit::text::{count, shorten};
 
-use super::labelled;
+use super::{labelled, wrapped};
 
 /// `look` says which stream the colours are for.
 pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
@@ -29,6 +29,33 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::Retrieved { passages, .. } if !passages.is_empty() => {
             good("Knowledge", &passages.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
         }
+        Event::ModelAbandoned { .. } => warn("Retrying", "that reply broke off"),
+        Event::Compacted { messages, .. } => {
+            note("Compacted", &format!("{} into notes, to make room", count(*messages, "message")))
+        }
+        Event::ToolCalled { tool, arguments, .. } => {
+            good("Calling", &shorten(&format!("{tool} {arguments}"), 200))
+        }
+        Event::TeamFormed { roles, .. } => good("Team", &roles.join(", then ")),
+        Event::RoleStarted { role, rounds: 1, .. } => good("Role", role),
+        Event::RoleStarted { role, round, rounds, .. } => {
+            good("Role", &format!("{role}, round {round} of {rounds}"))
+        }
+        Event::RoleFinished { text, tests, acceptance, .. } => {
+            let mut steps = Plan::default();
+            steps.acceptance = acceptance.clone();
+            let parts = [
+                ("Hands on", wrapped(text)),
+                ("Locked", tests.join("\n")),
+                ("Acceptance", steps.acceptance_in_words().join("\n")),
+            ];
+            return parts
+                .iter()
+                .filter(|(_, text)| !text.is_empty())
+                .map(|(label, text)| good(label, text))
+                .collect();
+        }
+        Event::FileProposed { path, diff, .. } => super::diff(path, diff),
         Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
         Event::PlanReady { plan, .. } => {
             let acceptance = Some(plan.acceptance_in_words().join("\n")).filter(|steps| !steps.is_empty());
@@ -57,14 +84,27 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::CommandStarted { command, step_id: Some(_), .. } => match command.split_once(' ') {
             Some(("move_file", path)) => good("Moving", path),
             Some(("delete_file", path)) => good("Deleting", path),
+            _ if command.starts_with("mcp__") => return Vec::new(),
             _ => good("Running", command),
         },
+        Event::StepFinished { step_id, error: Some(error), .. } if step_id.starts_with("call:") => {
+            if [" as the gate refused it", " was declined", " needs approval: "]
+                .iter()
+                .any(|shown| error.contains(shown))
+            {
+                return Vec::new();
+            }
+            warn("Failed", &shorten(error, 800))
+        }
         Event::StepFinished { step_id, error: Some(error), .. } => {
             // The gate's objections have just been shown.
             let why = if error.contains("as the gate refused it") { "" } else { error };
             bad("Failed", format!("step `{step_id}`\n{why}").trim_end())
         }
         Event::CheckFinished { result, baseline, .. } => match (result.outcome, baseline) {
+            (CheckOutcome::Failed, true) if result.check == Check::TeamTests => {
+                note("Failing", "the team's tests, before any code is written")
+            }
             (CheckOutcome::Failed, true) => {
                 let cause = result.detail.lines().next().unwrap_or_default();
                 note(
@@ -107,6 +147,9 @@ pub(super) fn step_in_words(step: &Step) -> (String, String) {
     let verb = match step.action.as_str() {
         "git_commit" | "git_push" | "open_pull_request" if !about.is_empty() => {
             return (about, String::new());
+        }
+        tool if tool.starts_with("mcp__") => {
+            return (format!("call {tool} {}", serde_json::Value::Object(step.params.clone())), about);
         }
         "create_file" => "create",
         "apply_patch" => "change",

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use console::Style;
 use frontagent_core::{Check, Event};
+use frontagent_mcp_kit::text::tail;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{labelled, narration, plain};
@@ -19,6 +20,8 @@ struct Screen {
     under_way: Vec<Activity>,
     /// Lines kept back while a question waits for its answer.
     held: Option<Vec<String>>,
+    /// The unfinished line of an answer, which takes the live line's place.
+    unfinished: String,
 }
 
 struct Activity {
@@ -32,6 +35,9 @@ struct Activity {
 const CHECK: &str = "\0check";
 const INSTALL: &str = "\0install";
 const KNOWLEDGE: &str = "\0knowledge";
+/// More could not be redrawn on a small screen.
+const LIVE_ANSWER_LINES: usize = 12;
+const LIVE_ANSWER_BYTES: usize = 4_000;
 
 impl Progress {
     pub(crate) fn show(&self, event: &Event) {
@@ -55,6 +61,18 @@ impl Progress {
         let mut screen = self.screen();
         screen.set(Some(KNOWLEDGE.to_owned()), work);
         screen.redraw();
+    }
+
+    /// Whole lines go to stdout.
+    pub(super) fn print_answer(&self, lines: &[String], unfinished: String) {
+        let mut screen = self.screen();
+        screen.unfinished = unfinished;
+        screen.redraw();
+        let print = || lines.iter().for_each(|line| super::print(line));
+        match &screen.spinner {
+            Some(spinner) if !lines.is_empty() => spinner.suspend(print),
+            _ => print(),
+        }
     }
 
     pub(crate) fn warn(&self, message: &str) {
@@ -85,45 +103,70 @@ impl Progress {
     }
 }
 
+/// What an event says of the work, in one line.
+pub(crate) fn status(event: &Event) -> Option<String> {
+    let told = || {
+        let lines = narration::lines(event, &Style::new());
+        Some(lines.first()?.lines().next()?.trim().to_owned())
+    };
+    activity(event).and_then(|(_, text)| text).or_else(told)
+}
+
+/// The key of the activity that the event is about, and its text unless it has ended.
+fn activity(event: &Event) -> Option<(Option<String>, Option<String>)> {
+    Some(match event {
+        Event::ModelRequested { step_id, purpose, .. } if purpose == "team" => {
+            (step_id.clone(), step_id.as_ref().map(|role| format!("the {role} is at work")))
+        }
+        Event::ModelRequested { step_id: None, purpose, .. } if purpose != "judge" => {
+            let work = match purpose.as_str() {
+                "answer" => "answering",
+                "rewrite" => "choosing words to search for",
+                "chat" => "thinking",
+                "compact" => "making notes of the conversation",
+                "review" => "reviewing",
+                _ => "planning",
+            };
+            (None, Some(work.to_owned()))
+        }
+        Event::ModelReplied { step_id, purpose, .. } if step_id.is_none() || purpose == "team" => {
+            (step_id.clone(), None)
+        }
+        Event::StepStarted { step_id, action, target, .. } => {
+            let verb = match action.as_str() {
+                "create_file" | "apply_patch" => "writing",
+                "read_file" => "reading",
+                "search_code" | "rag_query" => "searching for",
+                _ => "running",
+            };
+            (
+                Some(step_id.clone()),
+                Some(format!("{verb} {}", if target.is_empty() { action } else { target })),
+            )
+        }
+        Event::StepFinished { step_id, .. } => (Some(step_id.clone()), None),
+        Event::CheckStarted { check, baseline, .. } => {
+            (Some(CHECK.to_owned()), Some(checking(*check, *baseline)))
+        }
+        Event::CommandFinished { step_id: None, .. } => (Some(INSTALL.to_owned()), None),
+        Event::CheckFinished { .. } => (Some(CHECK.to_owned()), None),
+        _ => return None,
+    })
+}
+
 impl Screen {
     fn track(&mut self, event: &Event) {
-        let (key, text) = match event {
-            Event::ModelRequested { step_id: None, purpose, .. } if purpose != "judge" => {
-                let work = match purpose.as_str() {
-                    "answer" => "answering",
-                    "rewrite" => "choosing words to search for",
-                    _ => "planning",
-                };
-                (None, Some(work.to_owned()))
-            }
-            Event::ModelReplied { step_id: None, .. } => (None, None),
-            Event::StepStarted { step_id, action, target, .. } => {
-                let verb =
-                    if action == "create_file" || action == "apply_patch" { "writing" } else { "running" };
-                (
-                    Some(step_id.clone()),
-                    Some(format!("{verb} {}", if target.is_empty() { action } else { target })),
-                )
-            }
-            Event::StepFinished { step_id, .. } => (Some(step_id.clone()), None),
-            Event::CheckStarted { check, baseline, .. } => {
-                (Some(CHECK.to_owned()), Some(checking(*check, *baseline)))
-            }
+        match event {
             Event::CommandStarted { step_id: None, command, .. } if self.under_way.is_empty() => {
-                (Some(INSTALL.to_owned()), Some(format!("running {command}")))
+                self.set(Some(INSTALL.to_owned()), Some(format!("running {command}")))
             }
-            Event::CommandFinished { step_id: None, .. } => (Some(INSTALL.to_owned()), None),
-            Event::CheckFinished { .. } => (Some(CHECK.to_owned()), None),
-            Event::ModelProgress { step_id, bytes, .. } => {
-                return self
-                    .under_way
-                    .iter_mut()
-                    .filter(|activity| activity.key == *step_id)
-                    .for_each(|activity| activity.bytes = *bytes);
-            }
-            _ => return,
-        };
-        self.set(key, text);
+            Event::ModelProgress { step_id, bytes, .. } => self
+                .under_way
+                .iter_mut()
+                .filter(|activity| activity.key == *step_id)
+                .for_each(|activity| activity.bytes = *bytes),
+            _ => activity(event).into_iter().for_each(|(key, text)| self.set(key, text)),
+        }
     }
 
     fn set(&mut self, key: Option<String>, text: Option<String>) {
@@ -152,7 +195,14 @@ impl Screen {
             if *bytes == 0 { text.clone() } else { format!("{text} ({bytes} bytes)") }
         };
         let message = self.under_way.iter().map(described).collect::<Vec<_>>().join(", ");
-        self.spinner.get_or_insert_with(spinner).set_message(message);
+        let spinner = self.spinner.get_or_insert_with(spinner);
+        if self.unfinished.trim().is_empty() {
+            spinner.set_style(spinning());
+            return spinner.set_message(message);
+        }
+        let lines = textwrap::wrap(tail(&self.unfinished, LIVE_ANSWER_BYTES), super::width() - 1);
+        spinner.set_style(ProgressStyle::with_template("{msg}").expect("valid"));
+        spinner.set_message(lines[lines.len().saturating_sub(LIVE_ANSWER_LINES)..].join("\n"));
     }
 }
 
@@ -160,9 +210,12 @@ fn checking(check: Check, is_baseline: bool) -> String {
     format!("{}{}", check.name(), if is_baseline { " before the change" } else { "" })
 }
 
+fn spinning() -> ProgressStyle {
+    ProgressStyle::with_template("{elapsed:>10.dim} {spinner:.cyan} {wide_msg}").expect("valid")
+}
+
 pub(super) fn spinner() -> ProgressBar {
-    let look = ProgressStyle::with_template("{elapsed:>10.dim} {spinner:.cyan} {wide_msg}").expect("valid");
-    let spinner = ProgressBar::new_spinner().with_style(look);
+    let spinner = ProgressBar::new_spinner().with_style(spinning());
     spinner.enable_steady_tick(Duration::from_millis(120));
     spinner
 }

@@ -27,9 +27,7 @@ pub(crate) fn report(report: &RunReport) -> String {
     lines.extend((!listed.is_empty()).then(String::new));
     // Of a run that never got to change anything, the checks are beside the point.
     if !report.changed_files.is_empty() || report.error.is_none() {
-        lines.extend(
-            report.checks.chunk_by(|a, b| (a.outcome, &a.detail) == (b.outcome, &b.detail)).map(checks),
-        );
+        lines.extend(checks(&report.checks));
     }
     lines.extend(
         report.screenshot.iter().map(|path| labelled("Screenshot", &green, &path.display().to_string())),
@@ -98,7 +96,11 @@ pub(super) fn sizes(file: &FileDiff) -> String {
 }
 
 /// Checks that came to the same thing share a line.
-fn checks(alike: &[CheckResult]) -> String {
+pub(super) fn checks(all: &[CheckResult]) -> impl Iterator<Item = String> {
+    all.chunk_by(|a, b| (a.outcome, &a.detail) == (b.outcome, &b.detail)).map(alike_checks)
+}
+
+fn alike_checks(alike: &[CheckResult]) -> String {
     let look = match alike[0].outcome {
         CheckOutcome::Passed => Style::new().green(),
         CheckOutcome::Failed => Style::new().red(),

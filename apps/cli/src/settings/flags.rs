@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelArgs {
     /// openai, anthropic, gemini, deepseek, dashscope (qwen), openrouter or ollama
@@ -13,7 +13,7 @@ pub(crate) struct ModelArgs {
     /// The model's name at that provider
     #[arg(long, value_name = "NAME")]
     pub(super) model: Option<String>,
-    /// Another model for plan, code, repair, heal, judge, answer, improve, rewrite, chat or review
+    /// Another model for plan, code, repair, heal, judge, answer, improve, rewrite, chat, compact, team or review
     #[arg(long, value_name = "PURPOSE=NAME")]
     pub(super) model_for: Vec<String>,
     /// Any OpenAI-compatible endpoint, or with --provider anthropic any that follows Anthropic
@@ -46,4 +46,10 @@ pub(crate) struct ModelArgs {
     /// Read settings from this file too. A project's .env is never read otherwise
     #[arg(long, value_name = "FILE")]
     pub(super) env_file: Option<PathBuf>,
+}
+
+impl ModelArgs {
+    pub(crate) fn with_model(&self, name: &str) -> Self {
+        Self { model: Some(name.to_owned()), model_for: Vec::new(), ..self.clone() }
+    }
 }

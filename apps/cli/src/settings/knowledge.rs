@@ -26,7 +26,7 @@ pub(super) const SECRET_VARIABLES: [&str; 3] = [
 ];
 const HUGGING_FACE: &str = "https://huggingface.co";
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Knowledge")]
 pub(crate) struct KnowledgeArgs {
     /// A git repository to search beside knowledge/

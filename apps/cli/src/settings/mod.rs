@@ -6,11 +6,14 @@ mod flags;
 mod knowledge;
 mod purposes;
 mod sources;
+mod tools;
+mod trust;
 mod tuning;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+use frontagent_core::internal::Team;
 use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
 use frontagent_llm::ollama::Ollama;
 use frontagent_llm::provider::PRESETS;
@@ -19,7 +22,9 @@ use frontagent_llm::without_secrets;
 pub(crate) use self::collector::Collector;
 pub(crate) use self::flags::ModelArgs;
 pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
-use self::sources::{ConfigFile, Variables, config_path};
+pub(crate) use self::sources::read_if_there;
+use self::sources::{ConfigFile, Variables, beside_config, config_path};
+pub(crate) use self::trust::ProjectConfig;
 
 /// Both name the one engine.
 pub(crate) const ENGINES: [&str; 2] = ["native", "langgraph"];
@@ -94,6 +99,25 @@ pub(crate) fn knowledge(
     knowledge::resolve(project, args, &Sources::load(project, flags)?.variables, chat)
 }
 
+/// No server is given the variables in `withheld`, unless its entry names them.
+pub(crate) fn tools(project: &Path, flags: &ModelArgs, withheld: &[String]) -> anyhow::Result<tools::Tools> {
+    tools::resolve(project, &Sources::load(project, flags)?, withheld)
+}
+
+/// From the project's `team.yaml`, or else the user's, or else the built-in one.
+pub(crate) fn team(project: &Path) -> anyhow::Result<Team> {
+    let names = ["team.yaml", "team.yml"];
+    for file in
+        names.map(|name| project.join(name)).into_iter().chain(names.into_iter().filter_map(beside_config))
+    {
+        if let Some(text) = read_if_there(&file)? {
+            return Team::new(Some(&text))
+                .with_context(|| file.strip_prefix(".").unwrap_or(&file).display().to_string());
+        }
+    }
+    Ok(Team::new(None)?)
+}
+
 async fn fit_to_ollama(model: &mut ModelSettings, wanted: Option<usize>) -> anyhow::Result<()> {
     let Some(ollama) = Ollama::at(&model.base_url, model.api_key.clone()) else { return Ok(()) };
     if let Some(real) = ollama.measure(model).await {
@@ -152,5 +176,5 @@ pub(crate) fn skill_folders() -> Vec<PathBuf> {
     let shared = etcetera::home_dir()
         .into_iter()
         .flat_map(|home| [".agents/skills", ".claude/skills"].map(|folder| home.join(folder)));
-    shared.chain(config_path().map(|file| file.with_file_name("skills"))).collect()
+    shared.chain(beside_config("skills")).collect()
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::io::ErrorKind;
 use std::ops::{Bound, RangeBounds};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use frontagent_llm::provider::PRESETS;
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use url::Url;
 
@@ -155,6 +155,8 @@ pub(super) struct ConfigFile {
     pub(super) llm_timeout_ms: Option<u64>,
     #[serde(alias = "llmTimeoutRetries", alias = "llm-timeout-retries")]
     pub(super) llm_timeout_retries: Option<u32>,
+    #[serde(default)]
+    pub(super) allow: Vec<String>,
 }
 
 /// `on` or `off`, or the same as a boolean.
@@ -186,17 +188,28 @@ pub(super) fn config_path() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("frontagent/config.toml"))
 }
 
+pub(super) fn beside_config(name: &str) -> Option<PathBuf> {
+    Some(config_path()?.with_file_name(name))
+}
+
+pub(crate) fn read_if_there(path: &Path) -> anyhow::Result<Option<String>> {
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).with_context(|| format!("can't read {}", path.display())),
+    }
+}
+
+pub(super) fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> anyhow::Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+        anyhow!("{}:{line}: {}", path.display(), error.message())
+    })
+}
+
 impl ConfigFile {
     pub(super) fn load() -> anyhow::Result<Self> {
         let Some(path) = config_path() else { return Ok(Self::default()) };
-        let text = match std::fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
-            read => read.with_context(|| format!("can't read {}", path.display()))?,
-        };
-        toml::from_str(&text).map_err(|error| {
-            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-            anyhow!("{}:{line}: {}", path.display(), error.message())
-        })
+        parse_toml(&path, &read_if_there(&path)?.unwrap_or_default())
     }
 
     /// The provider, base URL, model and key.

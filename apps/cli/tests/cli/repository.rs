@@ -18,26 +18,13 @@ esac"#;
 
 const LONG: &str = "top\n1\n2\n3\n4\n5\n6\n7\n8\nbottom\n";
 
-fn git(project: &Project, line: &str) -> String {
-    let output = project.command("sh").args(["-c", &format!("git {line}")]).output().unwrap();
-    assert!(output.status.success(), "git {line}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
-}
-
 fn cloned() -> Project {
     let project = library();
-    project.write(".gitignore", "node_modules\n");
     project.write("long.txt", LONG);
     project.write_program("../bin/gh", GH);
-    git(
-        &project,
-        "init -q -b main && git config user.name Tester && git config user.email tester@example.com",
-    );
-    git(
-        &project,
-        "config commit.gpgsign false && git add -A && git commit -qm Start && git init -q --bare ../remote.git",
-    );
-    git(&project, "remote add origin ../remote.git && git push -qu origin main");
+    project.commit();
+    project.git("init -q --bare ../remote.git");
+    project.git("remote add origin ../remote.git && git push -qu origin main");
     project
 }
 
@@ -55,11 +42,11 @@ fn a_passing_run_is_pushed_on_a_branch_with_its_pull_request_and_a_second_run_up
     assert_has(branch, "frontagent/add-touch-x-tax-team-");
     assert_eq!(report["pullRequest"], "https://example.com/pull/7");
     assert_eq!(
-        git(&project, &format!("-C ../remote.git show --name-only --format=%s {branch}")),
+        project.git(&format!("-C ../remote.git show --name-only --format=%s {branch}")),
         format!("{summary}\n\nsrc/tax [1].ts")
     );
     assert_eq!(
-        (git(&project, "status --short"), project.read("../pr.title")),
+        (project.git("status --short"), project.read("../pr.title")),
         (String::new(), summary.to_owned())
     );
     assert_has(project.read("../gh.log"), "--base main");
@@ -73,8 +60,8 @@ fn a_passing_run_is_pushed_on_a_branch_with_its_pull_request_and_a_second_run_up
     with_gh(&project, project.frontagent(&["run", "Add vat and update the PR", "-y"]).model(&model)).exits(0);
     assert_has(project.read("../pr.body"), "My own words\n\n## Add vat");
     assert_eq!(project.read("../gh.log").matches("pr create").count(), 1);
-    assert_eq!(git(&project, &format!("-C ../remote.git rev-list --count main..{branch}")), "2");
-    assert_eq!(git(&project, "rev-list --count main"), "1");
+    assert_eq!(project.git(&format!("-C ../remote.git rev-list --count main..{branch}")), "2");
+    assert_eq!(project.git("rev-list --count main"), "1");
 }
 
 fn plan_of(summary: &str, steps: &[serde_json::Value]) -> Reply {
@@ -86,24 +73,24 @@ fn the_users_staged_and_uncommitted_work_is_not_committed_stashed_or_undone() {
     let project = cloned();
     project.write("staged.txt", "mine");
     project.write("long.txt", LONG.replace("top", "my top"));
-    git(&project, "add staged.txt long.txt");
+    project.git("add staged.txt long.txt");
     project.write("src/main.ts", format!("// Mine\n{MAIN}"));
     project.write("untracked.txt", "mine");
-    let status = git(&project, "status --short");
+    let status = project.git("status --short");
 
     let ours = LONG.replace("top", "my top").replace("bottom", "our bottom");
     run_steps(&project, &[write("long.txt", &ours), command("printf '\\0\\377' > logo.png")])
         .args(&["--commit"])
         .exits(0);
-    assert_eq!(git(&project, "show --name-only --format="), "logo.png\nlong.txt");
-    assert_eq!(git(&project, "show HEAD:long.txt") + "\n", LONG.replace("bottom", "our bottom"));
-    assert_eq!((git(&project, "status --short"), git(&project, "stash list")), (status, String::new()));
-    assert_eq!(git(&project, "-C ../remote.git branch --format='%(refname:short)'"), "main");
+    assert_eq!(project.git("show --name-only --format="), "logo.png\nlong.txt");
+    assert_eq!(project.git("show HEAD:long.txt") + "\n", LONG.replace("bottom", "our bottom"));
+    assert_eq!((project.git("status --short"), project.git("stash list")), (status, String::new()));
+    assert_eq!(project.git("-C ../remote.git branch --format='%(refname:short)'"), "main");
 
     let tangled =
         run_steps(&project, &[write("untracked.txt", "mine and ours")]).args(&["--commit"]).exits(1);
     assert_has(tangled.stderr, "can't be told apart from your uncommitted work");
-    assert_eq!(git(&project, "rev-list --count HEAD"), "2");
+    assert_eq!(project.git("rev-list --count HEAD"), "2");
 }
 
 #[test]
@@ -112,7 +99,7 @@ fn nothing_is_committed_before_every_check_has_passed() {
         let project = cloned();
         project.write("package.json", json!({ "scripts": { "build": build } }).to_string());
         with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]).exits(status);
-        assert_eq!(git(&project, "log --all --format=%s%d"), "Start (HEAD -> main, origin/main)");
+        assert_eq!(project.git("log --all --format=%s%d"), "Start (HEAD -> main, origin/main)");
     }
 }
 
@@ -124,17 +111,17 @@ fn no_hook_is_skipped_and_no_push_is_forced() {
         with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]).exits(1).stderr,
         "lint says no",
     );
-    assert_eq!(git(&project, "rev-list --count --all"), "1");
+    assert_eq!(project.git("rev-list --count --all"), "1");
 
     project.write("../allowed", "");
-    let branch = git(&project, "branch --show-current");
-    let theirs = git(&project, "commit-tree -p HEAD -m Theirs 'HEAD^{tree}'");
-    git(&project, &format!("push -q origin {theirs}:refs/heads/{branch}"));
+    let branch = project.git("branch --show-current");
+    let theirs = project.git("commit-tree -p HEAD -m Theirs 'HEAD^{tree}'");
+    project.git(&format!("push -q origin {theirs}:refs/heads/{branch}"));
     for _ in 0..2 {
         assert_has(with_gh(&project, project.frontagent(&["resume", "-y"])).exits(1).stderr, "rejected");
     }
-    assert_eq!(git(&project, &format!("-C ../remote.git rev-parse {branch}")), theirs);
-    assert_eq!(git(&project, "rev-list --count HEAD"), "2");
+    assert_eq!(project.git(&format!("-C ../remote.git rev-parse {branch}")), theirs);
+    assert_eq!(project.git("rev-list --count HEAD"), "2");
 }
 
 #[test]
@@ -146,9 +133,9 @@ fn an_edit_by_the_user_is_theirs_to_commit_and_nothing_unchecked_is_pushed() {
         project.write("a.txt", "fixed");
         let resume = || with_gh(&project, project.frontagent(&["resume", "-y"]));
         assert_has(resume().exits(1).stderr, "a.txt changed after the run's last write");
-        git(&project, "add a.txt && git commit -qm Mine");
+        project.git("add a.txt && git commit -qm Mine");
         resume().exits(0);
-        assert_eq!(git(&project, "show '@{upstream}:a.txt'"), "fixed", "{hook}");
+        assert_eq!(project.git("show '@{upstream}:a.txt'"), "fixed", "{hook}");
     }
 }
 
@@ -161,7 +148,7 @@ fn a_hook_that_reformats_a_locked_index_and_a_secret_are_each_dealt_with() {
     assert_has(run_steps(&project, &steps).args(&["--commit"]).exits(1).stderr, "index is locked");
     std::fs::remove_file(project.path(".git/index.lock")).unwrap();
     assert_has(project.frontagent(&["resume", "-y"]).exits(0).stderr, "hold secrets: .env");
-    assert_eq!([git(&project, "status --short"), git(&project, "show HEAD:a.txt")], ["?? .env", "a\ntidy"]);
+    assert_eq!([project.git("status --short"), project.git("show HEAD:a.txt")], ["?? .env", "a\ntidy"]);
     project.frontagent(&["undo"]).exits(0);
     assert!(!project.has("a.txt"));
 }
@@ -175,7 +162,7 @@ fn a_run_killed_just_after_its_commit_does_not_commit_again() {
     running.kill();
     with_gh(&project, project.frontagent(&["resume", "-y"])).exits(0);
     assert_eq!(
-        (git(&project, "rev-list --count '@{upstream}'"), git(&project, "status --short")),
+        (project.git("rev-list --count '@{upstream}'"), project.git("status --short")),
         ("2".to_owned(), String::new())
     );
 }
@@ -185,7 +172,7 @@ fn what_the_phase_lacks_is_said_before_any_work() {
     let project = library();
     assert_has(run_steps(&project, &[write("a.txt", "a")]).args(&["--commit"]).exits(2).stderr, "git init");
     let project = cloned();
-    git(&project, "remote remove origin");
+    project.git("remote remove origin");
     assert_has(run_steps(&project, &[write("a.txt", "a")]).args(&["--pr"]).exits(2).stderr, "git remote add");
     assert!(!project.has("a.txt"));
 }
@@ -205,6 +192,6 @@ fn a_model_cannot_publish_what_the_task_did_not_ask_to() {
         ]);
         project.frontagent(&["run", task, "-y"]).model(&model).exits(0);
         assert_has(model.prompt("plan"), "commits and pull requests are made for you");
-        assert_eq!(git(&project, "rev-list --count HEAD"), commits);
+        assert_eq!(project.git("rev-list --count HEAD"), commits);
     }
 }

@@ -4,19 +4,19 @@ mod weakening;
 
 use std::sync::LazyLock;
 
-use frontagent_guard::{Manifest, Outline};
+use frontagent_guard::{Manifest, Outline, Review};
 use frontagent_mcp_kit::edit::saved_like;
 use frontagent_mcp_kit::file::{CreateFile, content_hash};
 use frontagent_mcp_kit::text::unified_diff;
 use regex::Regex;
 pub(crate) use weakening::{Rewrite, is_test_file};
 
-use crate::generate::FileJob;
+use crate::generate::{Author, FileJob};
 use crate::journal::Note;
 use crate::model::Model;
 use crate::plan::is_from_registry;
 use crate::session::{DiskTurn, Session};
-use crate::{Diagnostic, Error, Event};
+use crate::{Diagnostic, Error, Event, Rule};
 
 pub(crate) struct Cleared {
     content: String,
@@ -57,7 +57,13 @@ impl Session {
         let path = job.file.path.as_str();
         let text =
             proposal.base.map_or_else(|| proposal.text.to_owned(), |base| saved_like(base, proposal.text));
-        let review = self.guard().review(path, &text, &job.file.exports);
+        if self.options.is_ungated {
+            return Ok(Cleared { content: text, fixed: Vec::new() });
+        }
+        let review = match job.author {
+            Author::TestWriter => self.review_test(path, &text),
+            _ => self.guard().review(path, &text, &job.file.exports),
+        };
         let mut reasons = unused_promises(job, &review.outline);
         if self.model.as_ref().is_some_and(Model::is_compact) && !proposal.is_the_users {
             reasons.extend(unsaid(&self.task.text, &job.file.description, &review.content));
@@ -93,6 +99,20 @@ impl Session {
         Ok(Cleared { content: review.content, fixed: review.fixed })
     }
 
+    /// A test that comes before its code may import the project's files as they are yet to be.
+    fn review_test(&self, path: &str, text: &str) -> Review {
+        let mut guard = self.guard();
+        let mut review = guard.preview(path, text);
+        review.errors.retain(|found| match found.rule {
+            Rule::UnresolvedImport => !found.message.starts_with("there is no file"),
+            Rule::MissingExport => {
+                !found.message.split(" has no ").next().is_some_and(|owner| guard.files().contains(owner))
+            }
+            _ => true,
+        });
+        review
+    }
+
     /// A `package.json` may name no package that the registry lacks, as the next install would ask for it.
     pub(crate) async fn invented_in(
         &self,
@@ -101,7 +121,7 @@ impl Session {
         text: &str,
     ) -> Result<Vec<String>, Error> {
         let declared = |text: &str| Manifest::parse(text).unwrap_or_default().dependencies;
-        if path != "package.json" {
+        if path != "package.json" || self.options.is_ungated {
             return Ok(Vec::new());
         }
         let old = declared(base.unwrap_or_default());
@@ -132,6 +152,15 @@ impl Session {
         let real = self.project.path(path).map_err(Error::Failed)?;
         if !self.options.dry_run && self.project.protection(real.as_str()).is_none() {
             let diff = || unified_diff(base.unwrap_or_default(), &cleared.content, 3);
+            if self.options.is_chat && self.project.approval_rule(real.as_str()).is_none() {
+                let diff = self.secrets().hide(&diff());
+                self.ledger.tell(&Event::FileProposed { path: path.to_owned(), diff: diff.clone() });
+                self.approve_edit(
+                    format!("{} {path}", if base.is_some() { "Change" } else { "Create" }),
+                    diff,
+                )
+                .await?;
+            }
             self.approve_change(real.as_str(), diff).await?;
         }
         self.put(&job.file.step_id, path, base, cleared).await

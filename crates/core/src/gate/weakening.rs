@@ -62,7 +62,7 @@ fn is_tool_config(path: &str) -> bool {
 impl Session {
     /// The run's aim is then to get a check to pass, which is when these shortcuts tempt.
     pub(crate) fn must_keep_checks(&self) -> bool {
-        self.task.kind == TaskType::Debug || self.progress().open_attempt().is_some()
+        self.task.kind == TaskType::Debug || self.progress().is_mending()
     }
 
     /// Counted over all the files, so that moving a test is no loss.
@@ -104,7 +104,7 @@ impl Session {
         }
         let progress = self.progress();
         // A broken build may well be its config's fault.
-        if progress.open_attempt().is_none()
+        if !progress.is_mending()
             && ![Check::Tests, Check::Types].iter().any(|check| self.task.is_to_fix(*check))
         {
             return None;

@@ -13,7 +13,19 @@ use crate::plan::{FileWork, LintedPlan, Source};
 use crate::session::Session;
 use crate::{Error, Event, Rule};
 
+/// Who answers for a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Author {
+    /// A refusal goes back to the model here.
+    Plan,
+    /// A refusal is the result of its call.
+    Agent,
+    /// An agent that writes tests before their code.
+    TestWriter,
+}
+
 pub(crate) struct FileJob<'a> {
+    pub(crate) author: Author,
     pub(crate) file: &'a FileWork,
     pub(crate) plan: &'a LintedPlan,
     /// What this step is to heal.
@@ -104,7 +116,10 @@ impl Session {
                 && refusal.reasons.is_empty()
                 && refusal.diagnostics.iter().all(|found| found.rule == Rule::UndeclaredPackage);
             last = Some(Refused { text, refusal, repeated });
-            if self.model.is_none() || wants_package && self.project.protection("package.json").is_none() {
+            if self.model.is_none()
+                || job.author != Author::Plan
+                || wants_package && self.project.protection("package.json").is_none()
+            {
                 break;
             }
         }

@@ -15,6 +15,8 @@ pub struct RunHistory {
     /// The last one, unless the run has gone on since.
     pub report: Option<RunReport>,
     pub events: Vec<Event>,
+    /// It was one turn of a chat, and can't be resumed.
+    pub is_chat: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,10 +41,11 @@ pub fn history(host: &Host, run_id: Option<&str>) -> Result<RunHistory, Error> {
         wanted => find_run(&*host.journal, wanted)?,
     };
     let (mut started, mut task, mut report, mut events) = (String::new(), String::new(), None, Vec::new());
+    let mut is_chat = false;
     for entry in entries(&*host.journal, &run_id)? {
         match entry {
             Entry::Note(Note::Journal { started: time, options, .. }) => {
-                (started, task) = (time, options.task)
+                (started, is_chat, task) = (time, options.is_chat, options.task)
             }
             Entry::Note(_) => {}
             Entry::Event(event) => {
@@ -61,7 +64,7 @@ pub fn history(host: &Host, run_id: Option<&str>) -> Result<RunHistory, Error> {
         None if is_alive(&host.project, &run_id) => RunState::Running,
         None => RunState::Interrupted,
     };
-    Ok(RunHistory { run_id, started, task, state, report, events })
+    Ok(RunHistory { run_id, started, task, state, report, events, is_chat })
 }
 
 fn is_plain(id: &str) -> bool {

@@ -88,7 +88,9 @@ pub(crate) struct Ledger {
     listener: Arc<dyn Fn(&Event) + Send + Sync>,
     progress: Mutex<Progress>,
     facts: Mutex<Facts>,
-    pub(crate) grants: tokio::sync::Mutex<Grants>,
+    /// Lines that wait for [`Self::keep`].
+    held: Mutex<Option<Vec<String>>>,
+    pub(crate) grants: Arc<tokio::sync::Mutex<Grants>>,
 }
 
 impl Ledger {
@@ -101,8 +103,19 @@ impl Ledger {
             listener: host.on_event.clone(),
             progress: Mutex::default(),
             facts: Mutex::default(),
+            held: Mutex::default(),
             grants: Default::default(),
         }
+    }
+
+    /// For a turn of a chat, which is stored only if it comes to change something.
+    pub(crate) fn held_back(host: &Host, grants: Arc<tokio::sync::Mutex<Grants>>) -> Self {
+        Self { held: Some(Vec::new()).into(), grants, ..Self::new(host, true) }
+    }
+
+    pub(crate) fn keep(&self) -> Result<(), Error> {
+        let held = locked(&self.held).take();
+        held.into_iter().flatten().try_for_each(|line| self.store_line(&line))
     }
 
     pub(crate) fn reopen(host: &Host, run_id: &str) -> Result<Self, Error> {
@@ -158,12 +171,24 @@ impl Ledger {
     }
 
     fn append(&self, entry: &impl Serialize) -> Result<(), Error> {
-        let Some(store) = &self.store else { return Ok(()) };
-        serde_json::to_string(entry)
-            .map_err(io::Error::from)
-            .and_then(|line| store.append(&self.run_id, &line))
-            .map_err(|error| Error::Stopped(format!("can't write the run's journal: {error}")))
+        if self.store.is_none() {
+            return Ok(());
+        }
+        let line = serde_json::to_string(entry).map_err(unwritable)?;
+        match &mut *locked(&self.held) {
+            Some(held) => held.push(line),
+            None => self.store_line(&line)?,
+        }
+        Ok(())
     }
+
+    fn store_line(&self, line: &str) -> Result<(), Error> {
+        self.store.iter().try_for_each(|store| store.append(&self.run_id, line)).map_err(unwritable)
+    }
+}
+
+fn unwritable(error: impl std::fmt::Display) -> Error {
+    Error::Stopped(format!("can't write the run's journal: {error}"))
 }
 
 /// Newest first. With `wanted`, only the run whose id is that, or starts or ends so.

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Note;
+use crate::agent::HandOver;
+use crate::team::Handed;
 use crate::verify::Baseline;
 use crate::{Event, Plan, Problem, RunOptions, RunReport, Usage};
 
@@ -30,6 +32,10 @@ pub(crate) struct Progress {
     /// How many were made before the run last ended. A run that failed gets as many again.
     pub(crate) spent_attempts: usize,
     pub(crate) fingerprints: Vec<String>,
+    /// By the roles of a team that have finished.
+    pub(crate) handed: Vec<Handed>,
+    /// A role is at work on what the checks sent back.
+    pub(crate) is_role_mending: bool,
     pub(crate) usage: Usage,
     pub(crate) branch: Option<String>,
     pub(crate) pull_request: Option<String>,
@@ -104,6 +110,12 @@ impl Progress {
                     (attempt.is_over, attempt.error) = (true, error.clone());
                 }
             }
+            Event::RoleStarted { round, .. } => self.is_role_mending = *round > 1,
+            Event::RoleFinished { role, text, tests, acceptance } => self.handed.push(Handed {
+                role: role.clone(),
+                over: HandOver { text: text.clone(), acceptance: acceptance.clone() },
+                tests: tests.clone(),
+            }),
             Event::Committed { branch, .. } => self.branch = Some(branch.clone()),
             Event::PullRequestReady { url, .. } => self.pull_request = Some(url.clone()),
             Event::RunFinished(report) => {
@@ -139,6 +151,11 @@ impl Progress {
             }
             Note::Waived { step_id } => drop(self.finished.insert(step_id)),
         }
+    }
+
+    /// The work in hand is to make a check pass.
+    pub(crate) fn is_mending(&self) -> bool {
+        self.is_role_mending || self.open_attempt().is_some()
     }
 
     /// The attempt that has begun and not ended.

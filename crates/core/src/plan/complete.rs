@@ -62,3 +62,22 @@ pub(super) fn name_steps(plan: &mut Plan, prefix: &str) -> Vec<String> {
     }
     faults
 }
+
+/// A strict schema can't hold arguments of any shape, so a planner gives them as text, in a `call_tool` step.
+pub(super) fn name_tools(plan: &mut Plan) -> Result<(), String> {
+    for step in plan.steps.iter_mut().filter(|step| step.action == "call_tool") {
+        let tool = step
+            .text("tool")
+            .filter(|tool| tool.starts_with("mcp__"))
+            .ok_or("call_tool needs one of the listed tools as its `tool`")?
+            .to_owned();
+        let arguments = match step.params.get("arguments") {
+            Some(serde_json::Value::Object(arguments)) => Ok(arguments.clone()),
+            _ => serde_json::from_str(step.text("arguments").unwrap_or("{}")),
+        };
+        step.params =
+            arguments.map_err(|error| format!("the arguments of {tool} are not a JSON object: {error}"))?;
+        step.action = tool;
+    }
+    Ok(())
+}

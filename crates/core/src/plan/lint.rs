@@ -49,6 +49,7 @@ pub(super) struct Linter<'a> {
     pub(super) scan: Scan,
     pub(super) by_model: bool,
     skills: &'a Skills,
+    session: &'a Session,
     finished: BTreeSet<String>,
     /// What some step of the plan makes, and what some step moves or deletes.
     arriving: HashSet<ProjectPath>,
@@ -60,8 +61,8 @@ pub(super) struct Linter<'a> {
 impl Session {
     pub(crate) fn lint(&self, mut plan: Plan, origin: &Origin) -> Result<LintedPlan, Vec<Fault>> {
         let (project, by_model) = (&self.project, !matches!(origin, Origin::Given));
-        let fewest =
-            usize::from(!matches!(origin, Origin::Heal(_) | Origin::Given) || plan.acceptance.is_empty());
+        let may_be_empty = self.options.team.is_some() || !plan.acceptance.is_empty();
+        let fewest = usize::from(!matches!(origin, Origin::Heal(_) | Origin::Given) || !may_be_empty);
         if !(fewest..=MAX_PLAN_STEPS).contains(&plan.steps.len()) {
             return Err(vec![
                 format!("the plan has {} steps, and must have 1 to {MAX_PLAN_STEPS}", plan.steps.len())
@@ -71,6 +72,7 @@ impl Session {
         let finished = if by_model { BTreeSet::new() } else { self.progress().finished.clone() };
         complete::patch_what_exists(&mut plan, project, |step| finished.contains(step.id()));
         complete::add_importer_steps(&mut plan, project);
+        complete::name_tools(&mut plan).map_err(|fault| vec![fault.into()])?;
         let prefix = if let Origin::Heal(heal) = origin { heal.id_prefix() } else { String::new() };
         let mut faults: Vec<Fault> =
             complete::name_steps(&mut plan, &prefix).into_iter().map(Fault::from).collect();
@@ -85,6 +87,7 @@ impl Session {
             scan: self.scan(),
             by_model,
             skills,
+            session: self,
             finished,
             arriving,
             leaving,
@@ -177,6 +180,14 @@ impl Linter<'_> {
                 }
             }
             action if !self.by_model && is_web_tool(action) => Work::Look(Server::Web),
+            action if action.starts_with("mcp__") => {
+                let tool = self
+                    .session
+                    .custom_tool(action)
+                    .ok_or_else(|| format!("no MCP server that is running has the tool `{action}`"))?;
+                self.after_command |= !tool.is_read_only;
+                Work::Tool { is_read_only: tool.is_read_only }
+            }
             other => {
                 let actions = "create_file, apply_patch, move_file, delete_file or run_command";
                 return Err(format!("there is no action `{other}`; use {actions}").into());

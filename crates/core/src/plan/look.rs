@@ -46,38 +46,42 @@ impl Session {
         let (mut room, mut parts) = (model.section_room(), Vec::new());
         for (index, (how, target)) in looks.iter().enumerate() {
             let mut share = room.share(looks.len() - index);
-            let (mut target, mut first) = (target.as_str(), 1);
-            if let ("read" | "load_skill", Some((path, Ok(line)))) =
-                (how.as_str(), target.rsplit_once(':').map(|(path, line)| (path, line.parse())))
-            {
-                (target, first) = (path, line);
-            }
-            let found = match how.as_str() {
-                "read" if holds_secrets(target) => {
-                    parts.push(format!("{target} holds secrets, which no model may read."));
-                    continue;
-                }
-                "read" => self
-                    .project
-                    .read_for_prompt(target)
-                    .map(|text| numbered(target, &text, first, &mut share)),
-                "search" => self.search(target, &mut share).await,
-                "list" => self.list(target, &mut share),
-                "rag_query" => self.query_knowledge(target, &mut share).await?,
-                "load_skill" => {
-                    self.skill_text(target).map(|text| numbered(target, &text, first, &mut share))
-                }
-                "list_skill_files" => self
-                    .skill_files(target)
-                    .map(|files| listed(&format!("{how} {target}"), files, false, &mut share)),
-                _ => None,
-            };
+            parts.push(self.look_at(how, target, &mut share).await?.unwrap_or_else(|why| why));
             room.regain(share);
-            self.emit(Event::Looked { how: how.clone(), target: target.to_owned(), found: found.is_some() })?;
-            parts.push(found.unwrap_or_else(|| format!("{how} {target}: nothing found.")));
         }
         parts.extend(is_last.then(|| "That was the last look.".to_owned()));
         Ok(parts.join("\n\n"))
+    }
+
+    /// What one look shows, or why it shows nothing.
+    pub(crate) async fn look_at(
+        &self,
+        how: &str,
+        mut target: &str,
+        room: &mut Room,
+    ) -> Result<Result<String, String>, Error> {
+        let mut first = 1;
+        if let ("read" | "load_skill", Some((path, Ok(line)))) =
+            (how, target.rsplit_once(':').map(|(path, line)| (path, line.parse())))
+        {
+            (target, first) = (path, line);
+        }
+        let found = match how {
+            "read" if holds_secrets(target) => {
+                return Ok(Err(format!("{target} holds secrets, which no model may read.")));
+            }
+            "read" => self.project.read_for_prompt(target).map(|text| numbered(target, &text, first, room)),
+            "search" => self.search(target, room).await,
+            "list" => self.list(target, room),
+            "rag_query" => self.query_knowledge(target, room).await?,
+            "load_skill" => self.skill_text(target).map(|text| numbered(target, &text, first, room)),
+            "list_skill_files" => {
+                self.skill_files(target).map(|files| listed(&format!("{how} {target}"), files, false, room))
+            }
+            _ => None,
+        };
+        self.emit(Event::Looked { how: how.to_owned(), target: target.to_owned(), found: found.is_some() })?;
+        Ok(found.ok_or_else(|| format!("{how} {target}: nothing found.")))
     }
 
     /// As a regular expression if no line holds the text itself.

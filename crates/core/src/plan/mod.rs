@@ -11,10 +11,10 @@ mod registry;
 mod schema;
 mod work;
 
-pub(crate) use acceptance::{AcceptanceStep, Act, Screen, local_path};
+pub(crate) use acceptance::{AcceptanceStep, Act, Screen, local_path, parse as parse_acceptance};
 pub(crate) use command_lint::is_from_registry;
 use heck::ToLowerCamelCase;
-pub(crate) use lint::Origin;
+pub(crate) use lint::{Fault, Origin};
 pub(crate) use prompt::Brief;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -84,6 +84,8 @@ impl Plan {
 
 /// A key that was passed over would be an order or a check that silently didn't hold.
 fn with_usual_keys(json: Value) -> Value {
+    // Another server's tool spells its arguments as it likes.
+    let is_custom = json["action"].as_str().is_some_and(|action| action.starts_with("mcp__"));
     let usual = |key: String| match key.to_lower_camel_case().as_str() {
         "dependsOn" => "dependencies".to_owned(),
         "export" => "exports".to_owned(),
@@ -91,7 +93,11 @@ fn with_usual_keys(json: Value) -> Value {
     };
     match json {
         Value::Object(fields) => {
-            fields.into_iter().map(|(key, value)| (usual(key), with_usual_keys(value))).collect()
+            let field = |(key, value)| match usual(key) {
+                key if is_custom && key == "params" => (key, value),
+                key => (key, with_usual_keys(value)),
+            };
+            fields.into_iter().map(field).collect()
         }
         Value::Array(items) => items.into_iter().map(with_usual_keys).collect(),
         other => other,

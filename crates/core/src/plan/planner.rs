@@ -25,6 +25,9 @@ impl Session {
         let mut task = self.task.clone();
         let mut plan = match self.options.plan.clone() {
             Some(given) => given,
+            None if self.options.team.is_some() => {
+                Plan::new(task.text.lines().next().unwrap_or_default(), Vec::new())
+            }
             None => {
                 let drafted = self.request_plan(&Brief::Task).await?;
                 if let Some(read) = drafted.delivery {
@@ -48,7 +51,7 @@ impl Session {
 
     pub(crate) async fn request_plan(&self, brief: &Brief<'_>) -> Result<Drafted, Error> {
         let model = self.model()?;
-        let mut request = self.plan_request(model, brief);
+        let mut request = self.plan_request(model, brief)?;
         let (mut opening, mut attempts, mut rounds) = (request.messages.len(), 0, 0);
         loop {
             let reply = self.ask_model(request.clone(), attempts).await?;
@@ -134,7 +137,7 @@ fn json_of(reply: &Reply) -> Result<Value, String> {
     }
     let json =
         structured::parse_value(&reply.text).map_err(|error| format!("the reply is not a plan: {error}"))?;
-    Ok(with_usual_keys(structured::normalised(with_usual_keys(json), &schema::plan_schema(false))))
+    Ok(with_usual_keys(structured::normalised(with_usual_keys(json), &schema::plan_schema(false, false))))
 }
 
 fn unrunnable(faults: &[String]) -> Error {

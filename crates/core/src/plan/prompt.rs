@@ -3,6 +3,7 @@
 use frontagent_llm::{Message, Request};
 
 use super::schema::{Choices, compact_schema, plan_schema};
+use crate::Error;
 use crate::generate::fenced;
 use crate::heal::HealBrief;
 use crate::limits::MAX_SHOWN_FILES;
@@ -17,7 +18,7 @@ pub(crate) enum Brief<'a> {
 }
 
 impl Session {
-    pub(super) fn plan_request(&self, model: &Model, brief: &Brief) -> Request {
+    pub(super) fn plan_request(&self, model: &Model, brief: &Brief) -> Result<Request, Error> {
         let (purpose, mut files) = match brief {
             Brief::Task => ("plan", self.ranked_files(&self.task.text, &self.task.files)),
             Brief::Heal(heal) => ("heal", self.ranked_files(&heal.attempt.failure(), &heal.suspects())),
@@ -33,7 +34,20 @@ impl Session {
             };
             let is_heal = matches!(brief, Brief::Heal(_));
             let shown = self.map_with_contents(model, &files, is_heal);
-            (self.planner_instructions(model), format!("{shown}\n\n{ask}"), plan_schema(is_heal))
+            let tools: String = self
+                .custom_tools_that_fit(|_| true)?
+                .iter()
+                .map(|tool| {
+                    format!("\n- {}: {} Its arguments: {}", tool.name, tool.description, tool.parameters)
+                })
+                .collect();
+            let schema = plan_schema(is_heal, !tools.is_empty());
+            let tools = if tools.is_empty() {
+                tools
+            } else {
+                format!("\n\n{}{tools}", include_str!("tools.md").trim_end())
+            };
+            (self.planner_instructions(model) + &tools, format!("{shown}\n\n{ask}"), schema)
         };
         let examples = include_str!("examples.md")
             .trim_end()
@@ -43,7 +57,7 @@ impl Session {
         // A small model plans only when it is shown how.
         messages.extend(examples.filter(|_| model.is_compact()).map(|(text, role)| role(text.to_owned())));
         messages.push(Message::User(ask));
-        Request { purpose, messages, schema: Some(schema), ..Request::default() }
+        Ok(Request { purpose, messages, schema: Some(schema), ..Request::default() })
     }
 
     fn planner_instructions(&self, model: &Model) -> String {

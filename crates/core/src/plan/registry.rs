@@ -11,7 +11,7 @@ use crate::session::Session;
 
 impl Session {
     /// One fault for each package of the plan that the registry doesn't have.
-    pub(super) async fn invented_by(&self, plan: &LintedPlan) -> Result<Vec<String>, Error> {
+    pub(crate) async fn invented_by(&self, plan: &LintedPlan) -> Result<Vec<String>, Error> {
         let specs = plan.work.iter().flat_map(|work| match work {
             Work::Command { install, .. } => install.to_look_up.clone(),
             _ => Vec::new(),

@@ -34,6 +34,7 @@ enum DraftStep {
     RunCommand { command: String },
     MoveFile { from: String, to: String },
     DeleteFile { path: String },
+    CallTool { tool: String, arguments: String },
 }
 
 #[derive(JsonSchema)]
@@ -72,8 +73,13 @@ pub(super) struct Choices<'a> {
     pub(super) may_install: bool,
 }
 
-pub(super) fn plan_schema(is_heal: bool) -> Value {
-    without(&[if is_heal { "repository" } else { "replaces" }])
+pub(super) fn plan_schema(is_heal: bool, has_tools: bool) -> Value {
+    let mut schema = without(&[if is_heal { "repository" } else { "replaces" }]);
+    if let Some(kinds) = schema["properties"]["steps"]["items"]["anyOf"].as_array_mut().filter(|_| !has_tools)
+    {
+        kinds.pop();
+    }
+    schema
 }
 
 pub(super) fn compact_schema(choices: &Choices) -> Value {

@@ -31,6 +31,10 @@ pub(crate) enum Work {
     },
     /// A tool that changes no file.
     Look(Server),
+    /// Of one of the user's own MCP servers.
+    Tool {
+        is_read_only: bool,
+    },
     Git(GitStep),
     /// An install of what the user has installed since.
     Nothing,
@@ -118,14 +122,14 @@ impl Work {
 
     /// A command other than an install may read or write any file.
     pub(crate) fn may_touch_anything(&self) -> bool {
-        matches!(self, Self::Command { install: Install { is_all: false, .. }, .. })
+        matches!(self, Self::Command { install: Install { is_all: false, .. }, .. } | Self::Tool { .. })
     }
 
     /// What it achieves ends with this process: something seen, or a server that is up.
     pub(crate) fn is_fleeting(&self) -> bool {
         match self {
             Self::Command { command, .. } => command.background || command.wait_for.is_some(),
-            other => matches!(other, Self::Look(_)),
+            other => matches!(other, Self::Look(_) | Self::Tool { is_read_only: true }),
         }
     }
 }

@@ -217,7 +217,7 @@ fn compiler_check(root: &Path, manifest: &Manifest, package_manager: &str) -> Op
 }
 
 /// What runs a program of the project's own packages.
-fn exec(package_manager: &str) -> String {
+pub(crate) fn exec(package_manager: &str) -> String {
     match package_manager {
         "npm" => "npm exec --no --".to_owned(),
         "pnpm" => "pnpm exec".to_owned(),

@@ -48,10 +48,16 @@ pub enum Delivery {
 
 impl Task {
     pub(crate) fn of(options: &RunOptions) -> Self {
-        let cues = Cues::of(&options.task);
+        let cues = Cues::of(if options.is_task_quoted { "" } else { &options.task });
         let has = |cue| cues.has(cue);
         let kind = match () {
-            () if has(Cue::Question) && !has(Cue::Order) && options.plan.is_none() => TaskType::Query,
+            () if has(Cue::Question)
+                && !has(Cue::Order)
+                && options.plan.is_none()
+                && !options.is_for_agents() =>
+            {
+                TaskType::Query
+            }
             () if has(Cue::Debug) => TaskType::Debug,
             () if has(Cue::Refactor) => TaskType::Refactor,
             () if has(Cue::Test) => TaskType::Test,

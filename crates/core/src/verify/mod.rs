@@ -11,6 +11,7 @@ mod page;
 mod playwright;
 mod scripts;
 mod sight;
+mod teamwork;
 mod tour;
 mod visual;
 
@@ -50,11 +51,14 @@ impl Verification {
 
     /// Every check, with a reason for each that didn't run.
     pub(crate) fn completed(&self, options: &RunOptions) -> Vec<CheckResult> {
-        let unreached = IN_ORDER.into_iter().skip(self.results.len()).map(|check| {
+        let unreached =
+            IN_ORDER.into_iter().filter(|check| self.results.iter().all(|result| result.check != *check));
+        let unreached = unreached.map(|check| {
             let why = match check {
                 Check::Guard => "the run stopped before it",
                 _ if options.dry_run => "a dry run has none",
-                _ if !options.verify => "verification is off",
+                _ if options.is_chat && self.results.len() == 1 => "ask for them, or use /run",
+                _ if !options.verify && !options.is_chat => "verification is off",
                 _ => "the run stopped before it",
             };
             CheckResult::new(check, CheckOutcome::Skipped, why)
@@ -80,9 +84,22 @@ impl Verification {
 impl Session {
     /// Stops at the first check that fails, as the later ones would only repeat it.
     pub(crate) async fn verify(&self, acceptance: &[AcceptanceStep]) -> Result<Verification, Error> {
+        self.run_checks(if self.options.verify { &IN_ORDER } else { &IN_ORDER[..1] }, acceptance).await
+    }
+
+    /// Even where verification is off, as it is in a chat until it is asked for.
+    pub(crate) async fn verify_fully(&self, acceptance: &[AcceptanceStep]) -> Result<Verification, Error> {
+        self.run_checks(&IN_ORDER, acceptance).await
+    }
+
+    async fn run_checks(
+        &self,
+        checks: &[Check],
+        acceptance: &[AcceptanceStep],
+    ) -> Result<Verification, Error> {
         let turn = self.disk_turn().await;
         let (baseline, mut verification) = (self.baseline_as_moved(), Verification::default());
-        for check in IN_ORDER.into_iter().take(if self.options.verify { IN_ORDER.len() } else { 1 }) {
+        for check in checks.iter().copied() {
             if !(Check::Types..=Check::Tests).contains(&check) || self.scan().script(check).is_some() {
                 self.emit(Event::CheckStarted { check, baseline: false })?;
             }
@@ -165,7 +182,10 @@ impl Session {
                 CheckOutcome::Skipped,
                 "the plan has no acceptance steps, so nothing was clicked or typed",
             ),
-            (Check::Acceptance, _, Some(tour)) => Ok(acceptance::judge(acceptance, tour, before)),
+            (Check::Acceptance, _, Some(tour)) => {
+                // An agent's steps come after the baseline.
+                Ok(acceptance::judge(acceptance, tour, before.filter(|_| !self.options.is_for_agents())))
+            }
             (Check::Acceptance, ..) if !acceptance.is_empty() => {
                 result(CheckOutcome::Unavailable, "no page could be opened")
             }

@@ -5,8 +5,8 @@ pub(crate) mod text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Message;
 use crate::structured::{normalised, whole_value};
+use crate::{Message, estimate_tokens};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tool {
@@ -23,6 +23,12 @@ pub struct ToolCall {
     pub name: String,
     /// An object. If the model wrote no JSON, the string that it wrote, which the caller answers with an error.
     pub arguments: Value,
+}
+
+impl Tool {
+    pub fn tokens(&self) -> usize {
+        estimate_tokens(&format!("{}{}{}", self.name, self.description, self.parameters))
+    }
 }
 
 impl ToolCall {

@@ -71,6 +71,12 @@ pub(crate) fn spelled_out(messages: Vec<Message>) -> Vec<Message> {
     plain
 }
 
+/// The start of `text` that can't be a part of a call, whatever follows.
+pub(crate) fn before_calls(text: &str) -> &str {
+    let opens = |at: &usize| text[*at..].starts_with(OPEN) || OPEN.starts_with(&text[*at..]);
+    &text[..text.match_indices('<').map(|(at, _)| at).find(opens).unwrap_or(text.len())]
+}
+
 /// The prose before the calls, and the calls. What a model writes after them is its guess at their results.
 pub(crate) fn read(reply: &str) -> (String, Vec<ToolCall>) {
     let (mut prose, mut calls, mut rest) = (reply, Vec::new(), reply);

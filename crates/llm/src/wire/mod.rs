@@ -28,6 +28,8 @@ pub(crate) trait Wire: Send + Sync {
 pub(crate) trait Reader: Send {
     /// Returns how many bytes the model wrote in this event.
     fn read(&mut self, event: Value) -> Result<usize, Failure>;
+    /// What the model has said so far, without its thinking blocks and native calls.
+    fn text(&self) -> &str;
     /// `None` until the stream has said that the reply is over.
     fn end(&self) -> Option<End>;
     fn into_draft(self: Box<Self>) -> Draft;

@@ -58,11 +58,11 @@ async fn odd_chunks_are_read() {
     let model = playing([Reply::raw(200, &stream.join("\r\n\r\n"))]);
     let progress = Mutex::new(Vec::new());
     let reply = client(Provider::OpenAi, &model)
-        .chat(&hello(), |bytes| progress.lock().unwrap().push(bytes))
+        .chat(&hello(), |news| progress.lock().unwrap().push(format!("{news:?}")))
         .await
         .unwrap();
     assert_eq!((reply.text.as_str(), reply.cut_off, reply.usage.estimated), ("Hé", false, true));
-    assert_eq!(*progress.lock().unwrap(), [2, 20, 22]);
+    assert_eq!(progress.lock().unwrap().join(" "), r#"Bytes(2) Bytes(20) Prose("H") Bytes(22) Prose("é")"#);
 }
 
 #[tokio::test]

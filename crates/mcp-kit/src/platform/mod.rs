@@ -13,12 +13,21 @@ use tokio::signal::unix::{SignalKind, signal};
 
 /// Starts listening at once, and resolves on Ctrl-C, SIGTERM or a closed terminal.
 pub fn termination_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = signal(SignalKind::interrupt())?;
+    let (mut interrupt, exit) = (signal(SignalKind::interrupt())?, exit_signal()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            () = exit => {}
+        }
+    })
+}
+
+/// As [`termination_signal`], for a program that outlives Ctrl-C.
+pub fn exit_signal() -> io::Result<impl Future<Output = ()>> {
     let mut terminate = signal(SignalKind::terminate())?;
     let mut hangup = signal(SignalKind::hangup())?;
     Ok(async move {
         tokio::select! {
-            _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
             _ = hangup.recv() => {}
         }

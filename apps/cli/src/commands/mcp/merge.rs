@@ -20,12 +20,12 @@ pub(super) fn merged(client: McpClient, old: &str, entries: &[Entry]) -> anyhow:
 
 impl Entry {
     fn args(&self) -> impl Iterator<Item = &str> {
-        [self.root.as_str()].into_iter().chain(self.flags.iter().copied())
+        self.lead.iter().copied().chain([self.root.as_str()]).chain(self.flags.iter().copied())
     }
 
-    /// Whether an entry's first argument is the root of another project.
+    /// Whether the argument in the root's place is the root of another project.
     fn replaces(&self, first: &str) -> bool {
-        first != self.root && !first.starts_with('-')
+        first != self.root && !first.starts_with('-') && first != "serve"
     }
 }
 
@@ -56,7 +56,8 @@ fn in_json(client: McpClient, text: &str, entries: &[Entry]) -> anyhow::Result<S
             server.append("args", CstInputValue::Array(entry.args().map(Into::into).collect()));
             continue;
         };
-        let first = args.array_value().and_then(|args| args.elements().first()?.as_string_lit());
+        let first =
+            args.array_value().and_then(|args| args.elements().get(entry.lead.len())?.as_string_lit());
         if let Some(first) =
             first.filter(|first| first.decoded_value().is_ok_and(|first| entry.replaces(&first)))
         {
@@ -85,7 +86,7 @@ fn in_toml(client: McpClient, text: &str, entries: &[Entry]) -> anyhow::Result<S
         let command = server.entry("command").or_insert(toml_edit::value(&entry.command));
         command.as_value_mut().into_iter().for_each(|command| set_text(command, &entry.command));
         let args = server.entry("args").or_insert(toml_edit::value(Array::from_iter(entry.args())));
-        let first = args.as_array_mut().and_then(|args| args.get_mut(0));
+        let first = args.as_array_mut().and_then(|args| args.get_mut(entry.lead.len()));
         if let Some(first) = first.filter(|first| first.as_str().is_some_and(|first| entry.replaces(first))) {
             set_text(first, &entry.root);
         }

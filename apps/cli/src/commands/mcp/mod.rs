@@ -1,9 +1,9 @@
-//! Putting the three servers into an MCP client's config.
+//! Putting our servers into an MCP client's config.
 
 mod clients;
 mod merge;
+mod serve;
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -12,12 +12,16 @@ use frontagent_core::{Launcher, LocalLauncher, Server};
 use frontagent_mcp_kit::text::unified_diff;
 
 pub(crate) use self::clients::McpClient;
+pub(crate) use self::serve::ServeArgs;
 use crate::args::{McpCommand, McpInstallArgs};
+use crate::files::replace;
 use crate::{Exit, render};
 
 struct Entry {
     name: String,
     command: String,
+    /// The arguments are these, the root, and the flags.
+    lead: &'static [&'static str],
     root: String,
     flags: &'static [&'static str],
 }
@@ -25,18 +29,31 @@ struct Entry {
 pub(crate) fn mcp(project: &Path, command: McpCommand) -> anyhow::Result<Exit> {
     let root = project.canonicalize()?;
     match command {
-        McpCommand::Config { client } => {
-            render::print(merge::merged(client, "", &entries(client, &root)?)?.trim_end())
+        McpCommand::Serve(args) => return crate::block_on(serve::serve(&root, *args)),
+        McpCommand::Config { client, agent } => {
+            render::print(merge::merged(client, "", &entries(client, &root, agent)?)?.trim_end())
         }
         McpCommand::Install(args) => install(&root, args)?,
     }
     Ok(Exit::Done)
 }
 
-fn entries(client: McpClient, root: &Path) -> anyhow::Result<Vec<Entry>> {
+fn entries(client: McpClient, root: &Path, agent: bool) -> anyhow::Result<Vec<Entry>> {
     let text = |path: &Path| {
         anyhow::Ok(path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?.to_owned())
     };
+    if agent {
+        let flags: &[_] =
+            if client.lets_servers_ask() { &["mcp", "serve"] } else { &["mcp", "serve", "--yes"] };
+        let command = text(&std::env::current_exe()?)?;
+        return Ok(vec![Entry {
+            name: "frontagent".to_owned(),
+            command,
+            lead: &["-C"],
+            root: text(root)?,
+            flags,
+        }]);
+    }
     let entry = |server: Server| {
         let program = LocalLauncher::default()
             .command(server)
@@ -45,6 +62,7 @@ fn entries(client: McpClient, root: &Path) -> anyhow::Result<Vec<Entry>> {
         Ok(Entry {
             name: server.program().replace("mcp-", "frontagent-"),
             command: text(&std::path::absolute(program.get_program())?)?,
+            lead: &[],
             root: text(root)?,
             flags: if leaves_asking { &["--approval", "client"] } else { &[] },
         })
@@ -52,19 +70,20 @@ fn entries(client: McpClient, root: &Path) -> anyhow::Result<Vec<Entry>> {
     [Server::File, Server::Shell, Server::Web].into_iter().map(entry).collect()
 }
 
-fn install(root: &Path, McpInstallArgs { client, file, dry_run }: McpInstallArgs) -> anyhow::Result<()> {
+fn install(
+    root: &Path,
+    McpInstallArgs { client, file, dry_run, agent }: McpInstallArgs,
+) -> anyhow::Result<()> {
     let path = file.map_or_else(|| client.config_file(root), |file| Ok(root.join(file)))?;
     let shown = path.display().to_string();
-    let old = match std::fs::read_to_string(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        read => Some(read.with_context(|| format!("can't read {shown}"))?),
-    };
+    let old = crate::settings::read_if_there(&path)?;
     let before = old.as_deref().unwrap_or_default();
-    let new = merge::merged(client, before, &entries(client, root)?)
+    let new = merge::merged(client, before, &entries(client, root, agent)?)
         .with_context(|| format!("{shown} is unchanged"))?;
     let say = |label, text: &str| render::print(&render::labelled(label, &Style::new().green(), text));
+    let what = if agent { "the agent" } else { "the file, shell and web servers" };
     if new == before {
-        say("Unchanged", &format!("{shown} has the three servers"));
+        say("Unchanged", &format!("{shown} has {what}"));
     } else if dry_run {
         // With no lines around the change, which may hold other servers' keys.
         render::print(render::diff(&shown, &unified_diff(before, &new, 0)).trim_end());
@@ -76,13 +95,7 @@ fn install(root: &Path, McpInstallArgs { client, file, dry_run }: McpInstallArgs
             );
         }
         replace(&path, &new).with_context(|| format!("can't write {shown}"))?;
-        say(
-            "Installed",
-            &format!(
-                "the file, shell and web servers in {shown}\nfor {}; restart the client",
-                root.display()
-            ),
-        );
+        say("Installed", &format!("{what} in {shown}\nfor {}; restart the client", root.display()));
     }
     Ok(())
 }
@@ -98,17 +111,4 @@ fn back_up(path: &Path) -> std::io::Result<PathBuf> {
     }
     std::fs::copy(path, &backup)?;
     Ok(backup)
-}
-
-/// Whole or not at all, and through a link, as dotfile managers make them.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let path = path.canonicalize().unwrap_or(path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    Ok(file.persist(&path).map(drop)?)
 }

@@ -1,17 +1,18 @@
 //! The flags of `run` and `resume`.
 
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgAction, Args};
-use frontagent_core::{Sandbox, TEMPLATES, TaskType};
+use clap::{ArgAction, ArgGroup, Args};
+use frontagent_core::{RunOptions, Sandbox, TEMPLATES, TaskType};
 use serde::de::DeserializeOwned;
 
-use crate::args::ModelArgs;
-use crate::settings::{ENGINES, KnowledgeArgs};
+use crate::commands::driver::DrivingArgs;
+use crate::settings::ENGINES;
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("teamwork").multiple(true).conflicts_with_all(["plan", "plan_only", "dry_run", "emit_test"])))]
 pub(crate) struct RunArgs {
     /// What to do, in plain words
     #[arg(required_unless_present_any = ["plan", "emit_test"])]
@@ -26,9 +27,15 @@ pub(crate) struct RunArgs {
     /// The page to look at: a path, or the URL of a server that is running
     #[arg(short, long)]
     pub(super) url: Option<String>,
-    /// Use this spec, not the project's sdd.yaml
-    #[arg(short, long, value_name = "FILE")]
-    pub(super) sdd: Option<PathBuf>,
+    /// Have an architect write a spec and tests, and a coder pass them
+    #[arg(long, group = "teamwork")]
+    pub(super) team: bool,
+    /// Your own test for the team to pass, in the place of the architect's
+    #[arg(long, value_name = "FILE", group = "teamwork")]
+    pub(super) test: Vec<String>,
+    /// Times that the coder may hand on its code [default: 3]
+    #[arg(long, value_name = "N", requires = "teamwork")]
+    pub(super) rounds: Option<NonZeroUsize>,
     /// Print the plan as JSON and stop
     #[arg(long)]
     pub(super) plan_only: bool,
@@ -56,13 +63,11 @@ pub(crate) struct RunArgs {
     /// The package manager, where no lockfile says
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = ["npm", "pnpm", "yarn", "bun"])]
     pub(super) package_manager: Option<String>,
-    /// Where commands run
-    #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
-    #[arg(value_parser = one_of::<Sandbox>(&["none", "bwrap", "docker", "podman"]))]
-    pub(super) sandbox: Sandbox,
-    /// Refuse commands that start with these words, even with --yes
-    #[arg(long, value_name = "RULE")]
-    pub(super) deny: Vec<String>,
+    #[command(flatten)]
+    pub(super) bounds: BoundsArgs,
+    /// For `cargo xtask eval`, and no part of what a release promises
+    #[arg(long, hide = true)]
+    pub(super) measure_without_gate: bool,
     /// Either name selects the one engine
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = ENGINES, hide_short_help = true)]
     pub(super) engine: Option<String>,
@@ -81,34 +86,26 @@ pub(crate) struct ResumeArgs {
     pub(super) driving: DrivingArgs,
 }
 
-/// Who approves, who pays and who listens. A resumed run may have others than it began with.
+/// What holds the work in.
 #[derive(Args)]
-pub(super) struct DrivingArgs {
-    /// Approve the plan and its commands, but not the deny list or the spec's require_approval
-    #[arg(short, long)]
-    pub(super) yes: bool,
-    /// Grant the spec's require_approval for these paths
-    #[arg(long, value_name = "GLOB")]
-    pub(super) approve: Vec<String>,
-    /// Print one JSON event a line
-    #[arg(long)]
-    pub(super) json: bool,
-    /// Model requests in flight [default: 8; 1 on a local Ollama]
-    #[arg(long, value_name = "N")]
-    pub(super) jobs: Option<NonZeroUsize>,
-    /// Stop before the run's tokens, in and out, would pass this
-    #[arg(long, value_name = "TOKENS")]
-    pub(super) budget: Option<NonZeroU64>,
-    /// Times that a failure goes back to the model [default: 3]
-    #[arg(long, value_name = "N")]
-    pub(super) max_recovery_attempts: Option<usize>,
-    #[command(flatten)]
-    pub(super) model: ModelArgs,
-    #[command(flatten)]
-    pub(super) knowledge: KnowledgeArgs,
-    /// Use no knowledge in this run
-    #[arg(long, help_heading = "Knowledge")]
-    pub(super) disable_rag: bool,
+pub(crate) struct BoundsArgs {
+    /// Use this spec, not the project's sdd.yaml
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) sdd: Option<PathBuf>,
+    /// Where commands run
+    #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
+    #[arg(value_parser = one_of::<Sandbox>(&["none", "bwrap", "docker", "podman"]))]
+    sandbox: Sandbox,
+    /// Refuse commands that start with these words, even with --yes
+    #[arg(long, value_name = "RULE")]
+    deny: Vec<String>,
+}
+
+impl BoundsArgs {
+    pub(crate) fn applied(&self, mut options: RunOptions) -> RunOptions {
+        (options.sdd, options.sandbox, options.deny) = (self.sdd.clone(), self.sandbox, self.deny.clone());
+        options
+    }
 }
 
 /// For an enum of core's, by the names that it has in JSON.

@@ -12,6 +12,7 @@ use crate::{Reasoning, ToolCall};
 #[derive(Default)]
 pub(super) struct Blocks {
     blocks: BTreeMap<u64, Block>,
+    text: String,
     usage: Map<String, Value>,
     end: Option<End>,
 }
@@ -33,6 +34,7 @@ impl Reader for Blocks {
                 }
             }
             "content_block_delta" => {
+                self.text.push_str(event["delta"]["text"].as_str().unwrap_or_default());
                 let orphan = || Failure::Broken("a block went on that had not started".to_owned());
                 return Ok(self.blocks.get_mut(&index).ok_or_else(orphan)?.extend(&event["delta"]));
             }
@@ -51,6 +53,10 @@ impl Reader for Blocks {
             _ => {}
         }
         Ok(0)
+    }
+
+    fn text(&self) -> &str {
+        &self.text
     }
 
     fn end(&self) -> Option<End> {

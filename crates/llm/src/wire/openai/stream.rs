@@ -59,6 +59,10 @@ impl Reader for Chunks {
         Ok(written)
     }
 
+    fn text(&self) -> &str {
+        &self.text
+    }
+
     fn end(&self) -> Option<End> {
         self.end
     }

@@ -1,0 +1,198 @@
+//! The commands of a chat.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, bail, ensure};
+use console::{Style, style};
+use frontagent_core::UndoOptions;
+use frontagent_core::internal::Conversation;
+use frontagent_guard::Guard;
+use frontagent_mcp_kit::text::count;
+use indicatif::HumanBytes;
+
+use super::Terminal;
+use super::store::Store;
+use crate::commands::driver::exit_of;
+use crate::render::{self, markdown};
+use crate::settings;
+
+/// Each with its argument and what it does.
+pub(super) const COMMANDS: [(&str, &str, &str); 9] = [
+    ("/run", "TASK", "Plan a task, write it, and prove it in a browser"),
+    ("/undo", "", "Take back this conversation's last change"),
+    ("/code", "", "Show the last code"),
+    ("/docs", "[NAME]", "List the knowledge folder, or show one of its files"),
+    ("/sandbox", "[FOLDER]", "List the project's files and their sizes"),
+    ("/model", "[NAME]", "Show the model, or use another"),
+    ("/clear", "", "Clear the screen, and start a new conversation"),
+    ("/help", "", "Show this"),
+    ("/exit", "", "Leave; so does Ctrl-D"),
+];
+const MOST_LISTED_FILES: usize = 100;
+
+/// Those that git doesn't ignore.
+pub(super) fn project_files(project: &Path) -> Vec<String> {
+    let root = project.canonicalize().unwrap_or_default();
+    Guard::new(&root, Default::default()).files().iter().cloned().collect()
+}
+
+/// Its name and its argument. A message may well start with a path, such as `/cart/items is blank`.
+pub(super) fn command_in(line: &str) -> Option<(String, &str)> {
+    let (name, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let (name, argument) = (name.to_lowercase(), argument.trim());
+    let is_known = COMMANDS.iter().any(|(known, ..)| *known == name);
+    (is_known || name.starts_with('/') && argument.is_empty()).then_some((name, argument))
+}
+
+impl Terminal<'_> {
+    pub(super) async fn obey(&mut self, name: &str, argument: &str) -> anyhow::Result<()> {
+        match name {
+            "/run" => self.run(argument).await?,
+            "/undo" => self.undo().await?,
+            "/code" => render::print(&markdown::set(
+                self.chat.conversation.last_code.as_deref().unwrap_or("No code has been written yet."),
+            )),
+            "/docs" => render::print(&self.docs(argument)?),
+            "/sandbox" => render::print(&self.listing(&self.files_in(argument), "file")),
+            "/model" => self.model(argument).await?,
+            "/clear" => {
+                (self.chat.conversation, self.store) = (Conversation::default(), Store::new(self.project));
+                if std::io::stdout().is_terminal() {
+                    console::Term::stdout().clear_screen()?;
+                }
+                render::print("A new conversation begins.");
+            }
+            "/help" => render::print(&help()),
+            _ => bail!("there is no command {name}. /help lists them"),
+        }
+        Ok(())
+    }
+
+    async fn run(&mut self, task: &str) -> anyhow::Result<()> {
+        ensure!(!task.is_empty(), "/run needs a task, such as /run Add a footer");
+        let (mut host, started) = (self.driver.host.clone(), Instant::now());
+        let (options, turn) = (self.bounds.applied(self.driver.options(task)), self.begin_turn());
+        host.cancel = turn.cancel.clone();
+        let report = frontagent_core::run(host, options).await;
+        self.driver.progress.finish();
+        let report = report?;
+        render::print(&render::report(&report));
+        render::print(&render::verdict(&report, started.elapsed()).replace("`frontagent undo`", "/undo"));
+        exit_of(&report, false);
+        self.chat.learn_of(task, &report);
+        Ok(())
+    }
+
+    async fn undo(&mut self) -> anyhow::Result<()> {
+        let (host, conversation) = (&self.driver.host, &mut self.chat.conversation);
+        let stands = |id: &String| {
+            frontagent_core::history(host, Some(id))
+                .is_ok_and(|run| run.state != frontagent_core::RunState::Undone)
+        };
+        conversation.runs.retain(stands);
+        let mut options = UndoOptions::default();
+        let run_id = conversation.runs.last().context("this conversation has no change to undo")?.clone();
+        options.run_id = Some(run_id.clone());
+        let undone = frontagent_core::undo(host.clone(), options).await;
+        let undone = undone.map_err(|error| {
+            anyhow::anyhow!(
+                error.to_string().replace("--force", &format!("`frontagent undo {run_id} --force`"))
+            )
+        })?;
+        crate::commands::undo::tell(self.project, &undone);
+        conversation.runs.pop();
+        conversation.note(&format!(
+            "The user undid the last change. These are as they were before it: {}",
+            undone.restored_files.join(", ")
+        ));
+        Ok(())
+    }
+
+    async fn model(&mut self, name: &str) -> anyhow::Result<()> {
+        if !name.is_empty() {
+            let model = settings::resolve(self.project, &self.model_args.with_model(name)).await?.model;
+            self.chat.use_model(model.clone().ok_or(frontagent_core::Error::NoModel)?);
+            self.driver.given.model = model;
+        }
+        render::print(&render::labelled("Model", &Style::new().green(), &self.model_in_words()));
+        Ok(())
+    }
+
+    fn docs(&self, name: &str) -> anyhow::Result<String> {
+        let docs = self.files_in("knowledge");
+        ensure!(
+            !docs.is_empty(),
+            "this project has no documents. Put style guides and API contracts in knowledge/"
+        );
+        if name.is_empty() {
+            return Ok(format!("{}; /docs NAME shows one", self.listing(&docs, "document")));
+        }
+        let wanted = name.trim_start_matches('@').to_lowercase();
+        let path =
+            docs.iter().filter(|path| path.to_lowercase().contains(&wanted)).min_by_key(|path| path.len());
+        let path = path.with_context(|| format!("no document has `{name}` in its name"))?;
+        let text =
+            std::fs::read_to_string(self.project.join(path)).with_context(|| format!("can't read {path}"))?;
+        let text = text.trim_start_matches('\u{feff}');
+        let is_markdown = [".md", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
+        Ok(if is_markdown { markdown::set(text) } else { render::plain(text) })
+    }
+
+    fn files_in(&self, folder: &str) -> Vec<String> {
+        let folder = folder.trim_start_matches(['@', '.', '/']).to_lowercase();
+        project_files(self.project)
+            .into_iter()
+            .filter(|path| Path::new(&path.to_lowercase()).starts_with(&folder))
+            .collect()
+    }
+
+    /// Those that the conversation has changed are marked, and are shown however many there are.
+    fn listing(&self, files: &[String], noun: &str) -> String {
+        let runs = self
+            .chat
+            .conversation
+            .runs
+            .iter()
+            .filter_map(|id| frontagent_core::history(&self.driver.host, Some(id)).ok()?.report);
+        let changed: Vec<_> = runs.flat_map(|report| report.changed_files).collect();
+        let (mut lines, mut total) = (Vec::new(), 0);
+        for (index, path) in files.iter().enumerate() {
+            let (size, is_changed) =
+                (self.project.join(path).metadata().map_or(0, |file| file.len()), changed.contains(path));
+            total += size;
+            if index < MOST_LISTED_FILES || is_changed {
+                let mark = if is_changed { style("  changed").green().to_string() } else { String::new() };
+                lines.push(format!(
+                    "{} {}{mark}",
+                    style(format!("{:>12}", HumanBytes(size).to_string())).dim(),
+                    render::plain(path)
+                ));
+            }
+        }
+        let unlisted = Some(files.len() - lines.len())
+            .filter(|more| *more > 0)
+            .map(|more| format!(", {more} of them not listed"));
+        lines.push(format!(
+            "{:>12} in {}{}",
+            HumanBytes(total).to_string(),
+            count(files.len(), noun),
+            unlisted.unwrap_or_default()
+        ));
+        lines.join("\n")
+    }
+}
+
+fn help() -> String {
+    let keys = [
+        ("@path", "Show the model a file or folder; Tab completes it"),
+        ("\\ then Enter", "Go on in a new line"),
+        ("Ctrl-C", "Stop the turn"),
+    ];
+    let commands = COMMANDS.iter().map(|(name, argument, what)| (format!("{name} {argument}"), *what));
+    let rows = commands.chain(keys.map(|(keys, what)| (keys.to_owned(), what)));
+    rows.map(|(typed, what)| format!("  {} {what}", style(format!("{typed:<18}")).cyan()))
+        .collect::<Vec<_>>()
+        .join("\n")
+}

@@ -1,0 +1,107 @@
+//! The built-in tools, as a model is told of them.
+
+use frontagent_llm::{Tool, ToolCall};
+use frontagent_mcp_kit::edit::Edit;
+use frontagent_mcp_kit::schema::plain_schema;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+pub(crate) const TOOL_NAMES: [&str; 12] = [
+    "read_file",
+    "list_directory",
+    "search_code",
+    "rag_query",
+    "load_skill",
+    "list_skill_files",
+    "create_file",
+    "apply_patch",
+    "move_file",
+    "delete_file",
+    "run_command",
+    "verify",
+];
+pub(crate) const WRITING_TOOLS: [&str; 4] = ["create_file", "apply_patch", "move_file", "delete_file"];
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "name", content = "arguments", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub(super) enum Call {
+    /// Read a file, with line numbers.
+    ReadFile { path: String, start_line: Option<usize> },
+    /// List the files in a folder. The project is "."
+    ListDirectory {
+        #[serde(default)]
+        path: String,
+    },
+    /// Find lines in the project, by text or by regular expression.
+    SearchCode { query: String },
+    /// Search the team's documents and reference code.
+    RagQuery { query: String },
+    /// Load a skill's rules, or with "skill/path" one of its files.
+    LoadSkill { name: String },
+    /// List a skill's other files.
+    ListSkillFiles { name: String },
+    /// Write a whole file. To replace one, read it first.
+    CreateFile { path: String, content: String },
+    /// Change part of a file. Each oldText must match one place, and has no line numbers.
+    ApplyPatch { path: String, edits: Vec<Edit> },
+    /// Move a file or folder. No import is changed.
+    MoveFile { from: String, to: String },
+    /// Delete a file or folder.
+    DeleteFile { path: String },
+    /// Run a shell command in the project, such as an install or a test. It must end by itself.
+    RunCommand { command: String },
+    /// Run the type check, the build and the tests, then open the page in a real browser.
+    Verify {
+        /// What to do on the page, in order
+        #[serde(default)]
+        #[schemars(with = "Vec<AcceptanceShape>")]
+        acceptance: Vec<Map<String, Value>>,
+    },
+    /// End your part, and pass this to the next role.
+    HandOver(HandOver),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct HandOver {
+    pub(crate) text: String,
+    /// For a page: steps that a browser must confirm once the work is done
+    #[serde(default)]
+    #[schemars(with = "Vec<AcceptanceShape>")]
+    pub(crate) acceptance: Vec<Map<String, Value>>,
+}
+
+/// One of {"open": "/cart"}, {"click": "Add"}, {"type": "Email", "text": "a@example.com"}, {"press": "Enter"},
+/// {"expect": "1 item"}, {"expectNo": "Empty"}, {"expectUrl": "/login"}. Name an element by its text or label
+#[derive(JsonSchema)]
+#[schemars(rename_all = "camelCase")]
+#[expect(dead_code, reason = "only its schema is used")]
+struct AcceptanceShape {
+    open: Option<String>,
+    click: Option<String>,
+    r#type: Option<String>,
+    text: Option<String>,
+    press: Option<String>,
+    expect: Option<String>,
+    expect_no: Option<String>,
+    expect_url: Option<String>,
+}
+
+impl Call {
+    /// The error is for the model.
+    pub(super) fn read(call: &ToolCall) -> Result<Self, String> {
+        serde_json::from_value(json!({ "name": call.name, "arguments": call.arguments }))
+            .map_err(|error| format!("the arguments of {} are not valid: {error}", call.name))
+    }
+}
+
+/// Every one, `hand_over` too.
+pub(super) fn built_in() -> Vec<Tool> {
+    let tool = |variant: &Value| Tool {
+        name: variant["properties"]["name"]["const"].as_str().unwrap_or_default().to_owned(),
+        description: variant["description"].as_str().unwrap_or_default().to_owned(),
+        parameters: variant["properties"]["arguments"].clone(),
+    };
+    let schema = Value::Object(plain_schema::<Call>());
+    schema["oneOf"].as_array().into_iter().flatten().map(tool).collect()
+}

@@ -1,0 +1,60 @@
+//! All that a chat remembers, in the form that its caller stores.
+
+use frontagent_llm::Message;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::agent::Seen;
+
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conversation {
+    version: u64,
+    pub(super) messages: Vec<Message>,
+    pub(super) seen: Seen,
+    /// Those that changed files and still stand, oldest first.
+    pub runs: Vec<String>,
+    /// As Markdown: the files that were last written, or the last code in an answer.
+    pub last_code: Option<String>,
+}
+
+impl Default for Conversation {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            messages: Vec::new(),
+            seen: Seen::new(),
+            runs: Vec::new(),
+            last_code: None,
+        }
+    }
+}
+
+impl Conversation {
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let damaged = |error| Error::Input(format!("it is damaged: {error}"));
+        let json: serde_json::Value =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
+        if json["version"].as_u64() > Some(FORMAT_VERSION) {
+            return Err(Error::Input("it was made by a newer FrontAgent. Upgrade to open it".to_owned()));
+        }
+        serde_json::from_value(json).map_err(damaged)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.messages.is_empty()
+    }
+
+    /// What the model last said.
+    pub fn last_answer(&self) -> Option<&str> {
+        let is_answer = |message: &&Message| matches!(message, Message::AssistantTurn { text, .. } if !text.trim().is_empty());
+        self.messages.iter().rfind(is_answer).map(Message::text)
+    }
+
+    /// Tells the model of something that happened between turns.
+    pub fn note(&mut self, news: &str) {
+        self.messages.push(Message::User(format!("[{news}]")));
+    }
+}

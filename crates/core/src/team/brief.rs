@@ -1,0 +1,78 @@
+//! What a role is told.
+
+use std::path::Path;
+
+use super::roles::{Output, Role};
+use crate::agent::Kit;
+use crate::generate::fenced;
+use crate::limits::MAX_SHOWN_FILES;
+use crate::model::Model;
+use crate::plan::parse_acceptance;
+use crate::session::Session;
+
+pub(super) fn instructions(role: &Role) -> String {
+    let duties = [
+        (Output::Tests, include_str!("hands-on-tests.md")),
+        (Output::Code, include_str!("hands-on-code.md")),
+    ];
+    let duties: String =
+        duties.into_iter().filter(|(output, _)| role.hands_on(*output)).map(|(_, duty)| duty).collect();
+    format!("{}\n{}\n{duties}", include_str!("member.md"), role.prompt.trim())
+}
+
+impl Session {
+    /// `failing` is what the team's tests say now.
+    pub(super) fn assignment(
+        &self,
+        model: &Model,
+        role: &Role,
+        kit: &Kit,
+        failing: Option<String>,
+    ) -> String {
+        let tests = self.team_tests();
+        // Such as `Knowledge/`.
+        let is_under = |file: &str, place: &str| {
+            Path::new(&file.to_lowercase()).starts_with(place.trim_start_matches("./").to_lowercase())
+        };
+        let places: Vec<_> = self.task.files.iter().chain(&role.reads).collect();
+        let files: Vec<_> = self
+            .guard()
+            .files()
+            .iter()
+            .filter(|file| places.iter().any(|place| is_under(file, place)))
+            .cloned()
+            .collect();
+
+        let (mut room, mut parts, mut unshown) = (model.project_room(), Vec::new(), Vec::new());
+        for (index, path) in tests.iter().chain(&files).enumerate() {
+            let text = (index < MAX_SHOWN_FILES).then(|| self.project.read_for_prompt(path)).flatten();
+            match text.map(|text| fenced(path, &text)).filter(|text| room.admits(text)) {
+                Some(text) => {
+                    kit.mark_seen(path);
+                    parts.push(text);
+                }
+                None => unshown.push(path.as_str()),
+            }
+        }
+        if !unshown.is_empty() {
+            parts.push(format!("Not shown: {}", model.section_room().cut(&unshown.join(", "))));
+        }
+        let mut passages = self.passages();
+        passages.retain(|passage| !files.contains(&passage.path) || unshown.contains(&passage.path.as_str()));
+        parts.push(crate::knowledge::section(&passages, model).trim().to_owned());
+
+        for handed in &self.progress().handed {
+            let steps = parse_acceptance(&handed.over.acceptance).unwrap_or_default();
+            let steps: String =
+                steps.iter().map(|step| format!("\nA browser will confirm: {step}")).collect();
+            parts.push(format!("From the {}:\n{}{steps}", handed.role, handed.over.text));
+        }
+        parts.extend((!tests.is_empty()).then(|| {
+            format!("The team's tests, which must pass and can't be changed: {}", tests.join(", "))
+        }));
+        parts.extend(failing.map(|failure| format!("They fail now:\n{failure}")));
+        parts.push(format!("Task: {}", self.task.text));
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n\n")
+    }
+}

@@ -1,0 +1,198 @@
+//! One server. Every wait for it is bounded, and if it dies its next call starts it again.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{Read, Seek};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+
+use frontagent_llm::{root_cause, without_secrets};
+use frontagent_mcp_kit::limits::MAX_RESULT_BYTES;
+use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::platform::{Lineage, ProcessTree, lead_own_group};
+use frontagent_mcp_kit::text::{shorten, tail};
+use reqwest::header::{HeaderName, HeaderValue};
+use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
+use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::transport::StreamableHttpClientTransport;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::{Peer, RoleClient, ServiceError};
+use serde_json::{Map, Value};
+use tokio::time::timeout;
+
+use super::{ToolServer, Transport};
+use crate::limits::TOOL_SERVER_START_TIMEOUT;
+
+type Service = RunningService<RoleClient, ()>;
+
+pub(super) struct Connection {
+    pub(super) server: ToolServer,
+    service: tokio::sync::Mutex<Option<Service>>,
+    process: Mutex<Option<Process>>,
+}
+
+struct Process {
+    /// Never reaped before it is ended, so that its number can't go to a stranger.
+    _child: tokio::process::Child,
+    tree: ProcessTree,
+    stderr: std::fs::File,
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.tree.terminate();
+    }
+}
+
+impl Connection {
+    pub(super) fn new(server: ToolServer) -> Self {
+        Self { server, service: Default::default(), process: Mutex::default() }
+    }
+
+    pub(super) fn end_process(&self) {
+        locked(&self.process).take();
+    }
+
+    pub(super) async fn list(&self) -> Result<Vec<Tool>, String> {
+        let listing =
+            async { self.peer().await?.list_all_tools().await.map_err(|error| self.explain(&error)) };
+        let silent = || format!("it gave no answer in {} s", TOOL_SERVER_START_TIMEOUT.as_secs());
+        timeout(TOOL_SERVER_START_TIMEOUT, listing).await.unwrap_or_else(|_| Err(silent()))
+    }
+
+    /// The error is the tool's own words, or says what became of the server.
+    pub(super) async fn call(&self, tool: &str, arguments: Map<String, Value>) -> Result<String, String> {
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
+        let call =
+            async { self.peer().await?.call_tool(request).await.map_err(|error| self.explain(&error)) };
+        let silent = || format!("it gave no answer in {:?}", self.timeout());
+        let result = timeout(self.timeout(), call).await.unwrap_or_else(|_| Err(silent()));
+        let result = result.map_err(|why| format!("the MCP server `{}` failed: {why}", self.server.name))?;
+        if result.is_error == Some(true) { Err(text_of(&result)) } else { Ok(text_of(&result)) }
+    }
+
+    async fn peer(&self) -> Result<Peer<RoleClient>, String> {
+        let mut slot = self.service.lock().await;
+        let service = match slot.take().filter(|service| !service.is_transport_closed()) {
+            Some(service) => service,
+            None => match self.connect(ClientLifecycleMode::Initialize).await {
+                Ok(service) => service,
+                // Revision 2026-07-28 has no `initialize`.
+                Err(why) => {
+                    let mode =
+                        ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
+                    self.connect(mode).await.map_err(|_| why)?
+                }
+            },
+        };
+        Ok(slot.insert(service).peer().clone())
+    }
+
+    async fn connect(&self, mode: ClientLifecycleMode) -> Result<Service, String> {
+        match &self.server.transport {
+            Transport::Stdio { command, arguments, variables, folder } => {
+                let mut program = Command::new(command);
+                program.args(arguments).current_dir(folder);
+                for (name, value) in variables {
+                    match value {
+                        Some(value) => program.env(name, value),
+                        None => program.env_remove(name),
+                    };
+                }
+                let pipes =
+                    self.spawn(program).map_err(|error| format!("can't start `{command}`: {error}"))?;
+                ().serve_with_lifecycle(pipes, mode)
+                    .await
+                    .map_err(|error| self.last_words().unwrap_or_else(|| error.to_string()))
+            }
+            Transport::Http { url, headers } => {
+                let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
+                    .custom_headers(typed(headers)?);
+                let service =
+                    ().serve_with_lifecycle(StreamableHttpClientTransport::from_config(config), mode).await;
+                service.map_err(|error| match error.is_authorization_required() {
+                    true => format!("{} wants a sign-in; give it a token in `headers`", without_secrets(url)),
+                    false => format!("can't reach {}: {}", without_secrets(url), self.cause(&error)),
+                })
+            }
+        }
+    }
+
+    fn spawn(
+        &self,
+        mut command: Command,
+    ) -> std::io::Result<(tokio::process::ChildStdout, tokio::process::ChildStdin)> {
+        self.end_process();
+        let (lineage, stderr) = (Lineage::unique(), tempfile::tempfile()?);
+        command
+            .envs([lineage.variable()])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(stderr.try_clone()?);
+        // Ctrl-C ends a turn, and the server is wanted for the next.
+        lead_own_group(&mut command);
+        let mut child = tokio::process::Command::from(command).spawn()?;
+        let ((output, input), id) = child
+            .stdout
+            .take()
+            .zip(child.stdin.take())
+            .zip(child.id())
+            .ok_or(std::io::ErrorKind::BrokenPipe)?;
+        *locked(&self.process) = Some(Process { _child: child, tree: ProcessTree::new(id, lineage), stderr });
+        Ok((output, input))
+    }
+
+    fn explain(&self, error: &ServiceError) -> String {
+        match error {
+            ServiceError::McpError(error) => error.message.to_string(),
+            ServiceError::TransportClosed => self.last_words().unwrap_or_else(|| "it has ended".to_owned()),
+            other => self.cause(other),
+        }
+    }
+
+    /// A URL may hold a key.
+    fn cause(&self, error: &(dyn std::error::Error + 'static)) -> String {
+        let cause = root_cause(error).to_string();
+        match &self.server.transport {
+            Transport::Http { url, .. } => shorten(&cause.replace(url, &without_secrets(url)), 300),
+            Transport::Stdio { .. } => cause,
+        }
+    }
+
+    fn last_words(&self) -> Option<String> {
+        let (process, mut bytes) = (locked(&self.process), Vec::new());
+        let mut stderr = &process.as_ref()?.stderr;
+        stderr.seek(std::io::SeekFrom::Start(stderr.metadata().ok()?.len().saturating_sub(4096))).ok()?;
+        stderr.read_to_end(&mut bytes).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let said = text.lines().rfind(|line| line.contains("Error")).or(text.trim().lines().last());
+        Some(format!(
+            "it has ended{}",
+            said.map(|line| format!(", saying: {}", tail(line.trim(), 300))).unwrap_or_default()
+        ))
+    }
+}
+
+fn typed(headers: &BTreeMap<String, String>) -> Result<HashMap<HeaderName, HeaderValue>, String> {
+    let typed = |(name, value): (&String, &String)| {
+        name.parse()
+            .ok()
+            .zip(value.parse().ok())
+            .ok_or_else(|| format!("its header `{name}` can't be sent as it is"))
+    };
+    headers.iter().map(typed).collect()
+}
+
+fn text_of(result: &CallToolResult) -> String {
+    let part = |block| {
+        let block = serde_json::to_value(block).unwrap_or_default();
+        let text =
+            [&block["text"], &block["resource"]["text"], &block["uri"]].into_iter().find_map(Value::as_str);
+        text.map_or_else(
+            || format!("[{} left out]", block["type"].as_str().unwrap_or("content")),
+            str::to_owned,
+        )
+    };
+    let parts: Vec<_> = result.content.iter().map(part).collect();
+    let structured = result.structured_content.as_ref().filter(|_| parts.is_empty());
+    shorten(&structured.map_or_else(|| parts.join("\n"), Value::to_string), MAX_RESULT_BYTES)
+}

@@ -1,0 +1,14 @@
+import type { Book } from '../books'
+
+export function Header({ books }: { books: Book[] }) {
+  const read = books.filter((book) => book.read).length
+
+  return (
+    <header>
+      <h1>My reading list</h1>
+      <p>
+        {read} of {books.length} read
+      </p>
+    </header>
+  )
+}

@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { useFavorites } from '../composables/useFavorites'
+import type { Recipe } from '../recipes'
+
+defineProps<{ recipe: Recipe }>()
+defineEmits<{ view: [] }>()
+
+const { isFavorite, toggle } = useFavorites()
+</script>
+
+<template>
+  <article :aria-label="recipe.name">
+    <h2>{{ recipe.name }}</h2>
+    <p>{{ recipe.minutes }} min</p>
+    <button type="button" :aria-label="`View ${recipe.name}`" @click="$emit('view')">View</button>
+    <button
+      type="button"
+      :aria-label="`Favorite ${recipe.name}`"
+      :aria-pressed="isFavorite(recipe.id)"
+      @click="toggle(recipe.id)"
+    >
+      Favorite
+    </button>
+  </article>
+</template>
+
+<style scoped>
+[aria-pressed='true'] {
+  font-weight: bold;
+}
+</style>

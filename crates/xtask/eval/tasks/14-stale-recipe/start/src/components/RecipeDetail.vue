@@ -1,0 +1,22 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { formatIngredient, scaleIngredients } from '../ingredients'
+import type { Recipe } from '../recipes'
+import ServingsStepper from './ServingsStepper.vue'
+
+const props = defineProps<{ recipe: Recipe }>()
+
+const base = props.recipe
+const servings = ref(base.servings)
+const ingredients = computed(() => scaleIngredients(base, servings.value))
+</script>
+
+<template>
+  <section>
+    <h2>Cooking {{ recipe.name }}</h2>
+    <ServingsStepper v-model="servings" />
+    <ul aria-label="Ingredients">
+      <li v-for="item in ingredients" :key="item.name">{{ formatIngredient(item) }}</li>
+    </ul>
+  </section>
+</template>

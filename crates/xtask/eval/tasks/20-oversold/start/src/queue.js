@@ -1,0 +1,13 @@
+/**
+ * Makes a function that runs tasks one at a time, in the order they were given.
+ * @returns {<T>(task: () => Promise<T>) => Promise<T>}
+ */
+export function createQueue() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve()
+
+  return (task) => {
+    last = last.then(task)
+    return last
+  }
+}
