@@ -124,6 +124,9 @@ impl Session {
         }
         self.emit(Event::ApprovalRequested { request: request.clone() })?;
         let decision = self.host.approver.decide(&request).await;
+        if self.host.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
         let approved = matches!(decision, Decision::Approved | Decision::Always);
         self.emit(Event::ApprovalAnswered { approved })?;
         match (request, &decision) {

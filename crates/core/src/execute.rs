@@ -89,9 +89,9 @@ impl Session {
             return Err(refusal(invented));
         }
         let (surroundings, jobs) = (Surroundings::default(), Semaphore::new(1));
-        Execution { session: self, plan: &plan, stage: Stage::Call(author), surroundings, jobs }
-            .perform(0)
-            .await?;
+        let execution =
+            Execution { session: self, plan: &plan, stage: Stage::Call(author), surroundings, jobs };
+        Box::pin(execution.perform(0)).await?;
         Ok(locked(&self.seen).remove(plan.id(0)).unwrap_or_default())
     }
 
@@ -119,7 +119,7 @@ impl Execution<'_> {
         let _job = if work.file().is_some() { self.jobs.acquire().await.ok() } else { None };
         let (step_id, action, target) = (step.id().to_owned(), step.action.clone(), step.target().to_owned());
         session.emit(Event::StepStarted { step_id: step_id.clone(), action, target })?;
-        let outcome = self.perform(index).await;
+        let outcome = Box::pin(self.perform(index)).await;
         let error = outcome.as_ref().err().map(ToString::to_string);
         session.emit(Event::StepFinished { step_id: step_id.clone(), error })?;
 

@@ -144,10 +144,12 @@ impl Session {
         }
     }
 
-    pub(crate) async fn until_cancelled<T>(
+    /// The work is boxed first, as its copies would overflow a thread's usual stack in a debug build.
+    pub(crate) fn until_cancelled<T>(
         &self,
         work: impl Future<Output = Result<T, Error>>,
-    ) -> Result<T, Error> {
-        self.host.cancel.run_until_cancelled(work).await.unwrap_or(Err(Error::Cancelled))
+    ) -> impl Future<Output = Result<T, Error>> {
+        let work = self.host.cancel.run_until_cancelled(Box::pin(work));
+        async { work.await.unwrap_or(Err(Error::Cancelled)) }
     }
 }

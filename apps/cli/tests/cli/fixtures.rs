@@ -85,3 +85,33 @@ pub fn run_plan(project: &Project, plan: Value) -> Cli {
     project.write("../plan.json", plan.to_string());
     project.frontagent(&["run", "--plan", "../plan.json", "--yes", "--json"])
 }
+
+/// A tool and its arguments, as a model calls it.
+pub type Call = (&'static str, Value);
+
+pub fn reading(path: &str) -> Call {
+    ("read_file", json!({ "path": path }))
+}
+
+pub fn creating(path: &str, content: &str) -> Call {
+    ("create_file", json!({ "path": path, "content": content }))
+}
+
+pub fn patching(path: &str, old: &str, new: &str) -> Call {
+    ("apply_patch", json!({ "path": path, "edits": [{ "oldText": old, "newText": new }] }))
+}
+
+pub fn running(line: &str) -> Call {
+    ("run_command", json!({ "command": line }))
+}
+
+/// A model that makes these rounds of calls in a chat, and then says "Done."
+pub fn chatting(rounds: &[&[Call]]) -> ScriptedModel {
+    let replies = rounds.iter().map(|calls| Reply::calls(calls)).chain([Reply::text("Done.")]);
+    ScriptedModel::new(replies.map(|reply| ("chat", reply)))
+}
+
+/// One approved turn of a chat.
+pub fn chat(project: &Project, model: &ScriptedModel) -> Cli {
+    project.frontagent(&["chat", "Do it", "--yes"]).model(model)
+}

@@ -1,6 +1,7 @@
 //! `frontagent`, with the real servers and a scripted model.
 #![cfg(test)]
 
+mod chat;
 mod check;
 mod commands;
 mod dev_server;
@@ -10,6 +11,7 @@ mod healing;
 mod history;
 mod knowledge;
 mod mcp_install;
+mod mcp_serve;
 mod model;
 mod packages;
 mod planning;
@@ -19,6 +21,7 @@ mod protection;
 mod providers;
 mod repository;
 mod resume;
+mod review;
 mod safety;
 mod scheduling;
 mod servers;
@@ -27,6 +30,8 @@ mod skill_lab;
 mod skills;
 mod spec;
 mod tasks;
+mod team;
+mod tool_servers;
 mod traces;
 mod undo;
 mod verify;

@@ -145,6 +145,8 @@ impl Session {
         let suitable = ranked
             .iter()
             .filter(|file| !file.is_asset && file.path.contains('/'))
+            // Knowledge comes as the passages that bear on the task.
+            .filter(|file| file.named || !file.path.to_lowercase().starts_with("knowledge/"))
             .take(if is_new { 12 } else { 3 * usize::from(!is_one_of_many) })
             .map(|file| file.path.clone());
         let mut related: Vec<String> = Vec::new();
