@@ -74,8 +74,11 @@ impl TerminalApprover {
                 ..usual(false, "\nRun this plan?".to_owned(), "")
             },
             ApprovalRequest::Command { command, .. } => {
-                let is_allowed = self.allowed.iter().any(|rule| allows_command(rule, command));
-                usual(is_allowed, format!("{}Run this command?", shown(command)), "any command")
+                let is_allowed = command
+                    .split('\n')
+                    .all(|line| self.allowed.iter().any(|rule| allows_command(rule, line)));
+                let these = if command.contains('\n') { "these commands" } else { "this command" };
+                usual(is_allowed, format!("{}Run {these}?", shown(command)), "any command")
             }
             ApprovalRequest::Edit { action, .. } => {
                 usual(false, render::plain(&format!("{action}?")), "any edit")
@@ -122,7 +125,9 @@ fn allows_tool(rule: &str, tool: &str) -> bool {
 
 fn ask(Question { text, always, .. }: &Question, interrupt: Option<Interrupt>) -> Decision {
     const PROMPT: &str = "[y/a/N] ";
-    let choices = style(format!("y: once   a: always ({always})   n: no")).dim().for_stderr();
+    let is_chat = interrupt.is_some();
+    let other = if is_chat { ", or say what to do instead" } else { "" };
+    let choices = style(format!("y: once   a: always ({always})   n: no{other}")).dim().for_stderr();
     let _ = writeln!(std::io::stderr(), "{text}\n{choices}");
     let mut answer = String::new();
     match interrupt {
@@ -144,6 +149,8 @@ fn ask(Question { text, always, .. }: &Question, interrupt: Option<Interrupt>) -
     match answer.trim().to_lowercase().as_str() {
         "y" | "yes" | "once" => Decision::Approved,
         "a" | "always" => Decision::Always,
+        "" | "n" | "no" => Decision::Declined,
+        _ if is_chat => Decision::Redirected(answer.trim().to_owned()),
         _ => Decision::Declined,
     }
 }

@@ -44,6 +44,8 @@ pub enum Decision {
     /// And for the rest of this run or chat: every command, every edit, that tool, or every change under the same rule.
     Always,
     Declined,
+    /// Declined, with what to do instead. The model reads it, and goes on.
+    Redirected(String),
     /// Nobody could be asked. The text says how to approve in advance.
     Unanswered(String),
 }
@@ -62,7 +64,7 @@ impl Session {
     pub(crate) async fn approve_plan(&self, checks: Vec<String>) -> Result<(), Error> {
         match self.ask_user(ApprovalRequest::Plan { checks }).await? {
             Decision::Approved | Decision::Always => Ok(()),
-            Decision::Declined => Err(Error::Cancelled),
+            Decision::Declined | Decision::Redirected(_) => Err(Error::Cancelled),
             Decision::Unanswered(how) => Err(Error::Stopped(format!("the plan needs approval: {how}"))),
         }
     }
@@ -72,10 +74,19 @@ impl Session {
         required(decision, &format!("`{command}`"))
     }
 
-    /// One of the project's own checks is asked about once, however often it runs.
-    pub(crate) async fn approve_check(&self, command: &str) -> Result<(), Error> {
-        self.approve_command(command).await?;
-        self.ledger.grants.lock().await.commands.insert(command.to_owned());
+    /// The project's own checks are asked about together, and once, however often they run.
+    pub(crate) async fn approve_checks(&self, commands: &[&str]) -> Result<(), Error> {
+        let granted = self.ledger.grants.lock().await.commands.clone();
+        let new: Vec<_> =
+            commands.iter().filter(|command| !granted.contains(**command)).map(ToString::to_string).collect();
+        if !new.is_empty() {
+            self.approve_command(&new.join(
+                "
+",
+            ))
+            .await?;
+            self.ledger.grants.lock().await.commands.extend(new);
+        }
         Ok(())
     }
 
@@ -145,6 +156,9 @@ fn required(decision: Decision, what: &str) -> Result<(), Error> {
     match decision {
         Decision::Approved | Decision::Always => Ok(()),
         Decision::Declined => Err(Error::Stopped(format!("{what} was declined"))),
+        Decision::Redirected(words) => {
+            Err(Error::Failed(format!("{what} was declined. The user says: {words}")))
+        }
         Decision::Unanswered(how) => Err(Error::Stopped(format!("{what} needs approval: {how}"))),
     }
 }

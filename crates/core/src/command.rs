@@ -85,7 +85,12 @@ impl Session {
         let answer = self.servers.call(command).await;
         let succeeded = answer.as_ref().is_ok_and(|answer| failure("", &answer.typed).is_none());
         let reverted = self.end_command(if succeeded { Ending::Succeeded } else { Ending::Failed }).await?;
-        Ok(Ran { state: answer?.typed, reverted })
+        let state = answer?.typed;
+        state
+            .notice
+            .iter()
+            .try_for_each(|notice| self.notice_once(notice.trim_start_matches("Notice: ").to_owned()))?;
+        Ok(Ran { state, reverted })
     }
 
     pub(crate) async fn begin_command(

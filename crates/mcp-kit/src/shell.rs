@@ -100,4 +100,7 @@ pub struct CommandState {
     pub ports: Vec<u16>,
     /// Where the next page of the log starts, if this result left some out.
     pub next_offset: Option<usize>,
+    /// With the first command: a limit that the sandbox can't keep here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
 }

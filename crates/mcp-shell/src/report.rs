@@ -45,6 +45,7 @@ impl Job {
 
     fn state(&self, progress: &Progress, output: String, next_offset: Option<usize>) -> CommandState {
         CommandState {
+            notice: None,
             id: self.id.clone(),
             running: progress.exit_code.is_none(),
             exit_code: progress.exit_code,

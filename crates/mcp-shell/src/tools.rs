@@ -57,10 +57,10 @@ pub(crate) async fn run_command(
     if ended == Ended::Cancel || timed_out && !job.args.background {
         job.stop().await;
     }
-    let state = CommandState { timed_out, ..job.head_and_tail() };
+    let notice = shell.sandbox.notice().filter(|_| job.id == "c1");
+    let state = CommandState { timed_out, notice: notice.clone(), ..job.head_and_tail() };
     let failed =
         if state.running { timed_out && wait_for.is_some() } else { timed_out || state.exit_code != Some(0) };
-    let notice = shell.sandbox.notice().filter(|_| job.id == "c1");
     Ok(reply(&shell, &job, state).await.failed_if(failed).after(notice))
 }
 

@@ -2,7 +2,7 @@
 //! as git would obey the settings in one that came from a stranger.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Read};
 use std::path::{Component, Path, PathBuf};
 
 use flate2::Compression;
@@ -13,7 +13,10 @@ use crate::cache::{Cache, FORMAT_FILE, INDEX, VECTORS, check_format};
 use crate::download::Downloader;
 use crate::index::Index;
 use crate::limits::{MAX_ARCHIVE_ENTRIES, MAX_DOWNLOAD_BYTES};
+use crate::sources::{knowledge_folder, list};
 use crate::{Listener, RagError, Summary, in_background};
+
+const GZIP_START: [u8; 2] = [0x1f, 0x8b];
 
 pub async fn export(project: &Path, output: &Path, listener: &Listener) -> Result<Summary, RagError> {
     let cache = Cache::of(project)?;
@@ -22,11 +25,24 @@ pub async fn export(project: &Path, output: &Path, listener: &Listener) -> Resul
             "there is no knowledge cache to export. Run `frontagent rag index`".to_owned(),
         ));
     }
-    let (turn, output) = (cache.turn(listener).await?, output.to_owned());
+    let mut start = [0; 2];
+    if File::open(output).and_then(|mut old| old.read_exact(&mut start)).is_ok() && start != GZIP_START {
+        return Err(RagError::Input(format!(
+            "{} exists, and is no archive. Choose another name",
+            output.display()
+        )));
+    }
+    let (turn, output, warnings) = (cache.turn(listener).await?, output.to_owned(), listener.clone());
     listener.working("packing", 0, 0);
     in_background(move || {
         let _turn = turn;
-        let summary = checked(&cache.folder)?.summary();
+        let mut index = checked(&cache.folder)?;
+        // What the user has deleted must not go out.
+        let root = knowledge_folder(&cache.project);
+        let files = root.as_ref().map_or(Ok(Vec::new()), |root| list(root, &cache.project, &warnings))?;
+        index.update(index.own_reading(root, files).into_iter().collect(), &warnings)?;
+        index.purge()?;
+        let summary = index.summary();
         pack(&cache.folder, &output)
             .map_err(|error| RagError::Input(format!("can't write {}: {error}", output.display())))?;
         Ok(summary)

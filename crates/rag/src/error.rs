@@ -23,18 +23,23 @@ impl RagError {
 impl From<tantivy::TantivyError> for RagError {
     fn from(error: tantivy::TantivyError) -> Self {
         use tantivy::TantivyError::{IoError, LockFailure, OpenWriteError};
+        // What follows is a dump of tantivy's own types.
+        let damaged =
+            Self::Damaged(error.to_string().split([':', '{']).next().unwrap_or_default().trim().to_owned());
         match error {
-            IoError(ref cause) if cause.raw_os_error().is_none() => Self::Damaged(error.to_string()),
+            IoError(ref cause) if cause.raw_os_error().is_none() => damaged,
             IoError(_) | LockFailure(..) | OpenWriteError(_) => {
                 Self::Failed(format!("can't use the knowledge cache: {error}"))
             }
-            _ => Self::Damaged(error.to_string()),
+            _ => damaged,
         }
     }
 }
 
 impl From<ServiceError> for RagError {
     fn from(error: ServiceError) -> Self {
-        Self::Failed(error.to_string())
+        const KEYS: &str =
+            ". Keys come from FRONTAGENT_RAG_EMBEDDING_API_KEY, …_RERANKER_API_KEY and …_WEAVIATE_API_KEY";
+        Self::Failed(format!("{error}{}", if matches!(error.status, Some(401 | 403)) { KEYS } else { "" }))
     }
 }

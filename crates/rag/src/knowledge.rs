@@ -81,12 +81,7 @@ impl Knowledge {
             in_background(move || Index::open(&index_folder)),
             in_background(move || root.map_or(Ok(Vec::new()), |root| list(&root, &project, &warnings))),
         )?;
-        let own = (!own.is_empty() || !index.is_imported(Source::Knowledge)).then(|| Reading {
-            source: Source::Knowledge,
-            root: folder.clone().unwrap_or_default(),
-            origin: None,
-            files: own,
-        });
+        let own = index.own_reading(folder.clone(), own);
         let (remote, missing_repository) = read_repository(&cache, &settings, &index, &listener).await?;
         let progress = listener.clone();
         let (changed_files, index) = in_background(move || {
@@ -142,6 +137,9 @@ impl Knowledge {
             false => Vec::new(),
         };
         let fused = fuse([(by_words, keyword_weight), (by_meaning, semantic_weight)]);
+        if fused.is_empty() && self.index.keys(&query.filter)?.is_empty() {
+            self.listener.warn("no indexed file has that path, type and source".to_owned());
+        }
         let wanted = if self.reranker.is_some() { max_results.max(rerank_candidates) } else { max_results };
         let found = |Scored { key, score }| Ok(Found { passage: self.index.passage(key)?, score });
         let mut found = fused.into_iter().take(wanted).map(found).collect::<Result<Vec<_>, RagError>>()?;

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::cache::{FOLDER, REPO};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
@@ -56,7 +58,7 @@ impl Passage {
 /// A passage must match one entry of each list that isn't empty.
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
-    /// Files or folders, from their source's root.
+    /// Files or folders, from their source's root or the project's.
     pub paths: Vec<String>,
     /// File extensions.
     pub types: Vec<String>,
@@ -65,12 +67,24 @@ pub struct Filter {
 
 impl Filter {
     pub(crate) fn labels(&self) -> Vec<Vec<String>> {
-        let path = |typed: &String| {
-            let path = typed.trim().replace('\\', "/");
-            label("path", path.trim_start_matches("./").trim_end_matches('*').trim_matches('/'))
+        let paths = |typed: &String| {
+            let path = typed.trim().replace('\\', "/").to_lowercase();
+            let path = path.trim_start_matches("./").trim_end_matches('*').trim_matches('/');
+            // Results show a path from the project's root, so that will do too.
+            let from_project = |(root, source): (String, Source)| match path.strip_prefix(&root)? {
+                "" => Some(label("source", source.name())),
+                rest => Some(label("path", rest.strip_prefix('/')?)),
+            };
+            let roots = [
+                ("knowledge".to_owned(), Source::Knowledge),
+                (format!("{FOLDER}/{REPO}"), Source::Repo),
+                (".".to_owned(), Source::Knowledge),
+                (".".to_owned(), Source::Repo),
+            ];
+            roots.into_iter().filter_map(from_project).chain([label("path", path)]).collect::<Vec<_>>()
         };
         let groups = [
-            self.paths.iter().map(path).collect::<Vec<_>>(),
+            self.paths.iter().flat_map(paths).collect::<Vec<_>>(),
             self.types.iter().map(|kind| label("type", kind.trim().trim_start_matches(['*', '.']))).collect(),
             self.sources.iter().map(|source| label("source", source.name())).collect(),
         ];

@@ -63,6 +63,7 @@ pub(crate) fn ending(report: &RunReport, undo: &str) -> Vec<String> {
     if report.status == Status::Cancelled {
         lines.push(labelled("Interrupted", &look.clone().yellow(), "the turn was stopped"));
     }
+    lines.extend(declined(report).map(|what| labelled("Declined", &look.clone().yellow(), what)));
     if report.checks.iter().any(|check| check.outcome != frontagent_core::CheckOutcome::Skipped) {
         lines.extend(report::checks(&report.checks));
     }
@@ -77,4 +78,9 @@ pub(crate) fn ending(report: &RunReport, undo: &str) -> Vec<String> {
         lines.push(labelled("Done", &look.green(), &text));
     }
     lines
+}
+
+/// What the user said no to, if that ended the turn. It is no error.
+pub(crate) fn declined(report: &RunReport) -> Option<&str> {
+    Some(report.error.as_ref()?.strip_suffix(" was declined")?.trim_matches('"'))
 }

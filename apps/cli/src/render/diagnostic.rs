@@ -36,7 +36,27 @@ pub(super) fn finding(found: &Finding) -> String {
     let (tag, help) =
         (format!("[{}]", found.category), Some(found.fix.as_str()).filter(|fix| !fix.is_empty()));
     let (column, excerpt) = (code[..start].chars().count() + 1, Some((code.as_str(), start..code.len())));
-    Pointer { severity, tag, message: &found.message, file: &found.file, line, column, excerpt, help }.text()
+    let (message, help) = (
+        wrapped_under(&found.message, "warning: ".len() + tag.len()),
+        help.map(|help| wrapped_under(help, line.to_string().len() + " = help: ".len())),
+    );
+    Pointer {
+        severity,
+        tag,
+        message: &message,
+        file: &found.file,
+        line,
+        column,
+        excerpt,
+        help: help.as_deref(),
+    }
+    .text()
+}
+
+/// For text whose first line follows `lead` columns of other text.
+fn wrapped_under(text: &str, lead: usize) -> String {
+    textwrap::fill(text, super::width().saturating_sub(lead).max(20))
+        .replace('\n', &format!("\n{:lead$}", ""))
 }
 
 /// A problem in the spec `file`, which has these `lines`.

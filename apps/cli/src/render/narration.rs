@@ -23,7 +23,13 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
             good("Scanned", &[&[count(*files, "file")], &stack[..]].concat().join(", "))
         }
         Event::Looked { how, target, found, .. } => {
-            note("Looking", &format!("{how} {target}{}", if *found { "" } else { " (nothing)" }))
+            let label = match how.as_str() {
+                "read" => "Reading",
+                "list" | "list_skill_files" => "Listing",
+                "load_skill" => "Loading",
+                _ => "Searching",
+            };
+            note(label, &format!("{target}{}", if *found { "" } else { " (nothing)" }))
         }
         Event::SkillTriggered { name, phrase, .. } => good("Skill", &format!("{name}, for \"{phrase}\"")),
         Event::Retrieved { passages, .. } if !passages.is_empty() => {

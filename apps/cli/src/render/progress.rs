@@ -116,7 +116,7 @@ pub(crate) fn status(event: &Event) -> Option<String> {
 fn activity(event: &Event) -> Option<(Option<String>, Option<String>)> {
     Some(match event {
         Event::ModelRequested { step_id, purpose, .. } if purpose == "team" => {
-            (step_id.clone(), step_id.as_ref().map(|role| format!("the {role} is at work")))
+            (step_id.clone(), step_id.as_ref().map(|role| format!("{role}: working")))
         }
         Event::ModelRequested { step_id: None, purpose, .. } if purpose != "judge" => {
             let work = match purpose.as_str() {

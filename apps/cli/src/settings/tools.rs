@@ -90,14 +90,18 @@ impl ProjectConfig {
     /// What trusting it lets it do, each as a label and the config's own words.
     pub(crate) fn grants(&self) -> anyhow::Result<Vec<(&'static str, String)>> {
         let server = |(name, entry): (String, Entry)| {
-            let variables = entry.env.iter().map(|(name, value)| format!("{name}={}", text_of(value)));
+            let variables = entry
+                .env
+                .iter()
+                .filter(|(_, value)| !value.is_null())
+                .map(|(name, value)| format!("{name}={}", text_of(value)));
             let headers = entry.headers.iter().map(|(name, value)| format!("({name}: {})", text_of(value)));
             let words = variables
                 .chain(entry.command)
                 .chain(entry.args.iter().map(text_of))
                 .chain(entry.url)
                 .chain(headers);
-            ("Starts", format!("{name}: {}", words.collect::<Vec<_>>().join(" ")))
+            ("Starts", format!("{name}: {}", words.collect::<Vec<_>>().join(" ")).replace('\n', "\\n"))
         };
         Ok(self
             .entries()?
@@ -162,6 +166,7 @@ impl Place<'_> {
         let expanded = |pairs: &BTreeMap<String, Value>| {
             pairs
                 .iter()
+                .filter(|(_, value)| !value.is_null())
                 .map(|(name, value)| Ok((name.clone(), self.expand(&text_of(value))?)))
                 .collect::<anyhow::Result<BTreeMap<_, _>>>()
         };

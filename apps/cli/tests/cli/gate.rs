@@ -168,3 +168,14 @@ fn a_small_models_file_must_say_what_the_task_dictates() {
     library().frontagent(&args).model(&model).exits(0);
     assert_has(model.prompt("repair"), "must say \"Free shipping!\"");
 }
+
+#[test]
+fn a_model_that_gives_up_a_refused_change_has_not_succeeded() {
+    let model = ScriptedModel::new([
+        ("plan", plan(&[write("src/tax.ts", "export const tax = 1\n"), change("src/main.ts")])),
+        ("code", Reply::file("export { total } from './invented'")),
+        ("repair", Reply::file(MAIN.trim_end())),
+    ]);
+    let finished = run(&library(), &model).args(&["--max-recovery-attempts", "0"]).exits(1);
+    assert_has(finished.report()["error"].as_str().unwrap(), "the file is as it was");
+}

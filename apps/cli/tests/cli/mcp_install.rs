@@ -96,3 +96,21 @@ fn a_missing_or_empty_config_is_filled_and_a_broken_one_is_left() {
         }
     }
 }
+
+#[test]
+fn the_agent_is_installed_beside_the_servers_and_approves_itself_only_where_it_cannot_ask() {
+    for (client, file, key) in CLIENTS {
+        let project = Project::with(&[]);
+        mcp(&project, &["install", "--client", client], 0);
+        let notes = mcp(&project, &["install", "--client", client, "--agent"], 0).stderr;
+        let servers = parsed(client, &project.read(file))[key].clone();
+        assert_eq!(servers.as_object().unwrap().len(), 4);
+        assert_eq!(servers["frontagent"]["command"], binary("frontagent").to_str().unwrap());
+
+        let cannot_ask = ["claude-desktop", "zed"].contains(&client);
+        let mut args = vec!["-C", project.root().to_str().unwrap(), "mcp", "serve"];
+        args.extend(cannot_ask.then_some("--yes"));
+        assert_eq!(servers["frontagent"]["args"], serde_json::json!(args));
+        assert_eq!(notes.contains("runs any command"), cannot_ask, "{notes}");
+    }
+}

@@ -109,3 +109,34 @@ fn a_saved_plan_means_the_same_in_any_spelling() {
         run_plan(&library(), json!({ "STEPS": [with(command("test -f a.txt"), order), made] })).exits(0);
     }
 }
+
+#[test]
+fn a_small_model_is_held_to_the_paths_that_the_task_gives_and_sees_the_code_that_is_to_move() {
+    let steps = [create("src/total.ts", &[])];
+    let (project, model) =
+        (library(), ScriptedModel::new([("plan", plan(&steps)), ("code", Reply::file("export {}"))]));
+    let schema_for = |task| {
+        project.frontagent(&["run", task, "--dry-run", "--context-tokens", "4096"]).model(&model).exits(0);
+        model.last("plan").body["response_format"].to_string()
+    };
+    let moving = schema_for("Move the sum from ./src/main.ts to `src/total.ts`, as in React/Next.js.");
+    [r#""enum":["src/main.ts"]"#, r#""enum":["src/total.ts"]"#]
+        .iter()
+        .for_each(|paths| assert_has(&moving, paths));
+    assert_has(model.prompt("code"), MAIN);
+    let in_place = schema_for("In src/main.ts, triple it");
+    assert!(!in_place.contains("create_file") && !in_place.contains("run_command"), "{in_place}");
+    schema_for("Create src/total.ts.");
+    assert_has(model.prompt("plan"), r#""importedBy": []"#);
+}
+
+#[test]
+fn a_components_own_name_among_its_exports_means_its_default_export() {
+    for path in ["src/Tag.vue", "src/Tag.svelte"] {
+        let text = "<script>\nconst label = 'new'\n</script>\n";
+        let model =
+            ScriptedModel::new([("plan", plan(&[create(path, &["Tag"])])), ("code", Reply::file(text))]);
+        run(&library(), &model).args(&["--dry-run"]).exits(0);
+        assert!(!model.prompt("code").contains("It must"), "{}", model.prompt("code"));
+    }
+}

@@ -116,10 +116,15 @@ fn fix_makes_a_run_of_the_findings_that_were_kept() {
         changed(),
         ScriptedModel::new([("review", findings), ("plan", plan(&[write("src/view.ts", &mended)]))]),
     );
-    review(&project, &model).args(&["--fix", "--yes"]).exits(0);
+    project.write("src/view.ts", format!("{VIEW}export {{ gone }} from './invented'\n"));
+    let before = project.contents();
+    assert_has(
+        review(&project, &model).args(&["--fix", "--yes"]).exits(0).stdout,
+        "1 error from before the run",
+    );
     assert_eq!(project.read("src/view.ts"), mended);
     assert_has(model.prompt("plan"), "src/view.ts:2: A name can hold markup Fix: Use textContent");
-    assert_lacks(model.prompt("plan"), "invented.ts");
+    assert_lacks(model.prompt("plan"), "src/invented.ts:1");
     project.frontagent(&["undo"]).exits(0);
-    assert_eq!(project.read("src/view.ts"), VIEW);
+    assert_eq!(project.contents(), before);
 }

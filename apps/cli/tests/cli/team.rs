@@ -83,6 +83,7 @@ fn the_webhook_example_goes_from_failing_tests_to_passing_ones_in_bwrap() {
         ["failed", "failed", "passed"]
     );
     assert!(tests_pass() && !project.has("../escaped"));
+    assert_lacks(&finished.stderr, "Notice");
     ["A rejected delivery does not use up its id", "State lives in memory"]
         .iter()
         .for_each(|rule| assert_has(model.prompt(ARCHITECT), rule));
@@ -161,14 +162,18 @@ fn a_page_is_held_to_the_architects_acceptance_steps() {
 fn a_user_adds_a_role_with_its_own_prompt_tools_and_model() {
     let project = scripts();
     project.write(TEST_FILE, TEST);
-    let roles = "\u{feff}roles:\r\n  - name: Security\r\n    prompt: Think like a locksmith.\r\n    model: careful\r\n    tools: read_file, search_code\r\n\r\n  - coder\r\n";
+    let roles = "\u{feff}roles:\r\n  - name: Security\r\n    prompt: Think like a locksmith.\r\n    model: careful\r\n    tools: read_file, search_code\r\n\r\n  - coder\r\n  - { name: critic, prompt: Find fault, reads: gone }\r\nversion: '1'\r\n";
     project.write("team.yaml", roles);
     let model = ScriptedModel::new(
-        [("team security", handing(&[], "Use no eval"))]
+        [("team security", handing(&[], "Use no eval")), ("team critic", Reply::text("Fine"))]
             .into_iter()
             .chain(turn(CODER, &[creating("double.js", RIGHT)])),
     );
-    run(&project, &model).args(&["--test", TEST_FILE]).exits(0);
+    assert_has(
+        run(&project, &model).args(&["--test", TEST_FILE]).exits(0).stdout,
+        "reads gone, which doesn't exist",
+    );
+    assert_has(model.prompt("team critic"), "+export const double");
     let asked = model.last("team security");
     assert_eq!(
         (asked.tools().join(" "), &asked.body["model"]),

@@ -24,6 +24,9 @@ impl Session {
                 (1..=written.len()).rev().filter(|at| written.is_char_boundary(*at)).filter(is_boundary);
             let mut known = ends.filter_map(|end| self.project.path(&written[..end]).ok());
             let path = known.find(|path| self.project.absolute(path).exists());
+            if path.is_none() && written.contains('/') && written.trim_end_matches('.').contains('.') {
+                self.notice(format!("@{written} is no file of this project"))?;
+            }
             paths.extend(path.filter(|path| !paths.contains(path)));
         }
         let (mut room, mut parts) = (self.model()?.results_room(), Vec::new());

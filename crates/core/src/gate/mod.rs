@@ -48,6 +48,8 @@ pub(crate) struct Proposal<'a> {
     /// The file as it was when the text was made from it.
     pub(crate) base: Option<&'a str>,
     pub(crate) overrules_doubts: bool,
+    /// An earlier try was a change with faults, so to send the file as it was is to give up.
+    pub(crate) must_change: bool,
     /// It stands in a plan of the user's own.
     pub(crate) is_the_users: bool,
 }
@@ -77,24 +79,21 @@ impl Session {
         if !review.errors.is_empty() || !reasons.is_empty() {
             return Err(Refusal { reasons, diagnostics: review.errors, is_doubt: false });
         }
-        if !proposal.overrules_doubts {
-            if !review.broken_importers.is_empty() {
-                let reason = format!(
-                    "other files import what {path} would no longer export; keep its exports as they were"
-                );
-                return Err(Refusal {
-                    reasons: vec![reason],
-                    diagnostics: review.broken_importers,
-                    is_doubt: true,
-                });
-            }
-            if proposal.base.is_some_and(|base| base.split_whitespace().eq(review.content.split_whitespace()))
-            {
-                return Err(Refusal {
-                    is_doubt: true,
-                    ..Refusal::because("nothing changed: the file is as it was")
-                });
-            }
+        if !proposal.overrules_doubts && !review.broken_importers.is_empty() {
+            let reason = format!(
+                "other files import what {path} would no longer export; keep its exports as they were"
+            );
+            return Err(Refusal {
+                reasons: vec![reason],
+                diagnostics: review.broken_importers,
+                is_doubt: true,
+            });
+        }
+        let is_as_it_was =
+            proposal.base.is_some_and(|base| base.split_whitespace().eq(review.content.split_whitespace()));
+        if is_as_it_was && (proposal.must_change || !proposal.overrules_doubts) {
+            let refusal = Refusal::because("nothing changed: the file is as it was");
+            return Err(Refusal { is_doubt: !proposal.must_change, ..refusal });
         }
         Ok(Cleared { content: review.content, fixed: review.fixed })
     }

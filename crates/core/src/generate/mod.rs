@@ -61,6 +61,7 @@ impl Session {
     pub(crate) async fn produce_file(&self, job: &FileJob<'_>) -> Result<(), Error> {
         let path = &job.file.path;
         let mut last: Option<Refused> = None;
+        let mut must_change = false;
         for attempt in 0..MAX_FILE_ATTEMPTS {
             let base = self.read(path)?;
             let is_given = last.is_none() && !matches!(job.file.source, Source::Model);
@@ -97,7 +98,13 @@ impl Session {
                 Ok(text) => match self.gate(
                     &turn,
                     job,
-                    &Proposal { text: &text, base: base.as_deref(), overrules_doubts, is_the_users },
+                    &Proposal {
+                        text: &text,
+                        base: base.as_deref(),
+                        overrules_doubts,
+                        must_change,
+                        is_the_users,
+                    },
                 ) {
                     Ok(cleared) => return self.write(&turn, job, base.as_deref(), cleared).await,
                     Err(refusal) => (Some(text), refusal),
@@ -115,6 +122,8 @@ impl Session {
             let wants_package = repeated
                 && refusal.reasons.is_empty()
                 && refusal.diagnostics.iter().all(|found| found.rule == Rule::UndeclaredPackage);
+            // A heal's step is judged by the check that failed.
+            must_change |= job.heal.is_none() && text.is_some() && !refusal.is_doubt;
             last = Some(Refused { text, refusal, repeated });
             if self.model.is_none()
                 || job.author != Author::Plan

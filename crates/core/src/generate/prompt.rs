@@ -10,6 +10,7 @@ use super::FileJob;
 use crate::gate::Refusal;
 use crate::limits::{MAX_FAILURE_BYTES, WHOLE_FILE_BYTES};
 use crate::model::{Model, Room};
+use crate::plan::is_component_file;
 use crate::scan::map::MappedFile;
 use crate::session::Session;
 
@@ -42,7 +43,16 @@ impl Session {
         let mut room = model.project_room();
         let mut parts = Vec::new();
         if model.is_compact() {
-            parts.extend(current.is_none().then(|| self.style_sample(&guard, path, &mut room)).flatten());
+            if current.is_none() {
+                // Code that is to move must be seen.
+                let sources = self
+                    .spelled_out()
+                    .0
+                    .into_iter()
+                    .filter_map(|other| Some(fenced(other, &self.project.read_for_prompt(other)?)));
+                parts.extend(sources.filter(|text| room.admits(text)));
+                parts.extend(parts.is_empty().then(|| self.style_sample(&guard, path, &mut room)).flatten());
+            }
         } else {
             parts.extend((job.plan.plan.steps.len() > 1).then(|| plan_overview(job)));
             parts.extend((self.options.verify && !acceptance.is_empty()).then(|| {
@@ -67,7 +77,8 @@ impl Session {
         let verb = if current.is_some() { "Change" } else { "Write the new file" };
         let mut orders = vec![format!("{verb} {path}: {}", job.file.description)];
         orders.extend(Some(job.file.guidance.clone()).filter(|guidance| !guidance.is_empty()));
-        orders.extend(job.file.exports.iter().map(|name| match name.as_str() {
+        let to_write = job.file.exports.iter().filter(|name| *name != "default" || !is_component_file(path));
+        orders.extend(to_write.map(|name| match name.as_str() {
             "default" => "It must have a default export.".to_owned(),
             name => format!("It must export {name} by name."),
         }));

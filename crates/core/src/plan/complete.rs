@@ -1,6 +1,7 @@
 //! Putting right what planners often get wrong or leave out, where there is one way to.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use serde_json::json;
 
@@ -20,6 +21,25 @@ pub(super) fn patch_what_exists(plan: &mut Plan, project: &Project, is_finished:
             step.params.shift_remove("importedBy");
         }
     }
+}
+
+/// Planners list a Vue or Svelte component's name among its exports, and a small model its props too.
+pub(super) fn export_components_by_default(plan: &mut Plan, is_small_model: bool) {
+    for step in plan.steps.iter_mut().filter(|step| is_component_file(step.target())) {
+        let own = Path::new(step.target()).file_stem().unwrap_or_default();
+        let is_meant = |name: &&str| !is_small_model && own != *name && *name != "default";
+        if step.texts("exports").next().is_some() {
+            let exports: Vec<_> =
+                ["default"].into_iter().chain(step.texts("exports").filter(is_meant)).collect();
+            let exports = json!(exports);
+            step.params.insert("exports".to_owned(), exports);
+        }
+    }
+}
+
+/// Its compiler gives it a default export.
+pub(crate) fn is_component_file(path: &str) -> bool {
+    path.ends_with(".vue") || path.ends_with(".svelte")
 }
 
 /// A file that is to import a new one needs a step.

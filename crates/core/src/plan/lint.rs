@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{FileWork, GitStep, LintedPlan, Plan, Source, Step, Work, acceptance, complete};
 use crate::heal::HealBrief;
 use crate::limits::MAX_PLAN_STEPS;
+use crate::model::Model;
 use crate::project::{Project, ProjectPath};
 use crate::scan::Scan;
 use crate::session::Session;
@@ -71,6 +72,8 @@ impl Session {
         }
         let finished = if by_model { BTreeSet::new() } else { self.progress().finished.clone() };
         complete::patch_what_exists(&mut plan, project, |step| finished.contains(step.id()));
+        let is_small_model = by_model && self.model.as_ref().is_some_and(Model::is_compact);
+        complete::export_components_by_default(&mut plan, is_small_model);
         complete::add_importer_steps(&mut plan, project);
         complete::name_tools(&mut plan).map_err(|fault| vec![fault.into()])?;
         let prefix = if let Origin::Heal(heal) = origin { heal.id_prefix() } else { String::new() };

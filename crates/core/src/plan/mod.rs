@@ -13,6 +13,7 @@ mod work;
 
 pub(crate) use acceptance::{AcceptanceStep, Act, Screen, local_path, parse as parse_acceptance};
 pub(crate) use command_lint::is_from_registry;
+pub(crate) use complete::is_component_file;
 use heck::ToLowerCamelCase;
 pub(crate) use lint::{Fault, Origin};
 pub(crate) use prompt::Brief;

@@ -49,9 +49,13 @@ impl Session {
             };
             (self.planner_instructions(model) + &tools, format!("{shown}\n\n{ask}"), schema)
         };
-        let examples = include_str!("examples.md")
-            .trim_end()
-            .split("\n---\n")
+        let (existing, new) = self.spelled_out();
+        // Else each new file would get an importer, as in the first example.
+        let alone = (existing.is_empty() && !new.is_empty()).then_some(include_str!("example-alone.md"));
+        let examples = [include_str!("examples.md")]
+            .into_iter()
+            .chain(alone)
+            .flat_map(|examples| examples.trim_end().split("\n---\n"))
             .zip([Message::User, Message::Assistant].into_iter().cycle());
         let mut messages = vec![Message::System(system)];
         // A small model plans only when it is shown how.
@@ -114,7 +118,7 @@ impl Session {
     }
 
     fn compact_request<'a>(
-        &self,
+        &'a self,
         model: &Model,
         brief: &Brief,
         files: &'a [MappedFile],
@@ -124,8 +128,11 @@ impl Session {
             files.iter().map(|file| file.path.as_str()).take_while(|path| room.admits(path)).collect();
         listed.sort_unstable();
         let (task, named) = (&self.task.text, named(files));
+        let (existing, creatable) = self.spelled_out();
+        // A task that gives paths says where the change belongs.
+        let is_placed = !existing.is_empty() && !named.is_empty();
         let (ask, patchable) = match brief {
-            Brief::Task => (format!("Task: {task}"), listed.clone()),
+            Brief::Task => (format!("Task: {task}"), if is_placed { named } else { listed.clone() }),
             Brief::Heal(heal) => {
                 let (failure, changed) = (heal.attempt.failure(), heal.changed().join(", "));
                 let again = heal.warning.map(|warning| format!("\n{warning}")).unwrap_or_default();
@@ -144,8 +151,12 @@ impl Session {
                 )
             }
         };
-        let may_install = self.project.protection("package.json").is_none();
-        let choices = Choices { patchable, may_create: matches!(brief, Brief::Task), may_install };
+        let is_task = matches!(brief, Brief::Task);
+        // It would edit those paths with `sed`. A package that they turn out to need is installed by a heal.
+        let is_about_files = is_task && (is_placed || !creatable.is_empty());
+        let may_install = !is_about_files && self.project.protection("package.json").is_none();
+        let may_create = is_task && !(is_placed && creatable.is_empty());
+        let choices = Choices { patchable, may_create, creatable, may_install };
         (format!("Files:\n{}\n\n{ask}{}", listed.join("\n"), naming(files)), choices)
     }
 

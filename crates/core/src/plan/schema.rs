@@ -70,6 +70,8 @@ enum Repository {
 pub(super) struct Choices<'a> {
     pub(super) patchable: Vec<&'a str>,
     pub(super) may_create: bool,
+    /// With none, any path.
+    pub(super) creatable: Vec<&'a str>,
     pub(super) may_install: bool,
 }
 
@@ -91,6 +93,9 @@ pub(super) fn compact_schema(choices: &Choices) -> Value {
         patch["properties"]["params"]["properties"]["path"]["enum"] = json!(choices.patchable);
         create["properties"]["params"]["properties"]["importedBy"]["items"]["enum"] =
             json!(choices.patchable);
+    }
+    if !choices.creatable.is_empty() {
+        create["properties"]["params"]["properties"]["path"]["enum"] = json!(choices.creatable);
     }
     let allowed =
         [(create, choices.may_create || !can_patch), (patch, can_patch), (command, choices.may_install)];

@@ -194,3 +194,23 @@ fn phrases_in(task: &str) -> Vec<&str> {
         .take(8)
         .collect()
 }
+
+impl Session {
+    /// The files that the task gives by their whole paths: those that exist, and those that don't.
+    pub(crate) fn spelled_out(&self) -> (Vec<&str>, Vec<&str>) {
+        let words = self.task.text.split(|c: char| !c.is_ascii_alphanumeric() && !"/._-@$+[]".contains(c));
+        let is_path = |word: &&str| {
+            let folder = word
+                .split_once('/')
+                .map(|(folder, _)| folder)
+                .filter(|folder| !folder.is_empty() && *folder != "..");
+            Path::new(word).extension().is_some()
+                && folder.is_some_and(|folder| self.project.root.join(folder).is_dir())
+        };
+        let paths = words.map(|word| word.trim_start_matches("./").trim_end_matches('.')).filter(is_path);
+        paths
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .partition(|path| self.project.root.join(path).exists())
+    }
+}

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use frontagent_mcp_kit::file::{holds_secrets, is_lockfile};
+
 use super::roles::{Output, Role};
+use crate::FileDiff;
 use crate::agent::Kit;
-use crate::generate::fenced;
+use crate::generate::{code_block, fenced};
 use crate::limits::MAX_SHOWN_FILES;
 use crate::model::Model;
 use crate::plan::parse_acceptance;
@@ -28,6 +31,7 @@ impl Session {
         role: &Role,
         kit: &Kit,
         failing: Option<String>,
+        diffs: &[FileDiff],
     ) -> String {
         let tests = self.team_tests();
         // Such as `Knowledge/`.
@@ -61,6 +65,13 @@ impl Session {
         passages.retain(|passage| !files.contains(&passage.path) || unshown.contains(&passage.path.as_str()));
         parts.push(crate::knowledge::section(&passages, model).trim().to_owned());
 
+        let changes = diffs.iter().filter(|file| {
+            !tests.contains(&file.path) && !is_lockfile(&file.path) && !holds_secrets(&file.path)
+        });
+        for FileDiff { path, diff, .. } in changes {
+            let whole = format!("An earlier role changed {path}:\n{}", code_block("a.diff", diff));
+            parts.push(if room.admits(&whole) { whole } else { format!("An earlier role changed {path}.") });
+        }
         for handed in &self.progress().handed {
             let steps = parse_acceptance(&handed.over.acceptance).unwrap_or_default();
             let steps: String =

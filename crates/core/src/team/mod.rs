@@ -83,8 +83,14 @@ impl Session {
             instructions: self.briefing(model, &brief::instructions(role)),
             tools: &kit,
         };
+        // The built-in roles read knowledge/, which a project needn't have.
+        let is_missing = |place: &&String| *place != "knowledge" && !self.project.root.join(place).exists();
+        for place in role.reads.iter().filter(is_missing) {
+            self.notice(format!("the role `{}` reads {place}, which doesn't exist", role.name))?;
+        }
         let failing = if writes_code { self.tests_before_code().await? } else { None };
-        let mut messages = vec![Message::User(self.assignment(model, role, &kit, failing))];
+        let mut messages =
+            vec![Message::User(self.assignment(model, role, &kit, failing, &self.diffs().await?))];
         let rounds = if writes_code { rounds } else { 1 };
         for round in 1..=rounds {
             self.emit(Event::RoleStarted { role: role.name.clone(), round, rounds })?;

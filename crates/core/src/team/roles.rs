@@ -6,7 +6,7 @@ use crate::Error;
 use crate::agent::{TOOL_NAMES, WRITING_TOOLS};
 use crate::limits::{DEFAULT_TEAM_ROUNDS, MAX_ROLES};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: f64 = 1.0;
 const LOOKING_TOOLS: usize = 6;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ pub(crate) enum Output {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TeamFile {
-    version: Option<u64>,
+    version: Option<serde_json::Value>,
     roles: Vec<serde_json::Value>,
 }
 
@@ -107,7 +107,9 @@ impl Role {
 fn read(yaml: &str, built_in: &[Role]) -> Result<Vec<Role>, String> {
     let file: TeamFile =
         serde_saphyr::from_str(yaml.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
-    if file.version > Some(FORMAT_VERSION) {
+    let version =
+        file.version.map(|version| version.to_string().trim_matches('"').parse::<f64>()).transpose();
+    if version.map_err(|_| "its `version` must be a number")? > Some(FORMAT_VERSION) {
         return Err("it is for a newer FrontAgent. Upgrade to use it".to_owned());
     }
     if file.roles.len() > MAX_ROLES {

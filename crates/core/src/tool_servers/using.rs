@@ -63,7 +63,8 @@ impl Session {
         answer.map(|text| self.secrets().hide(&text)).map_err(|why| Error::Failed(self.secrets().hide(&why)))
     }
 
-    fn notice_once(&self, message: String) -> Result<(), Error> {
+    /// Once in a run, or in a whole chat.
+    pub(crate) fn notice_once(&self, message: String) -> Result<(), Error> {
         if self.host.tool_servers.is_news(&message) { self.notice(message) } else { Ok(()) }
     }
 }

@@ -127,10 +127,11 @@ impl Session {
         });
         let guard = self.guard();
         let files = guard.sources();
-        let errors = Diagnostic::new_errors(before, guard.check(&files));
+        let now = guard.check(&files);
+        let old = now.iter().filter(|found| found.is_error()).count();
+        let errors = Diagnostic::new_errors(before, now);
         match uninstalled.chain(errors.iter().map(Problem::from)).collect::<Vec<_>>() {
             problems if problems.is_empty() => {
-                let old = before.iter().filter(|found| found.is_error()).count();
                 let old = if old == 0 {
                     String::new()
                 } else {

@@ -93,7 +93,7 @@ impl Session {
         turn: &DiskTurn<'_>,
         command: &str,
     ) -> Result<CommandState, Error> {
-        self.approve_check(command).await?;
+        self.approve_checks(&[command]).await?;
         let ran = self
             .run_command(turn, None, RunCommand { command: command.to_owned(), ..RunCommand::default() })
             .await?;

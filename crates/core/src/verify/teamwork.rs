@@ -103,7 +103,7 @@ impl Session {
     }
 
     async fn start_briefly(&self, turn: &DiskTurn<'_>, line: &str) -> Result<CommandState, Error> {
-        self.approve_check(line).await?;
+        self.approve_checks(&[line]).await?;
         self.begin_command(turn, None, line).await?;
         let start = RunCommand {
             command: line.to_owned(),

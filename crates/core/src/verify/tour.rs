@@ -79,7 +79,7 @@ impl Session {
             ));
         }
         let Some(dev) = self.scan().dev else { return Ok(None) };
-        self.approve_check(&dev).await?;
+        self.approve_checks(&[&dev]).await?;
         self.begin_command(turn, None, &dev).await?;
         let (browser, server) = tokio::join!(open_browser, self.start_dev_server(&dev));
         let (id, url) = server?;

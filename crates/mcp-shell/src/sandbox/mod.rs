@@ -111,9 +111,7 @@ impl SandboxFlags {
                 .map(|it| Box::new(it) as _),
             false => Bwrap::open(confinement).map(|it| Box::new(it) as _),
         };
-        let sandbox = sandbox.context("the sandbox is unavailable, and nothing runs without it")?;
-        sandbox.notice().inspect(|notice| eprintln!("{notice}"));
-        Ok(sandbox)
+        sandbox.context("the sandbox is unavailable, and nothing runs without it")
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use frontagent_mcp_kit::text::count;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tantivy::{IndexWriter, TantivyDocument, Term};
@@ -43,6 +44,17 @@ impl Index {
         self.manifest.sources.get(&source).is_some_and(|contents| contents.imported)
     }
 
+    /// `None` while an import stands in for a `knowledge` folder that has no files.
+    pub(crate) fn own_reading(&self, root: Option<PathBuf>, files: Vec<Listed>) -> Option<Reading> {
+        let (source, root) = (Source::Knowledge, root.unwrap_or_default());
+        (!files.is_empty() || !self.is_imported(source)).then_some(Reading {
+            source,
+            root,
+            origin: None,
+            files,
+        })
+    }
+
     pub(crate) fn mark_as_imported(&mut self) -> Result<(), RagError> {
         self.manifest.sources.values_mut().for_each(|contents| contents.imported = true);
         self.commit(self.tantivy.writer(WRITER_MEMORY_BYTES)?)
@@ -58,7 +70,14 @@ impl Index {
             if origin != reading.origin || imported {
                 writer.get()?;
             }
-            changed += self.remove_missing(&reading, &mut files, &mut writer)?;
+            let removed = self.remove_missing(&reading, &mut files, &mut writer)?;
+            if imported && removed > 0 {
+                let (source, files) = (reading.source.name(), count(removed, "imported file"));
+                listener.warn(format!(
+                    "this project's own {source} replaces the import's, so the cache drops {files}"
+                ));
+            }
+            changed += removed;
             changed += self.add_changed(&reading, &mut files, &mut writer, listener)?;
             self.manifest
                 .sources
@@ -67,6 +86,20 @@ impl Index {
         writer.1.map_or(Ok(()), |writer| self.commit(writer))?;
         self.warn_of_surprises(listener);
         Ok(changed)
+    }
+
+    /// A removed passage's text stays on the disk until its segment is written anew.
+    pub(crate) fn purge(&mut self) -> Result<(), RagError> {
+        let segments = self.searcher.segment_readers().iter().filter(|segment| segment.has_deletes());
+        let segments: Vec<_> = segments.map(|segment| segment.segment_id()).collect();
+        if segments.is_empty() {
+            return Ok(());
+        }
+        let mut writer: IndexWriter = self.tantivy.writer(WRITER_MEMORY_BYTES)?;
+        writer.merge(&segments).wait()?;
+        self.searcher = searcher(&self.tantivy)?;
+        writer.garbage_collect_files().wait()?;
+        self.commit(writer)
     }
 
     fn remove_missing(

@@ -9,6 +9,7 @@ use std::time::Duration;
 use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::version_of;
+use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::limits::MAX_SOURCE_FILES;
@@ -31,6 +32,8 @@ pub(crate) fn knowledge_folder(project: &Path) -> Option<PathBuf> {
 /// Leaves out hidden, secret and git-ignored files. A link is followed only to a visible place in `bounds`.
 pub(crate) fn list(root: &Path, bounds: &Path, listener: &Listener) -> Result<Vec<Listed>, RagError> {
     let bounds = bounds.canonicalize().map_err(RagError::at(bounds))?;
+    // Not for `root` itself: a team may keep its knowledge out of git, and still want it searched.
+    let (ignored, _) = Gitignore::new(bounds.join(".gitignore"));
     let (warnings, name) = (listener.clone(), root.to_owned());
     let may_follow = move |link: &Path| {
         let target = link.canonicalize().unwrap_or_default();
@@ -47,7 +50,10 @@ pub(crate) fn list(root: &Path, bounds: &Path, listener: &Listener) -> Result<Ve
         return Ok(Vec::new());
     }
     let is_wanted = move |entry: &DirEntry| {
-        entry.file_name() != "node_modules" && (!entry.path_is_symlink() || may_follow(entry.path()))
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        entry.file_name() != "node_modules"
+            && !ignored.matched(entry.path(), is_folder).is_ignore()
+            && (!entry.path_is_symlink() || may_follow(entry.path()))
     };
     let mut walk = WalkBuilder::new(root);
     walk.standard_filters(false).hidden(true).git_ignore(true).require_git(false);

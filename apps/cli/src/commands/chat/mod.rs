@@ -18,7 +18,7 @@ use super::driver::{Driver, DrivingArgs, exit_of};
 use super::run::BoundsArgs;
 use crate::approver::Interrupt;
 use crate::args::ModelArgs;
-use crate::render::chat::{ChatScreen, ending};
+use crate::render::chat::{ChatScreen, declined, ending};
 use crate::{Exit, render, settings};
 
 #[derive(Args)]
@@ -155,7 +155,7 @@ impl Terminal<'_> {
         let report = report?;
         let lines = ending(&report, undo);
         lines.iter().for_each(|line| render::print_progress(line));
-        let exit = exit_of(&report, true);
+        let exit = if declined(&report).is_some() { Exit::Failed } else { exit_of(&report, true) };
         if !lines.is_empty() || exit != Exit::Done {
             render::print_progress("");
         }
@@ -187,7 +187,7 @@ impl Terminal<'_> {
         if let Some(answer) = self.chat.conversation.last_answer() {
             render::print(&format!(
                 "{}\n{}\n",
-                style("The conversation goes on from:").dim(),
+                style("The last answer was:").dim(),
                 render::markdown::set(answer)
             ));
         }

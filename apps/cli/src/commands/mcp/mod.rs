@@ -45,6 +45,10 @@ fn entries(client: McpClient, root: &Path, agent: bool) -> anyhow::Result<Vec<En
     if agent {
         let flags: &[_] =
             if client.lets_servers_ask() { &["mcp", "serve"] } else { &["mcp", "serve", "--yes"] };
+        if !client.lets_servers_ask() {
+            let why = "this client can't put a server's questions, so the entry has --yes: a task that you let it hand over runs any command";
+            render::print_progress(&render::labelled("Note", &Style::new().for_stderr().yellow(), why));
+        }
         let command = text(&std::env::current_exe()?)?;
         return Ok(vec![Entry {
             name: "frontagent".to_owned(),

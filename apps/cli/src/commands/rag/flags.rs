@@ -41,7 +41,7 @@ pub(crate) struct QueryArgs {
     /// A question, or words to look for
     #[arg(required = true)]
     pub(super) text: Vec<String>,
-    /// Only in these files or folders, from their source's root
+    /// Only in these files or folders
     #[arg(long, value_name = "PATH,…", value_delimiter = ',')]
     pub(super) path: Vec<String>,
     /// Only in files with these extensions

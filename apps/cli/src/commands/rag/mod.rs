@@ -105,7 +105,8 @@ impl Terminal<'_> {
         let settings = settings::knowledge(self.project, &args.knowledge, &args.model, chat.as_ref())?;
         ensure!(
             Knowledge::is_present(self.project, &settings.search),
-            "this project has no knowledge yet. Put files in knowledge/, pass --rag-repo URL, or run `frontagent rag import`"
+            "{} has no knowledge yet. Put files in its knowledge/, pass --rag-repo URL, or run `frontagent rag import`",
+            self.project.canonicalize()?.display()
         );
         Ok((settings, chat))
     }

@@ -59,6 +59,7 @@ fn an_edit_is_shown_as_a_diff_and_asked_about_until_always() {
     terminal.answer(QUESTION, "n");
     terminal.ends_with(PROMPT);
     assert_has(project.read("src/lib/price.ts"), "5");
+    assert_has(terminal.screen(), "Declined Change src/lib/price.ts");
 
     terminal.answer(PROMPT, "Do raise it");
     terminal.answer(QUESTION, "a");
@@ -93,4 +94,18 @@ fn ctrl_c_stops_a_question_or_a_command_and_not_the_chat() {
     terminal.answer(PROMPT, "/exit");
     assert_eq!(terminal.exits(0).matches("the turn was stopped").count(), 2);
     assert_has(model.prompt("chat"), "The user interrupted");
+}
+
+#[test]
+fn words_at_a_question_reach_the_model_and_the_checks_are_asked_about_together() {
+    let project = library();
+    project.write("package.json", r#"{ "scripts": { "build": "true", "test": "true" } }"#);
+    let model = chatting(&[&[creating("src/tax.ts", TAX)], &[("verify", serde_json::json!({}))]]);
+    let mut terminal = project.frontagent(&["chat", "Add a tax to @src/gone.ts"]).model(&model).interactive();
+    terminal.answer(QUESTION, "No, call it VAT");
+    terminal.shows("Run these commands?");
+    terminal.answer(QUESTION, "y");
+    assert_has(terminal.exits(0), "@src/gone.ts is no file");
+    assert_has(&model.last("chat").results()[0], "The user says: No, call it VAT");
+    assert!(!project.has("src/tax.ts"));
 }

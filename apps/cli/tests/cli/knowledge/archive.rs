@@ -30,7 +30,9 @@ fn an_export_gives_the_same_results_elsewhere_from_a_file_or_a_url() {
         assert_has(elsewhere.frontagent(&["rag", "import", &from]).exits(2).stderr, "Pass --force");
         elsewhere.frontagent(&["rag", "import", &from, "--force"]).exits(0);
         elsewhere.write("knowledge/style.md", "Its own price rule");
-        assert_eq!(paths(rag(&elsewhere, &["query", "own teal"])), ["style.md"]);
+        let replaced = rag(&elsewhere, &["query", "own teal"]).exits(0);
+        assert_eq!(paths_in(&replaced.json()["results"]), ["style.md"]);
+        assert_eq!(replaced.stderr.contains("drops 3 imported files"), !elsewhere.has("src"));
     }
 }
 
@@ -76,6 +78,23 @@ fn an_archive_that_is_damaged_or_reaches_outside_is_refused_and_the_old_cache_ke
         refused(cause);
     }
     assert_eq!(paths(rag(&project, &["query", "teal"])), ["style.md"]);
+}
+
+#[test]
+fn an_export_holds_nothing_of_a_deleted_file_and_replaces_only_an_archive() {
+    let project = handbook();
+    project.write("knowledge/draft.md", "Qxzjkvwp");
+    rag(&project, &["index"]).exits(0);
+    std::fs::remove_file(project.path("knowledge/draft.md")).unwrap();
+    for _ in 0..2 {
+        assert_has(project.frontagent(&["rag", "export", "-o", "out.tgz"]).exits(0).stdout, "from 4 files");
+    }
+    let unpacked = project.command("gzip").args(["-dc", "out.tgz"]).output().unwrap().stdout;
+    assert_eq!(
+        ["zjkvwp", "Cents"].map(|text| String::from_utf8_lossy(&unpacked).contains(text)),
+        [false, true]
+    );
+    assert_has(project.frontagent(&["rag", "export", "-o", "src/main.ts"]).exits(2).stderr, "is no archive");
 }
 
 /// Every later release must open it.

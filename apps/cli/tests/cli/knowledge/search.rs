@@ -69,7 +69,7 @@ fn each_side_is_filtered_before_it_picks_its_candidates() {
         (&["--path", "./API/"][..], &["api/client.ts", "api/orders.md"][..]),
         (&["--path", "api\\orders.md"], &["api/orders.md"]),
         (&["--path", "api/**", "--type", ".TS"], &["api/client.ts"]),
-        (&["--source", "repo"], &[]),
+        (&["--source", "knowledge", "--path", "api-old"], &["api-old/cart.md"]),
     ] {
         let few = [
             "query",
@@ -174,4 +174,18 @@ fn a_wrong_setting_is_named() {
     let bare = crate::fixtures::library();
     assert_has(rag(&bare, &["index"]).exits(2).stderr, "Put files in knowledge/");
     assert!(!bare.has(".frontagent"));
+}
+
+#[test]
+fn a_path_may_be_given_as_results_show_it_and_a_filter_that_selects_nothing_is_named() {
+    let project = handbook();
+    for path in ["api", "knowledge/api", "./Knowledge/api/orders.md", "knowledge", "."] {
+        assert_eq!(paths(rag(&project, &["query", "basket", "--path", path])), ["api/orders.md"]);
+    }
+    for filter in [["--type", "markdown"], ["--source", "repo"]] {
+        assert_has(
+            rag(&project, &["query", "basket"]).args(&filter).exits(0).stderr,
+            "no indexed file has that",
+        );
+    }
 }

@@ -64,8 +64,11 @@ fn a_file_gives_the_same_passages_however_it_was_saved() {
 
 #[test]
 fn what_is_binary_generated_secret_or_outside_is_left_out() {
-    let project =
-        Project::with(&[(".gitignore", "knowledge/\n"), (".env", "needle"), ("docs/linked.md", "needle")]);
+    let project = Project::with(&[
+        (".gitignore", "knowledge/\n*.local.md\ndrafts/\n/knowledge/private.md\n"),
+        (".env", "needle"),
+        ("docs/linked.md", "needle"),
+    ]);
     let left_out = [
         "app.min.js",
         "package-lock.json",
@@ -74,6 +77,9 @@ fn what_is_binary_generated_secret_or_outside_is_left_out() {
         ".hidden/a.md",
         "tls.key",
         "ignored.md",
+        "my.local.md",
+        "drafts/a.md",
+        "private.md",
     ];
     for path in left_out.iter().chain(&["build/guide.md"]) {
         project.write(&format!("knowledge/{path}"), "needle");
