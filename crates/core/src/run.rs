@@ -134,14 +134,13 @@ impl Session {
         self.finish_open_attempt(plan).await?;
         let measuring = self.take_baseline(self.disk_turn().await, &plan.plan);
         let (mut failed_steps, ()) = tokio::try_join!(biased; self.execute(plan, Stage::Change), measuring)?;
-        if failed_steps.is_empty()
-            && plan.files().any(|file| matches!(file.source, Source::Model))
-            && self.diffs().await?.is_empty()
-        {
-            return Err(Error::Failed("the model left every file as it was".to_owned()));
-        }
+        let is_to_write = plan.files().any(|file| matches!(file.source, Source::Model));
         loop {
             let failure = if failed_steps.is_empty() {
+                // After a heal too: taking the change back would make every check pass.
+                if is_to_write && self.diffs().await?.is_empty() {
+                    return Err(Error::Failed("the model left every file as it was".to_owned()));
+                }
                 self.servers.stop(Server::Shell).await;
                 *verification = self.verify(&self.current_acceptance(&plan.plan)).await?;
                 let Some(failed) = verification.with(CheckOutcome::Failed) else { return Ok(()) };

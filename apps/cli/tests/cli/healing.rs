@@ -247,3 +247,27 @@ fn lessons_keep_what_worked_and_what_recurred_and_the_users_own_lines() {
         assert_has(third.prompt("plan"), lesson);
     }
 }
+
+#[test]
+fn a_heal_that_drops_the_change_or_takes_it_back_has_not_succeeded() {
+    let invented = || Reply::file("export { sum } from './invented.js'");
+    let never_written = ScriptedModel::new([
+        ("plan", plan(&[write("tax.js", "export const tax = 1\n"), change("sum.js")])),
+        ("heal", plan(&[change("sum.js")])),
+        ("code heal1-sum", Reply::file(SUM.trim_end())),
+        ("repair heal1-sum", Reply::file(SUM.trim_end())),
+        ("code", invented()),
+        ("repair", invented()),
+    ]);
+    let taken_back = ScriptedModel::new([
+        ("plan", plan(&[change("sum.js")])),
+        ("heal", plan(&[change("sum.js")])),
+        ("code heal1-sum", Reply::file(SUM.trim_end())),
+        ("code", Reply::file(WRONG_SUM)),
+    ]);
+    for (model, why) in [(never_written, "the gate refused it"), (taken_back, "left every file as it was")] {
+        let finished = run(&tested(SUM), &model).args(&["--max-recovery-attempts", "1"]).exits(1);
+        assert_has(finished.report()["error"].as_str().unwrap(), why);
+        assert!(model.labels().iter().any(|label| label == "code heal1-sum"), "{:?}", model.labels());
+    }
+}

@@ -61,7 +61,7 @@ impl Session {
     pub(crate) async fn produce_file(&self, job: &FileJob<'_>) -> Result<(), Error> {
         let path = &job.file.path;
         let mut last: Option<Refused> = None;
-        let mut must_change = false;
+        let mut must_change = job.heal.is_some_and(|heal| heal.is_still_to_write(path.as_str()));
         for attempt in 0..MAX_FILE_ATTEMPTS {
             let base = self.read(path)?;
             let is_given = last.is_none() && !matches!(job.file.source, Source::Model);
@@ -122,7 +122,7 @@ impl Session {
             let wants_package = repeated
                 && refusal.reasons.is_empty()
                 && refusal.diagnostics.iter().all(|found| found.rule == Rule::UndeclaredPackage);
-            // A heal's step is judged by the check that failed.
+            // Any other step of a heal is judged by the check that failed.
             must_change |= job.heal.is_none() && text.is_some() && !refusal.is_doubt;
             last = Some(Refused { text, refusal, repeated });
             if self.model.is_none()

@@ -101,6 +101,12 @@ impl HealBrief {
         self.diffs.iter().map(|file| file.path.clone()).collect()
     }
 
+    /// Whether the failure is that this file's own step didn't get it written.
+    pub(crate) fn is_still_to_write(&self, path: &str) -> bool {
+        !self.attempt.failed_steps.is_empty()
+            && self.attempt.problems.iter().any(|problem| problem.file.as_deref() == Some(path))
+    }
+
     /// Where the failure shows, then where it may have come from.
     pub(crate) fn suspects(&self) -> Vec<String> {
         self.attempt

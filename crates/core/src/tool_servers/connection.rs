@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use frontagent_llm::{root_cause, without_secrets};
 use frontagent_mcp_kit::limits::MAX_RESULT_BYTES;
@@ -28,6 +29,7 @@ pub(super) struct Connection {
     pub(super) server: ToolServer,
     service: tokio::sync::Mutex<Option<Service>>,
     process: Mutex<Option<Process>>,
+    is_closed: AtomicBool,
 }
 
 struct Process {
@@ -45,10 +47,17 @@ impl Drop for Process {
 
 impl Connection {
     pub(super) fn new(server: ToolServer) -> Self {
-        Self { server, service: Default::default(), process: Mutex::default() }
+        Self {
+            server,
+            service: Default::default(),
+            process: Mutex::default(),
+            is_closed: AtomicBool::new(false),
+        }
     }
 
-    pub(super) fn end_process(&self) {
+    /// For good: a listing that is still under way would take the end for a crash, and start the server again.
+    pub(super) fn close(&self) {
+        self.is_closed.store(true, Ordering::SeqCst);
         locked(&self.process).take();
     }
 
@@ -121,7 +130,11 @@ impl Connection {
         &self,
         mut command: Command,
     ) -> std::io::Result<(tokio::process::ChildStdout, tokio::process::ChildStdin)> {
-        self.end_process();
+        let mut process = locked(&self.process);
+        process.take();
+        if self.is_closed.load(Ordering::SeqCst) {
+            return Err(std::io::ErrorKind::Interrupted.into());
+        }
         let (lineage, stderr) = (Lineage::unique(), tempfile::tempfile()?);
         command
             .envs([lineage.variable()])
@@ -137,7 +150,7 @@ impl Connection {
             .zip(child.stdin.take())
             .zip(child.id())
             .ok_or(std::io::ErrorKind::BrokenPipe)?;
-        *locked(&self.process) = Some(Process { _child: child, tree: ProcessTree::new(id, lineage), stderr });
+        *process = Some(Process { _child: child, tree: ProcessTree::new(id, lineage), stderr });
         Ok((output, input))
     }
 

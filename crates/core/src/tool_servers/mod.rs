@@ -109,7 +109,7 @@ impl ToolServers {
 
 impl Drop for ToolServers {
     fn drop(&mut self) {
-        self.connections.iter().for_each(|connection| connection.end_process());
+        self.connections.iter().for_each(|connection| connection.close());
     }
 }
 

@@ -172,7 +172,7 @@ fn a_wrong_setting_is_named() {
     }
     assert_has(rag(&project, &["query", " "]).exits(2).stderr, "the query is empty");
     let bare = crate::fixtures::library();
-    assert_has(rag(&bare, &["index"]).exits(2).stderr, "Put files in knowledge/");
+    assert_has(rag(&bare, &["index"]).exits(2).stderr, "has no knowledge yet");
     assert!(!bare.has(".frontagent"));
 }
 
