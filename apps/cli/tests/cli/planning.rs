@@ -126,8 +126,11 @@ fn a_small_model_is_held_to_the_paths_that_the_task_gives_and_sees_the_code_that
     assert_has(model.prompt("code"), MAIN);
     let in_place = schema_for("In src/main.ts, triple it");
     assert!(!in_place.contains("create_file") && !in_place.contains("run_command"), "{in_place}");
-    schema_for("Create src/total.ts.");
-    assert_has(model.prompt("plan"), r#""importedBy": []"#);
+    assert_has(schema_for(r#"Create src/total.ts, which says "Sum"."#), r#""maxItems":0"#);
+    [r#""importedBy": []"#, "which says 'Sum'"]
+        .iter()
+        .for_each(|text| assert_has(model.prompt("plan"), text));
+    assert_has(model.prompt("code"), r#"which says "Sum""#);
 }
 
 #[test]

@@ -127,8 +127,11 @@ impl Session {
         let mut listed: Vec<_> =
             files.iter().map(|file| file.path.as_str()).take_while(|path| room.admits(path)).collect();
         listed.sort_unstable();
-        let (task, named) = (&self.task.text, named(files));
+        // It copies a quotation mark unescaped, which ends the JSON string.
+        let (task, named) = (self.task.text.replace('"', "'"), named(files));
         let (existing, creatable) = self.spelled_out();
+        // Left free, it has a new file imported all over the project.
+        let importers = (!creatable.is_empty()).then(|| named.clone());
         // A task that gives paths says where the change belongs.
         let is_placed = !existing.is_empty() && !named.is_empty();
         let (ask, patchable) = match brief {
@@ -156,7 +159,8 @@ impl Session {
         let is_about_files = is_task && (is_placed || !creatable.is_empty());
         let may_install = !is_about_files && self.project.protection("package.json").is_none();
         let may_create = is_task && !(is_placed && creatable.is_empty());
-        let choices = Choices { patchable, may_create, creatable, may_install };
+        let importers = importers.unwrap_or_else(|| patchable.clone());
+        let choices = Choices { patchable, may_create, creatable, importers, may_install };
         (format!("Files:\n{}\n\n{ask}{}", listed.join("\n"), naming(files)), choices)
     }
 

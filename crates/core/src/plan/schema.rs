@@ -72,6 +72,7 @@ pub(super) struct Choices<'a> {
     pub(super) may_create: bool,
     /// With none, any path.
     pub(super) creatable: Vec<&'a str>,
+    pub(super) importers: Vec<&'a str>,
     pub(super) may_install: bool,
 }
 
@@ -91,8 +92,12 @@ pub(super) fn compact_schema(choices: &Choices) -> Value {
     let can_patch = !choices.patchable.is_empty();
     if can_patch {
         patch["properties"]["params"]["properties"]["path"]["enum"] = json!(choices.patchable);
-        create["properties"]["params"]["properties"]["importedBy"]["items"]["enum"] =
-            json!(choices.patchable);
+    }
+    let imported_by = &mut create["properties"]["params"]["properties"]["importedBy"];
+    if choices.importers.is_empty() {
+        imported_by["maxItems"] = json!(0);
+    } else {
+        imported_by["items"]["enum"] = json!(choices.importers);
     }
     if !choices.creatable.is_empty() {
         create["properties"]["params"]["properties"]["path"]["enum"] = json!(choices.creatable);
