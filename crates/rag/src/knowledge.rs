@@ -13,6 +13,9 @@ use crate::semantic::Semantic;
 use crate::sources::{knowledge_folder, list};
 use crate::{Filter, Listener, Passage, RagError, Settings, Source, Summary, in_background};
 
+/// Of a result's score. Left to itself, a small reranker drops answers on which both sides agree.
+const RERANKER_SHARE: f32 = 0.7;
+
 pub struct Knowledge {
     /// Of the cache, as it was opened.
     pub summary: Summary,
@@ -177,7 +180,9 @@ impl Knowledge {
         let (top, rest) = found.split_at_mut(found.len().min(self.settings.rerank_candidates));
         match reranker.scores(query, top).await {
             Ok(scores) => {
-                top.iter_mut().zip(scores).for_each(|(found, score)| found.score = score);
+                for (found, score) in top.iter_mut().zip(scores) {
+                    found.score = RERANKER_SHARE * score + (1.0 - RERANKER_SHARE) * found.score;
+                }
                 top.sort_by(|one, other| other.score.total_cmp(&one.score));
                 let least = top.last().map_or(0.0, |found| found.score);
                 rest.iter_mut().for_each(|found| found.score = found.score.min(least));

@@ -18,8 +18,11 @@ fn a_minilm_finds_by_meaning_and_a_cross_encoder_reranks_from_the_hub_or_a_folde
     let by_meaning = results(query(shopping, &["--rag-embedding-model", EMBEDDER, "--disable-rag-reranker"]));
     assert_eq!(by_meaning[0]["path"], "api/orders.md");
 
-    project.write("knowledge/noise.md", "Buttons, buttons. What colour? Colour.");
-    let colour = "what colour are buttons?";
+    project.write(
+        "knowledge/noise.md",
+        "The shop uses a van. That shop uses a cart. That is what the shop uses.",
+    );
+    let colour = "what colour are the buttons that the shop uses?";
     assert_eq!(paths(rag(&project, &["query", colour]))[0], "noise.md");
     let reranked = results(query(colour, &["--rag-reranker-model", RERANKER, "--disable-rag-semantic"]));
     assert_has(reranked[0]["text"].as_str().unwrap(), "teal");
