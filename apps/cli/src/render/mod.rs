@@ -12,6 +12,7 @@ mod progress;
 mod report;
 pub(crate) mod review;
 pub(crate) mod skills;
+mod spinner;
 
 use std::io::Write;
 

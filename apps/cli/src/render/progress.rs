@@ -2,13 +2,13 @@
 
 use std::io::{IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use console::Style;
 use frontagent_core::{Check, Event};
 use frontagent_mcp_kit::text::tail;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressStyle;
 
+use super::spinner::{Spinner, spinning};
 use super::{labelled, narration, plain};
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Progress(Mutex<Screen>);
 
 #[derive(Default)]
 struct Screen {
-    spinner: Option<ProgressBar>,
+    spinner: Option<Spinner>,
     under_way: Vec<Activity>,
     /// Lines kept back while a question waits for its answer.
     held: Option<Vec<String>>,
@@ -189,13 +189,14 @@ impl Screen {
 
     fn redraw(&mut self) {
         if self.under_way.is_empty() || self.held.is_some() {
-            return self.spinner.take().iter().for_each(ProgressBar::finish_and_clear);
+            self.spinner = None;
+            return;
         }
         let described = |Activity { text, bytes, .. }: &Activity| {
             if *bytes == 0 { text.clone() } else { format!("{text} ({bytes} bytes)") }
         };
         let message = self.under_way.iter().map(described).collect::<Vec<_>>().join(", ");
-        let spinner = self.spinner.get_or_insert_with(spinner);
+        let spinner = self.spinner.get_or_insert_with(Spinner::start);
         if self.unfinished.trim().is_empty() {
             spinner.set_style(spinning());
             return spinner.set_message(message);
@@ -208,14 +209,4 @@ impl Screen {
 
 fn checking(check: Check, is_baseline: bool) -> String {
     format!("{}{}", check.name(), if is_baseline { " before the change" } else { "" })
-}
-
-fn spinning() -> ProgressStyle {
-    ProgressStyle::with_template("{elapsed:>10.dim} {spinner:.cyan} {wide_msg}").expect("valid")
-}
-
-pub(super) fn spinner() -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_style(spinning());
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    spinner
 }

@@ -10,7 +10,7 @@ use frontagent_skills::lab::{
     trigger_score,
 };
 
-use super::progress::spinner;
+use super::spinner::Spinner;
 use super::{diff, labelled, plain};
 
 fn good(label: &str, text: &str) -> String {
@@ -34,9 +34,10 @@ pub(crate) fn warning(text: &str) -> String {
 }
 
 pub(crate) async fn while_waiting<T>(what: &'static str, work: impl Future<Output = T>) -> T {
-    let spinner = spinner().with_message(what);
+    let spinner = Spinner::start();
+    spinner.set_message(what);
     let outcome = work.await;
-    spinner.finish_and_clear();
+    drop(spinner);
     outcome
 }
 

@@ -86,8 +86,11 @@ fn ctrl_c_stops_a_question_or_a_command_and_not_the_chat() {
     terminal.answer(PROMPT, "Wait again");
     terminal.answer(QUESTION, "y");
     wait_until("the command starts", || project.has("started"));
+    let spins = |screen: String| screen.contains(|glyph| ('\u{2801}'..='\u{28ff}').contains(&glyph));
+    wait_until("it shows as under way", || spins(terminal.screen()));
     terminal.press(CTRL_C);
     terminal.ends_with(PROMPT);
+    assert!(!spins(terminal.screen()), "the live line stays:\n{}", terminal.screen());
     assert_lacks(project.processes().join("\n"), "sleep");
     terminal.answer(PROMPT, "Hello?");
     terminal.shows("Still here.");
