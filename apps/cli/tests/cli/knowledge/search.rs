@@ -98,14 +98,12 @@ fn an_endpoint_reranks_the_best_twenty() {
             .args(&["--rag-reranker-base-url", &models.base_url()])
             .env("FRONTAGENT_RAG_RERANKER_API_KEY", "rerank-key")
     };
-    let found = paths(query().args(&["--rag-reranker-model", "ranker"]));
-    assert_eq!(found, ["late.md", "0.md", "1.md", "2.md", "3.md"]);
-    let request = models.take_requests().remove(0);
+    let found = results(query().args(&["--rag-reranker-model", "ranker"]));
+    assert_eq!(paths_in(&found), ["late.md", "0.md", "1.md", "2.md", "3.md"]);
     // The reranker gives all but the first one score, and the fused score still tells them apart.
-    let found = results(query());
     let scores = [0, 1, 2, 3, 4].map(|place| found[place]["score"].as_f64().unwrap());
     assert!(scores.is_sorted_by(|one, next| one > next), "{scores:?}");
-    models.take_requests();
+    let request = models.take_requests().remove(0);
     assert_eq!(
         (request.body["documents"].as_array().unwrap().len(), &*request.authorization),
         (20, "Bearer rerank-key")
