@@ -134,6 +134,27 @@ fn a_small_model_is_held_to_the_paths_that_the_task_gives_and_sees_the_code_that
 }
 
 #[test]
+fn a_small_model_heals_a_refused_new_file_by_writing_it_and_is_told_each_fault_once() {
+    let steps = || plan(&[create("src/total.ts", &[])]);
+    let twice =
+        Reply::file("import { price } from './lib/price'\nfunction price() {}\nconst a = 1\nfunction a() {}");
+    let script = [
+        ("plan", steps()),
+        ("code total", twice.clone()),
+        ("repair", twice),
+        ("heal", steps()),
+        ("code", Reply::file("export {}")),
+    ];
+    let (project, model) = (library(), ScriptedModel::new(script));
+    let arguments = ["run", "Create src/total.ts", "--yes", "--context-tokens", "4096"];
+    project.frontagent(&arguments).model(&model).exits(0);
+    let schema = model.last("heal").body["response_format"].to_string();
+    assert_has(&schema, r#""enum":["src/total.ts"]"#);
+    assert_lacks(&schema, "apply_patch");
+    assert_eq!(model.prompt("heal").matches("`a` has already been declared").count(), 1);
+}
+
+#[test]
 fn a_components_own_name_among_its_exports_means_its_default_export() {
     for path in ["src/Tag.vue", "src/Tag.svelte"] {
         let text = "<script>\nconst label = 'new'\n</script>\n";

@@ -1,6 +1,7 @@
 //! What an attempt at healing knows, and what it may not do.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::text::shorten;
@@ -93,6 +94,13 @@ fn recounted(attempt: &Attempt) -> String {
 }
 
 impl HealBrief {
+    /// The new files that its failed steps were to write.
+    pub(crate) fn unwritten(&self, root: &Path) -> Vec<&str> {
+        let blamed = self.attempt.problems.iter().filter_map(|problem| problem.file.as_deref());
+        let has_failed_steps = !self.attempt.failed_steps.is_empty();
+        blamed.filter(|path| has_failed_steps && !root.join(path).exists()).collect()
+    }
+
     pub(crate) fn id_prefix(&self) -> String {
         format!("heal{}-", self.attempt.number)
     }

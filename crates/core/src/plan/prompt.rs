@@ -120,7 +120,7 @@ impl Session {
     fn compact_request<'a>(
         &'a self,
         model: &Model,
-        brief: &Brief,
+        brief: &'a Brief,
         files: &'a [MappedFile],
     ) -> (String, Choices<'a>) {
         let mut room = model.project_room();
@@ -129,7 +129,7 @@ impl Session {
         listed.sort_unstable();
         // It copies a quotation mark unescaped, which ends the JSON string.
         let (task, named) = (self.task.text.replace('"', "'"), named(files));
-        let (existing, creatable) = self.spelled_out();
+        let (existing, mut creatable) = self.spelled_out();
         // Left free, it has a new file imported all over the project.
         let importers = (!creatable.is_empty()).then(|| named.clone());
         // A task that gives paths says where the change belongs.
@@ -141,7 +141,9 @@ impl Session {
                 let again = heal.warning.map(|warning| format!("\n{warning}")).unwrap_or_default();
                 // Given a choice, a small model mends the wrong file.
                 let blamed = named.iter().filter_map(|path| Some((failure.find(path)?, *path))).min();
+                creatable = heal.unwritten(&self.project.root);
                 let patchable = match blamed {
+                    _ if !creatable.is_empty() => Vec::new(),
                     _ if named.is_empty() => listed.clone(),
                     Some((_, path)) if heal.warning.is_none() => vec![path],
                     _ => named,

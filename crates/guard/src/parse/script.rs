@@ -100,6 +100,8 @@ pub(super) fn parse(path: &str, source: &str, block: Block, spec: &Spec) -> Modu
         findings: analysed.diagnostics.errors().filter(counts).map(syntax_finding).collect(),
         ..Module::default()
     };
+    // The analysis reports a redeclared function twice.
+    module.findings.dedup_by(|one, other| one.span == other.span && one.message == other.message);
     let names = free_names::collect(program, scoping, path);
     module.ambient.values.extend(names.made_global);
     module.ambient.loads_scripts = names.loads_scripts;
