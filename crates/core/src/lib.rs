@@ -89,7 +89,11 @@ pub use undo::{UndoOptions, Undone, undo};
 /// For FrontAgent's own programs. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::agent::{
+        Agent, Channel, News, Outcome, Stop, Tools, compact, ensure_offered, read_call, tools_of,
+    };
     pub use crate::chat::{Chat, Conversation};
+    pub use crate::model::{Model, Room};
     pub use crate::review::{Finding, Review, review};
     pub use crate::team::Team;
     pub use crate::tool_servers::{ToolServer, ToolServers, Transport};

@@ -10,6 +10,7 @@ use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::text::{head, tail};
 use tokio::sync::Notify;
 
+use crate::agent::{Channel, News};
 use crate::limits::{
     COMPACT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_BUDGETED_REPLY_TOKENS, MAX_PROJECT_TOKENS, MAX_RESULTS_TOKENS,
     MAX_SKILL_TOKENS,
@@ -17,7 +18,7 @@ use crate::limits::{
 use crate::session::Session;
 use crate::{Error, Event, ModelSettings};
 
-pub(crate) struct Model {
+pub struct Model {
     client: Client,
     context_tokens: usize,
     /// Of the run's budget, what the requests in flight could still spend.
@@ -26,22 +27,52 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(crate) fn new(settings: &ModelSettings) -> Result<Self, Error> {
+    pub fn new(settings: &ModelSettings) -> Result<Self, Error> {
         let (client, context_tokens) = (Client::new(settings)?, settings.context_tokens);
         Ok(Self { client, context_tokens, reserved: Mutex::default(), released: Notify::new() })
     }
 
     /// A small model reads slowly and copies whatever it is shown, so it is shown little.
-    pub(crate) fn is_compact(&self) -> bool {
+    pub fn is_compact(&self) -> bool {
         self.context_tokens <= COMPACT_CONTEXT_TOKENS
     }
 
-    pub(crate) fn context_tokens(&self) -> usize {
+    pub fn context_tokens(&self) -> usize {
         self.context_tokens
     }
 
-    pub(crate) fn sees_images(&self, purpose: &str) -> bool {
+    pub fn sees_images(&self, purpose: &str) -> bool {
         self.client.sees_images(purpose)
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    /// Refuses a prompt that is too long, and returns its tokens. `attempt` counts from 0.
+    pub fn fit(&self, request: &mut Request, attempt: usize) -> Result<usize, Error> {
+        let images = request.messages.iter().map(|message| match message {
+            Message::UserWithImages { images, .. } => images.len(),
+            _ => 0,
+        });
+        let (prompt, context) =
+            (request.tokens() + images.sum::<usize>() * IMAGE_TOKENS, self.context_tokens);
+        if prompt > context * 7 / 8 {
+            return Err(Error::Stopped(format!(
+                "the prompt needs about {prompt} tokens and the model holds {context}. Use a larger model, or set --context-tokens if it holds more"
+            )));
+        }
+        if self.is_compact() && request.max_tokens.is_none() {
+            // Left alone, a small model can ramble for minutes, and when cold it repeats its mistakes.
+            request.max_tokens = u32::try_from((context - prompt).min(prompt + 512)).ok();
+            request.temperature = Some(0.1 + 0.2 * attempt as f64);
+        }
+        Ok(prompt)
+    }
+
+    /// How many images fit with the request's text.
+    pub fn images_beside(&self, request: &Request) -> usize {
+        (self.context_tokens * 7 / 8).saturating_sub(request.tokens()) / IMAGE_TOKENS
     }
 
     /// Room in a prompt for the project's map and files.
@@ -55,7 +86,7 @@ impl Model {
     }
 
     /// Room for the results of one round of calls.
-    pub(crate) fn results_room(&self) -> Room {
+    pub fn results_room(&self) -> Room {
         Room((self.context_tokens / 5).min(MAX_RESULTS_TOKENS))
     }
 
@@ -65,13 +96,13 @@ impl Model {
     }
 
     /// Room for the spec, for the team's notes, or for what one round of looking finds.
-    pub(crate) fn section_room(&self) -> Room {
+    pub fn section_room(&self) -> Room {
         Room((self.context_tokens / if self.is_compact() { 16 } else { 10 }).min(MAX_PROJECT_TOKENS))
     }
 }
 
 /// Tokens left in a part of a prompt.
-pub(crate) struct Room(usize);
+pub struct Room(usize);
 
 impl Room {
     pub(crate) fn of(tokens: usize) -> Self {
@@ -79,7 +110,7 @@ impl Room {
     }
 
     /// Spends what `text` costs, if there is that much.
-    pub(crate) fn admits(&mut self, text: &str) -> bool {
+    pub fn admits(&mut self, text: &str) -> bool {
         self.spends(estimate_tokens(text))
     }
 
@@ -88,12 +119,12 @@ impl Room {
     }
 
     /// As much of the start of `text` as fits.
-    pub(crate) fn head<'t>(&self, text: &'t str) -> &'t str {
+    pub fn head<'t>(&self, text: &'t str) -> &'t str {
         head(text, self.0 * BYTES_PER_TOKEN)
     }
 
     /// `text`, or its start and a word that it was cut.
-    pub(crate) fn cut(&self, text: &str) -> String {
+    pub fn cut(&self, text: &str) -> String {
         match self.head(text) {
             start if start.len() < text.len() => format!("{start}\n[Cut here. Ask for a smaller part.]"),
             whole => whole.to_owned(),
@@ -101,7 +132,7 @@ impl Room {
     }
 
     /// `text`, or its end.
-    pub(crate) fn cut_start(&self, text: &str) -> String {
+    pub fn cut_start(&self, text: &str) -> String {
         match tail(text, self.0 * BYTES_PER_TOKEN) {
             end if end.len() < text.len() => format!("[The start is left out.]\n{end}"),
             whole => whole.to_owned(),
@@ -109,7 +140,7 @@ impl Room {
     }
 
     /// Takes one of `parts` equal parts of what is left.
-    pub(crate) fn share(&mut self, parts: usize) -> Self {
+    pub fn share(&mut self, parts: usize) -> Self {
         let share = self.0 / parts.max(1);
         self.0 -= share;
         Self(share)
@@ -133,6 +164,23 @@ impl Drop for Reservation<'_> {
     }
 }
 
+impl Channel for Session {
+    fn model(&self) -> Result<&Model, Error> {
+        Session::model(self)
+    }
+
+    async fn ask(&self, request: Request) -> Result<Reply, Error> {
+        self.ask_model(request, 0).await
+    }
+
+    fn tell(&self, news: News) -> Result<(), Error> {
+        match news {
+            News::CutOff => self.notice("the reply was cut off by the token limit"),
+            News::Compacted(messages) => self.emit(Event::Compacted { messages }),
+        }
+    }
+}
+
 impl Session {
     pub(crate) fn model(&self) -> Result<&Model, Error> {
         self.model.as_ref().ok_or(Error::NoModel)
@@ -150,25 +198,10 @@ impl Session {
         attempt: usize,
     ) -> Result<Result<Reply, ModelError>, Error> {
         let model = self.model()?;
-        let mut prompt = 0;
         for message in &mut request.messages {
-            if let Message::UserWithImages { pngs, .. } = message {
-                prompt += pngs.len() * IMAGE_TOKENS;
-            }
             *message.text_mut() = self.secrets().hide(message.text());
         }
-        prompt += request.tokens();
-        let context = model.context_tokens;
-        if prompt > context * 7 / 8 {
-            return Err(Error::Stopped(format!(
-                "the prompt needs about {prompt} tokens and the model holds {context}. Use a larger model, or set --context-tokens if it holds more"
-            )));
-        }
-        if model.is_compact() && request.max_tokens.is_none() {
-            // Left alone, a small model can ramble for minutes, and when cold it repeats its mistakes.
-            request.max_tokens = u32::try_from((context - prompt).min(prompt + 512)).ok();
-            request.temperature = Some(0.1 + 0.2 * attempt as f64);
-        }
+        let prompt = model.fit(&mut request, attempt)?;
         let _reservation = self.reserve(model, prompt as u64, &mut request).await?;
 
         let (purpose, step_id) = (request.purpose.to_owned(), request.step.clone());

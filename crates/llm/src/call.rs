@@ -9,6 +9,7 @@ use crate::wire::Draft;
 use crate::{Message, ModelSettings, Provider, Reply, Request, Tool, Usage, purpose, tools};
 
 const THINK: &str = "<think>";
+const END_THINK: &str = "</think>";
 
 pub(crate) struct Call<'a> {
     pub(crate) request: &'a Request,
@@ -59,7 +60,7 @@ impl<'a> Call<'a> {
             messages,
             tools: native_tools,
             schema,
-            thinking: purpose::thinking(settings, request.purpose).filter(switch),
+            thinking: request.thinking.or(purpose::thinking(settings, request.purpose)).filter(switch),
             max_tokens: [wanted_tokens, request.token_cap, ceiling]
                 .into_iter()
                 .flatten()
@@ -124,7 +125,14 @@ fn instruct(messages: &mut Vec<Message>, instructions: &str) {
 
 fn without_thinking(text: &str) -> &str {
     match text.trim_start().strip_prefix(THINK) {
-        Some(thought) => thought.split_once("</think>").map_or("", |(_, answer)| answer),
+        Some(thought) => thought.split_once(END_THINK).map_or("", |(_, answer)| answer),
         None => text,
     }
+}
+
+/// What an unfinished reply holds between think tags, short of what may be the start of the closing one.
+pub(crate) fn thinking_in(text: &str) -> &str {
+    let thought = text.trim_start().strip_prefix(THINK).unwrap_or_default();
+    let unclosed = || (1..END_THINK.len()).find_map(|length| thought.strip_suffix(&END_THINK[..length]));
+    thought.split_once(END_THINK).map(|(thought, _)| thought).or_else(unclosed).unwrap_or(thought)
 }

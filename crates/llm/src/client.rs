@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use futures::StreamExt;
 
-use crate::call::Call;
+use crate::call::{Call, thinking_in};
 use crate::error::Failure;
 use crate::fallback::{self, Feature, Refusals};
 use crate::limits::MAX_REPLY_TIME;
@@ -74,7 +74,7 @@ impl Client {
             on_progress(Streamed::Abandoned);
             let complaint = failure.complaint(model).unwrap_or_default();
             if request.has_images() && fallback::blames_images(&complaint) {
-                if !fallback::blames_size(&complaint) {
+                if !fallback::blames_this_image(&complaint) {
                     self.remember(model, Refusals::default().with(Feature::Images));
                 }
                 return Err(ModelError::NoImages(failure.quoted(self.settings.api_key.as_ref())));
@@ -103,12 +103,18 @@ impl Client {
         let (started, time_limit) = (Instant::now(), MAX_REPLY_TIME.max(self.settings.idle_timeout));
         let mut events = self.patiently(self.wire.open(call)).await??;
         self.has_answered.store(true, Ordering::Relaxed);
-        let (mut reader, mut bytes, mut told) = (self.wire.reader(), 0, 0);
+        let (mut reader, mut bytes, mut told, mut thought) = (self.wire.reader(), 0, 0, 0);
         while let Some(event) = self.patiently(events.next()).await? {
             let written = reader.read(event?)?;
             if written > 0 {
                 bytes += written;
                 on_progress(Streamed::Bytes(bytes));
+                let thinking = Some(reader.thinking()).filter(|apart| !apart.is_empty());
+                let more = thinking.unwrap_or_else(|| thinking_in(reader.text())).get(thought..);
+                if let Some(more) = more.filter(|more| !more.is_empty()) {
+                    thought += more.len();
+                    on_progress(Streamed::Thought(more));
+                }
                 let more = call.prose_after(reader.text(), told);
                 if !more.is_empty() {
                     told += more.len();

@@ -105,8 +105,18 @@ pub(crate) fn blames_images(complaint: &str) -> bool {
 }
 
 /// Then another image may do.
-pub(crate) fn blames_size(complaint: &str) -> bool {
-    mentions(complaint, &["exceed", "too large", "too many", "dimension"])
+pub(crate) fn blames_this_image(complaint: &str) -> bool {
+    let size = ["exceed", "too large", "too many", "too small", "dimension"];
+    let damage = [
+        "corrupt",
+        "decod",
+        "process image",
+        "process input image",
+        "valid image",
+        "unsupported image",
+        "image is valid",
+    ];
+    mentions(complaint, &size) || mentions(complaint, &damage)
 }
 
 fn mentions(complaint: &str, words: &[&str]) -> bool {

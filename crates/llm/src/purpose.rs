@@ -37,7 +37,7 @@ pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> 
 fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {
     let kin = match purpose {
         "repair" | "team" => "code",
-        "compact" => "chat",
+        "compact" | "suggest" => "chat",
         "heal" | "answer" | "improve" => "plan",
         other => other,
     };

@@ -32,6 +32,8 @@ pub enum Streamed<'a> {
     Bytes(usize),
     /// The next piece of what is meant for a reader. The pieces are a start of [`Reply::text`].
     Prose(&'a str),
+    /// The next piece of the model's thinking, where the provider shows it.
+    Thought(&'a str),
     /// The attempt has failed, and its pieces count for nothing.
     Abandoned,
 }

@@ -9,10 +9,10 @@ use crate::{ModelSettings, Reasoning, Tool, ToolCall, purpose};
 pub enum Message {
     System(String),
     User(String),
-    /// Each picture is a PNG in base64.
+    /// Each is a PNG, JPEG, GIF or WebP in base64.
     UserWithImages {
         text: String,
-        pngs: Vec<String>,
+        images: Vec<String>,
     },
     Assistant(String),
     /// A whole reply, from [`crate::Reply::into_message`]. A conversation with tools must send these back.
@@ -66,6 +66,8 @@ pub struct Request {
     pub schema: Option<serde_json::Value>,
     /// An endpoint without native tools gets them in the prompt.
     pub tools: Vec<Tool>,
+    /// Wins over the settings.
+    pub thinking: Option<bool>,
     /// Used if the settings name none.
     pub temperature: Option<f64>,
     /// Used if the settings name none.
@@ -85,8 +87,7 @@ impl Request {
     }
 
     pub(crate) fn has_images(&self) -> bool {
-        let shows =
-            |message: &Message| matches!(message, Message::UserWithImages { pngs, .. } if !pngs.is_empty());
+        let shows = |message: &Message| matches!(message, Message::UserWithImages { images, .. } if !images.is_empty());
         self.messages.iter().any(shows)
     }
 }

@@ -187,7 +187,9 @@ impl Servers {
         command.envs(self.lifeline.iter().map(|file| (lifeline::VARIABLE, file)));
         // Ctrl-C then reaches only the client, which has work left for the servers before it ends them.
         platform::lead_own_group(&mut command);
-        let mut child = tokio::process::Command::from(command).spawn()?;
+        // The thread waits until the program has started, which on a busy machine holds up other tasks.
+        let spawning = tokio::task::spawn_blocking(|| tokio::process::Command::from(command).spawn());
+        let mut child = spawning.await??;
         let pipes =
             child.stdout.take().zip(child.stdin.take()).ok_or_else(|| io::Error::other("it has no pipes"))?;
         let service = tokio::time::timeout(SERVER_GRACE, ().serve(pipes)).await??;

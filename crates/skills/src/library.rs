@@ -24,6 +24,14 @@ pub struct Library {
 impl Library {
     /// The built-in skills, then those of `user_folders` in order, then the project's.
     pub fn find(project: &Path, user_folders: &[PathBuf]) -> Self {
+        let mut library = Self::built_in();
+        for folder in user_folders.iter().cloned().chain(PROJECT_FOLDERS.map(|folder| project.join(folder))) {
+            library.search(project, &folder);
+        }
+        library
+    }
+
+    pub fn built_in() -> Self {
         let mut library = Self::default();
         for folder in BUILT_IN.dirs() {
             let path = folder.path().join("SKILL.md");
@@ -32,9 +40,6 @@ impl Library {
                 Ok(skill) => library.add(&path, skill),
                 Err(why) => library.skip(&path, &why),
             }
-        }
-        for folder in user_folders.iter().cloned().chain(PROJECT_FOLDERS.map(|folder| project.join(folder))) {
-            library.search(project, &folder);
         }
         library
     }
@@ -50,7 +55,8 @@ impl Library {
         self.skills.get(&name.trim().to_lowercase()).ok_or_else(unknown)
     }
 
-    fn search(&mut self, project: &Path, place: &Path) {
+    /// Adds the skills under `place`. Problems name their paths from `project`.
+    pub fn search(&mut self, project: &Path, place: &Path) {
         let shown = |path: &Path| path.strip_prefix(project).unwrap_or(path).to_owned();
         // Installers link one copy of a skill into each agent's folder.
         let entries: Vec<_> = walk(place, true).collect();

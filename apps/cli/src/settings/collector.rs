@@ -6,7 +6,7 @@ use anyhow::Context;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 
-use super::sources::Variables;
+use frontagent_settings::Variables;
 
 const HEADER_VARIABLES: [&str; 2] = ["OTEL_EXPORTER_OTLP_TRACES_HEADERS", "OTEL_EXPORTER_OTLP_HEADERS"];
 pub(super) const SECRET_VARIABLES: [&str; 4] =

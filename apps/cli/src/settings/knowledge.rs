@@ -17,7 +17,7 @@ use frontagent_rag::{
 };
 use url::Url;
 
-use super::sources::{Setting, Variables};
+use frontagent_settings::{Setting, Variables};
 
 pub(super) const SECRET_VARIABLES: [&str; 3] = [
     "FRONTAGENT_RAG_EMBEDDING_API_KEY",

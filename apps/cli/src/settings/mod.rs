@@ -1,29 +1,21 @@
-//! Which model to use: flags, then variables, then the user's config file, then a running Ollama.
+//! A command's settings: its model, and what only the CLI has beside that.
 
 mod collector;
-mod endpoint;
-mod flags;
 mod knowledge;
-mod purposes;
-mod sources;
 mod tools;
 mod trust;
-mod tuning;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use frontagent_core::internal::Team;
 use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
-use frontagent_llm::ollama::Ollama;
 use frontagent_llm::provider::PRESETS;
-use frontagent_llm::without_secrets;
+pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
+use frontagent_settings::{Sources, Variables, beside_config};
 
 pub(crate) use self::collector::Collector;
-pub(crate) use self::flags::ModelArgs;
 pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
-pub(crate) use self::sources::read_if_there;
-use self::sources::{ConfigFile, Variables, beside_config, config_path};
 pub(crate) use self::trust::ProjectConfig;
 
 /// Both name the one engine.
@@ -39,40 +31,14 @@ pub(crate) struct Settings {
     pub(crate) collector: Option<anyhow::Result<Collector>>,
 }
 
-struct Sources<'a> {
-    flags: &'a ModelArgs,
-    variables: Variables,
-    config: ConfigFile,
-}
-
-impl<'a> Sources<'a> {
-    fn load(project: &Path, flags: &'a ModelArgs) -> anyhow::Result<Self> {
-        let variables = Variables::load(flags.env_file.as_ref().map(|file| project.join(file)))?;
-        Ok(Self { flags, variables, config: ConfigFile::load()? })
-    }
-
-    async fn model(&self) -> anyhow::Result<Option<ModelSettings>> {
-        let choice = endpoint::choose(self);
-        let config_names_models = choice.follows_config;
-        let Some(mut model) = endpoint::settings(choice, &self.variables).await? else { return Ok(None) };
-        purposes::apply(self, config_names_models, &mut model)?;
-        tuning::apply(self, &mut model)?;
-        Ok(Some(model))
-    }
-}
-
 pub(crate) async fn resolve(project: &Path, args: &ModelArgs) -> anyhow::Result<Settings> {
     let sources = Sources::load(project, args)?;
     if let Some(engine) = sources.variables.get("EXECUTION_ENGINE") {
         let is_known = ENGINES.iter().any(|name| engine.is(name));
         ensure!(is_known, "{} is `{}`. Use {}", engine.source, engine.value, ENGINES.join(" or "));
     }
-    let mut model = sources.model().await?;
-    let mut ollama = model.as_mut().filter(|model| model.provider == Provider::Ollama);
-    if let Some(model) = &mut ollama {
-        fit_to_ollama(model, tuning::context_tokens(&sources)?).await?;
-    }
-    let on_ollama = ollama.is_some();
+    let model = sources.ready_model().await?;
+    let on_ollama = model.as_ref().is_some_and(|model| model.provider == Provider::Ollama);
     let mut launcher = LocalLauncher::default();
     launcher.withheld_variables = secret_variables(model.as_ref(), &sources.variables);
     Ok(Settings {
@@ -118,20 +84,6 @@ pub(crate) fn team(project: &Path) -> anyhow::Result<Team> {
     Ok(Team::new(None)?)
 }
 
-async fn fit_to_ollama(model: &mut ModelSettings, wanted: Option<usize>) -> anyhow::Result<()> {
-    let Some(ollama) = Ollama::at(&model.base_url, model.api_key.clone()) else { return Ok(()) };
-    if let Some(real) = ollama.measure(model).await {
-        model.context_tokens = wanted.unwrap_or(real);
-        ensure!(
-            model.context_tokens <= real,
-            "the context is set to {} tokens, but Ollama holds {real} and would cut longer prompts silently. \
-             Lower --context-tokens, or restart Ollama with a higher OLLAMA_CONTEXT_LENGTH",
-            model.context_tokens
-        );
-    }
-    Ok(())
-}
-
 /// The variables that hold a key, by their name or by their value.
 fn secret_variables(model: Option<&ModelSettings>, variables: &Variables) -> Vec<String> {
     let fixed = ["FRONTAGENT_API_KEY", "API_KEY"]
@@ -147,28 +99,6 @@ fn secret_variables(model: Option<&ModelSettings>, variables: &Variables) -> Vec
         .filter(|(_, value)| secrets.iter().any(|secret| value.to_string_lossy().contains(secret)));
     names.extend(copies.filter_map(|(name, _)| name.into_string().ok()));
     names
-}
-
-/// Such as "small at https://host/v1, with large for plan".
-pub(crate) fn describe(model: &ModelSettings) -> String {
-    let others: String =
-        model.model_for.iter().map(|(purpose, name)| format!(", {name} for {purpose}")).collect();
-    format!("{} at {}{}", model.model, without_secrets(&model.base_url), others.replacen(", ", ", with ", 1))
-}
-
-pub(crate) fn no_model_help() -> String {
-    let file = config_path().map_or_else(|| "the config file".to_owned(), |path| path.display().to_string());
-    let hosted = PRESETS.iter().filter(|preset| preset.provider != Provider::Ollama);
-    let keys: Vec<_> = hosted.map(|preset| preset.variable("API_KEY")).collect();
-    format!(
-        "no model is configured. Any one of these gives you one:
-  - set one of {}
-  - start Ollama (ollama.com) and run `{}`
-  - pass --base-url, --model and --api-key for any OpenAI-compatible endpoint
-To keep a choice, put base_url, model and api_key in {file}",
-        keys.join(", "),
-        endpoint::ollama_pull(),
-    )
 }
 
 /// Where the user keeps skills, for other agents and then for this one.

@@ -11,9 +11,9 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Sources;
-use super::sources::{Variables, beside_config, parse_toml, read_if_there};
 use super::trust::ProjectConfig;
+use frontagent_settings::Sources;
+use frontagent_settings::{Variables, beside_config, parse_toml, read_if_there};
 
 #[derive(Default)]
 pub(crate) struct Tools {

@@ -7,8 +7,8 @@ use anyhow::{Context, ensure};
 use frontagent_mcp_kit::file::content_hash;
 use serde::{Deserialize, Serialize};
 
-use super::sources::{beside_config, read_if_there};
 use crate::files::replace;
+use frontagent_settings::{beside_config, read_if_there};
 
 const FORMAT_VERSION: u64 = 1;
 

@@ -4,8 +4,11 @@ use frontagent_llm::{Tool, ToolCall};
 use frontagent_mcp_kit::edit::Edit;
 use frontagent_mcp_kit::schema::plain_schema;
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+
+use crate::Error;
 
 pub(crate) const TOOL_NAMES: [&str; 12] = [
     "read_file",
@@ -87,21 +90,30 @@ struct AcceptanceShape {
     expect_url: Option<String>,
 }
 
-impl Call {
-    /// The error is for the model.
-    pub(super) fn read(call: &ToolCall) -> Result<Self, String> {
-        serde_json::from_value(json!({ "name": call.name, "arguments": call.arguments }))
-            .map_err(|error| format!("the arguments of {} are not valid: {error}", call.name))
-    }
-}
-
-/// Every one, `hand_over` too.
-pub(super) fn built_in() -> Vec<Tool> {
+/// `T` is an enum with one variant for each tool, tagged by `name` and with its fields in `arguments`.
+pub fn tools_of<T: JsonSchema>() -> Vec<Tool> {
     let tool = |variant: &Value| Tool {
         name: variant["properties"]["name"]["const"].as_str().unwrap_or_default().to_owned(),
         description: variant["description"].as_str().unwrap_or_default().to_owned(),
         parameters: variant["properties"]["arguments"].clone(),
     };
-    let schema = Value::Object(plain_schema::<Call>());
+    let schema = Value::Object(plain_schema::<T>());
     schema["oneOf"].as_array().into_iter().flatten().map(tool).collect()
+}
+
+/// A call as such an enum. The error is for the model.
+pub fn read_call<T: DeserializeOwned>(call: &ToolCall) -> Result<T, Error> {
+    serde_json::from_value(json!({ "name": call.name, "arguments": call.arguments }))
+        .map_err(|error| Error::Failed(format!("the arguments of {} are not valid: {error}", call.name)))
+}
+
+pub fn ensure_offered(call: &ToolCall, offered: &[Tool]) -> Result<(), Error> {
+    if !offered.iter().any(|tool| tool.name == call.name) {
+        let names: Vec<_> = offered.iter().map(|tool| tool.name.as_str()).collect();
+        return Err(Error::Failed(format!("there is no tool `{}`; use {}", call.name, names.join(", "))));
+    }
+    if !call.arguments.is_object() {
+        return Err(Error::Failed(format!("the arguments of {} are not a JSON object", call.name)));
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use frontagent_mcp_kit::file::content_hash;
 use frontagent_mcp_kit::locked;
 use serde_json::{Map, Value};
 
-use super::catalogue::{Call, HandOver, WRITING_TOOLS, built_in};
+use super::catalogue::{Call, HandOver, WRITING_TOOLS, ensure_offered, read_call, tools_of};
 use super::{Outcome, Tools};
 use crate::generate::Author;
 use crate::model::Room;
@@ -40,7 +40,7 @@ impl<'a> Kit<'a> {
         seen: Seen,
         wants: impl Fn(&str) -> bool,
     ) -> Result<Self, Error> {
-        let mut tools = built_in();
+        let mut tools = tools_of::<Call>();
         tools.retain(|tool| {
             wants(&tool.name) && (tool.name != "rag_query" || session.host.retriever.is_some())
         });
@@ -59,13 +59,7 @@ impl<'a> Kit<'a> {
     }
 
     async fn dispatch(&self, call: &ToolCall, step: Step, room: &mut Room) -> Result<Outcome, Error> {
-        if !self.tools.iter().any(|tool| tool.name == call.name) {
-            let names: Vec<_> = self.tools.iter().map(|tool| tool.name.as_str()).collect();
-            return Err(Error::Failed(format!("there is no tool `{}`; use {}", call.name, names.join(", "))));
-        }
-        if !call.arguments.is_object() {
-            return Err(Error::Failed(format!("the arguments of {} are not a JSON object", call.name)));
-        }
+        ensure_offered(call, &self.tools)?;
         if self.may_change_things(call) {
             self.session.keep_turn().await?;
             *locked(&self.verified) = None;
@@ -73,7 +67,7 @@ impl<'a> Kit<'a> {
         if self.session.custom_tool(&call.name).is_some() {
             return Ok(room.cut(&self.act(step).await?).into());
         }
-        let (how, target) = match Call::read(call).map_err(Error::Failed)? {
+        let (how, target) = match read_call(call)? {
             Call::ReadFile { path, start_line } => {
                 self.mark_seen(&path);
                 ("read", format!("{path}:{}", start_line.unwrap_or(1)))
@@ -140,7 +134,7 @@ impl Tools for Kit<'_> {
     fn expect(&self, calls: &[ToolCall]) {
         let project = &self.session.project;
         for call in calls {
-            if let Ok(Call::CreateFile { path, content }) = Call::read(call)
+            if let Ok(Call::CreateFile { path, content }) = read_call(call)
                 && let Some(path) = project.path(&path).ok().filter(|path| !project.absolute(path).exists())
             {
                 self.session.guard().assume(path.as_str(), &content);

@@ -5,35 +5,49 @@ mod catalogue;
 mod compaction;
 mod kit;
 
-use frontagent_llm::{Message, Request, Tool, ToolCall};
+use frontagent_llm::{Message, Reply, Request, Tool, ToolCall};
 use futures::future::join_all;
 use serde_json::Value;
 use tokio::sync::RwLock;
 
 pub(crate) use self::catalogue::{HandOver, TOOL_NAMES, WRITING_TOOLS};
+pub use self::catalogue::{ensure_offered, read_call, tools_of};
+pub use self::compaction::compact;
 pub(crate) use self::kit::{Kit, Seen};
 use crate::Error;
-use crate::limits::MAX_AGENT_ROUNDS;
-use crate::model::Room;
-use crate::session::Session;
+use crate::model::{Model, Room};
 
 const CUT_OFF: &str =
     "Your reply was cut off by the token limit, and no call in it was run. Go on, in smaller pieces.";
 
-pub(crate) trait Tools {
+/// The loop's way to the model, and to whoever is watching.
+pub trait Channel {
+    fn model(&self) -> Result<&Model, Error>;
+    fn ask(&self, request: Request) -> impl Future<Output = Result<Reply, Error>>;
+    fn tell(&self, news: News) -> Result<(), Error>;
+}
+
+pub enum News {
+    /// A reply reached the token limit.
+    CutOff,
+    /// This many of the oldest messages have become notes.
+    Compacted(usize),
+}
+
+pub trait Tools {
     fn offered(&self) -> Vec<Tool>;
     /// Such a call waits for those before it, and those after it wait for it.
     fn may_change_things(&self, call: &ToolCall) -> bool;
     /// Hears of a round's calls before any of them runs.
     fn expect(&self, calls: &[ToolCall]);
     /// [`Error::Failed`] and [`Error::Stopped`] are results for the model, and the latter says terminate.
-    async fn call(&self, call: &ToolCall, room: Room) -> Result<Outcome, Error>;
+    fn call(&self, call: &ToolCall, room: Room) -> impl Future<Output = Result<Outcome, Error>>;
 }
 
-pub(crate) struct Outcome {
-    pub(crate) text: String,
-    pub(crate) is_error: bool,
-    pub(crate) terminates: bool,
+pub struct Outcome {
+    pub text: String,
+    pub is_error: bool,
+    pub terminates: bool,
 }
 
 impl From<String> for Outcome {
@@ -42,17 +56,18 @@ impl From<String> for Outcome {
     }
 }
 
-pub(crate) struct Agent<'a, T> {
-    pub(crate) purpose: &'static str,
-    pub(crate) step: Option<String>,
-    pub(crate) model: Option<String>,
-    pub(crate) instructions: String,
-    pub(crate) tools: &'a T,
+pub struct Agent<'a, T> {
+    pub purpose: &'static str,
+    pub step: Option<String>,
+    pub model: Option<String>,
+    pub instructions: String,
+    pub max_rounds: usize,
+    pub tools: &'a T,
 }
 
 /// Why the loop ended.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Stop {
+pub enum Stop {
     /// The model called no tool, and said this.
     Answered(String),
     /// Every tool of a round said terminate.
@@ -63,26 +78,22 @@ pub(crate) enum Stop {
     Stuck(String),
 }
 
-impl Session {
+impl<T: Tools> Agent<'_, T> {
     /// Adds all that is said to `messages`, which stay fit to send even if this is cancelled.
-    pub(crate) async fn converse(
-        &self,
-        agent: &Agent<'_, impl Tools>,
-        messages: &mut Vec<Message>,
-    ) -> Result<Stop, Error> {
+    pub async fn converse(&self, channel: &impl Channel, messages: &mut Vec<Message>) -> Result<Stop, Error> {
         let opening = Request {
-            purpose: agent.purpose,
-            step: agent.step.clone(),
-            model: agent.model.clone(),
-            messages: vec![Message::System(agent.instructions.clone())],
-            tools: agent.tools.offered(),
+            purpose: self.purpose,
+            step: self.step.clone(),
+            model: self.model.clone(),
+            messages: vec![Message::System(self.instructions.clone())],
+            tools: self.tools.offered(),
             ..Request::default()
         };
         let (mut batches, mut was_cut_off) = (Vec::new(), false);
-        for _ in 0..MAX_AGENT_ROUNDS {
-            self.compact(&opening, messages).await?;
+        for _ in 0..self.max_rounds {
+            compact(channel, &opening, messages).await?;
             let request = Request { messages: [&opening.messages[..], messages].concat(), ..opening.clone() };
-            let reply = self.ask_model(request, 0).await?;
+            let reply = channel.ask(request).await?;
             let (text, calls, is_cut_off) = (reply.text.clone(), reply.tool_calls.clone(), reply.cut_off);
             messages.extend((!text.trim().is_empty() || !calls.is_empty()).then(|| reply.into_message()));
             match (is_cut_off, std::mem::replace(&mut was_cut_off, is_cut_off)) {
@@ -90,7 +101,7 @@ impl Session {
                     return Ok(Stop::Stuck("its replies keep passing the token limit".to_owned()));
                 }
                 (true, false) => {
-                    self.notice("the reply was cut off by the token limit")?;
+                    channel.tell(News::CutOff)?;
                     messages.push(Message::User(CUT_OFF.to_owned()));
                     continue;
                 }
@@ -103,7 +114,7 @@ impl Session {
                 messages.extend(calls.iter().map(refused));
                 return Ok(Stop::Stuck(how.to_owned()));
             }
-            let outcomes = self.run_round(agent.tools, &calls).await?;
+            let outcomes = self.run_round(channel.model()?, &calls).await?;
             let stop = outcomes.iter().all(|outcome| outcome.terminates).then(|| {
                 let blocked = outcomes.iter().find(|outcome| outcome.is_error);
                 blocked.map_or(Stop::Terminated, |outcome| Stop::Blocked(outcome.text.clone()))
@@ -113,12 +124,12 @@ impl Session {
                 return Ok(stop);
             }
         }
-        Ok(Stop::Stuck(format!("it was still at work after {MAX_AGENT_ROUNDS} rounds of calls")))
+        Ok(Stop::Stuck(format!("it was still at work after {} rounds of calls", self.max_rounds)))
     }
 
-    async fn run_round(&self, tools: &impl Tools, calls: &[ToolCall]) -> Result<Vec<Outcome>, Error> {
+    async fn run_round(&self, model: &Model, calls: &[ToolCall]) -> Result<Vec<Outcome>, Error> {
         // The lock is fair, so it is granted in the order of the calls.
-        let (model, order) = (self.model()?, RwLock::new(()));
+        let (tools, order) = (self.tools, RwLock::new(()));
         tools.expect(calls);
         let run = async |call| {
             let _turn = match tools.may_change_things(call) {

@@ -15,7 +15,7 @@ use crate::agent::{Agent, Kit, Stop};
 use crate::approval::Grants;
 use crate::generate::{Author, fenced};
 use crate::journal::Ledger;
-use crate::limits::{MAX_CHAT_REPAIRS, MAX_SHOWN_FILES};
+use crate::limits::{MAX_AGENT_ROUNDS, MAX_CHAT_REPAIRS, MAX_SHOWN_FILES};
 use crate::lock::ProjectLock;
 use crate::model::Model;
 use crate::project::Project;
@@ -127,11 +127,12 @@ impl Session {
             step: None,
             model: None,
             instructions: self.briefing(model, role),
+            max_rounds: MAX_AGENT_ROUNDS,
             tools: &kit,
         };
 
         for repairs in 0..=MAX_CHAT_REPAIRS {
-            let stop = self.converse(&agent, &mut conversation.messages).await;
+            let stop = agent.converse(self, &mut conversation.messages).await;
             conversation.seen = locked(&kit.seen).clone();
             match stop? {
                 Stop::Answered(text) if text.trim().is_empty() && !self.progress().has_changed => {

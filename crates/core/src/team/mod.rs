@@ -12,6 +12,7 @@ use self::roles::{Output, Role};
 use crate::agent::{Agent, HandOver, Kit, Seen, Stop};
 use crate::gate::is_test_file;
 use crate::generate::Author;
+use crate::limits::MAX_AGENT_ROUNDS;
 use crate::plan::parse_acceptance;
 use crate::session::Session;
 use crate::verify::Verification;
@@ -81,6 +82,7 @@ impl Session {
             step: Some(role.name.clone()),
             model: role.model.clone(),
             instructions: self.briefing(model, &brief::instructions(role)),
+            max_rounds: MAX_AGENT_ROUNDS,
             tools: &kit,
         };
         // The built-in roles read knowledge/, which a project needn't have.
@@ -94,7 +96,7 @@ impl Session {
         let rounds = if writes_code { rounds } else { 1 };
         for round in 1..=rounds {
             self.emit(Event::RoleStarted { role: role.name.clone(), round, rounds })?;
-            let stop = self.converse(&agent, &mut messages).await?;
+            let stop = agent.converse(self, &mut messages).await?;
             let handed = locked(&kit.handed).take();
             let handed = match (handed, stop) {
                 (_, Stop::Blocked(why)) => return Err(Error::Stopped(why)),

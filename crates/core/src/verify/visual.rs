@@ -58,7 +58,7 @@ impl Session {
         );
         let (shown, schema) = (shots.len(), structured::strict_schema::<Verdict>());
         let pictures =
-            Message::UserWithImages { text, pngs: shots.into_iter().map(|(_, png)| png).collect() };
+            Message::UserWithImages { text, images: shots.into_iter().map(|(_, png)| png).collect() };
         let messages = vec![Message::System(include_str!("visual.md").to_owned()), pictures];
         let mut request =
             Request { purpose: PURPOSE, messages, schema: Some(schema.clone()), ..Request::default() };

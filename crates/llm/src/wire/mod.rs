@@ -30,6 +30,8 @@ pub(crate) trait Reader: Send {
     fn read(&mut self, event: Value) -> Result<usize, Failure>;
     /// What the model has said so far, without its thinking blocks and native calls.
     fn text(&self) -> &str;
+    /// What it has thought so far, in fields or blocks apart from that.
+    fn thinking(&self) -> &str;
     /// `None` until the stream has said that the reply is over.
     fn end(&self) -> Option<End>;
     fn into_draft(self: Box<Self>) -> Draft;
@@ -82,6 +84,12 @@ fn labels(request: &Request) -> HeaderMap {
         }
     }
     headers
+}
+
+/// Of an image, by how its base64 starts.
+fn media_type(data: &str) -> &'static str {
+    let kinds = [("/9j/", "image/jpeg"), ("R0lG", "image/gif"), ("UklG", "image/webp")];
+    kinds.into_iter().find(|(start, _)| data.starts_with(start)).map_or("image/png", |(_, kind)| kind)
 }
 
 fn without_nulls(mut object: Value) -> Value {

@@ -1,6 +1,6 @@
 //! The Messages API.
 
-use frontagent_llm::{Client, Message, ModelError, Provider, Request};
+use frontagent_llm::{Client, Message, ModelError, Provider, Request, Streamed};
 use frontagent_testkit::Reply;
 use serde_json::{Value, json};
 
@@ -141,4 +141,26 @@ async fn an_older_model_gets_a_thinking_budget_within_its_own_reply_limit() {
     }
     assert_eq!(sent(&model, "/max_tokens"), json!([32_000, 32_000, 8192, 8192, 500]));
     assert_eq!(sent(&model, "/thinking/budget_tokens"), json!([null, 8000, 4096, 4096, null]));
+}
+
+#[tokio::test]
+async fn thinking_is_streamed_apart_and_a_request_can_switch_it_on() {
+    let thinking = |text| json!({ "type": "thinking_delta", "thinking": text });
+    let content = json!([
+        [{ "type": "thinking", "thinking": "" }, thinking("Let me "), thinking("see")],
+        [{ "type": "text", "text": "" }, { "type": "text_delta", "text": "Four" }],
+    ]);
+    let model = playing([blocks(content, "end_turn")]);
+    let mut settings = settings(Provider::Anthropic, &model);
+    settings.thinking = Some(false);
+    let thoughts = std::sync::Mutex::new(Vec::new());
+    let listen = |news: Streamed| {
+        if let Streamed::Thought(text) = news {
+            thoughts.lock().unwrap().push(text.to_owned());
+        }
+    };
+    let request = Request { thinking: Some(true), ..hello() };
+    assert_eq!(Client::new(&settings).unwrap().chat(&request, listen).await.unwrap().text, "Four");
+    assert_eq!(thoughts.into_inner().unwrap(), ["Let me ", "see"]);
+    assert_eq!(sent(&model, "/thinking/type"), json!(["adaptive"]));
 }

@@ -36,7 +36,7 @@ pub fn with_schema() -> Request {
 }
 
 pub fn with_image() -> Request {
-    let message = Message::UserWithImages { text: "Look".to_owned(), pngs: vec!["iVBORw0K".to_owned()] };
+    let message = Message::UserWithImages { text: "Look".to_owned(), images: vec!["iVBORw0K".to_owned()] };
     Request { messages: vec![message], ..hello() }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::call::Call;
 use crate::fallback::Feature;
 use crate::limits::THINKING_TOKENS;
-use crate::wire::without_nulls;
+use crate::wire::{media_type, without_nulls};
 use crate::{Message, Reasoning, Tool, ToolCall};
 
 /// The API refuses a smaller budget.
@@ -75,8 +75,8 @@ fn conversation(messages: &[Message]) -> (Vec<Value>, Vec<(&'static str, Vec<Val
                 continue;
             }
             Message::User(text) => ("user", Vec::from_iter(text_block(text))),
-            Message::UserWithImages { text, pngs } => {
-                ("user", pngs.iter().map(|png| image(png)).chain(text_block(text)).collect())
+            Message::UserWithImages { text, images } => {
+                ("user", images.iter().map(|data| image(data)).chain(text_block(text)).collect())
             }
             Message::Assistant(text) => ("assistant", Vec::from_iter(text_block(text))),
             Message::AssistantTurn { text, tool_calls, reasoning } => {
@@ -115,8 +115,8 @@ fn text_block(text: &str) -> Option<Value> {
     (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }))
 }
 
-fn image(png: &str) -> Value {
-    json!({ "type": "image", "source": { "type": "base64", "media_type": "image/png", "data": png } })
+fn image(data: &str) -> Value {
+    json!({ "type": "image", "source": { "type": "base64", "media_type": media_type(data), "data": data } })
 }
 
 fn tool(Tool { name, description, parameters }: &Tool) -> Value {

@@ -13,6 +13,7 @@ use crate::{Reasoning, ToolCall};
 pub(super) struct Blocks {
     blocks: BTreeMap<u64, Block>,
     text: String,
+    thinking: String,
     usage: Map<String, Value>,
     end: Option<End>,
 }
@@ -35,6 +36,7 @@ impl Reader for Blocks {
             }
             "content_block_delta" => {
                 self.text.push_str(event["delta"]["text"].as_str().unwrap_or_default());
+                self.thinking.push_str(event["delta"]["thinking"].as_str().unwrap_or_default());
                 let orphan = || Failure::Broken("a block went on that had not started".to_owned());
                 return Ok(self.blocks.get_mut(&index).ok_or_else(orphan)?.extend(&event["delta"]));
             }
@@ -57,6 +59,10 @@ impl Reader for Blocks {
 
     fn text(&self) -> &str {
         &self.text
+    }
+
+    fn thinking(&self) -> &str {
+        &self.thinking
     }
 
     fn end(&self) -> Option<End> {

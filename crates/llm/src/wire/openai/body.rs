@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::call::Call;
 use crate::fallback::Feature;
-use crate::wire::without_nulls;
+use crate::wire::{media_type, without_nulls};
 use crate::{Message, Provider, Reasoning, Tool, ToolCall};
 
 pub(super) fn of(call: &Call, provider: Provider) -> Value {
@@ -50,9 +50,9 @@ fn tool(Tool { name, description, parameters }: &Tool) -> Value {
 fn message(message: &Message) -> Value {
     match message {
         Message::System(text) => json!({ "role": "system", "content": text }),
-        Message::UserWithImages { text, pngs } if !pngs.is_empty() => {
-            let image = |png| json!({ "type": "image_url", "image_url": { "url": format!("data:image/png;base64,{png}") } });
-            let parts = [json!({ "type": "text", "text": text })].into_iter().chain(pngs.iter().map(image));
+        Message::UserWithImages { text, images } if !images.is_empty() => {
+            let image = |data: &String| json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{data}", media_type(data)) } });
+            let parts = [json!({ "type": "text", "text": text })].into_iter().chain(images.iter().map(image));
             json!({ "role": "user", "content": parts.collect::<Value>() })
         }
         Message::User(text) | Message::UserWithImages { text, .. } => {

@@ -14,6 +14,7 @@ const CUT_OFF_WORDS: [&str; 8] =
 #[derive(Default)]
 pub(super) struct Chunks {
     text: String,
+    thinking: String,
     refusal: String,
     calls: Vec<PartialCall>,
     /// What goes back with the turn.
@@ -63,6 +64,10 @@ impl Reader for Chunks {
         &self.text
     }
 
+    fn thinking(&self) -> &str {
+        &self.thinking
+    }
+
     fn end(&self) -> Option<End> {
         self.end
     }
@@ -103,7 +108,9 @@ impl Chunks {
                 add_detail(details, detail);
             }
         }
-        filled(&delta["reasoning_content"]).or(filled(&delta["reasoning"])).map_or(0, str::len)
+        let thought = filled(&delta["reasoning_content"]).or(filled(&delta["reasoning"])).unwrap_or_default();
+        self.thinking.push_str(thought);
+        thought.len()
     }
 
     /// Servers leave out the index or the id, give every call the same one, or repeat the name in each fragment.

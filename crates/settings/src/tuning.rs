@@ -5,12 +5,12 @@ use std::ops::RangeBounds;
 use std::str::FromStr;
 use std::time::Duration;
 
-use frontagent_core::ModelSettings;
+use frontagent_llm::ModelSettings;
 
-use super::Sources;
-use super::sources::{Setting, Switch};
+use crate::Sources;
+use crate::sources::{Setting, Switch};
 
-pub(super) fn apply(sources: &Sources, model: &mut ModelSettings) -> anyhow::Result<()> {
+pub(crate) fn apply(sources: &Sources, model: &mut ModelSettings) -> anyhow::Result<()> {
     let Sources { flags, variables, config } = sources;
     model.max_tokens = number(sources, "MAX_TOKENS", flags.max_tokens, config.max_tokens, 1..)?;
     model.temperature = number(sources, "TEMPERATURE", flags.temperature, config.temperature, 0.0..=2.0)?;
@@ -28,7 +28,7 @@ pub(super) fn apply(sources: &Sources, model: &mut ModelSettings) -> anyhow::Res
     Ok(())
 }
 
-pub(super) fn context_tokens(sources: &Sources) -> anyhow::Result<Option<usize>> {
+pub(crate) fn context_tokens(sources: &Sources) -> anyhow::Result<Option<usize>> {
     number(sources, "CONTEXT_TOKENS", sources.flags.context_tokens, sources.config.context_tokens, 1..)
 }
 

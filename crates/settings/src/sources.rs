@@ -15,35 +15,32 @@ use serde::{Deserialize, Deserializer};
 use url::Url;
 
 /// A value, and the flag, variable or file that an error about it should name.
-pub(super) struct Setting {
-    pub(super) value: String,
-    pub(super) source: String,
+pub struct Setting {
+    pub value: String,
+    pub source: String,
 }
 
 impl Setting {
     /// An empty value is no value.
-    pub(super) fn new(value: Option<&str>, source: &str) -> Option<Self> {
+    pub fn new(value: Option<&str>, source: &str) -> Option<Self> {
         let value = value.map(str::trim).filter(|value| !value.is_empty())?;
         Some(Self { value: value.to_owned(), source: source.to_owned() })
     }
 
-    pub(super) fn is(&self, other: &str) -> bool {
+    pub fn is(&self, other: &str) -> bool {
         self.value.eq_ignore_ascii_case(other)
     }
 
-    pub(super) fn wrong(&self, rule: &str) -> anyhow::Error {
+    pub fn wrong(&self, rule: &str) -> anyhow::Error {
         anyhow!("{} is `{}`, and {rule}", self.source, self.value)
     }
 
-    pub(super) fn number<T: FromStr>(&self) -> anyhow::Result<T> {
+    pub fn number<T: FromStr>(&self) -> anyhow::Result<T> {
         let kind = if "0.5".parse::<T>().is_ok() { "must be a number" } else { "must be a whole number" };
         self.value.parse().map_err(|_| self.wrong(kind))
     }
 
-    pub(super) fn within<T: FromStr + Display + PartialOrd>(
-        &self,
-        range: impl RangeBounds<T>,
-    ) -> anyhow::Result<T> {
+    pub fn within<T: FromStr + Display + PartialOrd>(&self, range: impl RangeBounds<T>) -> anyhow::Result<T> {
         let value = self.number()?;
         match (range.start_bound(), range.end_bound()) {
             _ if range.contains(&value) => Ok(value),
@@ -55,14 +52,14 @@ impl Setting {
         }
     }
 
-    pub(super) fn http_url(&self) -> anyhow::Result<Url> {
+    pub fn http_url(&self) -> anyhow::Result<Url> {
         let url = Url::parse(&self.value).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         url.ok_or_else(|| self.wrong("must be a URL such as http://localhost:8080/v1"))
     }
 }
 
 /// The environment, over the `--env-file`. That file never enters the environment, so commands don't see it.
-pub(super) struct Variables(HashMap<String, String>);
+pub struct Variables(HashMap<String, String>);
 
 /// The names that are read without a prefix.
 const PLAIN_NAMES: [&str; 13] = [
@@ -93,7 +90,7 @@ fn is_ours(line: &str) -> bool {
 }
 
 impl Variables {
-    pub(super) fn load(env_file: Option<PathBuf>) -> anyhow::Result<Self> {
+    pub fn load(env_file: Option<PathBuf>) -> anyhow::Result<Self> {
         let Some(path) = env_file else { return Ok(Self(HashMap::new())) };
         let text =
             std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
@@ -112,24 +109,24 @@ impl Variables {
         })
     }
 
-    pub(super) fn exactly(&self, name: &str) -> Option<Setting> {
+    pub fn exactly(&self, name: &str) -> Option<Setting> {
         Setting::new(std::env::var(name).ok().as_deref(), name)
             .or_else(|| Setting::new(self.0.get(name).map(String::as_str), name))
     }
 
     /// With the `FRONTAGENT_` prefix, or else without it.
-    pub(super) fn get(&self, name: &str) -> Option<Setting> {
+    pub fn get(&self, name: &str) -> Option<Setting> {
         self.exactly(&format!("FRONTAGENT_{name}")).or_else(|| self.exactly(name))
     }
 
-    pub(super) fn number<T: FromStr>(&self, name: &str) -> anyhow::Result<Option<T>> {
+    pub fn number<T: FromStr>(&self, name: &str) -> anyhow::Result<Option<T>> {
         self.get(name).map(|setting| setting.number()).transpose()
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct ConfigFile {
+pub struct ConfigFile {
     provider: Option<String>,
     #[serde(alias = "baseUrl", alias = "base-url")]
     base_url: Option<String>,
@@ -137,31 +134,31 @@ pub(super) struct ConfigFile {
     #[serde(alias = "apiKey", alias = "api-key")]
     api_key: Option<String>,
     #[serde(default, alias = "modelFor", alias = "model-for")]
-    pub(super) model_for: BTreeMap<String, String>,
-    pub(super) thinking: Option<Switch>,
+    pub(crate) model_for: BTreeMap<String, String>,
+    pub(crate) thinking: Option<Switch>,
     #[serde(default, alias = "thinkingFor", alias = "thinking-for")]
-    pub(super) thinking_for: BTreeMap<String, Switch>,
-    pub(super) vision: Option<Switch>,
+    pub(crate) thinking_for: BTreeMap<String, Switch>,
+    pub(crate) vision: Option<Switch>,
     #[serde(alias = "maxTokens", alias = "max-tokens")]
-    pub(super) max_tokens: Option<u32>,
+    pub(crate) max_tokens: Option<u32>,
     #[serde(alias = "contextTokens", alias = "context-tokens")]
-    pub(super) context_tokens: Option<usize>,
-    pub(super) temperature: Option<f64>,
+    pub(crate) context_tokens: Option<usize>,
+    pub(crate) temperature: Option<f64>,
     #[serde(alias = "topP", alias = "top-p")]
-    pub(super) top_p: Option<f64>,
+    pub(crate) top_p: Option<f64>,
     #[serde(alias = "topK", alias = "top-k")]
-    pub(super) top_k: Option<u32>,
+    pub(crate) top_k: Option<u32>,
     #[serde(alias = "llmTimeoutMs", alias = "llm-timeout-ms")]
-    pub(super) llm_timeout_ms: Option<u64>,
+    pub(crate) llm_timeout_ms: Option<u64>,
     #[serde(alias = "llmTimeoutRetries", alias = "llm-timeout-retries")]
-    pub(super) llm_timeout_retries: Option<u32>,
+    pub(crate) llm_timeout_retries: Option<u32>,
     #[serde(default)]
-    pub(super) allow: Vec<String>,
+    pub allow: Vec<String>,
 }
 
 /// `on` or `off`, or the same as a boolean.
 #[derive(Clone, Copy)]
-pub(super) struct Switch(pub(super) bool);
+pub struct Switch(pub bool);
 
 impl FromStr for Switch {
     type Err = &'static str;
@@ -184,22 +181,22 @@ impl<'de> Deserialize<'de> for Switch {
     }
 }
 
-pub(super) fn config_path() -> Option<PathBuf> {
+pub fn config_path() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("frontagent/config.toml"))
 }
 
-pub(super) fn beside_config(name: &str) -> Option<PathBuf> {
+pub fn beside_config(name: &str) -> Option<PathBuf> {
     Some(config_path()?.with_file_name(name))
 }
 
-pub(crate) fn read_if_there(path: &Path) -> anyhow::Result<Option<String>> {
+pub fn read_if_there(path: &Path) -> anyhow::Result<Option<String>> {
     match std::fs::read_to_string(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some).with_context(|| format!("can't read {}", path.display())),
     }
 }
 
-pub(super) fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> anyhow::Result<T> {
+pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> anyhow::Result<T> {
     toml::from_str(text).map_err(|error| {
         let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
         anyhow!("{}:{line}: {}", path.display(), error.message())
@@ -207,13 +204,13 @@ pub(super) fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> anyhow
 }
 
 impl ConfigFile {
-    pub(super) fn load() -> anyhow::Result<Self> {
+    pub(crate) fn load() -> anyhow::Result<Self> {
         let Some(path) = config_path() else { return Ok(Self::default()) };
         parse_toml(&path, &read_if_there(&path)?.unwrap_or_default())
     }
 
     /// The provider, base URL, model and key.
-    pub(super) fn endpoint(&self) -> [Option<Setting>; 4] {
+    pub(crate) fn endpoint(&self) -> [Option<Setting>; 4] {
         [
             (&self.provider, "provider"),
             (&self.base_url, "base_url"),

@@ -1,27 +1,27 @@
 //! The provider, address, model and key.
 
 use anyhow::{Context, bail};
-use frontagent_core::{ApiKey, ModelSettings, Provider};
 use frontagent_llm::ollama::{self, Ollama};
 use frontagent_llm::provider::{PRESETS, Preset};
 use frontagent_llm::without_secrets;
+use frontagent_llm::{ApiKey, ModelSettings, Provider};
 use url::Url;
 
-use super::Sources;
-use super::sources::{Setting, Variables};
+use crate::Sources;
+use crate::sources::{Setting, Variables};
 
 /// What the user has asked for. Any part may be missing.
-pub(super) struct Choice {
+pub(crate) struct Choice {
     provider: Option<Setting>,
     base_url: Option<Setting>,
     model: Option<Setting>,
     key: Option<Setting>,
     /// Nothing stronger names another endpoint or model than the config file does.
-    pub(super) follows_config: bool,
+    pub(crate) follows_config: bool,
 }
 
 /// A key goes only to the endpoint that it was set beside.
-pub(super) fn choose(Sources { flags, variables, config }: &Sources) -> Choice {
+pub(crate) fn choose(Sources { flags, variables, config }: &Sources) -> Choice {
     let given = |flag: &Option<String>, name: &str| {
         let source = format!("--{}", name.to_lowercase().replace('_', "-"));
         Setting::new(flag.as_deref(), &source).or_else(|| variables.get(name))
@@ -71,7 +71,7 @@ pub(super) fn choose(Sources { flags, variables, config }: &Sources) -> Choice {
 }
 
 /// `None` if nothing is chosen and no Ollama answers.
-pub(super) async fn settings(choice: Choice, variables: &Variables) -> anyhow::Result<Option<ModelSettings>> {
+pub(crate) async fn settings(choice: Choice, variables: &Variables) -> anyhow::Result<Option<ModelSettings>> {
     let url = choice.base_url.as_ref().map(Setting::http_url).transpose()?;
     let named = choice.provider.as_ref().map(preset).transpose()?;
     let model = choice.model.map(|model| model.value);
@@ -142,6 +142,6 @@ fn is_ollama(url: &Url, usual: &str) -> bool {
         || Url::parse(usual).is_ok_and(|usual| usual.origin() == url.origin())
 }
 
-pub(super) fn ollama_pull() -> String {
+pub(crate) fn ollama_pull() -> String {
     format!("ollama pull {}", Preset::of(Provider::Ollama).default_model)
 }

@@ -2,13 +2,13 @@
 //! all purposes clears what weaker sources said about single ones.
 
 use anyhow::anyhow;
-use frontagent_core::ModelSettings;
+use frontagent_llm::ModelSettings;
 use frontagent_llm::purpose::PURPOSES;
 
-use super::Sources;
-use super::sources::{Setting, Switch};
+use crate::Sources;
+use crate::sources::{Setting, Switch};
 
-pub(super) fn apply(
+pub(crate) fn apply(
     sources: &Sources,
     config_names_models: bool,
     model: &mut ModelSettings,
