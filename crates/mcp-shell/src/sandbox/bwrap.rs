@@ -27,7 +27,7 @@ impl Bwrap {
     pub(super) fn open(confinement: Confinement) -> anyhow::Result<Self> {
         let program =
             find_program("bwrap").context("bwrap is not installed (Debian: apt install bubblewrap)")?;
-        let node = node_folder(&confinement.root);
+        let node = node_folder();
         let folders = node.iter().map(|folder| text(folder)).chain([text(platform::search_path().as_ref())]);
         let sandbox = Self {
             program,
@@ -49,7 +49,19 @@ impl Bwrap {
         let in_scratch = root.ancestors().skip(1).find(|folder| folder.parent() == Some(Path::new("/tmp")));
         let home = home().filter(|home| home != Path::new("/tmp"));
         let home = home.filter(|home| in_scratch.is_none_or(|folder| !home.starts_with(folder)));
-        in_scratch.into_iter().chain(home.as_deref()).map(text).collect()
+        let named = self.named_in_system().filter(|path| path.is_dir());
+        in_scratch.into_iter().chain(home.as_deref()).chain(named).map(text).collect()
+    }
+
+    /// What `--hide` names and would otherwise be seen, less what lies inside another such path.
+    fn named_in_system(&self) -> impl Iterator<Item = &Path> {
+        let named = &self.confinement.hidden;
+        let is_shown = |path: &Path| {
+            SYSTEM.iter().any(|folder| path.starts_with(folder))
+                && !named.iter().any(|outer| outer != path && path.starts_with(outer))
+                && !home().is_some_and(|home| path.starts_with(home))
+        };
+        named.iter().map(PathBuf::as_path).filter(move |path| is_shown(path))
     }
 }
 
@@ -67,6 +79,9 @@ impl Sandbox for Bwrap {
         launch.add(&["--dev", "/dev", "--proc", "/proc", "--ro-bind", "/proc/sys", "/proc/sys"]);
         launch.add(&["--tmpfs", "/tmp", "--dir", SCRATCH_HOME]);
         hidden.iter().for_each(|path| launch.add(&["--tmpfs", path]));
+        for file in self.named_in_system().filter(|path| path.is_file()) {
+            launch.add(&["--ro-bind", "/dev/null", &text(file)]);
+        }
         self.toolchain.iter().for_each(|(from, to)| launch.add(&["--ro-bind-try", &text(from), &text(to)]));
         launch.add(&["--bind", &root, &root]);
         self.confinement.read_only().for_each(|path| launch.add(&["--ro-bind", &path, &path]));
@@ -91,9 +106,16 @@ impl Sandbox for Bwrap {
     }
 }
 
-/// Where Node really is. What `PATH` has may be a version manager's shim.
-fn node_folder(root: &Path) -> Option<PathBuf> {
-    let node = Launch::of(&[&text(&find_program("node")?), "-p", "process.execPath"]).probe(root).ok()?;
+/// Where Node really is. What `PATH` has may be a version manager's shim, which is not run in the project: there,
+/// outside the sandbox, it would obey a file that a command has written.
+fn node_folder() -> Option<PathBuf> {
+    let found = find_program("node")?;
+    // Asking takes most of the server's start, and no shim has Node's headers beside it.
+    let folder = found.canonicalize().ok()?.parent()?.to_owned();
+    if folder.with_file_name("include").join("node").is_dir() {
+        return Some(folder);
+    }
+    let node = Launch::of(&[&text(&found), "-p", "process.execPath"]).probe(Path::new("/")).ok()?;
     Some(Path::new(&node).parent()?.to_owned())
 }
 

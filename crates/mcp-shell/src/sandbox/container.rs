@@ -47,7 +47,7 @@ impl Container {
 
 impl Sandbox for Container {
     fn launch(&self, args: &RunCommand, folder: &Path) -> Launch {
-        let Confinement { root, network, memory_mib, processes } = &self.confinement;
+        let Confinement { root, network, memory_mib, processes, .. } = &self.confinement;
         let (root, name) = (text(root), format!("mcp-shell-{}", uuid::Uuid::new_v4().simple()));
         let mut launch = Launch::of(&[&self.engine, "run", "--rm", "--name", &name]);
         launch.add(&[

@@ -53,6 +53,9 @@ pub(crate) struct SandboxFlags {
     /// Processes and threads for each sandboxed command [default: 1024]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(8..1 << 22))]
     max_processes: Option<u64>,
+    /// A file or folder among the system's, such as in /opt, that a sandbox must not show
+    #[arg(long, value_name = "PATH")]
+    hide: Vec<PathBuf>,
     /// The container's image [default: node:22]
     #[arg(long)]
     image: Option<String>,
@@ -78,6 +81,8 @@ enum Switch {
 
 struct Confinement {
     root: PathBuf,
+    /// Real paths. A container shows none of them anyway.
+    hidden: Vec<PathBuf>,
     network: bool,
     memory_mib: u64,
     processes: u64,
@@ -91,6 +96,7 @@ impl SandboxFlags {
         if self.sandbox == Kind::None {
             let confines = self.network == Some(Switch::Off) || self.memory.or(self.max_processes).is_some();
             ensure!(!confines, "--network off, --memory and --max-processes need --sandbox");
+            ensure!(self.hide.is_empty(), "--hide needs --sandbox");
             return Ok(Box::new(Host));
         }
         ensure!(root.to_str().is_some(), "a sandbox needs a root whose path is UTF-8");
@@ -101,6 +107,7 @@ impl SandboxFlags {
         );
         let confinement = Confinement {
             root: root.to_owned(),
+            hidden: self.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),
             network: self.network == Some(Switch::On),
             memory_mib: self.memory.unwrap_or(DEFAULT_SANDBOX_MIB),
             processes: self.max_processes.unwrap_or(DEFAULT_SANDBOX_PROCESSES),

@@ -162,3 +162,23 @@ fn a_sandbox_that_is_unavailable_is_an_error() {
         );
     }
 }
+
+#[test]
+fn bwrap_hides_what_it_is_told_to_among_the_systems_folders() {
+    let project = Project::with(&[]);
+    let shown = |hidden: &[&str]| {
+        let args = [&["--approval", "client", "--sandbox", "bwrap"], hidden].concat();
+        let look = "echo $(cat /etc/passwd 2>/dev/null | grep -c ^root:) $(ls /usr/share | head -1 | wc -l)";
+        let mut client = McpClient::start("mcp-shell", &project, &args);
+        client.call("run_command", json!({ "command": look })).typed["output"]
+            .as_str()
+            .unwrap()
+            .trim()
+            .to_owned()
+    };
+    assert_eq!(shown(&[]), "1 1");
+    assert_eq!(
+        shown(&["--hide=/etc/passwd", "--hide=/usr/share", "--hide=/usr/share/doc", "--hide=/opt/none"]),
+        "0 0"
+    );
+}
