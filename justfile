@@ -8,6 +8,10 @@ test:
 demo *task:
     cargo xtask demo "$@"
 
+# Build and start the studio
+studio *flags:
+    cargo xtask studio "$@"
+
 # Measure a part against its peers, such as `just bench guard`
 bench *part:
     cargo xtask bench "$@"

@@ -18,7 +18,7 @@ pub(crate) fn tied_to(folder: &Path) -> Vec<String> {
     processes.flatten().filter_map(described).collect()
 }
 
-pub(crate) fn signal(name: &str, target: &str) {
+pub fn signal(name: &str, target: &str) {
     let sent = std::process::Command::new("sh").args(["-c", &format!("kill -s {name} -- {target}")]).status();
     assert!(sent.unwrap().success());
 }

@@ -1,10 +1,14 @@
 //! One line of a model's script.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use futures::StreamExt;
+use futures::stream::once;
 use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
 
 use crate::wire::Wire;
 
@@ -14,6 +18,17 @@ pub struct Reply {
     headers: Vec<(&'static str, String)>,
     body: Body,
     before: Option<Arc<dyn Fn() + Send + Sync>>,
+    pause: Option<(String, Latch)>,
+}
+
+/// Holds replies in mid-stream until it is opened.
+#[derive(Clone, Default)]
+pub struct Latch(CancellationToken);
+
+impl Latch {
+    pub fn open(&self) {
+        self.0.cancel();
+    }
 }
 
 #[derive(Clone)]
@@ -79,9 +94,14 @@ impl Reply {
         Self { before: Some(Arc::new(action)), ..self }
     }
 
+    /// Sends all up to the end of the event that holds `text`, and the rest once `latch` is opened.
+    pub fn pausing_after(self, text: &str, latch: &Latch) -> Self {
+        Self { pause: Some((text.to_owned(), latch.clone())), ..self }
+    }
+
     fn new(status: u16, body: Body) -> Self {
         let kind = if status == 200 { "text/event-stream" } else { "application/json" };
-        Self { status, headers: vec![("content-type", kind.to_owned())], body, before: None }
+        Self { status, headers: vec![("content-type", kind.to_owned())], body, before: None, pause: None }
     }
 
     pub(crate) async fn into_response(self, wire: Wire) -> Response {
@@ -94,6 +114,16 @@ impl Reply {
             }
             Body::Events(events) => wire.stream(&events, true),
             Body::Raw(body) => body,
+        };
+        let body = match self.pause {
+            None => body.into(),
+            Some((text, Latch(opened))) => {
+                let at = body.find(&text).expect("one event holds the text");
+                let (first, rest) = body.split_at(at + body[at..].find("\n\n").unwrap() + 2);
+                let (first, rest) = (first.to_owned(), rest.to_owned());
+                let rest = once(opened.cancelled_owned()).map(move |()| rest.clone());
+                axum::body::Body::from_stream(once(async { first }).chain(rest).map(Ok::<_, Infallible>))
+            }
         };
         let mut response = (StatusCode::from_u16(self.status).unwrap(), body).into_response();
         for (name, value) in self.headers {

@@ -17,11 +17,7 @@ pub(crate) fn run(task: Option<&str>) -> anyhow::Result<ExitCode> {
 
     let mut run = Command::new(&frontagent);
     run.arg("-C").arg(&shop).args(["run", "--yes"]);
-    let needs_model = browser::diagnose(&frontagent, "model")?["status"] == "missing";
-    let ollama = needs_model.then(Ollama::start).transpose()?;
-    if let Some(ollama) = &ollama {
-        run.envs(ollama.variables()?);
-    }
+    let _ollama = Ollama::unless_configured(&frontagent, &mut run)?;
 
     let task = task.unwrap_or(TASK);
     say(&format!("Task: {task}\n"));

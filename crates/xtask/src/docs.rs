@@ -1,11 +1,12 @@
 //! Files made from the code: the page of limits, from each crate's `limits.rs`, the spec's JSON Schema,
-//! and the servers' tables of tools.
+//! the servers' tables of tools, and the types of the studio's UI.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::shell::repository;
+use crate::shell::{Run, build, repository};
 
 fn generated() -> anyhow::Result<Vec<(&'static str, String)>> {
     let whole =
@@ -14,7 +15,15 @@ fn generated() -> anyhow::Result<Vec<(&'static str, String)>> {
 }
 
 pub(crate) fn write() -> anyhow::Result<()> {
-    generated()?.iter().try_for_each(|(path, text)| Ok(fs::write(repository().join(path), text)?))
+    generated()?.iter().try_for_each(|(path, text)| fs::write(repository().join(path), text))?;
+    // These need the studio built, so one of its tests checks that they are current.
+    let types = Command::new(build()?.with_file_name("frontagent-studio")).arg("types").read()?;
+    ensure!(!types.is_empty(), "the studio printed no types");
+    let file = repository().join("apps/studio/web/src/api/types.ts");
+    if fs::read_to_string(&file).ok().as_ref() != Some(&types) {
+        fs::write(file, types)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn ensure_current() -> anyhow::Result<()> {
@@ -35,6 +44,7 @@ fn limits_page() -> anyhow::Result<String> {
         .map(|entry| Ok(entry?.path()))
         .collect::<anyhow::Result<Vec<_>>>()?;
     crates.sort();
+    crates.push(repository().join("apps/studio"));
     for source in crates.iter().filter_map(|folder| fs::read_to_string(folder.join("src/limits.rs")).ok()) {
         let mut meaning = Vec::new();
         for line in source.lines() {

@@ -1,8 +1,8 @@
-//! A private Ollama for the demo and the eval, on a port of its own and with its models in the cache.
+//! A private Ollama for the demo, the studio and the eval, on a port of its own and with its models in the cache.
 
 use std::fs::File;
 use std::net::{TcpListener, TcpStream};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -30,6 +30,16 @@ pub(crate) struct Ollama {
 }
 
 impl Ollama {
+    /// Starts one for `user` if `frontagent` finds no model.
+    pub(crate) fn unless_configured(frontagent: &Path, user: &mut Command) -> anyhow::Result<Option<Self>> {
+        let needs_model = crate::browser::diagnose(frontagent, "model")?["status"] == "missing";
+        let ollama = needs_model.then(Self::start).transpose()?;
+        if let Some(ollama) = &ollama {
+            user.envs(ollama.variables()?);
+        }
+        Ok(ollama)
+    }
+
     pub(crate) fn start() -> anyhow::Result<Self> {
         let (program, folder) = (install()?, cache("ollama")?);
         let host = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();

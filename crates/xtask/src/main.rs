@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask demo`, `test`, `eval`, `bench` and `docs`.
+//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `bench` and `docs`.
 #![expect(clippy::print_stdout, reason = "a chore talks to the person who ran it")]
 
 mod bench;
@@ -8,6 +8,7 @@ mod docs;
 mod eval;
 mod local_model;
 mod shell;
+mod studio;
 mod system;
 mod test;
 mod tool_tables;
@@ -25,6 +26,12 @@ enum Chore {
     Demo {
         /// Another task, in plain words
         task: Option<String>,
+    },
+    /// Build and start the studio, on the same model as the demo
+    Studio {
+        /// For `frontagent-studio`, such as --port 8080
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        flags: Vec<OsString>,
     },
     /// Install what the tests need, then check formatting, lints and docs, and run every test
     Test,
@@ -67,11 +74,19 @@ enum Part {
         #[arg(long)]
         no_build: bool,
     },
+    /// The studio under 500 conversations at once, on SQLite or on the PostgreSQL of DATABASE_URL
+    Studio {
+        /// Measure the release binaries as they are
+        #[arg(long)]
+        no_build: bool,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Demo { task } => demo::run(task.as_deref()),
+        Chore::Studio { flags } => studio::run(&flags),
+        Chore::Bench(Part::Studio { no_build }) => bench::studio(!no_build).map(|()| ExitCode::SUCCESS),
         Chore::Test => test::run().map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Servers { kinds, no_build }) => {

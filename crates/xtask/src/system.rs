@@ -5,11 +5,17 @@ use anyhow::ensure;
 use crate::shell::{Run, command, has, say};
 
 /// Each by the names that it may have, with its package.
-const NEEDED: [(&[&str], &str); 4] = [
+const NEEDED: [(&[&str], &str); 10] = [
     (&["firefox", "firefox-esr"], "firefox-esr"),
     (&["bwrap"], "bubblewrap"),
     (&["podman"], "podman"),
     (&["runc"], "runc"),
+    (&["initdb", "pg_createcluster"], "postgresql"),
+    (&["lowriter"], "libreoffice-writer"),
+    (&["localc"], "libreoffice-calc"),
+    (&["loimpress"], "libreoffice-impress"),
+    (&["fc-list"], "fontconfig"),
+    (&["pdftotext"], "poppler-utils"),
 ];
 
 pub(crate) fn ensure_installed() -> anyhow::Result<()> {

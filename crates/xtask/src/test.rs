@@ -1,6 +1,6 @@
 //! Everything that CI runs.
 
-use crate::shell::{Run, build, command, npm_install, say};
+use crate::shell::{Run, command, npm_install, repository, say};
 use crate::{browser, docs, eval, system};
 
 pub(crate) fn run() -> anyhow::Result<()> {
@@ -11,17 +11,22 @@ pub(crate) fn run() -> anyhow::Result<()> {
     npm_install("examples/shop")?;
     npm_install("examples/webhook")?;
     npm_install("crates/testkit/node")?;
+    npm_install("apps/studio/web")?;
     say("Linting and type-checking the web code");
     let tools = "examples/shop/node_modules/.bin";
     command(&format!("node {tools}/oxlint --deny-warnings examples crates apps")).run()?;
     for project in ["examples/shop", "crates/mcp-web/src/page", "crates/core/src/verify"] {
         command(&format!("node {tools}/tsc --build {project}")).run()?;
     }
+    command("npm run typecheck").current_dir(repository().join("apps/studio/web")).run()?;
 
     say("Linting the Rust code");
     command("cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
 
-    browser::ensure_installed(&build()?)?;
+    // With the tests, as their dependencies' features would otherwise have much of it built twice.
+    say("Building FrontAgent and its tests");
+    command("cargo build --workspace --all-targets --locked").run()?;
+    browser::ensure_installed(&std::env::current_exe()?.with_file_name("frontagent"))?;
     system::ensure_installed()?;
     say("Running the tests");
     command("cargo test --workspace --locked --no-fail-fast").run()?;

@@ -3,9 +3,11 @@
 mod endpoint;
 mod guard;
 mod npm;
+mod process;
 mod rag;
 mod run;
 mod servers;
+mod studio;
 mod timing;
 
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ pub(crate) use self::guard::{peak_memory, run as guard};
 pub(crate) use self::rag::{Measure, run as rag};
 pub(crate) use self::run::run;
 pub(crate) use self::servers::{Kind, run as servers};
+pub(crate) use self::studio::run as studio;
 
 /// Where `cargo build --release` puts binaries.
 fn release_folder() -> anyhow::Result<PathBuf> {

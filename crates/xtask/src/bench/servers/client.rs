@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::launch::Launch;
-use super::process::Process;
+use crate::bench::process::Process;
 use crate::bench::timing::milliseconds;
 
 /// Long enough for a browser's first start on a busy machine.

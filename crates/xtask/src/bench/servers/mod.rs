@@ -5,7 +5,6 @@ mod client;
 mod file;
 mod launch;
 mod page;
-mod process;
 mod repository;
 mod shell;
 mod startup;

@@ -49,7 +49,7 @@ impl Process {
 }
 
 /// Each process's id and its parent's, without those that only wait to be reaped.
-fn running() -> anyhow::Result<Vec<(i32, i32)>> {
+pub(super) fn running() -> anyhow::Result<Vec<(i32, i32)>> {
     let parse = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
         [id, parent, state] if !state.starts_with('Z') => Some((id.parse().ok()?, parent.parse().ok()?)),
         _ => None,
@@ -58,7 +58,7 @@ fn running() -> anyhow::Result<Vec<(i32, i32)>> {
 }
 
 /// `id` and all its descendants.
-fn family(id: i32, running: &[(i32, i32)]) -> Vec<i32> {
+pub(super) fn family(id: i32, running: &[(i32, i32)]) -> Vec<i32> {
     let children = running.iter().filter(|(_, parent)| *parent == id);
     children.flat_map(|(child, _)| family(*child, running)).chain([id]).collect()
 }

@@ -1,0 +1,21 @@
+# From the repository's root: docker build -f apps/studio/Dockerfile .
+FROM node:22-bookworm-slim AS node
+
+FROM rust:1.95-bookworm AS build
+COPY --from=node /usr/local /usr/local
+WORKDIR /src
+COPY . .
+RUN cargo build --release --locked -p frontagent-studio -p frontagent-mcp-file -p frontagent-mcp-shell
+
+# The bash tool can use whatever is installed here.
+FROM node
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl jq python3 \
+ && rm -rf /var/lib/apt/lists/* \
+ && install -d -o node -g node -m 700 /data
+COPY --from=build /src/target/release/frontagent-studio /src/target/release/mcp-file /src/target/release/mcp-shell /usr/local/bin/
+USER node
+VOLUME /data
+EXPOSE 3001
+HEALTHCHECK CMD curl --fail --silent "http://127.0.0.1:${PORT:-3001}/healthz"
+ENTRYPOINT ["frontagent-studio", "--host", "0.0.0.0", "--data", "/data"]

@@ -1,0 +1,108 @@
+//! Choosing, hashing and trying passwords.
+
+use std::net::IpAddr;
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use frontagent_mcp_kit::file::content_hash;
+use tokio::sync::Semaphore;
+
+use crate::db::folded;
+use crate::error::{Answer, Code};
+use crate::limits::{
+    MAX_ACCOUNT_ATTEMPTS, MAX_ADDRESS_ATTEMPTS, MAX_HEAVY_JOBS, MAX_NAME_CHARS, MIN_PASSWORD_CHARS,
+};
+use crate::studio::Studio;
+use crate::types::Credentials;
+
+/// Each hash takes 19 MiB.
+static HASHING: Semaphore = Semaphore::const_new(MAX_HEAVY_JOBS);
+
+async fn with_argon2<T: Send + 'static>(work: impl FnOnce(Argon2) -> T + Send + 'static) -> Answer<T> {
+    let turn = HASHING.acquire().await?;
+    let work = move || (work(Argon2::default()), drop(turn)).0;
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
+
+async fn hash(password: String) -> Answer<String> {
+    let hashed =
+        with_argon2(move |argon2| argon2.hash_password(password.as_bytes()).map(|hash| hash.to_string()));
+    Ok(hashed.await?.map_err(anyhow::Error::msg)?)
+}
+
+/// Of a fixed size, whatever was typed.
+fn account_source(username: &str) -> String {
+    format!("account {}", content_hash(folded(username.trim()).as_bytes()))
+}
+
+impl Studio {
+    /// Returns its id.
+    pub(crate) async fn add_account(
+        &self,
+        Credentials { username, password }: Credentials,
+    ) -> Answer<String> {
+        let username = username.trim();
+        let is_plain = username.chars().all(|letter| letter.is_alphanumeric() || " @.+-_'".contains(letter));
+        Code::BadUsername.unless(
+            is_plain && (1..=MAX_NAME_CHARS).contains(&username.chars().count()),
+            format!("a username has 1 to {MAX_NAME_CHARS} letters, digits, spaces or @ . + - _ '"),
+        )?;
+        self.db.add_user(username, &self.hash_chosen(password).await?).await
+    }
+
+    /// Ends the user's sessions. False if there is no such user.
+    pub(crate) async fn change_password(&self, user: &str, password: String) -> Answer<bool> {
+        let Some(username) = self.db.set_password(user, &self.hash_chosen(password).await?).await? else {
+            return Ok(false);
+        };
+        self.db.forgive_attempts(&account_source(&username), i64::MAX).await?;
+        Ok(true)
+    }
+
+    /// Returns the user's id.
+    pub(crate) async fn try_password(
+        &self,
+        address: IpAddr,
+        username: &str,
+        password: String,
+    ) -> Answer<String> {
+        let (from, account) = (format!("address {address}"), account_source(username));
+        self.db.count_attempt(&from, MAX_ADDRESS_ATTEMPTS).await?;
+        self.db.count_attempt(&account, MAX_ACCOUNT_ATTEMPTS).await?;
+        let wrong = || Code::WrongPassword.because("the username or password is wrong");
+        let Some((id, stored)) = self.db.login_of(username.trim()).await? else {
+            // It takes as long as for a name that exists.
+            hash(password).await?;
+            return Err(wrong());
+        };
+        let matches = move |argon2: Argon2| {
+            PasswordHash::new(&stored)
+                .is_ok_and(|stored| argon2.verify_password(password.as_bytes(), &stored).is_ok())
+        };
+        if !with_argon2(matches).await? {
+            return Err(wrong());
+        }
+        self.db.forgive_attempts(&from, 1).await?;
+        self.db.forgive_attempts(&account, i64::MAX).await?;
+        Ok(id)
+    }
+
+    pub(crate) async fn try_admin_key(&self, address: IpAddr, key: &str) -> Answer<()> {
+        let from = format!("address {address}");
+        self.db.count_attempt(&from, MAX_ADDRESS_ATTEMPTS).await?;
+        Code::WrongKey.unless(self.keys.is_admin_key(key), "that is not the admin key")?;
+        Ok(self.db.forgive_attempts(&from, 1).await?)
+    }
+
+    async fn hash_chosen(&self, password: String) -> Answer<String> {
+        let takes_pins = self.config().stored.pins_allowed;
+        let is_pin = password.len() == 4 && password.bytes().all(|byte| byte.is_ascii_digit());
+        let or_pin = if takes_pins { ", or is a PIN of 4 digits" } else { "" };
+        Code::WeakPassword.unless(
+            takes_pins && is_pin || (MIN_PASSWORD_CHARS..=MAX_NAME_CHARS).contains(&password.chars().count()),
+            format!("a password has {MIN_PASSWORD_CHARS} to {MAX_NAME_CHARS} characters{or_pin}"),
+        )?;
+        hash(password).await
+    }
+}

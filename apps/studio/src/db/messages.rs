@@ -1,0 +1,132 @@
+use serde_json::{from_str, to_string};
+use sqlx::{query, query_as, query_scalar};
+
+use super::{Db, folded, is_duplicate, now};
+use crate::error::{Answer, Code, no_such};
+use crate::types::Message;
+
+/// What the model is sent for one stored message.
+pub(crate) struct Memory {
+    pub(crate) messages: Vec<frontagent_llm::Message>,
+    /// It stands for all earlier messages too.
+    pub(crate) is_summary: bool,
+}
+
+/// One stored message of the past.
+pub(crate) struct Remembered {
+    /// The model of a reply.
+    pub(crate) author: Option<String>,
+    pub(crate) messages: Vec<frontagent_llm::Message>,
+}
+
+impl Db {
+    /// Stores a question and its running reply together. `title` is used if the conversation has none.
+    pub(crate) async fn begin_turn(
+        &self,
+        conversation: &str,
+        title: &str,
+        (question, asked): (&Message, &frontagent_llm::Message),
+        (reply, owner): (&Message, i64),
+    ) -> Answer<()> {
+        let mut change = self.writer.begin().await?;
+        let touch = query_scalar(
+            "UPDATE conversations SET last_position = last_position + 2, updated_at = $1,
+               title = COALESCE(NULLIF(title, ''), $2), folded_title = COALESCE(NULLIF(folded_title, ''), $3)
+             WHERE id = $4 RETURNING last_position",
+        );
+        let touch = touch.bind(now()).bind(title).bind(folded(title)).bind(conversation);
+        let position: i64 =
+            touch.fetch_all(&mut *change).await?.pop().ok_or_else(|| no_such("conversation"))?;
+        let insert = query(
+            "INSERT INTO messages (conversation_id, position, id, folded_text, shown, memory, is_running, owner)
+             VALUES ($1, $2, $3, $4, $5, $6, 0, 0), ($1, $2 + 1, $7, '', $8, '[]', 1, $9)",
+        );
+        let insert = insert.bind(conversation).bind(position - 1);
+        let insert = insert
+            .bind(&question.id)
+            .bind(folded(&question.content))
+            .bind(to_string(question)?)
+            .bind(to_string(&[asked])?);
+        match insert.bind(&reply.id).bind(to_string(reply)?).bind(owner).execute(&mut *change).await {
+            Err(error) if is_duplicate(&error) => {
+                Err(Code::StillReplying.because("a reply is still being written. Wait for it, or stop it"))
+            }
+            Err(error) => Err(error.into()),
+            Ok(_) => Ok(change.commit().await?),
+        }
+    }
+
+    /// Does nothing to a reply that has ended already.
+    pub(crate) async fn end_reply(&self, reply: &Message, memory: &Memory) -> anyhow::Result<()> {
+        let update = query(
+            "UPDATE messages SET is_running = 0, folded_text = $1, shown = $2, memory = $3, is_summary = $4
+             WHERE id = $5 AND is_running = 1",
+        );
+        let update =
+            update.bind(folded(&reply.content)).bind(to_string(reply)?).bind(to_string(&memory.messages)?);
+        update.bind(i64::from(memory.is_summary)).bind(&reply.id).execute(&self.writer).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn amend(&self, message: &Message) -> anyhow::Result<()> {
+        let update = query("UPDATE messages SET shown = $1 WHERE id = $2").bind(to_string(message)?);
+        update.bind(&message.id).execute(&self.writer).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn messages(&self, conversation: &str) -> anyhow::Result<Vec<Message>> {
+        let select = query_scalar("SELECT shown FROM messages WHERE conversation_id = $1 ORDER BY position");
+        let rows: Vec<String> = select.bind(conversation).fetch_all(&self.reader).await?;
+        Ok(rows.iter().map(|shown| from_str(shown)).collect::<Result<_, _>>()?)
+    }
+
+    /// With its owner.
+    pub(crate) async fn message(&self, id: &str) -> anyhow::Result<Option<(Message, i64)>> {
+        let select = query_as("SELECT shown, owner FROM messages WHERE id = $1").bind(id);
+        let Some((shown, owner)): Option<(String, i64)> = select.fetch_optional(&self.reader).await? else {
+            return Ok(None);
+        };
+        Ok(Some((from_str(&shown)?, owner)))
+    }
+
+    /// Replies have the even positions.
+    pub(crate) async fn latest_reply(&self, conversation: &str) -> sqlx::Result<Option<String>> {
+        let select = query_scalar(
+            "SELECT id FROM messages WHERE conversation_id = $1 AND position % 2 = 0 ORDER BY position DESC LIMIT 1",
+        );
+        select.bind(conversation).fetch_optional(&self.reader).await
+    }
+
+    pub(crate) async fn is_replying(&self, conversation: &str) -> sqlx::Result<bool> {
+        let select = query("SELECT id FROM messages WHERE conversation_id = $1 AND is_running = 1");
+        Ok(select.bind(conversation).fetch_optional(&self.reader).await?.is_some())
+    }
+
+    /// All that the model is to know, from the last summary on.
+    pub(crate) async fn history(&self, conversation: &str) -> anyhow::Result<Vec<Remembered>> {
+        let select = query_as(
+            "SELECT shown, memory FROM messages WHERE conversation_id = $1 AND position >=
+               (SELECT COALESCE(MAX(position), 0) FROM messages WHERE conversation_id = $1 AND is_summary = 1)
+             ORDER BY position",
+        );
+        let mut history = Vec::new();
+        let rows: Vec<(String, String)> = select.bind(conversation).fetch_all(&self.reader).await?;
+        for (shown, memory) in rows {
+            history.push(Remembered {
+                author: from_str::<Message>(&shown)?.model,
+                messages: from_str(&memory)?,
+            });
+        }
+        Ok(history)
+    }
+
+    pub(crate) async fn position_of(&self, conversation: &str, message: &str) -> sqlx::Result<Option<i64>> {
+        let select = query_scalar("SELECT position FROM messages WHERE conversation_id = $1 AND id = $2");
+        select.bind(conversation).bind(message).fetch_optional(&self.reader).await
+    }
+
+    pub(crate) async fn delete_from(&self, conversation: &str, position: i64) -> sqlx::Result<()> {
+        let delete = query("DELETE FROM messages WHERE conversation_id = $1 AND position >= $2");
+        delete.bind(conversation).bind(position).execute(&self.writer).await.map(drop)
+    }
+}

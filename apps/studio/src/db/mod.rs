@@ -1,0 +1,118 @@
+//! The database. One set of statements serves SQLite and PostgreSQL.
+
+mod accounts;
+mod conversations;
+mod messages;
+mod settings;
+mod spending;
+mod streams;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use jiff::Timestamp;
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AnyPool, Executor, SqlSafeStr};
+use url::Url;
+
+pub(crate) use self::accounts::Account;
+pub(crate) use self::messages::{Memory, Remembered};
+pub(crate) use self::streams::Piece;
+use crate::limits::{DATABASE_CONNECTIONS, PAGE_SIZE};
+
+/// A released one is never edited: its checksum is in every database.
+const MIGRATIONS: [(i64, &str, &str); 1] = [(1, "chat", include_str!("../../migrations/1-chat.sql"))];
+const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON";
+
+pub(crate) struct Db {
+    pub(crate) reader: AnyPool,
+    /// On SQLite it is one connection, so that writers queue here and never find the file busy.
+    pub(crate) writer: AnyPool,
+    pub(crate) postgres_url: Option<String>,
+}
+
+impl Db {
+    pub(crate) async fn open(data: &Path, postgres_url: Option<String>) -> anyhow::Result<Self> {
+        sqlx::any::install_default_drivers();
+        let db = match postgres_url {
+            Some(url) => Self::postgres(url).await?,
+            None => Self::sqlite(&data.join("studio.db")).await?,
+        };
+        let migrations = MIGRATIONS.map(|(version, name, sql)| {
+            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+        });
+        match Migrator::with_migrations(migrations.into()).run(&db.writer).await {
+            Err(MigrateError::VersionMissing(_)) => {
+                bail!("the database was made by a newer studio. Upgrade to open it")
+            }
+            migrated => migrated.map_err(|error| anyhow!("can't bring the database up to date: {error}"))?,
+        }
+        Ok(db)
+    }
+
+    async fn postgres(url: String) -> anyhow::Result<Self> {
+        ensure!(
+            url.starts_with("postgres://") || url.starts_with("postgresql://"),
+            "DATABASE_URL must start with postgres://. Leave it unset for SQLite in the data folder"
+        );
+        // A pool would keep trying, and then report only that it had timed out.
+        let first = <sqlx::AnyConnection as sqlx::Connection>::connect(&url).await;
+        first.map_err(|error| anyhow!("can't reach the PostgreSQL of DATABASE_URL: {error}"))?;
+        let pool = AnyPoolOptions::new().max_connections(DATABASE_CONNECTIONS).connect(&url).await?;
+        Ok(Self { reader: pool.clone(), writer: pool, postgres_url: Some(url) })
+    }
+
+    async fn sqlite(file: &Path) -> anyhow::Result<Self> {
+        let address = Url::from_file_path(file).ok().context("the data folder's path is not absolute")?;
+        let url = format!("sqlite://{}?mode=rwc", address.path());
+        let pool = async |connections| {
+            let options = AnyPoolOptions::new().max_connections(connections).test_before_acquire(false);
+            let options = options.after_connect(|connection, _| {
+                Box::pin(async { connection.execute(PRAGMAS).await.map(drop) })
+            });
+            options.connect(&url).await.with_context(|| format!("can't open {}", file.display()))
+        };
+        Ok(Self { writer: pool(1).await?, reader: pool(DATABASE_CONNECTIONS).await?, postgres_url: None })
+    }
+
+    pub(crate) async fn close(&self) {
+        self.reader.close().await;
+        self.writer.close().await;
+    }
+}
+
+pub(crate) fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
+pub(crate) fn now() -> i64 {
+    Timestamp::now().as_millisecond()
+}
+
+fn milliseconds(time: Duration) -> i64 {
+    time.as_millis().try_into().unwrap_or(i64::MAX)
+}
+
+/// For comparing and searching. SQLite's own folding knows only ASCII, and PostgreSQL takes no NUL.
+pub(crate) fn folded(text: &str) -> String {
+    text.replace('\0', "").to_lowercase()
+}
+
+/// A pattern for `LIKE … ESCAPE '!'`.
+fn containing(text: &str) -> String {
+    format!("%{}%", folded(text.trim()).replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
+/// One more than a page is asked for, to learn whether there are more.
+const PAGE_AND_ONE: i64 = PAGE_SIZE as i64 + 1;
+
+fn page<Row, T>(rows: Vec<Row>, read: impl Fn(Row) -> T) -> (Vec<T>, bool) {
+    let has_more = rows.len() > PAGE_SIZE;
+    (rows.into_iter().take(PAGE_SIZE).map(read).collect(), has_more)
+}
+
+fn is_duplicate(error: &sqlx::Error) -> bool {
+    error.as_database_error().is_some_and(|error| error.is_unique_violation())
+}

@@ -1,0 +1,54 @@
+//! Replies and tokens by user and day, and the admin's counts.
+
+use frontagent_llm::Usage;
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
+use sqlx::{query, query_as};
+
+use super::Db;
+use crate::limits::CHART_DAYS;
+use crate::types::{Day, Stats};
+
+fn day(ago: i64) -> String {
+    Offset::UTC.to_datetime(Timestamp::now() - SignedDuration::from_hours(24 * ago)).date().to_string()
+}
+
+impl Db {
+    pub(crate) async fn spend(&self, user: &str, replies: i64, usage: Usage) -> sqlx::Result<()> {
+        let add = query(
+            "INSERT INTO spending (user_id, day, replies, input_tokens, output_tokens) VALUES ($1, $2, $3, $4, $5)
+             ON CONFLICT (user_id, day) DO UPDATE SET replies = spending.replies + $3,
+               input_tokens = spending.input_tokens + $4, output_tokens = spending.output_tokens + $5",
+        );
+        // The counts are an endpoint's word, and a wild one must not overflow the sums.
+        let [input, output] =
+            [usage.input_tokens, usage.output_tokens].map(|tokens| tokens.min(1 << 32) as i64);
+        add.bind(user)
+            .bind(day(0))
+            .bind(replies)
+            .bind(input)
+            .bind(output)
+            .execute(&self.writer)
+            .await
+            .map(drop)
+    }
+
+    pub(crate) async fn stats(&self) -> sqlx::Result<Stats> {
+        let totals = query_as(
+            "SELECT (SELECT COUNT(*) FROM users), (SELECT COUNT(*) FROM conversations), (SELECT COUNT(*) FROM messages),
+               (SELECT CAST(COALESCE(SUM(input_tokens + output_tokens), 0) AS BIGINT) FROM spending)",
+        );
+        let (users, conversations, messages, tokens) = totals.fetch_one(&self.reader).await?;
+        let recent = query_as(
+            "SELECT day, CAST(SUM(replies) AS BIGINT), CAST(SUM(input_tokens + output_tokens) AS BIGINT)
+             FROM spending WHERE day > $1 GROUP BY day",
+        );
+        let recent: Vec<(String, i64, i64)> = recent.bind(day(CHART_DAYS)).fetch_all(&self.reader).await?;
+        let days = (0..CHART_DAYS).rev().map(day).map(|date| {
+            let (_, replies, tokens) =
+                recent.iter().find(|(day, ..)| *day == date).cloned().unwrap_or_default();
+            Day { date, replies, tokens }
+        });
+        Ok(Stats { users, conversations, messages, tokens, days: days.collect() })
+    }
+}

@@ -1,0 +1,97 @@
+//! A conversation's past, in a form that the model now chosen will take.
+
+use std::collections::HashMap;
+
+use frontagent_llm::{Message, Reasoning};
+
+use crate::db::Remembered;
+use crate::limits::{MAX_SENT_IMAGE_BYTES, MAX_SENT_IMAGES};
+use crate::types::Part;
+
+const STOPPED_CALL: &str = "The reply was stopped before this call had ended.";
+const NO_ANSWER: &str = "[No answer was given.]";
+
+pub(super) fn for_model(model: &str, past: Vec<Remembered>) -> Vec<Message> {
+    let (mut said, mut calls) = (Vec::new(), 0);
+    for Remembered { author, mut messages } in past {
+        match author {
+            Some(author) if author != model => disown(&mut messages, &mut calls),
+            Some(_) => {}
+            // Some endpoints refuse a question that follows a question or a tool's result.
+            None if said.last().is_some_and(|last| !is_answer(last)) => {
+                said.push(Message::Assistant(NO_ANSWER.to_owned()));
+            }
+            None => {}
+        }
+        said.extend(messages);
+    }
+    said
+}
+
+fn is_answer(message: &Message) -> bool {
+    match message {
+        Message::AssistantTurn { tool_calls, .. } => tool_calls.is_empty(),
+        other => matches!(other, Message::Assistant(_)),
+    }
+}
+
+/// One provider refuses another's signed thinking, and its ids. Nine letters and digits suit them all.
+fn disown(messages: &mut [Message], calls: &mut usize) {
+    let mut renamed = HashMap::new();
+    for message in messages {
+        match message {
+            Message::AssistantTurn { tool_calls, reasoning, .. } => {
+                *reasoning = Reasoning::default();
+                for call in tool_calls {
+                    *calls += 1;
+                    let id = format!("old{calls:06}");
+                    renamed.insert(std::mem::replace(&mut call.id, id.clone()), id);
+                }
+            }
+            Message::ToolResult { call_id, .. } if let Some(id) = renamed.get(call_id) => {
+                call_id.clone_from(id)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Leaves the latest images, up to `most`. The others are still named in the text.
+pub(super) fn thin_images(messages: &mut [Message], most: usize) {
+    let (mut count, mut bytes) = (0, 0);
+    for message in messages.iter_mut().rev() {
+        let Message::UserWithImages { text, images } = message else { continue };
+        let fitting = images.iter().rev().filter(|image| {
+            (count, bytes) = (count + 1, bytes + image.len());
+            count <= most.min(MAX_SENT_IMAGES) && bytes <= MAX_SENT_IMAGE_BYTES
+        });
+        match fitting.count() {
+            0 => *message = Message::User(format!("{text}\n[You can't see these images.]")),
+            kept if kept < images.len() => {
+                images.drain(..images.len() - kept);
+                text.push_str(&format!("\n[You can see only the last {kept} of these images.]"));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What the user saw of a stopped round, which the loop had not yet added to what was said.
+pub(super) fn cut_short(last_said: Option<&Message>, parts: &[Part]) -> Vec<Message> {
+    match (last_said, parts.last()) {
+        (_, Some(Part::Text { text })) => vec![Message::Assistant(text.clone())],
+        (Some(Message::AssistantTurn { tool_calls, .. }), Some(Part::Tool { .. })) => {
+            let cards = &parts[parts.len().saturating_sub(tool_calls.len())..];
+            let results = tool_calls.iter().zip(cards).map(|(call, card)| {
+                let outcome = if let Part::Tool { card } = card { card.outcome.as_ref() } else { None };
+                Message::ToolResult {
+                    call_id: call.id.clone(),
+                    text: outcome.map_or(STOPPED_CALL, |outcome| &outcome.text).to_owned(),
+                    is_error: outcome.is_none_or(|outcome| outcome.is_error),
+                }
+            });
+            results.collect()
+        }
+        _ => Vec::new(),
+    }
+}

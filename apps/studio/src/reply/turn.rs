@@ -1,0 +1,198 @@
+//! One reply: core's agent loop, with the studio's tools and its stream of events.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use frontagent_core::Error;
+use frontagent_core::internal::{Agent, Channel, Model, News, Stop, compact};
+use frontagent_llm::{Message as Said, ModelError, Reply, Request, Streamed, Usage};
+use frontagent_mcp_kit::locked;
+
+use super::Live;
+use super::history::{cut_short, for_model, thin_images};
+use super::question::is_image;
+use crate::config::{BUILT_IN_PROMPT, Config, Offered};
+use crate::db::Memory;
+use crate::studio::Shared;
+use crate::tools::Toolset;
+use crate::types::{Message, Notice, ReplyEvent, Status};
+use crate::workspace::Workspace;
+
+const CHAT: &str = "chat";
+const NO_MORE_TOOLS: &str =
+    "[No more tools can be used in this reply. Answer with what you have, and say what is left undone.]";
+
+pub(super) struct Turn {
+    pub(super) studio: Shared,
+    pub(super) config: Arc<Config>,
+    pub(super) offered: Arc<Offered>,
+    pub(super) workspace: Workspace,
+    pub(super) user: String,
+    pub(super) question: Message,
+    pub(super) thinking: Option<bool>,
+    pub(super) live: Arc<Live>,
+    pub(super) spent: Mutex<Usage>,
+    pub(super) is_compacted: AtomicBool,
+}
+
+/// Even after a panic, so that the sweep can end the reply.
+impl Drop for Turn {
+    fn drop(&mut self) {
+        self.live.close();
+    }
+}
+
+impl Turn {
+    pub(super) async fn run(self) {
+        if let Err(error) = self.reply().await {
+            tracing::error!("can't store a reply: {error:#}");
+        }
+    }
+
+    async fn reply(&self) -> anyhow::Result<()> {
+        let (db, tools) = (
+            &self.studio.db,
+            Toolset::new(&self.studio, &self.config, &self.offered.model, &self.workspace, &self.live),
+        );
+        let mut said = for_model(&self.offered.name, db.history(&self.live.conversation).await?);
+        let known = said.len();
+        let outcome = self.until_stopped(self.answer(&tools, &mut said)).await;
+        tools.put_away().await;
+
+        let reply = self.live.message();
+        if outcome.is_none() {
+            said.extend(cut_short(said.last(), &reply.parts));
+        }
+        let mut reply = match outcome {
+            Some(Ok(())) => reply.ended(Status::Done, None),
+            Some(Err(error)) => reply.ended(Status::Failed, Some(error.to_string())),
+            None if self.live.stop.is_cancelled() => reply.ended(Status::Stopped, None),
+            None => reply.interrupted(),
+        };
+        let is_summary = self.is_compacted.load(Ordering::Relaxed);
+        db.end_reply(
+            &reply,
+            &Memory { messages: said.split_off(if is_summary { 0 } else { known }), is_summary },
+        )
+        .await?;
+        drop(said);
+        self.live.add(ReplyEvent::Answered { reply: reply.clone().into() });
+
+        if reply.status == Status::Done {
+            self.add_asides(&mut reply).await?;
+        }
+        let spent = *locked(&self.spent);
+        db.spend(&self.user, 1, spent).await?;
+        self.live.add(ReplyEvent::ending(reply));
+        Ok(())
+    }
+
+    /// `None` if the user or the shutdown came first.
+    pub(super) fn until_stopped<T>(&self, work: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
+        let work = self.live.stop.run_until_cancelled(Box::pin(work));
+        async { self.studio.replies.ending.run_until_cancelled(work).await.flatten() }
+    }
+
+    async fn answer(&self, tools: &Toolset<'_>, said: &mut Vec<Said>) -> Result<(), Error> {
+        if !self.offered.sees_images() {
+            self.mention_unseen_images();
+        }
+        let own_prompt = Some(self.config.stored.system_prompt.trim()).filter(|prompt| !prompt.is_empty());
+        let role = own_prompt.unwrap_or(BUILT_IN_PROMPT.trim());
+        let agent = Agent {
+            purpose: CHAT,
+            step: None,
+            model: None,
+            instructions: format!("{role}{}", tools.briefing()),
+            max_rounds: self.studio.flags.max_tool_rounds.into(),
+            tools,
+        };
+        match agent.converse(self, said).await? {
+            Stop::Answered(text) if text.trim().is_empty() && self.live.message().parts.is_empty() => {
+                Err(Error::Failed("the model said nothing".to_owned()))
+            }
+            Stop::Stuck(_) if matches!(said.last(), Some(Said::ToolResult { .. })) => {
+                self.wind_up(role, said).await
+            }
+            Stop::Stuck(_) => self.tell(News::CutOff),
+            Stop::Blocked(why) => Err(Error::Stopped(why)),
+            Stop::Answered(_) | Stop::Terminated => Ok(()),
+        }
+    }
+
+    /// The user gets an answer though the tools are over.
+    async fn wind_up(&self, role: &str, said: &mut Vec<Said>) -> Result<(), Error> {
+        self.live.add(ReplyEvent::Notice { notice: Notice::ToolsEnded });
+        let messages = vec![Said::System(role.to_owned()), Said::User(NO_MORE_TOOLS.to_owned())];
+        let mut request = Request { purpose: CHAT, messages, ..Request::default() };
+        compact(self, &request, said).await?;
+        request.messages.splice(1..1, said.iter().cloned());
+        let reply = self.ask(request).await?;
+        said.extend(Some(reply.text).filter(|text| !text.trim().is_empty()).map(Said::Assistant));
+        Ok(())
+    }
+
+    fn mention_unseen_images(&self) {
+        if self.question.attachments.iter().any(|file| is_image(&file.path)) {
+            self.live.add(ReplyEvent::Notice { notice: Notice::ImagesUnseen });
+        }
+    }
+
+    async fn stream(&self, request: &Request) -> Result<Reply, ModelError> {
+        let (told, has_shown) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let show = |event| {
+            has_shown.store(true, Ordering::Relaxed);
+            self.live.add(event);
+        };
+        let progress = |news: Streamed| match news {
+            _ if request.purpose != CHAT => {}
+            Streamed::Prose(text) if !text.is_empty() => {
+                told.fetch_add(text.len(), Ordering::Relaxed);
+                show(ReplyEvent::Token { text: text.to_owned() });
+            }
+            Streamed::Thought(text) => show(ReplyEvent::Thinking { text: text.to_owned() }),
+            Streamed::Abandoned if has_shown.swap(false, Ordering::Relaxed) => {
+                told.store(0, Ordering::Relaxed);
+                self.live.add(ReplyEvent::Retry);
+            }
+            _ => {}
+        };
+        let reply = self.offered.model.client().chat(request, progress).await?;
+        progress(Streamed::Prose(reply.text.get(told.load(Ordering::Relaxed)..).unwrap_or_default()));
+        *locked(&self.spent) += reply.usage;
+        Ok(reply)
+    }
+}
+
+impl Channel for Turn {
+    fn model(&self) -> Result<&Model, Error> {
+        Ok(&self.offered.model)
+    }
+
+    async fn ask(&self, mut request: Request) -> Result<Reply, Error> {
+        request.thinking = if request.purpose == CHAT { self.thinking } else { request.thinking };
+        let room = if self.offered.sees_images() { self.offered.model.images_beside(&request) } else { 0 };
+        thin_images(&mut request.messages, room);
+        self.offered.model.fit(&mut request, 0)?;
+        match self.stream(&request).await {
+            Err(ModelError::NoImages(_)) => {
+                self.mention_unseen_images();
+                thin_images(&mut request.messages, 0);
+                Ok(self.stream(&request).await?)
+            }
+            reply => Ok(reply?),
+        }
+    }
+
+    fn tell(&self, news: News) -> Result<(), Error> {
+        let notice = match news {
+            News::CutOff => Notice::CutOff,
+            News::Compacted(_) => {
+                self.is_compacted.store(true, Ordering::Relaxed);
+                Notice::Compacted
+            }
+        };
+        self.live.add(ReplyEvent::Notice { notice });
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! The HTTP API. A route gets into the router only together with its description.
+
+mod accounts;
+mod admin;
+mod conversations;
+mod downloads;
+mod files;
+mod input;
+mod messages;
+mod openapi;
+mod page;
+mod protection;
+mod site;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::error::no_such;
+use crate::limits::MAX_JSON_BYTES;
+use crate::studio::Shared;
+
+type Routes = OpenApiRouter<Shared>;
+
+fn for_anyone() -> Routes {
+    Routes::new()
+        .routes(routes!(site::health))
+        .routes(routes!(openapi::document))
+        .routes(routes!(site::site))
+        .routes(routes!(site::image))
+        .routes(routes!(accounts::register))
+        .routes(routes!(accounts::login))
+        .routes(routes!(accounts::admin_login))
+}
+
+fn for_members() -> Routes {
+    Routes::new()
+        .routes(routes!(accounts::logout))
+        .routes(routes!(accounts::me))
+        .routes(routes!(accounts::change_password))
+        .routes(routes!(conversations::list_conversations, conversations::create_conversation))
+        .routes(routes!(
+            conversations::conversation,
+            conversations::rename,
+            conversations::delete_conversation
+        ))
+        .routes(routes!(conversations::export))
+        .routes(routes!(messages::send))
+        .routes(routes!(messages::follow))
+        .routes(routes!(messages::stop))
+        .routes(routes!(messages::rewind))
+        .routes(routes!(files::attach))
+        .routes(routes!(files::list_files))
+        .routes(routes!(files::download, files::delete_file))
+}
+
+pub(crate) fn app(studio: Shared) -> anyhow::Result<Router> {
+    let router = Router::from(for_anyone().merge(for_members()).merge(admin::routes()));
+    let router = router.method_not_allowed_fallback(async || no_such("route"));
+    let router = router.fallback(page::serve).layer(DefaultBodyLimit::max(MAX_JSON_BYTES));
+    Ok(protection::around(router, &studio)?.with_state(studio))
+}

@@ -1,0 +1,58 @@
+//! What the API takes and gives. The OpenAPI document and the UI's types are both made from these.
+
+mod account;
+mod admin;
+mod chat;
+
+use ts_rs::{Config, TS};
+
+pub(crate) use self::account::*;
+pub(crate) use self::admin::*;
+pub(crate) use self::chat::*;
+use crate::error::{Code, Refusal};
+
+/// The text of `web/src/api/types.ts`.
+pub(crate) fn typescript() -> String {
+    let config = Config::new().with_large_int("number");
+    macro_rules! declarations {
+        ($($name:ty),* $(,)?) => { [$(format!("\nexport {}\n", <$name>::decl(&config))),*].concat() };
+    }
+    let declarations = declarations![
+        Code,
+        Refusal,
+        Site,
+        Credentials,
+        Token,
+        Me,
+        ModelChoice,
+        PasswordChange,
+        ConversationSummary,
+        ConversationList,
+        Conversation,
+        Renaming,
+        NewMessage,
+        Message,
+        Role,
+        Status,
+        Part,
+        ToolCard,
+        ToolOutcome,
+        Notice,
+        WorkspaceFile,
+        FileList,
+        ReplyEvent,
+        AdminKey,
+        AdminSettings,
+        SettingsChange,
+        ModelEntry,
+        ModelChange,
+        Skill,
+        SkillList,
+        Stats,
+        Day,
+        User,
+        UserList,
+        NewPassword,
+    ];
+    format!("// Made from the server's types by `cargo xtask docs`.\n{declarations}")
+}

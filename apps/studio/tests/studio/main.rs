@@ -1,0 +1,26 @@
+//! `frontagent-studio`, as its users see it. The tests of the API run on SQLite and on PostgreSQL.
+#![cfg(test)]
+
+macro_rules! on_each_database {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {
+            $(#[test] fn $test() { super::$test(crate::fixtures::Database::Sqlite) })*
+        }
+        mod postgres {
+            $(#[test] fn $test() { super::$test(crate::fixtures::Database::Postgres) })*
+        }
+    };
+}
+
+mod accounts;
+mod admin;
+mod attachments;
+mod browser;
+mod chat;
+mod client;
+mod fixtures;
+mod processes;
+mod routes;
+mod skills;
+mod stored;
+mod tools;

@@ -1,0 +1,45 @@
+import { ApiError, hasCode } from './ApiError'
+import { queryClient } from './queryClient'
+import type { Refusal } from './types'
+
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
+
+// Each of these queries holds null while its cookie is missing, which brings up its sign-in form.
+export const USER_SESSION = ['me'] as const
+export const ADMIN_SESSION = ['admin', 'settings'] as const
+
+/** Sends a Blob as it is and any other body as JSON. Throws an ApiError unless the server agrees. */
+export async function request(method: Method, path: string, body?: object, signal?: AbortSignal) {
+  const response = await fetch(`/api${path}`, { method, signal, ...encode(body) }).catch(() => {
+    throw new ApiError('offline')
+  })
+  if (response.ok) return response
+
+  const error = await readRefusal(response)
+  if (hasCode(error, 'signed_out', 'admin_only')) {
+    queryClient.setQueryData(path.startsWith('/admin') ? ADMIN_SESSION : USER_SESSION, null)
+  }
+  throw error
+}
+
+export async function requestJson<T>(method: Method, path: string, body?: object): Promise<T> {
+  return (await request(method, path, body)).json()
+}
+
+export function nullIfSignedOut(error: unknown) {
+  if (hasCode(error, 'signed_out', 'admin_only')) return null
+  throw error
+}
+
+function encode(body?: object): RequestInit {
+  if (!body) return {}
+  if (body instanceof Blob) return { body, headers: { 'Content-Type': 'application/octet-stream' } }
+  return { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } }
+}
+
+async function readRefusal(response: Response) {
+  const refusal: Partial<Refusal> | null = await response.json().catch(() => null)
+  if (refusal?.code) return new ApiError(refusal.code, refusal.error)
+  // A proxy in front of the server answers in its own way.
+  return new ApiError(response.status === 413 ? 'too_large' : 'unavailable', `HTTP ${response.status}`)
+}

@@ -1,0 +1,60 @@
+import { useEffect, useLayoutEffect, useRef, type ClipboardEvent, type KeyboardEvent } from 'react'
+import { useText } from '@/i18n/language'
+
+/** Safari ends a composition before the Enter that confirms it, and marks that key only by this code. */
+const IME_KEY_CODE = 229
+
+type Props = {
+  text: string
+  isLocked: boolean
+  onChange: (text: string) => void
+  onEnter: () => void
+  onFiles: (files: File[]) => void
+}
+
+export function MessageInput({ text, isLocked, onChange, onEnter, onFiles }: Props) {
+  const t = useText().chat
+  const ref = useRef<HTMLTextAreaElement>(null)
+
+  useLayoutEffect(() => {
+    if (!ref.current || CSS.supports('field-sizing', 'content')) return
+    ref.current.style.height = 'auto'
+    if (text) ref.current.style.height = `${ref.current.scrollHeight}px`
+  }, [text])
+
+  useEffect(() => {
+    // On a touch screen, focus would cover the conversation with the keyboard.
+    if (!isLocked && !matchMedia('(pointer: coarse)').matches) ref.current?.focus()
+  }, [isLocked])
+
+  function onKeyDown(event: KeyboardEvent) {
+    const isComposing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE
+    if (event.key !== 'Enter' || event.shiftKey || isComposing) return
+    event.preventDefault()
+    onEnter()
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData
+    // Office programs copy a picture of the text along with the text.
+    if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return
+    event.preventDefault()
+    onFiles([...files])
+  }
+
+  return (
+    <textarea
+      ref={ref}
+      rows={1}
+      aria-label={t.composer}
+      placeholder={t.placeholder}
+      data-focus-fallback
+      value={text}
+      readOnly={isLocked}
+      onChange={(event) => onChange(event.target.value)}
+      onKeyDown={onKeyDown}
+      onPaste={onPaste}
+      className="block field-sizing-content max-h-[35dvh] w-full resize-none px-4 pt-3.5 pb-2 text-base leading-6 outline-none placeholder:text-muted-foreground mouse:text-[0.9375rem]"
+    />
+  )
+}

@@ -1,0 +1,62 @@
+import { cva, type VariantProps } from 'class-variance-authority'
+import { Slot } from 'radix-ui'
+import type { ComponentProps, ReactNode } from 'react'
+import { cn } from './cn'
+import { Spinner } from './spinner'
+
+const buttonVariants = cva(
+  'inline-flex shrink-0 items-center justify-center gap-2 rounded-lg text-sm font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-45 aria-disabled:cursor-default',
+  {
+    variants: {
+      variant: {
+        default: 'bg-primary text-primary-foreground shadow-xs hover:bg-primary/90',
+        destructive: 'bg-destructive text-background shadow-xs hover:bg-destructive/90',
+        outline: 'border bg-card shadow-xs hover:bg-muted',
+        ghost:
+          'text-muted-foreground hover:bg-accent hover:text-foreground aria-expanded:bg-accent aria-expanded:text-foreground',
+        link: 'rounded-sm text-primary underline-offset-4 hover:underline',
+      },
+      size: {
+        default: 'h-9 px-3.5',
+        sm: 'h-8 gap-1.5 px-2.5',
+        icon: 'size-9',
+        'icon-sm': 'size-8',
+        inline: '',
+      },
+    },
+    defaultVariants: { variant: 'default', size: 'default' },
+  },
+)
+
+export type ButtonProps = ComponentProps<'button'> &
+  VariantProps<typeof buttonVariants> & { asChild?: boolean }
+
+export function Button({ className, variant, size, asChild, ...props }: ButtonProps) {
+  const classes = cn(buttonVariants({ variant, size }), className)
+  return asChild ? (
+    <Slot.Root className={classes} {...props} />
+  ) : (
+    <button type="button" className={classes} {...props} />
+  )
+}
+
+/** Shows only an icon, so its label is both its name and its tooltip. */
+export function IconButton({ label, ...props }: ButtonProps & { label: string }) {
+  return <Button variant="ghost" size="icon-sm" aria-label={label} title={label} {...props} />
+}
+
+/** Stays focusable while it waits, which a disabled button would not. */
+export function BusyButton({
+  isBusy,
+  icon,
+  children,
+  onClick,
+  ...props
+}: ButtonProps & { isBusy: boolean; icon?: ReactNode }) {
+  return (
+    <Button aria-disabled={isBusy} onClick={isBusy ? (event) => event.preventDefault() : onClick} {...props}>
+      {isBusy ? <Spinner /> : icon}
+      {children}
+    </Button>
+  )
+}

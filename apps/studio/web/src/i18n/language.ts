@@ -1,0 +1,45 @@
+import { createPreference } from '@/state/preference'
+import { useStore } from '@/state/store'
+import * as account from './text/account'
+import * as admin from './text/admin'
+import * as chat from './text/chat'
+import * as controls from './text/controls'
+import * as errors from './text/errors'
+import * as message from './text/message'
+import * as models from './text/models'
+
+export const LANGUAGES = ['en', 'zh'] as const
+export const LANGUAGE_NAMES = { en: 'English', zh: '中文' }
+
+type Language = (typeof LANGUAGES)[number]
+
+function dictionary(name: Language, locale: string) {
+  return {
+    locale,
+    ...controls[name],
+    account: account[name],
+    admin: admin[name],
+    chat: chat[name],
+    errors: errors[name],
+    message: message[name],
+    models: models[name],
+  }
+}
+
+const DICTIONARIES = { en: dictionary('en', 'en'), zh: dictionary('zh', 'zh-CN') }
+
+export type Dictionary = ReturnType<typeof dictionary>
+
+export const language = createPreference<Language>(
+  'language',
+  /^zh\b/i.test(navigator.language) ? 'zh' : 'en',
+  LANGUAGES,
+)
+
+export function useText() {
+  return DICTIONARIES[useStore(language)]
+}
+
+export function currentText() {
+  return DICTIONARIES[language.get()]
+}
