@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::shell::{Run, build, repository};
+use crate::shell::{Run, build_with_studio, repository};
 
 fn generated() -> anyhow::Result<Vec<(&'static str, String)>> {
     let whole =
@@ -17,7 +17,7 @@ fn generated() -> anyhow::Result<Vec<(&'static str, String)>> {
 pub(crate) fn write() -> anyhow::Result<()> {
     generated()?.iter().try_for_each(|(path, text)| fs::write(repository().join(path), text))?;
     // These need the studio built, so one of its tests checks that they are current.
-    let types = Command::new(build()?.with_file_name("frontagent-studio")).arg("types").read()?;
+    let types = Command::new(build_with_studio()?.with_file_name("frontagent-studio")).arg("types").read()?;
     ensure!(!types.is_empty(), "the studio printed no types");
     let file = repository().join("apps/studio/web/src/api/types.ts");
     if fs::read_to_string(&file).ok().as_ref() != Some(&types) {

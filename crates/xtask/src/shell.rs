@@ -87,10 +87,18 @@ impl Run for Command {
     }
 }
 
-/// Builds the binaries, and returns the path of `frontagent`.
+/// Builds the binaries but the studio, which takes minutes more, and returns the path of `frontagent`.
 pub(crate) fn build() -> anyhow::Result<PathBuf> {
+    build_by("cargo build --workspace --locked --exclude frontagent-studio")
+}
+
+pub(crate) fn build_with_studio() -> anyhow::Result<PathBuf> {
+    build_by("cargo build --workspace --locked")
+}
+
+fn build_by(line: &str) -> anyhow::Result<PathBuf> {
     say("Building FrontAgent");
-    command("cargo build --workspace --locked").run()?;
+    command(line).run()?;
     Ok(std::env::current_exe()?.with_file_name("frontagent"))
 }
 

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use crate::local_model::Ollama;
-use crate::shell::{build, cache};
+use crate::shell::{build_with_studio, cache};
 
 pub(crate) fn run(flags: &[OsString]) -> anyhow::Result<ExitCode> {
-    let frontagent = build()?;
+    let frontagent = build_with_studio()?;
     let mut studio = Command::new(frontagent.with_file_name("frontagent-studio"));
     let _ollama = Ollama::unless_configured(&frontagent, &mut studio)?;
     if !flags.iter().any(|flag| flag.to_string_lossy().starts_with("--data")) {
