@@ -62,7 +62,10 @@ async fn odd_chunks_are_read() {
         .await
         .unwrap();
     assert_eq!((reply.text.as_str(), reply.cut_off, reply.usage.estimated), ("Hé", false, true));
-    assert_eq!(progress.lock().unwrap().join(" "), r#"Bytes(2) Bytes(20) Prose("H") Bytes(22) Prose("é")"#);
+    assert_eq!(
+        progress.lock().unwrap().join(" "),
+        r#"Bytes(2) Thought("hm") Bytes(20) Prose("H") Bytes(22) Prose("é")"#
+    );
 }
 
 #[tokio::test]
