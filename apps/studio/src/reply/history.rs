@@ -95,3 +95,26 @@ pub(super) fn cut_short(last_said: Option<&Message>, parts: &[Part]) -> Vec<Mess
         _ => Vec::new(),
     }
 }
+
+/// The tools' results as part of the user's words. A small model that sees calls writes more, though it has no tools.
+pub(super) fn without_calls(messages: Vec<Message>) -> Vec<Message> {
+    let mut said: Vec<Message> = Vec::new();
+    for message in messages {
+        let words = match message {
+            Message::AssistantTurn { ref tool_calls, .. } if !tool_calls.is_empty() => continue,
+            Message::ToolResult { text, .. } => format!("[A tool gave:]\n{text}"),
+            Message::User(text) => text,
+            other => {
+                said.push(other);
+                continue;
+            }
+        };
+        match said.last_mut() {
+            Some(Message::User(text) | Message::UserWithImages { text, .. }) => {
+                *text += &format!("\n\n{words}")
+            }
+            _ => said.push(Message::User(words)),
+        }
+    }
+    said
+}

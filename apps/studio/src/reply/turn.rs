@@ -9,7 +9,7 @@ use frontagent_llm::{Message as Said, ModelError, Reply, Request, Streamed, Usag
 use frontagent_mcp_kit::locked;
 
 use super::Live;
-use super::history::{cut_short, for_model, thin_images};
+use super::history::{cut_short, for_model, thin_images, without_calls};
 use super::question::is_image;
 use crate::config::{BUILT_IN_PROMPT, Config, Offered};
 use crate::db::Memory;
@@ -127,6 +127,9 @@ impl Turn {
         let mut request = Request { purpose: CHAT, messages, ..Request::default() };
         compact(self, &request, said).await?;
         request.messages.splice(1..1, said.iter().cloned());
+        if self.offered.model.is_compact() {
+            request.messages = without_calls(request.messages);
+        }
         let reply = self.ask(request).await?;
         said.extend(Some(reply.text).filter(|text| !text.trim().is_empty()).map(Said::Assistant));
         Ok(())

@@ -69,6 +69,17 @@ fn the_rounds_end_with_an_answer(database: Database) {
 }
 
 #[test]
+fn a_small_model_is_asked_for_its_answer_with_the_results_and_no_call_to_copy() {
+    let script = [calling(&[("write_file", json!({ "path": "a.txt", "content": "A" }))]), saying("Written")];
+    let setup = Setup::new(Database::Sqlite, script).with("MAX_TOOL_ROUNDS", "1");
+    let studio = setup.with("CONTEXT_TOKENS", "4096").start();
+    assert_eq!(studio.register("ada").converse().say("Write").last().unwrap()["content"], "Written");
+    let request = studio.model.last("chat");
+    assert_has(request.prompt(), "Write\n\n[A tool gave:]\nWrote a.txt");
+    assert_lacks(request.body.to_string(), "write_file");
+}
+
+#[test]
 fn documents_are_written_and_read_and_a_bad_one_fails_only_its_call() {
     let sheets = json!([{ "name": "Sums", "rows": [["Item", "Cost"], ["=1+1", 4.5]] }]);
     let write = [
