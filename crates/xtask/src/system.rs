@@ -20,7 +20,10 @@ const NEEDED: [(&[&str], &str); 10] = [
 
 pub(crate) fn ensure_installed() -> anyhow::Result<()> {
     let missing = NEEDED.iter().filter(|(names, _)| !names.iter().any(|name| has(name)));
-    let packages = missing.map(|(_, package)| *package).collect::<Vec<_>>().join(" ");
+    // Without one, LibreOffice's PDFs lose their Chinese.
+    let has_chinese_font = has("fc-list") && !command("fc-list :lang=zh").read()?.trim().is_empty();
+    let font = (!has_chinese_font).then_some("fonts-wqy-microhei");
+    let packages = missing.map(|(_, package)| *package).chain(font).collect::<Vec<_>>().join(" ");
     if packages.is_empty() {
         return Ok(());
     }
