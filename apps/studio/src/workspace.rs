@@ -140,10 +140,7 @@ impl Workspace {
 
     /// Nothing here is undone, and a snapshot would keep what a user has deleted.
     pub(crate) fn drop_snapshots(&self) -> Answer<()> {
-        match self.folder().and_then(|root| root.remove_dir_all(SERVER_STATE)) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-            _ => Ok(()),
-        }
+        gone(self.folder().and_then(|root| root.remove_dir_all(SERVER_STATE)))
     }
 
     pub(crate) fn destroy(&self) -> Answer<()> {
@@ -152,10 +149,7 @@ impl Workspace {
             // A command has made a folder read-only. `chmod -R` follows no link.
             std::process::Command::new("chmod").args(["-R", "u+rwX"]).arg(&self.root).output()?;
         }
-        match std::fs::remove_dir_all(&self.root) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-            _ => Ok(()),
-        }
+        gone(std::fs::remove_dir_all(&self.root))
     }
 
     pub(crate) fn file(&self, path: &str, size: u64) -> WorkspaceFile {
@@ -179,6 +173,14 @@ impl Workspace {
             .and_then(Path::to_str)
             .unwrap_or(path)
             .trim_start_matches("./")
+    }
+}
+
+/// What was never there is as good as removed.
+fn gone(removal: io::Result<()>) -> Answer<()> {
+    match removal {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+        _ => Ok(()),
     }
 }
 

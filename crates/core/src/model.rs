@@ -57,7 +57,7 @@ impl Model {
         });
         let (prompt, context) =
             (request.tokens() + images.sum::<usize>() * IMAGE_TOKENS, self.context_tokens);
-        if prompt > context * 7 / 8 {
+        if prompt > self.most_prompt_tokens() {
             return Err(Error::Stopped(format!(
                 "the prompt needs about {prompt} tokens and the model holds {context}. Use a larger model, or set --context-tokens if it holds more"
             )));
@@ -72,7 +72,12 @@ impl Model {
 
     /// How many images fit with the request's text.
     pub fn images_beside(&self, request: &Request) -> usize {
-        (self.context_tokens * 7 / 8).saturating_sub(request.tokens()) / IMAGE_TOKENS
+        self.most_prompt_tokens().saturating_sub(request.tokens()) / IMAGE_TOKENS
+    }
+
+    /// The rest of the context is for the reply.
+    fn most_prompt_tokens(&self) -> usize {
+        self.context_tokens * 7 / 8
     }
 
     /// Room in a prompt for the project's map and files.
