@@ -11,6 +11,11 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 pub(crate) type Command = (&'static str, Value);
 
+/// The browser's own word that it can't carry out a command.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Rejected(String);
+
 pub(crate) struct Bidi(mpsc::UnboundedSender<(Command, Option<oneshot::Sender<Value>>)>);
 
 impl Bidi {
@@ -66,7 +71,7 @@ impl Bidi {
         let _ = self.0.send(((method, params), Some(reply)));
         let mut answer = answer.await.ok().context("the browser has closed")?;
         if answer["type"] == "error" {
-            bail!("{}", answer["message"].as_str().unwrap_or("the browser refused the command"));
+            bail!(Rejected(answer["message"].as_str().unwrap_or("the browser refused the command").to_owned()));
         }
         Ok(answer["result"].take())
     }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::{Web, reference};
 
 in_each_browser!(
+    a_page_is_read_while_it_reloads,
     three_views_of_a_page,
     a_long_table_is_folded_and_all_of_it_can_be_opened,
     a_reference_is_the_same_element_or_stale,
@@ -224,4 +225,15 @@ fn drawn_controls_and_dialogs_read_as_a_person_sees_them(browser: &str) {
     let crowded = web
         .show(&format!("{}<dialog open><button>Agree</button></dialog>", "<p>Some text here".repeat(1000)));
     assert_has(crowded, "dialog:\n  button \"Agree\"");
+}
+
+fn a_page_is_read_while_it_reloads(browser: &str) {
+    let mut web = Web::start(browser);
+    web.show("<p>Here</p><script>if (sessionStorage.left-- > 0) setTimeout(() => location.reload(), 20)</script>");
+    let start = "sessionStorage.left = 25; void setTimeout(() => location.reload(), 200)";
+    web.text("browser_evaluate", json!({ "expression": start }));
+    for tool in ["get_page_structure", "get_accessibility_tree", "get_interactive_elements"].repeat(20) {
+        web.text(tool, json!({}));
+    }
+    frontagent_testkit::wait_until("it rests", || web.text("get_page_structure", json!({})).contains("Here"));
 }
