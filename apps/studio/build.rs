@@ -11,6 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for input in INPUTS {
         println!("cargo::rerun-if-changed=web/{input}");
     }
+    println!("cargo::rerun-if-changed=templates");
     // The stamp that `cargo xtask` keeps too.
     let stamp = Path::new("web/node_modules/.installed-from");
     let lockfile = std::fs::read("web/package-lock.json")?;

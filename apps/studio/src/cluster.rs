@@ -25,8 +25,10 @@ pub(crate) struct Cluster {
 pub(crate) enum Signal {
     Progress,
     ConfigChanged,
-    /// Names a conversation.
+    /// Names a conversation or a project.
     Stop(String),
+    /// Names one that has changed.
+    Project(String),
 }
 
 impl Cluster {
@@ -67,7 +69,11 @@ impl Studio {
         match signal {
             Signal::Progress => self.cluster.progress.send_replace(()),
             Signal::ConfigChanged => self.reload_config().await?,
-            Signal::Stop(conversation) => self.replies.stop_here(&conversation),
+            Signal::Stop(id) => {
+                self.replies.stop_here(&id);
+                self.builder.jobs.stop_here(&id);
+            }
+            Signal::Project(id) => drop(self.builder.changes.send(id)),
         }
         Ok(())
     }

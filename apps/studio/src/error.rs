@@ -3,21 +3,21 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
 pub(crate) type Answer<T> = Result<T, Refusal>;
 
 /// The body of every error.
-#[derive(Debug, Serialize, ToSchema, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema, TS)]
 pub(crate) struct Refusal {
     pub(crate) code: Code,
     /// The cause, in English.
     pub(crate) error: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Code {
     BadInput,
@@ -34,7 +34,13 @@ pub(crate) enum Code {
     NotFound,
     UsernameTaken,
     StillReplying,
+    ProjectBusy,
+    FileChanged,
     TooLarge,
+    BuildFailed,
+    QueryFailed,
+    TokenLimit,
+    NoSandbox,
     TooManyAttempts,
     NoModel,
     ModelFailed,
@@ -51,7 +57,7 @@ impl Code {
         if holds { Ok(()) } else { Err(self.because(cause)) }
     }
 
-    fn status(self) -> StatusCode {
+    pub(crate) fn status(self) -> StatusCode {
         match self {
             Self::BadInput | Self::BadUsername | Self::WeakPassword | Self::UnreadableFile => {
                 StatusCode::BAD_REQUEST
@@ -61,11 +67,14 @@ impl Code {
                 StatusCode::FORBIDDEN
             }
             Self::NotFound => StatusCode::NOT_FOUND,
-            Self::UsernameTaken | Self::StillReplying => StatusCode::CONFLICT,
+            Self::UsernameTaken | Self::StillReplying | Self::ProjectBusy | Self::FileChanged => {
+                StatusCode::CONFLICT
+            }
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::TooManyAttempts => StatusCode::TOO_MANY_REQUESTS,
+            Self::BuildFailed | Self::QueryFailed => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::TooManyAttempts | Self::TokenLimit => StatusCode::TOO_MANY_REQUESTS,
             Self::ModelFailed => StatusCode::BAD_GATEWAY,
-            Self::NoModel | Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Self::NoModel | Self::NoSandbox | Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }

@@ -1,5 +1,6 @@
-//! Starting `mcp-file` and `mcp-shell` for a workspace, with nothing of the studio's in their reach.
+//! Starting the MCP servers for a folder, with nothing of the studio's in their reach.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,30 +9,63 @@ use std::sync::Arc;
 use anyhow::ensure;
 use frontagent_mcp_kit::client::{self, LocalLauncher, Server, Servers};
 use frontagent_mcp_kit::platform::find_program;
-use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_mcp_kit::shell::{RunCommand, e2b_key};
 
 use crate::flags::Flags;
 use crate::limits::BASH_MIB;
 
 /// All that a server, and so a command, gets of the environment.
 const PASSED_ON: [&str; 6] = ["PATH", "HOME", "LANG", "TZ", "XDG_RUNTIME_DIR", "DOCKER_HOST"];
+const FOR_E2B: [&str; 7] = [
+    "E2B_API_KEY",
+    "E2B_TEMPLATE",
+    "E2B_DOMAIN",
+    "E2B_API_URL",
+    "E2B_SANDBOX_URL",
+    "HTTPS_PROXY",
+    "SSL_CERT_FILE",
+];
+const FOR_BROWSER: [&str; 5] =
+    ["CHROME_PATH", "CHROMEDRIVER_PATH", "FIREFOX_PATH", "XDG_CACHE_HOME", "TMPDIR"];
 
 pub(crate) struct Launcher {
-    shell_arguments: Vec<String>,
-    /// Why the bash tool is off, if it is.
-    pub(crate) bash_problem: Option<String>,
+    pub(crate) sandbox: String,
+    hidden: Vec<PathBuf>,
+    /// Why no command can run, if none can.
+    pub(crate) sandbox_problem: Option<String>,
 }
 
-struct Bare;
+/// What the servers of one folder are started with.
+#[derive(Default)]
+pub(crate) struct Walls {
+    pub(crate) shell_arguments: Vec<String>,
+    pub(crate) web_arguments: Vec<String>,
+    pub(crate) variables: Vec<(&'static str, OsString)>,
+}
 
-impl client::Launcher for Bare {
+impl Walls {
+    pub(crate) fn pass_on(&mut self, names: &[&'static str]) {
+        self.variables.extend(own_variables(names));
+    }
+}
+
+fn own_variables(names: &[&'static str]) -> impl Iterator<Item = (&'static str, OsString)> {
+    names.iter().filter_map(|name| Some((*name, std::env::var_os(name)?)))
+}
+
+impl client::Launcher for Walls {
     fn command(&self, server: Server) -> io::Result<Command> {
         // One user's busy command must not hold up everyone's replies.
         // Given only a name, the standard library would fork the whole studio to look for it.
         let nice = find_program("nice").ok_or_else(|| io::Error::other("`nice` is not on PATH"))?;
         let mut command = Command::new(nice);
         command.args(["-n", "19"]).arg(LocalLauncher::default().command(server)?.get_program());
-        command.env_clear().envs(PASSED_ON.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.env_clear().envs(self.variables.iter().cloned());
+        match server {
+            Server::Shell => command.args(&self.shell_arguments),
+            Server::Web => command.args(&self.web_arguments).envs(own_variables(&FOR_BROWSER)),
+            _ => &mut command,
+        };
         Ok(command)
     }
 }
@@ -39,8 +73,6 @@ impl client::Launcher for Bare {
 impl Launcher {
     /// Runs one command, to learn whether the sandbox works here.
     pub(crate) async fn probed(flags: &Flags, data: &Path) -> anyhow::Result<Self> {
-        let mut shell_arguments =
-            vec![format!("--sandbox={}", flags.sandbox), format!("--memory={BASH_MIB}")];
         // The sandbox shows the system's folders, and a server's own files are often in /opt or /etc.
         let settings = [
             Some(std::path::absolute(".env")?),
@@ -49,29 +81,43 @@ impl Launcher {
         ];
         let secret =
             settings.into_iter().chain([Some(data.to_owned()), frontagent_settings::config_path()]).flatten();
-        shell_arguments.extend(secret.map(|path| format!("--hide={}", path.display())));
-        let launcher = Self { shell_arguments, bash_problem: None };
-        let problem = match flags.sandbox.as_str() {
+        let usual = if e2b_key().is_some() { "e2b" } else { "bwrap" };
+        let sandbox = flags.sandbox.as_deref().unwrap_or(usual).to_owned();
+        let launcher = Self { sandbox, hidden: secret.collect(), sandbox_problem: None };
+        let problem = match launcher.sandbox.as_str() {
             "off" => Some("the studio was started with --sandbox off".to_owned()),
             _ => launcher.probe(data).await.err().map(|error| format!("{error:#}")),
         };
-        Ok(Self { bash_problem: problem, ..launcher })
+        Ok(Self { sandbox_problem: problem, ..launcher })
     }
 
-    pub(super) fn servers(&self, root: &Path) -> Servers {
-        Servers::new(root, Arc::new(Bare)).with_arguments(Server::Shell, self.shell_arguments.clone())
+    pub(crate) fn is_remote(&self) -> bool {
+        self.sandbox == "e2b"
+    }
+
+    /// With no network, and this much memory for each command.
+    pub(crate) fn walls(&self, mebibytes: u64) -> Walls {
+        let mut walls = Walls::default();
+        walls
+            .shell_arguments
+            .extend([format!("--sandbox={}", self.sandbox), format!("--memory={mebibytes}")]);
+        walls.shell_arguments.extend(self.hidden.iter().map(|path| format!("--hide={}", path.display())));
+        walls.pass_on(&PASSED_ON);
+        walls.pass_on(if self.is_remote() { &FOR_E2B } else { &[] });
+        walls
+    }
+
+    /// For a conversation's workspace.
+    pub(crate) fn servers(&self, root: &Path) -> Servers {
+        Servers::new(root, Arc::new(self.walls(BASH_MIB)))
     }
 
     async fn probe(&self, data: &Path) -> anyhow::Result<()> {
         let scratch = tempfile::Builder::new().prefix(".probe").tempdir_in(data)?;
         // With no client it ends at once, and if the sandbox doesn't work it says why.
-        let mut alone = tokio::process::Command::from(client::Launcher::command(&Bare, Server::Shell)?);
-        let output = alone
-            .arg(scratch.path())
-            .args(&self.shell_arguments)
-            .stdin(std::process::Stdio::null())
-            .output()
-            .await?;
+        let mut alone =
+            tokio::process::Command::from(client::Launcher::command(&self.walls(BASH_MIB), Server::Shell)?);
+        let output = alone.arg(scratch.path()).stdin(std::process::Stdio::null()).output().await?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(!complaint.contains("sandbox"), "{}", complaint.trim().trim_start_matches("error: "));
         let servers = self.servers(scratch.path());

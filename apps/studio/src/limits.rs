@@ -98,3 +98,47 @@ pub(crate) const SHUTDOWN_GRACE: Duration = Duration::from_secs(20);
 pub(crate) const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 /// Connections to PostgreSQL from one process, or readers of SQLite.
 pub(crate) const DATABASE_CONNECTIONS: u32 = 8;
+/// Bytes in a message to the builder.
+pub(crate) const MAX_INSTRUCTION_BYTES: usize = 20_000;
+/// Features in one build.
+pub(crate) const MAX_FEATURES: usize = 15;
+/// Requests to Mike or Emma, the first included, before an unreadable reply is a failure.
+pub(crate) const MAX_ROLE_ATTEMPTS: usize = 3;
+/// The latest cards of a project, whose messages and approvals the model is reminded of.
+pub(crate) const REMEMBERED_CARDS: i64 = 40;
+/// Times that QA has a build fixed.
+pub(crate) const MAX_FIXES: usize = 3;
+/// Rounds of tool calls that a role gets in agent mode, and again for each fix.
+pub(crate) const AGENT_ROUNDS: usize = 15;
+/// Errors of the console that go with a request to fix a bug.
+pub(crate) const MAX_CONSOLE_ERRORS: usize = 10;
+/// Bytes of an error, or of a feature's detail, on a card.
+pub(crate) const MAX_PROBLEM_BYTES: usize = 1_500;
+/// Time between stores of the cards of a running build.
+pub(crate) const CARD_STORE_PERIOD: Duration = Duration::from_millis(200);
+/// Time for all the work on one message or approval.
+pub(crate) const JOB_TIMEOUT: Duration = Duration::from_secs(3_600);
+/// Builds that run at once in one process. Others wait.
+pub(crate) const MAX_BUILDS: usize = 4;
+/// Bytes of stack for each.
+pub(crate) const RUN_STACK_BYTES: usize = 16 * 1024 * 1024;
+/// MiB of memory for each of an app's commands.
+pub(crate) const APP_MIB: u64 = 3_072;
+/// Files in a project, or in its build.
+pub(crate) const MAX_PROJECT_FILES: usize = 1_000;
+/// Bytes in them.
+pub(crate) const MAX_PROJECT_BYTES: usize = 32 * 1024 * 1024;
+/// Packages that a project's package.json names.
+pub(crate) const MAX_DEPENDENCIES: usize = 150;
+/// Time for an install.
+pub(crate) const INSTALL_TIMEOUT: Duration = Duration::from_secs(600);
+/// Installed sets of packages that are kept. The one used least recently goes first.
+pub(crate) const MAX_PACKAGE_SETS: usize = 30;
+/// Previews that run at once in one process, unless `MAX_PREVIEWS` says otherwise.
+pub(crate) const DEFAULT_PREVIEWS: u16 = 8;
+/// Time to connect to a dev server, or to the process that runs it.
+pub(crate) const PREVIEW_CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Time for it to begin its answer.
+pub(crate) const PREVIEW_TIMEOUT: Duration = Duration::from_secs(120);
+/// Bytes in the result of an app's query.
+pub(crate) const MAX_QUERY_BYTES: usize = 4 * 1024 * 1024;

@@ -1,12 +1,16 @@
-//! A self-hosted agent chat for a team: core's agent loop behind a web app.
+//! A self-hosted agent chat and app builder for a team: core behind a web app.
 
+mod allowance;
 mod auth;
+mod builder;
 mod cluster;
 mod config;
+mod confined;
 mod db;
 mod documents;
 mod error;
 mod flags;
+mod launcher;
 mod limits;
 mod reply;
 mod routes;

@@ -9,6 +9,7 @@ use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 
+use crate::builder::previews;
 use crate::flags::Flags;
 use crate::limits::{SHUTDOWN_GRACE, STOP_TIMEOUT};
 use crate::studio::Studio;
@@ -28,6 +29,7 @@ pub(crate) async fn until_told_to_stop(flags: Flags) -> anyhow::Result<()> {
     tokio::spawn(reply::keep_storing(studio.clone()));
     tokio::spawn(reply::keep_sweeping(studio.clone()));
 
+    tokio::spawn(previews::tend(studio.clone(), own_address(&studio, listener.local_addr()?)));
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     greet(&studio, listener.local_addr()?);
     let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
@@ -45,20 +47,29 @@ pub(crate) async fn until_told_to_stop(flags: Flags) -> anyhow::Result<()> {
     studio.replies.tasks.close();
     tokio::select! { _ = timeout(SHUTDOWN_GRACE, studio.replies.tasks.wait()) => {}, () = told() => {} }
     studio.replies.ending.cancel();
-    let _ = timeout(STOP_TIMEOUT, async { tokio::join!(studio.replies.tasks.wait(), serving) }).await;
+    let ending = async { tokio::join!(studio.replies.tasks.wait(), serving, previews::stop_all(&studio)) };
+    let _ = timeout(STOP_TIMEOUT, ending).await;
+    studio.builder.remove_scratch();
     reply::store(&studio).await?;
     studio.db.close().await;
     Ok(())
 }
 
+/// For other processes. One that listens everywhere is found by its host's name.
+fn own_address(studio: &Studio, listening: SocketAddr) -> String {
+    let name = std::fs::read_to_string("/etc/hostname").ok().filter(|_| listening.ip().is_unspecified());
+    let usual = name.map_or(listening.to_string(), |name| format!("{}:{}", name.trim(), listening.port()));
+    studio.flags.own_address.clone().unwrap_or(usual)
+}
+
 fn greet(studio: &Studio, address: SocketAddr) {
     let config = studio.config();
     let model = config.models.first().map(|offered| frontagent_settings::describe(&offered.settings));
-    let bash = studio.launcher.bash_problem.as_ref().map(|problem| format!("off: {problem}"));
+    let bash = studio.launcher.sandbox_problem.as_ref().map(|problem| format!("off: {problem}"));
     let store = if studio.db.postgres_url.is_some() { "PostgreSQL" } else { "SQLite" };
     eprintln!("\n  {}\n", config.stored.name);
     eprintln!("  Model   {}", model.as_deref().unwrap_or("none yet. Add one at /admin"));
     eprintln!("  Data    {}, with {store}", studio.data.display());
-    eprintln!("  Bash    {}", bash.unwrap_or_else(|| format!("in {}", studio.flags.sandbox)));
+    eprintln!("  Bash    {}", bash.unwrap_or_else(|| format!("in {}", studio.launcher.sandbox)));
     eprintln!("  Open    http://{address}\n");
 }

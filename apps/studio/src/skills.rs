@@ -10,7 +10,7 @@ use zip::ZipArchive;
 use crate::error::{Answer, Code, no_such};
 use crate::limits::{MAX_UNZIPPED_BYTES, MAX_ZIP_ENTRIES};
 
-fn folder(data: &Path) -> PathBuf {
+pub(crate) fn folder(data: &Path) -> PathBuf {
     data.join("skills")
 }
 

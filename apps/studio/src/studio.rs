@@ -12,12 +12,13 @@ use frontagent_settings::Sources;
 use tokio_util::sync::CancellationToken;
 
 use crate::auth::Keys;
+use crate::builder::Builder;
 use crate::cluster::Cluster;
 use crate::config::Config;
 use crate::db::Db;
 use crate::flags::Flags;
+use crate::launcher::Launcher;
 use crate::reply::Replies;
-use crate::tools::Launcher;
 use crate::workspace::Workspace;
 
 pub(crate) type Shared = Arc<Studio>;
@@ -31,6 +32,7 @@ pub(crate) struct Studio {
     pub(crate) cluster: Cluster,
     pub(crate) launcher: Arc<Launcher>,
     pub(crate) replies: Replies,
+    pub(crate) builder: Builder,
     /// Cancelled once the process is told to stop.
     pub(crate) closing: CancellationToken,
     environment_model: Option<ModelSettings>,
@@ -54,6 +56,7 @@ impl Studio {
             keys: Keys::open(&db, variable("ADMIN_KEY"), variable("JWT_SECRET")).await?,
             cluster: Cluster::new(),
             replies: Replies::default(),
+            builder: Builder::open(&data)?,
             closing: CancellationToken::new(),
             config: Mutex::new(Arc::new(config)),
             reloading: Default::default(),
@@ -82,7 +85,7 @@ impl Studio {
     }
 }
 
-fn variable(name: &str) -> Option<String> {
+pub(crate) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 

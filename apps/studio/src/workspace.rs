@@ -5,10 +5,11 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
+use cap_std::fs::{Dir, OpenOptions};
 use cap_std::time::SystemTime;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::confined::{gone, open_regular, remove_folder, write_whole};
 use crate::error::{Answer, Code, Refusal};
 use crate::limits::{MAX_UPLOAD_BYTES, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_ENTRIES};
 use crate::types::WorkspaceFile;
@@ -83,13 +84,10 @@ impl Workspace {
     }
 
     pub(crate) fn open(&self, path: &str) -> Answer<(File, WorkspaceFile)> {
-        let (path, mut options) = (self.relative(path), OpenOptions::new());
-        // Opening a named pipe would otherwise wait for a writer.
-        options.read(true).custom_flags(nix::libc::O_NONBLOCK);
-        let file =
-            self.folder().and_then(|root| root.open_with(path, &options)).map_err(|_| missing(path))?;
-        let facts = file.metadata().ok().filter(|facts| facts.is_file()).ok_or_else(|| missing(path))?;
-        Ok((file.into_std(), self.file(path, facts.len())))
+        let path = self.relative(path);
+        let (file, size) =
+            self.folder().and_then(|root| open_regular(&root, path)).map_err(|_| missing(path))?;
+        Ok((file.into_std(), self.file(path, size)))
     }
 
     pub(crate) fn read(&self, path: &str) -> Answer<(Vec<u8>, WorkspaceFile)> {
@@ -104,15 +102,8 @@ impl Workspace {
     pub(crate) fn write(&self, path: &str, bytes: &[u8]) -> Answer<WorkspaceFile> {
         self.ensure_room(bytes.len())?;
         let (path, root) = (self.relative(path), self.create()?);
-        let write = || {
-            let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
-            root.create_dir_all(folder)?;
-            let folder = root.open_dir(folder)?;
-            let mut file = cap_tempfile::TempFile::new(&folder)?;
-            file.write_all(bytes)?;
-            file.replace(name)
-        };
-        write().map_err(|error| Code::BadInput.because(format!("can't write {path}: {error}")))?;
+        write_whole(&root, path, bytes)
+            .map_err(|error| Code::BadInput.because(format!("can't write {path}: {error}")))?;
         Ok(self.file(path, bytes.len() as u64))
     }
 
@@ -140,16 +131,11 @@ impl Workspace {
 
     /// Nothing here is undone, and a snapshot would keep what a user has deleted.
     pub(crate) fn drop_snapshots(&self) -> Answer<()> {
-        gone(self.folder().and_then(|root| root.remove_dir_all(SERVER_STATE)))
+        Ok(gone(self.folder().and_then(|root| root.remove_dir_all(SERVER_STATE)))?)
     }
 
     pub(crate) fn destroy(&self) -> Answer<()> {
-        if std::fs::remove_dir_all(&self.root).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
-        {
-            // A command has made a folder read-only. `chmod -R` follows no link.
-            std::process::Command::new("chmod").args(["-R", "u+rwX"]).arg(&self.root).output()?;
-        }
-        gone(std::fs::remove_dir_all(&self.root))
+        Ok(remove_folder(&self.root)?)
     }
 
     pub(crate) fn file(&self, path: &str, size: u64) -> WorkspaceFile {
@@ -173,14 +159,6 @@ impl Workspace {
             .and_then(Path::to_str)
             .unwrap_or(path)
             .trim_start_matches("./")
-    }
-}
-
-/// What was never there is as good as removed.
-fn gone(removal: io::Result<()>) -> Answer<()> {
-    match removal {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-        _ => Ok(()),
     }
 }
 

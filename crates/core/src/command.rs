@@ -42,6 +42,7 @@ pub(crate) fn shell_arguments(options: &RunOptions) -> Vec<String> {
         Sandbox::Bwrap => Some("bwrap"),
         Sandbox::Docker => Some("docker"),
         Sandbox::Podman => Some("podman"),
+        Sandbox::E2b => Some("e2b"),
     };
     // Installs need the network, and the browser must reach the dev server.
     let sandbox =
@@ -80,6 +81,10 @@ impl Session {
     ) -> Result<Ran, Error> {
         if !command.background && command.wait_for.is_none() {
             command.timeout = command.timeout.or(Some(COMMAND_TIMEOUT.as_millis() as u64));
+        }
+        if let Some(venue) = &self.host.venue {
+            let most = venue.command_timeout().as_millis() as u64;
+            command.timeout = Some(command.timeout.map_or(most, |asked| asked.min(most)));
         }
         self.begin_command(turn, step_id, &command.command).await?;
         let answer = self.servers.call(command).await;

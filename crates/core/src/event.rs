@@ -94,6 +94,9 @@ pub enum Event {
     CheckFinished { result: CheckResult, baseline: bool },
     #[non_exhaustive]
     ServerStarted { url: String },
+    /// At one of the two widths. Not journalled.
+    #[non_exhaustive]
+    FeatureTried { feature: String, error: Option<String> },
     /// With no `failed_steps`, it is a check that failed.
     #[non_exhaustive]
     HealStarted {

@@ -160,6 +160,12 @@ impl Execution<'_> {
             _ if session.options.dry_run => self.rehearse(step, work),
             (Work::Look(server), _) => self.look(*server, step).await,
             (Work::Tool { .. }, _) => self.custom_tool(step).await,
+            (Work::Command { command, install }, _)
+                if install.is_all
+                    && let Some(venue) = &session.host.venue =>
+            {
+                session.install_at(&**venue, step.id(), &command.command, install).await
+            }
             (Work::Command { command, .. }, _) => self.command(step, command).await,
             (Work::Move { .. } | Work::Delete(_), _) => self.relocate(step, work).await,
             (Work::Git(git), Stage::Repository(verification)) => {

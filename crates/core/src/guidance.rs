@@ -21,9 +21,10 @@ impl Session {
         let notes = self
             .agents_file(Path::new(""))
             .and_then(|(name, text)| section(&format!("The team's notes, from {name}"), &text));
+        let background = section("Background", &self.options.background);
         let lessons = Some(Lessons::of(&self.project.root).text()).filter(|_| !model.is_compact());
         let lessons = lessons.and_then(|text| section("Lessons from earlier runs", &text));
-        let sections = [Some(rules).filter(|rules| !rules.is_empty()), notes, lessons];
+        let sections = [Some(rules).filter(|rules| !rules.is_empty()), notes, background, lessons];
         sections.into_iter().flatten().map(|text| format!("\n\n{text}")).collect()
     }
 

@@ -25,6 +25,8 @@ pub struct Host {
     pub retriever: Option<Arc<dyn Retriever>>,
     #[doc(hidden)]
     pub tool_servers: Arc<crate::internal::ToolServers>,
+    #[doc(hidden)]
+    pub venue: Option<Arc<dyn crate::internal::Venue>>,
 }
 
 impl Host {
@@ -42,6 +44,7 @@ impl Host {
             skill_folders: Vec::new(),
             retriever: None,
             tool_servers: Arc::default(),
+            venue: None,
         }
     }
 }

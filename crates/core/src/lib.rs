@@ -60,6 +60,7 @@ mod team;
 mod template;
 mod tool_servers;
 mod undo;
+mod venue;
 mod verify;
 
 pub use approval::{ApprovalRequest, Approver, Decision};
@@ -94,7 +95,10 @@ pub mod internal {
     };
     pub use crate::chat::{Chat, Conversation};
     pub use crate::model::{Model, Room};
-    pub use crate::review::{Finding, Review, review};
+    pub use crate::review::{Finding, Review, review, review_whole};
+    pub use crate::task::kind_of;
     pub use crate::team::Team;
+    pub use crate::template::{TEMPLATE_FILES, template_files};
     pub use crate::tool_servers::{ToolServer, ToolServers, Transport};
+    pub use crate::venue::Venue;
 }

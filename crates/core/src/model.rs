@@ -209,6 +209,9 @@ impl Session {
         let prompt = model.fit(&mut request, attempt)?;
         let _reservation = self.reserve(model, prompt as u64, &mut request).await?;
 
+        if let Some(venue) = &self.host.venue {
+            venue.admit(prompt as u64).await.map_err(Error::Stopped)?;
+        }
         let (purpose, step_id) = (request.purpose.to_owned(), request.step.clone());
         let name = request.model.clone().unwrap_or_else(|| model.client.model_for(&purpose).to_owned());
         self.emit(Event::ModelRequested { purpose: purpose.clone(), step_id: step_id.clone(), model: name })?;
@@ -227,6 +230,9 @@ impl Session {
             _ => {}
         };
         let reply = model.client.chat(&request, progress).await;
+        if let Some(venue) = &self.host.venue {
+            venue.settle(prompt as u64, reply.as_ref().map(|reply| reply.usage).unwrap_or_default()).await;
+        }
         if let Ok(reply) = &reply {
             progress(Streamed::Prose(reply.text.get(told.load(Ordering::Relaxed)..).unwrap_or_default()));
             self.emit(Event::ModelReplied { purpose, step_id, usage: reply.usage })?;

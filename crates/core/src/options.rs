@@ -58,6 +58,14 @@ pub struct RunOptions {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_task_quoted: bool,
+    /// What every prompt is told beside the task.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub background: String,
+    /// The titles of the features that the acceptance steps must try, one by one.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub features: Vec<String>,
     /// It is one turn of a chat.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_chat: bool,
@@ -73,6 +81,8 @@ pub enum Sandbox {
     Bwrap,
     Docker,
     Podman,
+    /// In the cloud, with the `E2B_API_KEY` that the launcher passes on.
+    E2b,
 }
 
 /// How to go on with a run. All else is as the run was started.
@@ -123,6 +133,8 @@ impl Default for RunOptions {
             team: None,
             is_ungated: false,
             is_task_quoted: false,
+            background: String::new(),
+            features: Vec::new(),
             is_chat: false,
         }
     }

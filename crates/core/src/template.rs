@@ -10,7 +10,7 @@ use crate::{Error, Event, Host};
 /// What a project can be started from. The first is the default.
 pub const TEMPLATES: [&str; 3] = ["react", "vue", "svelte"];
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+pub static TEMPLATE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// The project as it will be once it is started, in a scratch folder. Planning there changes nothing here.
 pub(crate) struct Preview {
@@ -25,8 +25,7 @@ impl Session {
     /// `None` unless the run is to start a project.
     pub(crate) fn preview(&self) -> Result<Option<Preview>, Error> {
         let Some(template) = self.template()? else { return Ok(None) };
-        let mut files = Vec::new();
-        collect(FILES.get_dir(template).into_iter().collect(), template, &mut files);
+        let mut files = template_files(&TEMPLATE_FILES, template);
         // The user's own .gitignore, say, stays.
         files.retain(|(path, text)| {
             std::fs::read_to_string(self.project.root.join(path)).map_or(true, |own| own == *text)
@@ -105,7 +104,9 @@ impl Session {
     }
 }
 
-fn collect(mut folders: Vec<&'static Dir<'static>>, template: &str, files: &mut Vec<(String, String)>) {
+/// Each path and text in the folder `template` of `all`, by path.
+pub fn template_files(all: &Dir, template: &str) -> Vec<(String, String)> {
+    let (mut folders, mut files) = (Vec::from_iter(all.get_dir(template)), Vec::new());
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         files.extend(folder.files().filter_map(|file| {
@@ -116,6 +117,7 @@ fn collect(mut folders: Vec<&'static Dir<'static>>, template: &str, files: &mut 
         }));
     }
     files.sort();
+    files
 }
 
 /// Notes, a spec, hidden files and what an undone run leaves make no project.

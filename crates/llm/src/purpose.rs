@@ -37,8 +37,8 @@ pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> 
 fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {
     let kin = match purpose {
         "repair" | "team" => "code",
-        "compact" | "suggest" => "chat",
-        "heal" | "answer" | "improve" => "plan",
+        "compact" | "suggest" | "title" => "chat",
+        "heal" | "answer" | "improve" | "sharpen" | "features" => "plan",
         other => other,
     };
     choices.get(purpose).or(choices.get(kin))

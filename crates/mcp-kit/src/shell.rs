@@ -5,6 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::tool::tools;
 
+pub const E2B_KEY_VARIABLE: &str = "E2B_API_KEY";
+
+pub fn e2b_key() -> Option<String> {
+    std::env::var(E2B_KEY_VARIABLE).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
+}
+
 tools! {
     Shell:
     RunCommand: "run_command", Destructive -> CommandState;

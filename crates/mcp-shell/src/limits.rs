@@ -32,3 +32,11 @@ pub(crate) const MAX_FINISHED_BYTES: usize = 128 * 1024 * 1024;
 pub(crate) const DEFAULT_SANDBOX_MIB: u64 = 4_096;
 /// Processes and threads for a sandboxed command, unless `--max-processes` says otherwise.
 pub(crate) const DEFAULT_SANDBOX_PROCESSES: u64 = 1_024;
+/// Time for which an E2B sandbox outlives a server that was killed.
+pub(crate) const E2B_LEASE: Duration = Duration::from_secs(180);
+/// Time for E2B to answer a request.
+pub(crate) const E2B_TIMEOUT: Duration = Duration::from_secs(60);
+/// Bytes of the project that go to E2B at once, and of changes or packages that come back.
+pub(crate) const MAX_E2B_COPY_BYTES: u64 = 1024 * 1024 * 1024;
+/// Time between looks for changed files while a background command runs in E2B.
+pub(crate) const E2B_WATCH_PERIOD: Duration = Duration::from_millis(300);

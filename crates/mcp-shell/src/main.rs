@@ -53,6 +53,9 @@ struct Shell {
 }
 
 fn main() -> ExitCode {
+    if let Some(ending) = sandbox::stand_in_if_asked() {
+        return ending;
+    }
     let Flags { root, approval, allow, deny, sandbox } = Flags::parse();
     run_server(async {
         let root = open_project_root(&root)?;
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
             .serve_stdio()
             .await;
         shell.jobs.close();
+        shell.sandbox.close();
         served
     })
 }

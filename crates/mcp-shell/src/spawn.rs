@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::Context;
 use frontagent_mcp_kit::leftovers::Leftover;
 use frontagent_mcp_kit::platform::{self, Lineage};
-use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_mcp_kit::shell::{E2B_KEY_VARIABLE, RunCommand};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
 use crate::log::{COLUMNS, ROWS};
@@ -45,7 +45,7 @@ pub(crate) fn spawn(args: &RunCommand, folder: &Path, sandbox: &dyn Sandbox) -> 
     let (lineage, Launch { words, variables, leftover }) = (Lineage::unique(), sandbox.launch(args, folder));
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).current_dir(folder).env("PATH", platform::search_path());
-    command.envs(UNATTENDED).envs([lineage.variable()]).envs(variables);
+    command.env_remove(E2B_KEY_VARIABLE).envs(UNATTENDED).envs([lineage.variable()]).envs(variables);
     let process = if args.pty { in_terminal(&command, folder) } else { on_pipes(command, args.background) };
     Ok(Spawned { process: process.with_context(|| format!("can't start {}", words[0]))?, lineage, leftover })
 }
@@ -73,7 +73,12 @@ fn in_terminal(command: &Command, folder: &Path) -> anyhow::Result<Process> {
     builder.args(command.get_args());
     builder.cwd(folder);
     builder.env("TERM", "xterm-256color");
-    command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap_or_default()));
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => builder.env(name, value),
+            None => builder.env_remove(name),
+        }
+    }
     let (output, input) = (terminal.master.try_clone_reader()?, Some(terminal.master.take_writer()?));
     let mut child = terminal.slave.spawn_command(builder)?;
     let id = child.process_id().context("the terminal gave no process id")?;

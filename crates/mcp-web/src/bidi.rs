@@ -71,7 +71,9 @@ impl Bidi {
         let _ = self.0.send(((method, params), Some(reply)));
         let mut answer = answer.await.ok().context("the browser has closed")?;
         if answer["type"] == "error" {
-            bail!(Rejected(answer["message"].as_str().unwrap_or("the browser refused the command").to_owned()));
+            bail!(Rejected(
+                answer["message"].as_str().unwrap_or("the browser refused the command").to_owned()
+            ));
         }
         Ok(answer["result"].take())
     }

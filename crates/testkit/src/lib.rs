@@ -3,9 +3,11 @@
 
 mod cli;
 mod collector;
+mod e2b;
 mod loopback;
 mod mcp;
 mod model;
+mod neon;
 mod postgres;
 mod processes;
 mod project;
@@ -22,8 +24,10 @@ use std::time::{Duration, Instant};
 
 pub use cli::{Cli, Finished, Running};
 pub use collector::{Collector, Export};
+pub use e2b::FakeE2b;
 pub use mcp::{McpClient, ToolResult};
 pub use model::{ModelRequest, ScriptedModel};
+pub use neon::FakeNeon;
 pub use postgres::new_postgres_database;
 pub use processes::{Footprint, signal};
 pub use project::Project;

@@ -13,7 +13,7 @@ pub(crate) use self::keys::{Keys, Rank, SignedIn};
 use crate::db::Account;
 use crate::error::{Answer, Code, Refusal, no_such};
 use crate::studio::Shared;
-use crate::types::ConversationSummary;
+use crate::types::{ConversationSummary, ProjectSummary};
 
 pub(crate) struct Member {
     pub(crate) account: Account,
@@ -28,6 +28,12 @@ pub(crate) struct Admin {
 pub(crate) struct Owned {
     pub(crate) account: Account,
     pub(crate) conversation: ConversationSummary,
+}
+
+/// The same for a project.
+pub(crate) struct OwnedProject {
+    pub(crate) account: Account,
+    pub(crate) project: ProjectSummary,
 }
 
 /// The client's address, for counting attempts.
@@ -65,12 +71,28 @@ impl FromRequestParts<Shared> for Owned {
 
     async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
         let Member { account, .. } = Member::from_request_parts(request, studio).await?;
-        let names = Path::<HashMap<String, String>>::from_request_parts(request, studio).await.ok();
-        let id = names.and_then(|Path(names)| names.get("id")?.parse::<uuid::Uuid>().ok());
-        let id = id.ok_or_else(|| no_such("conversation"))?.to_string();
+        let id = id_in_path(request).await.ok_or_else(|| no_such("conversation"))?;
         let conversation = studio.db.conversation(&id, Some(&account.id)).await?;
         Ok(Self { conversation: conversation.ok_or_else(|| no_such("conversation"))?, account })
     }
+}
+
+impl FromRequestParts<Shared> for OwnedProject {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
+        let Member { account, .. } = Member::from_request_parts(request, studio).await?;
+        let id = id_in_path(request).await.ok_or_else(|| no_such("project"))?;
+        Ok(Self {
+            project: studio.db.project(&id, Some(&account.id)).await?.ok_or_else(|| no_such("project"))?,
+            account,
+        })
+    }
+}
+
+async fn id_in_path(request: &mut Parts) -> Option<String> {
+    let Path(names) = Path::<HashMap<String, String>>::from_request_parts(request, &()).await.ok()?;
+    Some(names.get("id")?.parse::<uuid::Uuid>().ok()?.to_string())
 }
 
 impl FromRequestParts<Shared> for Address {

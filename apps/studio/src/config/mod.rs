@@ -35,6 +35,11 @@ pub(crate) struct Stored {
     pub(crate) pins_allowed: bool,
     pub(crate) attachments_allowed: bool,
     pub(crate) default_model: String,
+    /// 0 for none.
+    pub(crate) user_token_limit: i64,
+    pub(crate) project_token_limit: i64,
+    /// Empty for none.
+    pub(crate) webhook_url: String,
     /// The hash of each image, so that its address changes with it.
     pub(crate) favicon: Option<String>,
     pub(crate) background: Option<String>,
@@ -50,6 +55,9 @@ impl Default for Stored {
             pins_allowed: false,
             attachments_allowed: true,
             default_model: String::new(),
+            user_token_limit: 0,
+            project_token_limit: 0,
+            webhook_url: String::new(),
             favicon: None,
             background: None,
         }

@@ -1,11 +1,14 @@
 //! The database. One set of statements serves SQLite and PostgreSQL.
 
 mod accounts;
+mod cards;
 mod conversations;
 mod messages;
+mod projects;
 mod settings;
 mod spending;
 mod streams;
+mod versions;
 
 use std::path::Path;
 use std::time::Duration;
@@ -19,11 +22,16 @@ use url::Url;
 
 pub(crate) use self::accounts::Account;
 pub(crate) use self::messages::{Memory, Remembered};
+pub(crate) use self::spending::counted;
 pub(crate) use self::streams::Piece;
+pub(crate) use self::versions::{StoredSite, StoredVersion};
 use crate::limits::{DATABASE_CONNECTIONS, PAGE_SIZE};
 
 /// A released one is never edited: its checksum is in every database.
-const MIGRATIONS: [(i64, &str, &str); 1] = [(1, "chat", include_str!("../../migrations/1-chat.sql"))];
+const MIGRATIONS: [(i64, &str, &str); 2] = [
+    (1, "chat", include_str!("../../migrations/1-chat.sql")),
+    (2, "builder", include_str!("../../migrations/2-builder.sql")),
+];
 const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON";
 
 pub(crate) struct Db {
@@ -85,6 +93,11 @@ impl Db {
 
 pub(crate) fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
+}
+
+/// For a host name that nobody can guess: `p` is a preview's, and `s` a site's.
+fn new_label(kind: char) -> String {
+    format!("{kind}{}", uuid::Uuid::new_v4().simple())
 }
 
 pub(crate) fn now() -> i64 {

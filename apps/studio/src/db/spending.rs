@@ -1,9 +1,8 @@
 //! Replies and tokens by user and day, and the admin's counts.
 
-use frontagent_llm::Usage;
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
-use sqlx::{query, query_as};
+use sqlx::{query, query_as, query_scalar};
 
 use super::Db;
 use crate::limits::CHART_DAYS;
@@ -13,16 +12,18 @@ fn day(ago: i64) -> String {
     Offset::UTC.to_datetime(Timestamp::now() - SignedDuration::from_hours(24 * ago)).date().to_string()
 }
 
+/// A count is an endpoint's word, and a wild one must not overflow the sums.
+pub(crate) fn counted(tokens: u64) -> i64 {
+    tokens.min(1 << 32) as i64
+}
+
 impl Db {
-    pub(crate) async fn spend(&self, user: &str, replies: i64, usage: Usage) -> sqlx::Result<()> {
+    pub(crate) async fn spend(&self, user: &str, replies: i64, input: i64, output: i64) -> sqlx::Result<()> {
         let add = query(
             "INSERT INTO spending (user_id, day, replies, input_tokens, output_tokens) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (user_id, day) DO UPDATE SET replies = spending.replies + $3,
                input_tokens = spending.input_tokens + $4, output_tokens = spending.output_tokens + $5",
         );
-        // The counts are an endpoint's word, and a wild one must not overflow the sums.
-        let [input, output] =
-            [usage.input_tokens, usage.output_tokens].map(|tokens| tokens.min(1 << 32) as i64);
         add.bind(user)
             .bind(day(0))
             .bind(replies)
@@ -31,6 +32,18 @@ impl Db {
             .execute(&self.writer)
             .await
             .map(drop)
+    }
+
+    pub(crate) async fn spend_on(&self, project: &str, tokens: i64) -> sqlx::Result<()> {
+        let add = query("UPDATE projects SET tokens = tokens + $2 WHERE id = $1");
+        add.bind(project).bind(tokens).execute(&self.writer).await.map(drop)
+    }
+
+    pub(crate) async fn tokens_this_month(&self, user: &str) -> sqlx::Result<i64> {
+        let select = query_scalar(
+            "SELECT CAST(COALESCE(SUM(input_tokens + output_tokens), 0) AS BIGINT) FROM spending WHERE user_id = $1 AND day >= $2",
+        );
+        select.bind(user).bind(format!("{}01", &day(0)[..8])).fetch_one(&self.reader).await
     }
 
     pub(crate) async fn stats(&self) -> sqlx::Result<Stats> {

@@ -60,6 +60,7 @@ async fn begin(studio: Shared, Owned { account, conversation }: Owned, asked: Ne
     Code::BadInput.unless(!asked.content.trim().is_empty() || !paths.is_empty(), "the message is empty")?;
     Code::AttachmentsOff
         .unless(paths.is_empty() || config.stored.attachments_allowed, "attachments are switched off")?;
+    studio.ensure_allowance(&account.id, None, 1).await?;
     let (for_model, attachments) = question::compose(&workspace, &offered, &asked.content, paths).await?;
 
     let named = attachments.first().filter(|_| asked.content.trim().is_empty());

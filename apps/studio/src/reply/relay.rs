@@ -135,6 +135,8 @@ pub(crate) async fn sweep(studio: &Studio) -> anyhow::Result<()> {
             db.store_pieces(&[], &[id]).await?;
         }
     }
+    // Its failure is in the log.
+    let _ = crate::builder::job::sweep(studio).await;
     db.drop_old_streams().await?;
     Ok(db.drop_expired().await?)
 }

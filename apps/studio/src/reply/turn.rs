@@ -12,7 +12,7 @@ use super::Live;
 use super::history::{cut_short, for_model, thin_images, without_calls};
 use super::question::is_image;
 use crate::config::{BUILT_IN_PROMPT, Config, Offered};
-use crate::db::Memory;
+use crate::db::{Memory, counted};
 use crate::studio::Shared;
 use crate::tools::Toolset;
 use crate::types::{Message, Notice, ReplyEvent, Status};
@@ -82,7 +82,7 @@ impl Turn {
             self.add_asides(&mut reply).await?;
         }
         let spent = *locked(&self.spent);
-        db.spend(&self.user, 1, spent).await?;
+        db.spend(&self.user, 1, counted(spent.input_tokens), counted(spent.output_tokens)).await?;
         self.live.add(ReplyEvent::ending(reply));
         Ok(())
     }

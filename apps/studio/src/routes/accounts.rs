@@ -66,7 +66,7 @@ pub(super) async fn me(State(studio): State<Shared>, Member { account, .. }: Mem
         id: account.id,
         username: account.username,
         models: models.collect(),
-        has_bash: studio.launcher.bash_problem.is_none(),
+        has_bash: studio.launcher.sandbox_problem.is_none(),
     })
 }
 

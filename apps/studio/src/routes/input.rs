@@ -78,3 +78,7 @@ pub(super) fn name(what: &str, text: &str) -> Answer<String> {
 pub(super) fn id(what: &str, text: &str) -> Answer<String> {
     text.parse::<uuid::Uuid>().map(|id| id.to_string()).map_err(|_| crate::error::no_such(what))
 }
+
+pub(super) fn number(what: &str, text: &str) -> Answer<i64> {
+    text.parse().map_err(|_| crate::error::no_such(what))
+}

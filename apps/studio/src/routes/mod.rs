@@ -9,6 +9,7 @@ mod input;
 mod messages;
 mod openapi;
 mod page;
+mod projects;
 mod protection;
 mod site;
 
@@ -53,6 +54,7 @@ fn for_members() -> Routes {
         .routes(routes!(files::attach))
         .routes(routes!(files::list_files))
         .routes(routes!(files::download, files::delete_file))
+        .merge(projects::routes())
 }
 
 pub(crate) fn app(studio: Shared) -> anyhow::Result<Router> {

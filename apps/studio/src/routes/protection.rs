@@ -4,16 +4,14 @@ use std::net::IpAddr;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, HOST, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
-};
-use axum::http::uri::Authority;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderName, HeaderValue};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::csrf::{CsrfLayer, ProtectionError};
 
+use crate::builder::hosts;
 use crate::error::Code;
 use crate::studio::Shared;
 
@@ -42,7 +40,11 @@ pub(super) fn around(router: Router<Shared>, studio: &Shared) -> anyhow::Result<
 }
 
 async fn protect(State(studio): State<Shared>, request: Request, next: Next) -> Response {
-    let host = request.headers().get(HOST).and_then(|host| host.to_str().ok()?.parse::<Authority>().ok());
+    let host = hosts::host_of(request.headers());
+    // An app's host has none of the studio's routes.
+    if let Some(label) = host.as_ref().and_then(|host| studio.label_in(host.host())) {
+        return hosts::serve(&studio, &label, request).await;
+    }
     let mut response = match host.filter(|host| !answers_to(&studio, host.host())) {
         Some(host) => Code::CrossSite
             .because(format!("to serve as {host}, start the studio with --public-url"))

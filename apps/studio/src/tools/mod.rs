@@ -3,7 +3,6 @@
 mod address;
 mod catalogue;
 mod http;
-mod launcher;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -18,7 +17,6 @@ use frontagent_skills::Skill;
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
 
 use self::catalogue::{CHANGING, COMPACT, Call};
-pub(crate) use self::launcher::Launcher;
 use crate::config::Config;
 use crate::documents::text_of;
 use crate::error::{Code, Refusal};
@@ -206,7 +204,7 @@ impl Tools for Toolset<'_> {
     fn offered(&self) -> Vec<Tool> {
         let is_offered = |tool: &&Tool| match tool.name.as_str() {
             name if self.model.is_compact() => COMPACT.contains(&name),
-            name => name != "bash" || self.studio.launcher.bash_problem.is_none(),
+            name => name != "bash" || self.studio.launcher.sandbox_problem.is_none(),
         };
         ALL.iter().filter(is_offered).cloned().collect()
     }

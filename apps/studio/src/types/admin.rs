@@ -19,11 +19,17 @@ pub(crate) struct AdminSettings {
     pub(crate) registration_open: bool,
     pub(crate) pins_allowed: bool,
     pub(crate) attachments_allowed: bool,
+    /// For each user in a calendar month, in the chat and the builder together. 0 for none.
+    pub(crate) user_token_limit: i64,
+    /// For each project in all. 0 for none.
+    pub(crate) project_token_limit: i64,
+    /// Of the webhook. The rest of its address is a secret.
+    pub(crate) webhook_host: Option<String>,
     /// The default one is first.
     pub(crate) models: Vec<ModelEntry>,
     /// The names that a model's `provider` may have.
     pub(crate) providers: Vec<String>,
-    /// Why the bash tool is off, if it is.
+    /// Why the bash tool and the builder are off, if they are.
     pub(crate) bash_problem: Option<String>,
 }
 
@@ -38,6 +44,11 @@ pub(crate) struct SettingsChange {
     pub(crate) registration_open: Option<bool>,
     pub(crate) pins_allowed: Option<bool>,
     pub(crate) attachments_allowed: Option<bool>,
+    /// 0 for none.
+    pub(crate) user_token_limit: Option<u32>,
+    pub(crate) project_token_limit: Option<u32>,
+    /// Is sent `{"text": …}` when a build ends. Empty for none.
+    pub(crate) webhook_url: Option<String>,
     /// A model's name.
     pub(crate) default_model: Option<String>,
 }

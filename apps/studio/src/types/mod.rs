@@ -2,13 +2,17 @@
 
 mod account;
 mod admin;
+mod cards;
 mod chat;
+mod projects;
 
 use ts_rs::{Config, TS};
 
 pub(crate) use self::account::*;
 pub(crate) use self::admin::*;
+pub(crate) use self::cards::*;
 pub(crate) use self::chat::*;
+pub(crate) use self::projects::*;
 use crate::error::{Code, Refusal};
 
 /// The text of `web/src/api/types.ts`.
@@ -53,6 +57,43 @@ pub(crate) fn typescript() -> String {
         User,
         UserList,
         NewPassword,
+        BuilderInfo,
+        NewProject,
+        ProjectSummary,
+        ProjectList,
+        Project,
+        Share,
+        Instruction,
+        Mode,
+        Target,
+        CardAnswer,
+        WithModel,
+        Version,
+        Origin,
+        Verdict,
+        VersionList,
+        Changes,
+        ChangedFile,
+        SourceList,
+        SourceFile,
+        SourceText,
+        FindingList,
+        Finding,
+        Preview,
+        Card,
+        Speaker,
+        CardStatus,
+        CardBody,
+        PromptOption,
+        Feature,
+        TreeNode,
+        WorkStep,
+        Progress,
+        Trial,
+        Tried,
+        Fix,
+        Scores,
+        RaceEntry,
     ];
     format!("// Made from the server's types by `cargo xtask docs`.\n{declarations}")
 }

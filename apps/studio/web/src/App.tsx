@@ -12,6 +12,7 @@ import { useDocumentSettings } from './shell/useDocumentSettings'
 import { useReloadForNewUser } from './shell/useReloadForNewUser'
 
 const AdminArea = lazy(async () => ({ default: (await import('./admin/AdminArea')).AdminArea }))
+const BuilderArea = lazy(async () => ({ default: (await import('./builder/BuilderArea')).BuilderArea }))
 
 export function App() {
   const site = useQuery(siteQuery)
@@ -50,6 +51,13 @@ function UserAreas() {
           <MeContext value={user}>
             <Switch>
               <Route path={/^\/(?:c\/(?<id>[\w-]+))?$/}>{({ id }) => <ChatArea id={id} />}</Route>
+              <Route path="/build/:page?">
+                {({ page }) => (
+                  <Suspense fallback={<Loading className="h-dvh" />}>
+                    <BuilderArea page={page} />
+                  </Suspense>
+                )}
+              </Route>
               <Route component={NotFoundPage} />
             </Switch>
           </MeContext>

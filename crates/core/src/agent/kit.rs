@@ -15,6 +15,7 @@ use crate::generate::Author;
 use crate::model::Room;
 use crate::plan::parse_acceptance;
 use crate::session::Session;
+use crate::venue::Venue;
 use crate::verify::Verification;
 use crate::{CheckOutcome, Error, Event, Step};
 
@@ -44,6 +45,9 @@ impl<'a> Kit<'a> {
         tools.retain(|tool| {
             wants(&tool.name) && (tool.name != "rag_query" || session.host.retriever.is_some())
         });
+        tools.extend(
+            session.host.venue.iter().filter(|_| wants("run_command")).flat_map(|venue| venue.tools()),
+        );
         session.find_custom_tools().await?;
         tools.extend(session.custom_tools_that_fit(&wants)?);
         let (calls, handed, verified) = Default::default();
@@ -58,6 +62,14 @@ impl<'a> Kit<'a> {
         }
     }
 
+    fn venue_with(&self, call: &ToolCall) -> Option<&dyn Venue> {
+        self.session
+            .host
+            .venue
+            .as_deref()
+            .filter(|venue| venue.tools().iter().any(|tool| tool.name == call.name))
+    }
+
     async fn dispatch(&self, call: &ToolCall, step: Step, room: &mut Room) -> Result<Outcome, Error> {
         ensure_offered(call, &self.tools)?;
         if self.may_change_things(call) {
@@ -66,6 +78,11 @@ impl<'a> Kit<'a> {
         }
         if self.session.custom_tool(&call.name).is_some() {
             return Ok(room.cut(&self.act(step).await?).into());
+        }
+        if let Some(venue) = self.venue_with(call) {
+            return Ok(room
+                .cut(&self.session.as_command(step.id(), &call.name, venue.call(call)).await?)
+                .into());
         }
         let (how, target) = match read_call(call)? {
             Call::ReadFile { path, start_line } => {
@@ -126,7 +143,9 @@ impl Tools for Kit<'_> {
 
     fn may_change_things(&self, call: &ToolCall) -> bool {
         let name = call.name.as_str();
-        let is_built_in = WRITING_TOOLS.contains(&name) || ["run_command", "verify"].contains(&name);
+        let is_built_in = WRITING_TOOLS.contains(&name)
+            || ["run_command", "verify"].contains(&name)
+            || self.venue_with(call).is_some();
         self.session.custom_tool(name).map_or(is_built_in, |tool| !tool.is_read_only)
     }
 

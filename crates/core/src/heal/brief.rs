@@ -9,7 +9,7 @@ use frontagent_mcp_kit::text::shorten;
 use crate::generate::code_block;
 use crate::journal::Attempt;
 use crate::model::Room;
-use crate::plan::{AcceptanceStep, LintedPlan, Work};
+use crate::plan::{AcceptanceStep, Act, LintedPlan, Work};
 use crate::session::Session;
 use crate::{Error, FileDiff};
 
@@ -144,7 +144,10 @@ impl HealBrief {
             .collect();
         if !acceptance.is_empty() {
             let mut revised = acceptance.iter();
-            let mut expectations = self.acceptance.iter().filter(|old| old.act.is_expectation());
+            let mut expectations = self
+                .acceptance
+                .iter()
+                .filter(|old| old.act.is_expectation() || matches!(old.act, Act::Feature(_)));
             let lost = expectations.find(|old| !revised.any(|new| new.act == old.act));
             faults.extend(
                 lost.map(|old| format!("the acceptance step `{old}` must stay, in its order; make it hold")),

@@ -14,9 +14,14 @@ pub(crate) struct AcceptanceStep {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Act {
+    /// The steps up to the next such one try this feature, on a page that is opened anew.
+    Feature(String),
     Open(String),
     Click(String),
-    Type { field: String, text: String },
+    Type {
+        field: String,
+        text: String,
+    },
     Press(String),
     Expect(String),
     ExpectNo(String),
@@ -52,6 +57,7 @@ impl Act {
 impl fmt::Display for Act {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Feature(title) => write!(out, "feature \"{title}\""),
             Self::Open(path) => write!(out, "open {path}"),
             Self::Click(name) => write!(out, "click \"{name}\""),
             Self::Type { field, text } => write!(out, "type \"{text}\" into \"{field}\""),
@@ -84,6 +90,35 @@ pub(crate) fn parse(steps: &[Map<String, Value>]) -> Result<Vec<AcceptanceStep>,
     steps.iter().map(|step| parse_step(step).ok_or_else(|| fault(step))).collect()
 }
 
+/// The steps of each feature, with its title. Those before the first have none.
+pub(crate) fn by_feature(
+    steps: &[AcceptanceStep],
+) -> impl Iterator<Item = (Option<&String>, &[AcceptanceStep])> {
+    steps.chunk_by(|_, next| !matches!(next.act, Act::Feature(_))).map(|group| match &group[0].act {
+        Act::Feature(title) => (Some(title), &group[1..]),
+        _ => (None, group),
+    })
+}
+
+/// Faults for the planner, unless the steps try exactly these features.
+pub(super) fn untried(features: &[String], steps: &[AcceptanceStep]) -> Vec<String> {
+    let is_tried = |feature: &String| {
+        by_feature(steps).any(|(title, steps)| {
+            title == Some(feature) && steps.iter().any(|step| step.act.is_expectation())
+        })
+    };
+    let missing = features.iter().filter(|feature| !is_tried(feature)).map(|feature| {
+        format!(
+            "\"acceptance\" needs {}, and after it steps with an expectation",
+            serde_json::json!({ "feature": feature })
+        )
+    });
+    let others = by_feature(steps).filter_map(|(title, _)| title).filter(|title| !features.contains(title));
+    missing
+        .chain(others.map(|title| format!("\"{title}\" is not among the features to build; leave it out")))
+        .collect()
+}
+
 fn parse_step(step: &Map<String, Value>) -> Option<AcceptanceStep> {
     let text = |value: &Value| {
         value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
@@ -94,6 +129,7 @@ fn parse_step(step: &Map<String, Value>) -> Option<AcceptanceStep> {
     let subject =
         text(subject).map(|subject| subject.trim().to_owned()).filter(|subject| !subject.is_empty())?;
     let act = match verb.as_str() {
+        "feature" => Act::Feature(subject),
         "open" => Act::Open(local_path(&subject)),
         "click" => Act::Click(subject),
         "type" => Act::Type { field: subject, text: text(step.get("text")?)? },

@@ -63,7 +63,9 @@ impl Session {
     pub(crate) fn lint(&self, mut plan: Plan, origin: &Origin) -> Result<LintedPlan, Vec<Fault>> {
         let (project, by_model) = (&self.project, !matches!(origin, Origin::Given));
         let may_be_empty = self.options.team.is_some() || !plan.acceptance.is_empty();
-        let fewest = usize::from(!matches!(origin, Origin::Heal(_) | Origin::Given) || !may_be_empty);
+        // A venue may ask only that the app be tried.
+        let needs_steps = matches!(origin, Origin::Model) && self.host.venue.is_none();
+        let fewest = usize::from(needs_steps || !may_be_empty);
         if !(fewest..=MAX_PLAN_STEPS).contains(&plan.steps.len()) {
             return Err(vec![
                 format!("the plan has {} steps, and must have 1 to {MAX_PLAN_STEPS}", plan.steps.len())

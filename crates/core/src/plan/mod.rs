@@ -11,7 +11,7 @@ mod registry;
 mod schema;
 mod work;
 
-pub(crate) use acceptance::{AcceptanceStep, Act, Screen, local_path, parse as parse_acceptance};
+pub(crate) use acceptance::{AcceptanceStep, Act, Screen, by_feature, local_path, parse as parse_acceptance};
 pub(crate) use command_lint::is_from_registry;
 pub(crate) use complete::is_component_file;
 use heck::ToLowerCamelCase;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::lint::{Fault, Origin};
 use super::look::wanted_looks;
-use super::{Brief, LintedPlan, Plan, schema, with_usual_keys};
+use super::{Brief, LintedPlan, Plan, acceptance, schema, with_usual_keys};
 use crate::limits::{MAX_LOOK_ROUNDS, MAX_PLAN_ATTEMPTS};
 use crate::session::Session;
 use crate::{Delivery, Error, Event};
@@ -41,6 +41,11 @@ impl Session {
         let invented =
             if self.options.plan.is_some() { self.invented_by(&linted).await? } else { Vec::new() };
         if invented.is_empty() { Ok(linted.in_run_order()) } else { Err(unrunnable(&invented)) }
+    }
+
+    /// A small model writes no acceptance steps.
+    pub(super) fn features_to_try(&self) -> &[String] {
+        if self.model.as_ref().is_some_and(|model| model.is_compact()) { &[] } else { &self.options.features }
     }
 
     /// For a plan that no model will mend: the user's own, or one from the journal.
@@ -117,8 +122,11 @@ impl Session {
         };
         match self.lint(plan, &origin) {
             Ok(plan) => {
-                let invented = self.invented_by(&plan).await?;
-                Ok(if invented.is_empty() { Ok(Drafted { plan, delivery, replaces }) } else { Err(invented) })
+                let mut faults = self.invented_by(&plan).await?;
+                if matches!(brief, Brief::Task) && !self.features_to_try().is_empty() {
+                    faults.extend(acceptance::untried(self.features_to_try(), &plan.acceptance));
+                }
+                Ok(if faults.is_empty() { Ok(Drafted { plan, delivery, replaces }) } else { Err(faults) })
             }
             Err(faults) => {
                 let mendable = faults.into_iter().map(|fault| match fault {
@@ -137,7 +145,10 @@ fn json_of(reply: &Reply) -> Result<Value, String> {
     }
     let json =
         structured::parse_value(&reply.text).map_err(|error| format!("the reply is not a plan: {error}"))?;
-    Ok(with_usual_keys(structured::normalised(with_usual_keys(json), &schema::plan_schema(false, false))))
+    Ok(with_usual_keys(structured::normalised(
+        with_usual_keys(json),
+        &schema::plan_schema(false, false, true),
+    )))
 }
 
 fn unrunnable(faults: &[String]) -> Error {

@@ -41,7 +41,7 @@ impl Session {
                     format!("\n- {}: {} Its arguments: {}", tool.name, tool.description, tool.parameters)
                 })
                 .collect();
-            let schema = plan_schema(is_heal, !tools.is_empty());
+            let schema = plan_schema(is_heal, !tools.is_empty(), !self.features_to_try().is_empty());
             let tools = if tools.is_empty() {
                 tools
             } else {
@@ -90,7 +90,10 @@ impl Session {
             .map(|file| format!("\n{} is imported by {}", file.path, file.importers.join(", ")))
             .collect();
         let task = format!("\nTask: {}{}{used}", self.task.text, naming(files));
-        let parts = [guidance, new_project, Some(delivery.to_owned()), Some(task), page];
+        let features = Some(self.features_to_try()).filter(|features| !features.is_empty());
+        let features =
+            features.map(|titles| format!("\n{}{}", include_str!("features.md"), serde_json::json!(titles)));
+        let parts = [guidance, new_project, Some(delivery.to_owned()), Some(task), page, features];
         parts.into_iter().flatten().collect::<Vec<_>>().join("\n").trim().to_owned()
     }
 

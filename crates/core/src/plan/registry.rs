@@ -20,7 +20,8 @@ impl Session {
     }
 
     pub(crate) async fn invented(&self, specs: Vec<String>) -> Result<Vec<String>, Error> {
-        if specs.is_empty() || self.names_own_registry() {
+        // At a venue no command reaches the registry, and an install runs none of a package's code.
+        if specs.is_empty() || self.host.venue.is_some() || self.names_own_registry() {
             return Ok(Vec::new());
         }
         // Nothing is approved yet, so `--global` keeps the project's .npmrc from having a say.

@@ -49,6 +49,7 @@ enum Acceptance {
     ExpectOnOne { expect: String, only: Screen },
     ExpectNo { expect_no: String },
     ExpectUrl { expect_url: String },
+    Feature { feature: String },
 }
 
 #[derive(JsonSchema)]
@@ -76,11 +77,14 @@ pub(super) struct Choices<'a> {
     pub(super) may_install: bool,
 }
 
-pub(super) fn plan_schema(is_heal: bool, has_tools: bool) -> Value {
+pub(super) fn plan_schema(is_heal: bool, has_tools: bool, has_features: bool) -> Value {
     let mut schema = without(&[if is_heal { "repository" } else { "replaces" }]);
-    if let Some(kinds) = schema["properties"]["steps"]["items"]["anyOf"].as_array_mut().filter(|_| !has_tools)
-    {
-        kinds.pop();
+    for (list, keeps_last_kind) in [("steps", has_tools), ("acceptance", has_features)] {
+        if let Some(kinds) =
+            schema["properties"][list]["items"]["anyOf"].as_array_mut().filter(|_| !keeps_last_kind)
+        {
+            kinds.pop();
+        }
     }
     schema
 }

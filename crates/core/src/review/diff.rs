@@ -50,17 +50,21 @@ pub(super) fn changed_files(project: &Project, base: &str) -> Result<Vec<Changed
     }
     let read = |path: String| {
         let old = git(&project.root, &["cat-file", "blob", &format!("{base}:./{path}")]).ok();
-        let is_gone = project.root.join(&path).symlink_metadata().is_err();
-        let new = if is_gone { Some(String::new()) } else { project.read_for_prompt(&path) };
-        let lines = match new.filter(|new| !new.contains('\0') && !old.iter().any(|old| old.contains('\0'))) {
-            _ if holds_secrets(&path) => Err("it holds secrets"),
-            _ if is_lockfile(&path) => Err("it is a lockfile"),
-            Some(new) => Ok(numbered_diff(old.as_deref().unwrap_or_default(), &new)),
-            None => Err("it is not text, or is too large"),
-        };
-        ChangedFile { path, old, lines }
+        changed_file(project, path, old)
     };
     Ok(paths.into_iter().map(read).collect())
+}
+
+pub(super) fn changed_file(project: &Project, path: String, old: Option<String>) -> ChangedFile {
+    let is_gone = project.root.join(&path).symlink_metadata().is_err();
+    let new = if is_gone { Some(String::new()) } else { project.read_for_prompt(&path) };
+    let lines = match new.filter(|new| !new.contains('\0') && !old.iter().any(|old| old.contains('\0'))) {
+        _ if holds_secrets(&path) => Err("it holds secrets"),
+        _ if is_lockfile(&path) => Err("it is a lockfile"),
+        Some(new) => Ok(numbered_diff(old.as_deref().unwrap_or_default(), &new)),
+        None => Err("it is not text, or is too large"),
+    };
+    ChangedFile { path, old, lines }
 }
 
 fn numbered_diff(old: &str, new: &str) -> Vec<String> {

@@ -105,27 +105,38 @@ pub async fn review(host: Host, options: RunOptions, revision: &str) -> Result<R
     let session = Session::open(host, options, ledger)?;
     let base = diff::base(&session.project, revision)?;
     let files = diff::changed_files(&session.project, &base)?;
-    let unread =
-        files.iter().filter_map(|file| Some(format!("{}: {}", file.path, file.lines.as_ref().err()?)));
-    let mut review = Review {
-        diagnostics: session.new_diagnostics(&base, &files)?,
-        files: files.iter().map(|file| file.path.clone()).collect(),
-        unread: unread.collect(),
-        base,
-        ..Review::default()
-    };
-    if files.iter().any(|file| file.lines.as_ref().is_ok_and(|lines| !lines.is_empty())) {
-        match session.until_cancelled(session.opinions(&files)).await {
-            Ok(opinions) => session.take_in(opinions, &mut review),
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(error) => review.model_error = Some(error.to_string()),
-        }
-    }
-    review.usage = session.progress().usage;
-    Ok(review)
+    let diagnostics = session.new_diagnostics(&base, &files)?;
+    session.review_files(&files, Review { base, diagnostics, ..Review::default() }).await
+}
+
+/// Reviews every source file, as if it were new. It needs no git.
+pub async fn review_whole(host: Host, options: RunOptions) -> Result<Review, Error> {
+    let ledger = Arc::new(Ledger::new(&host, false));
+    let session = Session::open(host, options, ledger)?;
+    let paths = session.guard().sources();
+    let files: Vec<_> =
+        paths.into_iter().map(|path| diff::changed_file(&session.project, path, None)).collect();
+    session.review_files(&files, Review { diagnostics: session.guard_baseline(), ..Review::default() }).await
 }
 
 impl Session {
+    /// Adds the model's part to `review`.
+    async fn review_files(&self, files: &[ChangedFile], mut review: Review) -> Result<Review, Error> {
+        let unread =
+            files.iter().filter_map(|file| Some(format!("{}: {}", file.path, file.lines.as_ref().err()?)));
+        (review.files, review.unread) =
+            (files.iter().map(|file| file.path.clone()).collect(), unread.collect());
+        if files.iter().any(|file| file.lines.as_ref().is_ok_and(|lines| !lines.is_empty())) {
+            match self.until_cancelled(self.opinions(files)).await {
+                Ok(opinions) => self.take_in(opinions, &mut review),
+                Err(Error::Cancelled) => return Err(Error::Cancelled),
+                Err(error) => review.model_error = Some(error.to_string()),
+            }
+        }
+        review.usage = self.progress().usage;
+        Ok(review)
+    }
+
     fn new_diagnostics(&self, base: &str, files: &[ChangedFile]) -> Result<Vec<Diagnostic>, Error> {
         let options = CheckOptions {
             since: Some(base.to_owned()),

@@ -97,6 +97,11 @@ impl Task {
     }
 }
 
+/// What the words of a task say that it is.
+pub fn kind_of(text: &str) -> TaskType {
+    Task::of(&RunOptions::for_task(text)).kind
+}
+
 fn furthest(cues: &Cues) -> Delivery {
     match () {
         () if cues.has(Cue::NoCommit) || !cues.has(Cue::AboutGit) => Delivery::None,

@@ -66,7 +66,10 @@ impl Session {
         parts.push(crate::knowledge::section(&passages, model).trim().to_owned());
 
         let changes = diffs.iter().filter(|file| {
-            !tests.contains(&file.path) && !is_lockfile(&file.path) && !holds_secrets(&file.path)
+            !tests.contains(&file.path)
+                && !role.reads.contains(&file.path)
+                && !is_lockfile(&file.path)
+                && !holds_secrets(&file.path)
         });
         for FileDiff { path, diff, .. } in changes {
             let whole = format!("An earlier role changed {path}:\n{}", code_block("a.diff", diff));
@@ -76,7 +79,12 @@ impl Session {
             let steps = parse_acceptance(&handed.over.acceptance).unwrap_or_default();
             let steps: String =
                 steps.iter().map(|step| format!("\nA browser will confirm: {step}")).collect();
-            parts.push(format!("From the {}:\n{}{steps}", handed.role, handed.over.text));
+            let mut roles = self.options.team.iter().flat_map(|team| &team.roles);
+            let saved = roles
+                .find(|earlier| earlier.name == handed.role)
+                .and_then(|earlier| earlier.saves_to.as_ref());
+            let text = saved.map_or(handed.over.text.clone(), |path| format!("It is in {path}."));
+            parts.push(format!("From the {}:\n{text}{steps}", handed.role));
         }
         parts.extend((!tests.is_empty()).then(|| {
             format!("The team's tests, which must pass and can't be changed: {}", tests.join(", "))

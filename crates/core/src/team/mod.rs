@@ -6,6 +6,7 @@ mod roles;
 use frontagent_llm::Message;
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::text::count;
+use serde_json::{Map, Value};
 
 pub use self::roles::Team;
 use self::roles::{Output, Role};
@@ -49,7 +50,11 @@ impl Session {
             }
             let mut role = role.clone();
             role.hands_on.retain(|output| *output != Output::Tests || team.tests.is_empty());
-            let HandOver { text, acceptance } = self.play(&role, team.rounds.max(1), verification).await?;
+            let HandOver { text, acceptance } = self.play(&role, team, verification).await?;
+            if let Some(path) = &role.saves_to {
+                let document = format!("{}\n", self.secrets().hide(text.trim()));
+                self.write_own(&self.disk_turn().await, &role.name, path, &document).await?;
+            }
             let tests = if role.hands_on(Output::Tests) { self.new_tests().await? } else { Vec::new() };
             self.project.lock(tests.clone());
             self.emit(Event::RoleFinished {
@@ -61,7 +66,7 @@ impl Session {
             is_proven = role.hands_on(Output::Code) && !role.hands_on(Output::Tests);
         }
         if !is_proven {
-            *verification = self.prove_teamwork().await?;
+            *verification = self.prove_teamwork(&[]).await?;
         }
         verification
             .with(CheckOutcome::Failed)
@@ -71,7 +76,7 @@ impl Session {
     async fn play(
         &self,
         role: &Role,
-        rounds: usize,
+        team: &Team,
         verification: &mut Verification,
     ) -> Result<HandOver, Error> {
         let (model, writes_code) = (self.model()?, role.hands_on(Output::Code));
@@ -82,7 +87,7 @@ impl Session {
             step: Some(role.name.clone()),
             model: role.model.clone(),
             instructions: self.briefing(model, &brief::instructions(role)),
-            max_rounds: MAX_AGENT_ROUNDS,
+            max_rounds: team.tool_rounds.unwrap_or(MAX_AGENT_ROUNDS),
             tools: &kit,
         };
         // The built-in roles read knowledge/, which a project needn't have.
@@ -93,7 +98,8 @@ impl Session {
         let failing = if writes_code { self.tests_before_code().await? } else { None };
         let mut messages =
             vec![Message::User(self.assignment(model, role, &kit, failing, &self.diffs().await?))];
-        let rounds = if writes_code { rounds } else { 1 };
+        let rounds = if writes_code { team.rounds.max(1) } else { 1 };
+        let mut own_steps = Vec::new();
         for round in 1..=rounds {
             self.emit(Event::RoleStarted { role: role.name.clone(), round, rounds })?;
             let stop = agent.converse(self, &mut messages).await?;
@@ -115,7 +121,10 @@ impl Session {
             if !writes_code {
                 return Ok(handed);
             }
-            *verification = self.prove_teamwork().await?;
+            // Its own steps stand from the first round that gives any, so that it can't drop one that fails.
+            own_steps =
+                Some(own_steps).filter(|steps| !steps.is_empty()).unwrap_or(handed.acceptance.clone());
+            *verification = self.prove_teamwork(&own_steps).await?;
             let failure = match verification.with(CheckOutcome::Failed) {
                 Some(failed) => format!("A check fails: {}\n{}", failed.check.name(), failed.detail),
                 None if self.has_changed_code().await? => {
@@ -139,7 +148,8 @@ impl Session {
     }
 
     /// The team's tests come first, as they say most about the task.
-    async fn prove_teamwork(&self) -> Result<Verification, Error> {
+    /// The coder's `own_steps` count only if no earlier role gave any.
+    async fn prove_teamwork(&self, own_steps: &[Map<String, Value>]) -> Result<Verification, Error> {
         self.servers.stop(crate::Server::Shell).await;
         let own = match self.team_tests() {
             tests if !tests.is_empty() => Some(self.team_tests_check(&tests, false).await?),
@@ -150,7 +160,12 @@ impl Session {
         if own.as_ref().is_none_or(|own| own.outcome != CheckOutcome::Failed) {
             let steps: Vec<_> =
                 self.progress().handed.iter().flat_map(|handed| handed.over.acceptance.clone()).collect();
-            verification = self.verify(&parse_acceptance(&steps).map_err(Error::Failed)?).await?;
+            verification = self
+                .verify(
+                    &parse_acceptance(if steps.is_empty() { own_steps } else { &steps })
+                        .map_err(Error::Failed)?,
+                )
+                .await?;
         }
         verification.results.extend(own);
         Ok(verification)
@@ -183,12 +198,16 @@ impl Session {
     }
 
     async fn has_changed_code(&self) -> Result<bool, Error> {
-        let tests = self.team_tests();
+        let mut papers = self.team_tests();
+        let roles = self.options.team.iter().flat_map(|team| &team.roles);
+        papers.extend(
+            roles.filter_map(|role| Some(self.project.path(role.saves_to.as_ref()?).ok()?.to_string())),
+        );
         Ok(self
             .changes()
             .await?
             .changed
             .iter()
-            .any(|path| !tests.contains(path) && !frontagent_mcp_kit::file::is_lockfile(path)))
+            .any(|path| !papers.contains(path) && !frontagent_mcp_kit::file::is_lockfile(path)))
     }
 }

@@ -18,6 +18,9 @@ pub struct Team {
     pub tests: Vec<String>,
     /// Times that a role may hand on its code.
     pub rounds: usize,
+    /// Rounds of tool calls before each of those, if not the usual number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool_rounds: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -30,6 +33,9 @@ pub(crate) struct Role {
     /// Files and folders that it is shown at the start.
     pub(crate) reads: Vec<String>,
     pub(crate) hands_on: Vec<Output>,
+    /// The file that its last words are written to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) saves_to: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -59,6 +65,8 @@ struct Entry {
     reads: Option<Words<String>>,
     #[serde(alias = "handsOn", alias = "hands-on")]
     hands_on: Option<Words<String>>,
+    #[serde(alias = "savesTo", alias = "saves-to")]
+    saves_to: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -86,7 +94,7 @@ impl Team {
             Some(yaml) => read(yaml, &built_in).map_err(Error::Input)?,
             None => built_in,
         };
-        Ok(Self { roles, tests: Vec::new(), rounds: DEFAULT_TEAM_ROUNDS })
+        Ok(Self { roles, tests: Vec::new(), rounds: DEFAULT_TEAM_ROUNDS, tool_rounds: None })
     }
 }
 
@@ -165,6 +173,7 @@ fn completed(entry: Entry, built_in: &[Role]) -> Result<Role, String> {
             .ok_or_else(|| format!("`{name}` is not built in, so it needs a `prompt`"))?,
         tools: own_tools.or(usual.map(|role| role.tools.clone())).unwrap_or_else(plain_tools),
         model: entry.model,
+        saves_to: entry.saves_to,
         reads: entry.reads.map(Words::list).or(usual.map(|role| role.reads.clone())).unwrap_or_default(),
         hands_on,
         name,

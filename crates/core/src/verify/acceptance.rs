@@ -25,7 +25,7 @@ pub(super) struct Flow {
     pub(super) screen: Screen,
     /// What was really done, with the controls that the names came to.
     pub(super) deeds: Vec<Deed>,
-    failure: Option<String>,
+    pub(super) failure: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,7 +57,12 @@ type Tried = Result<Result<(), String>, CallError>;
 
 impl Tourist<'_> {
     /// The page at `start` is open already.
-    pub(super) async fn follow(&mut self, start: &str, steps: &[&AcceptanceStep]) -> Result<Flow, CallError> {
+    pub(super) async fn follow(
+        &mut self,
+        start: &str,
+        feature: Option<&String>,
+        steps: &[&AcceptanceStep],
+    ) -> Result<Flow, CallError> {
         let mut flow =
             Flow { screen: self.screen, deeds: vec![Deed::Opened(start.to_owned())], failure: None };
         let mut is_unseen = false;
@@ -76,7 +81,8 @@ impl Tourist<'_> {
                     self.has_acted |= !act.is_expectation();
                     is_unseen |= !act.is_expectation();
                     if let Err(why) = self.patiently(act, &mut flow.deeds).await? {
-                        flow.failure = Some(self.failure(index + 1, step, &why).await?);
+                        let of = feature.map(|title| format!(" of \"{title}\"")).unwrap_or_default();
+                        flow.failure = Some(self.failure(&format!("{}{of}", index + 1), step, &why).await?);
                     }
                     self.collect_errors(&format!("after the step `{act}`")).await?;
                     // Once an expectation holds, the page has come to rest.
@@ -99,7 +105,7 @@ impl Tourist<'_> {
         Ok(flow)
     }
 
-    async fn failure(&self, number: usize, step: &AcceptanceStep, why: &str) -> Result<String, CallError> {
+    async fn failure(&self, number: &str, step: &AcceptanceStep, why: &str) -> Result<String, CallError> {
         let page = self.session.servers.call(GetPageStructure::default()).await?.typed.outline;
         let (width, page) = (self.screen.name(), shorten(&without_refs(&page), 1_800));
         Ok(format!("At {width} width, step {number} ({step}) doesn't hold: {why}. The page shows:\n{page}"))
@@ -142,7 +148,7 @@ impl Tourist<'_> {
         let (deed, why_not) = match act {
             Act::Click(name) => return self.use_named(name, None, deeds).await,
             Act::Type { field, text } => return self.use_named(field, Some(text), deeds).await,
-            Act::Open(_) => return Ok(Ok(())),
+            Act::Open(_) | Act::Feature(_) => return Ok(Ok(())),
             Act::Press(key) => {
                 match self.session.servers.call(BrowserPressKey { key: key.clone(), selector: None }).await {
                     Ok(visit) => self
@@ -259,10 +265,13 @@ impl Tourist<'_> {
 }
 
 pub(super) fn judge(steps: &[AcceptanceStep], tour: &Tour, before: Option<&Tour>) -> CheckResult {
-    if let Some(failure) = tour.flows.iter().find_map(|flow| flow.failure.clone()) {
-        return CheckResult::failed(Check::Acceptance, vec![Problem::unplaced(failure)]);
+    let failures: Vec<_> =
+        tour.flows.iter().filter_map(|flow| flow.failure.clone()).map(Problem::unplaced).collect();
+    if !failures.is_empty() {
+        return CheckResult::failed(Check::Acceptance, failures);
     }
-    let widths: Vec<_> = tour.flows.iter().map(|flow| flow.screen.name()).collect();
+    let mut widths: Vec<_> = tour.flows.iter().map(|flow| flow.screen.name()).collect();
+    widths.dedup();
     let held_before =
         before.is_some_and(|before| !before.flows.is_empty() && !before.flows.iter().any(Flow::has_failed));
     let note = if held_before { "; they held before the change too" } else { "" };

@@ -58,7 +58,7 @@ impl Session {
         let packages = scan.manifest.dependencies.keys().cloned().collect();
         let mut baseline = Baseline { diagnostics, packages, check_scripts, ..Baseline::default() };
         // A template is known to pass.
-        if self.options.verify && plan.template.is_none() {
+        if self.options.verify && plan.template.is_none() && self.host.venue.is_none() {
             for check in [Check::Types, Check::Build, Check::Tests] {
                 let Some(script) = scan.script(check) else { continue };
                 self.emit(Event::CheckStarted { check, baseline: true })?;

@@ -72,7 +72,8 @@ impl Session {
         let state = self.run_check_command(turn, command).await?;
         let root = &self.project.root;
         let failure = command::failure(command, &state).map(|failure| located(&failure, root));
-        let could_run = state.exit_code != Some(NOT_FOUND) && !state.timed_out;
+        // A venue's tools are known to be there, and to be quick enough.
+        let could_run = state.exit_code != Some(NOT_FOUND) && !state.timed_out || self.host.venue.is_some();
         let found_no_test = ["No test files found", "No tests found", "# tests 0\n", "ℹ tests 0\n"]
             .iter()
             .any(|words| state.output.contains(words));

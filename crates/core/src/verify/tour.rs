@@ -18,7 +18,7 @@ use super::output::Reported;
 use super::page::Page;
 use crate::command::Ending;
 use crate::limits::{MAX_DIALOGS, MAX_SCREENSHOTS};
-use crate::plan::{AcceptanceStep, Act, Screen, local_path};
+use crate::plan::{AcceptanceStep, Act, Screen, by_feature, local_path};
 use crate::session::{DiskTurn, Session};
 use crate::{Error, Event, Screenshot};
 
@@ -78,6 +78,10 @@ impl Session {
                 self.tour(open_browser.await.map(drop), Ok(running), acceptance, is_baseline).await?,
             ));
         }
+        if let Some(venue) = &self.host.venue {
+            let (browser, url) = tokio::join!(open_browser, venue.serve());
+            return Ok(Some(self.tour(browser.map(drop), url, acceptance, is_baseline).await?));
+        }
         let Some(dev) = self.scan().dev else { return Ok(None) };
         self.approve_checks(&[&dev]).await?;
         self.begin_command(turn, None, &dev).await?;
@@ -133,8 +137,6 @@ impl Session {
 
 impl Tourist<'_> {
     async fn visit(mut self, acceptance: &[AcceptanceStep]) -> Result<(), CallError> {
-        let steps: Vec<_> =
-            acceptance.iter().filter(|step| step.only.is_none_or(|only| only == self.screen)).collect();
         let leaves_state =
             acceptance.iter().any(|step| !step.act.is_expectation() && !matches!(step.act, Act::Open(_)));
         if leaves_state && self.screen != Screen::ALL[0] {
@@ -147,8 +149,23 @@ impl Tourist<'_> {
         let start = self.session.task.url.as_deref().map_or("/".to_owned(), local_path);
         self.open(&start).await?;
         self.photograph(&start).await;
-        if !steps.is_empty() {
-            let flow = self.follow(&start, &steps).await?;
+        for (index, (feature, steps)) in by_feature(acceptance).enumerate() {
+            let steps: Vec<_> =
+                steps.iter().filter(|step| step.only.is_none_or(|only| only == self.screen)).collect();
+            if steps.is_empty() {
+                continue;
+            }
+            if index > 0 {
+                self.open(&start).await?;
+            }
+            let known_errors = self.tour.errors.len();
+            let flow = self.follow(&start, feature, &steps).await?;
+            if let Some(feature) = feature.cloned() {
+                let thrown = self.tour.errors.get(known_errors).map(|error| error.problem.message.clone());
+                self.session
+                    .ledger
+                    .tell(&Event::FeatureTried { feature, error: thrown.or(flow.failure.clone()) });
+            }
             self.tour.flows.push(flow);
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod bwrap;
 mod container;
+mod e2b;
 mod quota;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use frontagent_mcp_kit::shell::RunCommand;
 
 use self::bwrap::Bwrap;
 use self::container::Container;
+use self::e2b::E2b;
+pub(crate) use self::e2b::stand_in_if_asked;
 use crate::limits::{DEFAULT_SANDBOX_MIB, DEFAULT_SANDBOX_PROCESSES};
 
 /// Inside the project and read-only: a hook in `.git` would run outside, and undo trusts the snapshots.
@@ -30,6 +33,9 @@ pub(crate) trait Sandbox: Send + Sync {
     fn notice(&self) -> Option<String> {
         None
     }
+
+    /// Comes when the server ends.
+    fn close(&self) {}
 }
 
 #[derive(Default)]
@@ -56,7 +62,10 @@ pub(crate) struct SandboxFlags {
     /// A file or folder among the system's, such as in /opt, that a sandbox must not show
     #[arg(long, value_name = "PATH")]
     hide: Vec<PathBuf>,
-    /// The container's image [default: node:22]
+    /// A folder outside the project that a sandbox shows too, read-only
+    #[arg(long, value_name = "PATH")]
+    show: Vec<PathBuf>,
+    /// The container's image [default: node:22], or E2B's template [default: E2B_TEMPLATE, or else base]
     #[arg(long)]
     image: Option<String>,
 }
@@ -71,6 +80,8 @@ enum Kind {
     Docker,
     /// In a container, with Podman
     Podman,
+    /// In E2B's cloud, on a copy of the project, with E2B_API_KEY
+    E2b,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -83,6 +94,7 @@ struct Confinement {
     root: PathBuf,
     /// Real paths. A container shows none of them anyway.
     hidden: Vec<PathBuf>,
+    shown: Vec<PathBuf>,
     network: bool,
     memory_mib: u64,
     processes: u64,
@@ -91,12 +103,13 @@ struct Confinement {
 impl SandboxFlags {
     /// Fails unless the sandbox works here.
     pub(crate) fn open(self, root: &Path) -> anyhow::Result<Box<dyn Sandbox>> {
-        let is_container = matches!(self.sandbox, Kind::Docker | Kind::Podman);
-        ensure!(is_container || self.image.is_none(), "--image needs --sandbox docker or podman");
+        let has_image = !matches!(self.sandbox, Kind::None | Kind::Bwrap);
+        ensure!(has_image || self.image.is_none(), "--image needs --sandbox docker, podman or e2b");
         if self.sandbox == Kind::None {
             let confines = self.network == Some(Switch::Off) || self.memory.or(self.max_processes).is_some();
             ensure!(!confines, "--network off, --memory and --max-processes need --sandbox");
             ensure!(self.hide.is_empty(), "--hide needs --sandbox");
+            ensure!(self.show.is_empty(), "--show needs --sandbox");
             return Ok(Box::new(Host));
         }
         ensure!(root.to_str().is_some(), "a sandbox needs a root whose path is UTF-8");
@@ -105,18 +118,23 @@ impl SandboxFlags {
             "a sandbox hides the home folder, which is in the root {}. Name a project's folder",
             root.display()
         );
+        let real = |path: &PathBuf| path.canonicalize().with_context(|| format!("--show {}", path.display()));
         let confinement = Confinement {
             root: root.to_owned(),
             hidden: self.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            shown: self.show.iter().map(real).collect::<Result<_, _>>()?,
             network: self.network == Some(Switch::On),
             memory_mib: self.memory.unwrap_or(DEFAULT_SANDBOX_MIB),
             processes: self.max_processes.unwrap_or(DEFAULT_SANDBOX_PROCESSES),
         };
         let engines = if self.sandbox == Kind::Docker { &["docker", "podman"][..] } else { &["podman"] };
-        let sandbox: anyhow::Result<Box<dyn Sandbox>> = match is_container {
-            true => Container::open(engines, self.image.unwrap_or("node:22".to_owned()), confinement)
-                .map(|it| Box::new(it) as _),
-            false => Bwrap::open(confinement).map(|it| Box::new(it) as _),
+        let sandbox: anyhow::Result<Box<dyn Sandbox>> = match self.sandbox {
+            Kind::E2b => E2b::open(self.image, confinement).map(|it| Box::new(it) as _),
+            Kind::Docker | Kind::Podman => {
+                Container::open(engines, self.image.unwrap_or("node:22".to_owned()), confinement)
+                    .map(|it| Box::new(it) as _)
+            }
+            _ => Bwrap::open(confinement).map(|it| Box::new(it) as _),
         };
         sandbox.context("the sandbox is unavailable, and nothing runs without it")
     }
@@ -131,7 +149,10 @@ impl Confinement {
     fn read_only(&self) -> impl Iterator<Item = String> {
         // Mounting a link would show what it points at.
         let paths = KEPT_READ_ONLY.iter().map(|name| self.root.join(name));
-        paths.filter(|path| path.exists() && !path.is_symlink()).map(|path| text(&path))
+        paths
+            .filter(|path| path.exists() && !path.is_symlink())
+            .chain(self.shown.clone())
+            .map(|path| text(&path))
     }
 }
 

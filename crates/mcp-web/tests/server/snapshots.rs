@@ -229,7 +229,9 @@ fn drawn_controls_and_dialogs_read_as_a_person_sees_them(browser: &str) {
 
 fn a_page_is_read_while_it_reloads(browser: &str) {
     let mut web = Web::start(browser);
-    web.show("<p>Here</p><script>if (sessionStorage.left-- > 0) setTimeout(() => location.reload(), 20)</script>");
+    web.show(
+        "<p>Here</p><script>if (sessionStorage.left-- > 0) setTimeout(() => location.reload(), 20)</script>",
+    );
     let start = "sessionStorage.left = 25; void setTimeout(() => location.reload(), 200)";
     web.text("browser_evaluate", json!({ "expression": start }));
     for tool in ["get_page_structure", "get_accessibility_tree", "get_interactive_elements"].repeat(20) {

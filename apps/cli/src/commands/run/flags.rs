@@ -92,10 +92,10 @@ pub(crate) struct BoundsArgs {
     /// Use this spec, not the project's sdd.yaml
     #[arg(short, long, value_name = "FILE")]
     pub(crate) sdd: Option<PathBuf>,
-    /// Where commands run
-    #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
-    #[arg(value_parser = one_of::<Sandbox>(&["none", "bwrap", "docker", "podman"]))]
-    sandbox: Sandbox,
+    /// Where commands run [default: e2b if E2B_API_KEY is set, or else none]
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    #[arg(value_parser = one_of::<Sandbox>(&["none", "bwrap", "docker", "podman", "e2b"]))]
+    sandbox: Option<Sandbox>,
     /// Refuse commands that start with these words, even with --yes
     #[arg(long, value_name = "RULE")]
     deny: Vec<String>,
@@ -103,7 +103,9 @@ pub(crate) struct BoundsArgs {
 
 impl BoundsArgs {
     pub(crate) fn applied(&self, mut options: RunOptions) -> RunOptions {
-        (options.sdd, options.sandbox, options.deny) = (self.sdd.clone(), self.sandbox, self.deny.clone());
+        let usual = if frontagent_mcp_kit::shell::e2b_key().is_some() { Sandbox::E2b } else { Sandbox::None };
+        (options.sdd, options.deny) = (self.sdd.clone(), self.deny.clone());
+        options.sandbox = self.sandbox.unwrap_or(usual);
         options
     }
 }

@@ -33,9 +33,14 @@ pub(super) async fn change_settings(
     Body(mut change): Body<SettingsChange>,
 ) -> Answer<Json<AdminSettings>> {
     change.name = change.name.map(|text| name("the name", &text)).transpose()?;
-    if let Some(link) = change.github_url.as_mut().filter(|link| !link.is_empty()) {
-        let url = Url::parse(link).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        *link = url.ok_or_else(|| Code::BadInput.because("the GitHub link must start with https://"))?.into();
+    for (what, link) in
+        [("the GitHub link", &mut change.github_url), ("the webhook", &mut change.webhook_url)]
+    {
+        if let Some(link) = link.as_mut().filter(|link| !link.is_empty()) {
+            let url = Url::parse(link).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            *link =
+                url.ok_or_else(|| Code::BadInput.because(format!("{what} must start with https://")))?.into();
+        }
     }
     if change.default_model.is_some() {
         studio.config().model(change.default_model.as_deref())?;
@@ -102,8 +107,11 @@ fn shown(studio: &Studio) -> Json<AdminSettings> {
         registration_open: stored.registration_open,
         pins_allowed: stored.pins_allowed,
         attachments_allowed: stored.attachments_allowed,
+        user_token_limit: stored.user_token_limit,
+        project_token_limit: stored.project_token_limit,
+        webhook_host: Url::parse(&stored.webhook_url).ok().and_then(|url| Some(url.host_str()?.to_owned())),
         models: config.models.iter().map(|offered| offered.entry()).collect(),
         providers: PRESETS.iter().map(|preset| preset.name.to_owned()).collect(),
-        bash_problem: studio.launcher.bash_problem.clone(),
+        bash_problem: studio.launcher.sandbox_problem.clone(),
     })
 }

@@ -2,6 +2,7 @@ import {
   ArrowLeft,
   Boxes,
   ChartColumn,
+  Gauge,
   LogOut,
   MessagesSquare,
   Palette,
@@ -24,6 +25,7 @@ import { Brand } from '@/shell/Brand'
 import { useMediaQuery } from '@/state/useMediaQuery'
 import { AccessTab } from './AccessTab'
 import { BrandingTab } from './BrandingTab'
+import { BuilderTab } from './BuilderTab'
 import { ConversationsTab } from './ConversationsTab'
 import { ModelsTab } from './models/ModelsTab'
 import { OverviewTab } from './overview/OverviewTab'
@@ -37,6 +39,7 @@ const TABS = [
   { name: 'prompt', Icon: ScrollText, Page: PromptTab },
   { name: 'branding', Icon: Palette, Page: BrandingTab },
   { name: 'access', Icon: ShieldCheck, Page: AccessTab },
+  { name: 'builder', Icon: Gauge, Page: BuilderTab },
   { name: 'skills', Icon: Puzzle, Page: SkillsTab },
   { name: 'users', Icon: Users, Page: UsersTab },
   { name: 'conversations', Icon: MessagesSquare, Page: ConversationsTab },

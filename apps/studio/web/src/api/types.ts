@@ -1,6 +1,6 @@
 // Made from the server's types by `cargo xtask docs`.
 
-export type Code = "bad_input" | "bad_username" | "weak_password" | "unreadable_file" | "signed_out" | "wrong_password" | "wrong_key" | "admin_only" | "cross_site" | "registration_closed" | "attachments_off" | "not_found" | "username_taken" | "still_replying" | "too_large" | "too_many_attempts" | "no_model" | "model_failed" | "unavailable" | "internal";
+export type Code = "bad_input" | "bad_username" | "weak_password" | "unreadable_file" | "signed_out" | "wrong_password" | "wrong_key" | "admin_only" | "cross_site" | "registration_closed" | "attachments_off" | "not_found" | "username_taken" | "still_replying" | "project_busy" | "file_changed" | "too_large" | "build_failed" | "query_failed" | "token_limit" | "no_sandbox" | "too_many_attempts" | "no_model" | "model_failed" | "unavailable" | "internal";
 
 export type Refusal = { code: Code, 
 /**
@@ -138,6 +138,18 @@ githubUrl: string,
  */
 systemPrompt: string, builtInPrompt: string, registrationOpen: boolean, pinsAllowed: boolean, attachmentsAllowed: boolean, 
 /**
+ * For each user in a calendar month, in the chat and the builder together. 0 for none.
+ */
+userTokenLimit: number, 
+/**
+ * For each project in all. 0 for none.
+ */
+projectTokenLimit: number, 
+/**
+ * Of the webhook. The rest of its address is a secret.
+ */
+webhookHost: string | null, 
+/**
  * The default one is first.
  */
 models: Array<ModelEntry>, 
@@ -146,11 +158,19 @@ models: Array<ModelEntry>,
  */
 providers: Array<string>, 
 /**
- * Why the bash tool is off, if it is.
+ * Why the bash tool and the builder are off, if they are.
  */
 bashProblem: string | null, };
 
 export type SettingsChange = { name?: string, githubUrl?: string, systemPrompt?: string, registrationOpen?: boolean, pinsAllowed?: boolean, attachmentsAllowed?: boolean, 
+/**
+ * 0 for none.
+ */
+userTokenLimit?: number, projectTokenLimit?: number, 
+/**
+ * Is sent `{"text": …}` when a build ends. Empty for none.
+ */
+webhookUrl?: string, 
 /**
  * A model's name.
  */
@@ -229,3 +249,229 @@ export type User = { id: string, username: string, createdAt: number, conversati
 export type UserList = { users: Array<User>, hasMore: boolean, };
 
 export type NewPassword = { password: string, };
+
+export type BuilderInfo = { 
+/**
+ * Why nothing can be built or previewed here, if so.
+ */
+problem: string | null, 
+/**
+ * The address of an app, with `*` for its label.
+ */
+appsUrl: string, 
+/**
+ * The user's, in this calendar month.
+ */
+tokensUsed: number, 
+/**
+ * 0 for none.
+ */
+userTokenLimit: number, projectTokenLimit: number, };
+
+export type NewProject = { 
+/**
+ * If absent, the model names it after the first message.
+ */
+title?: string, 
+/**
+ * `react` (the default), `vue`, `svelte`, or a React app to start from: `dashboard`, `landing` or `shop`.
+ */
+template?: string, };
+
+export type ProjectSummary = { id: string, title: string, template: string, 
+/**
+ * The number of the version in use.
+ */
+head: number, 
+/**
+ * Grows with every change.
+ */
+revision: number, isBusy: boolean, tokens: number, thumbnailUrl: string | null, hasDatabase: boolean, updatedAt: number, };
+
+export type ProjectList = { projects: Array<ProjectSummary>, hasMore: boolean, };
+
+export type Project = { 
+/**
+ * Its timeline, in order.
+ */
+cards: Array<Card>, share: Share | null, id: string, title: string, template: string, 
+/**
+ * The number of the version in use.
+ */
+head: number, 
+/**
+ * Grows with every change.
+ */
+revision: number, isBusy: boolean, tokens: number, thumbnailUrl: string | null, hasDatabase: boolean, updatedAt: number, };
+
+export type Share = { url: string, version: number, };
+
+export type Instruction = { 
+/**
+ * `@mike`, `@emma`, `@bob`, `@alex` or `@qa` in it addresses that role.
+ */
+content: string, 
+/**
+ * `team` if absent.
+ */
+mode?: Mode, model?: string, 
+/**
+ * The second model of a race.
+ */
+rival?: string, target?: Target, 
+/**
+ * Makes it a request to fix a bug: these errors from the console, which may be none, and what QA last found.
+ */
+errors?: Array<string>, };
+
+export type Mode = "team" | "engineer" | "agent" | "agents" | "race";
+
+export type Target = { file: string, line: number, 
+/**
+ * Such as `<button> Add`.
+ */
+label: string, };
+
+export type CardAnswer = { 
+/**
+ * For Mike: the prompt to go on with.
+ */
+prompt?: string, 
+/**
+ * For Emma.
+ */
+features?: Array<Feature>, 
+/**
+ * For a race: the version to keep.
+ */
+keep?: number, model?: string, };
+
+export type WithModel = { 
+/**
+ * The default one if absent.
+ */
+model?: string, };
+
+export type Version = { number: number, 
+/**
+ * The version that it was made from. 0 for the first.
+ */
+parent: number, origin: Origin, 
+/**
+ * What was built, the file that was edited, or the number that was restored.
+ */
+summary: string, model: string | null, tokens: number, 
+/**
+ * Absent if QA has not seen it.
+ */
+verdict: Verdict | null, 
+/**
+ * What QA found wrong.
+ */
+problems: string, failingFeatures: Array<string>, createdAt: number, };
+
+export type Origin = "template" | "build" | "edit" | "restore";
+
+export type Verdict = "passed" | "failed" | "unverified" | "unfinished";
+
+export type VersionList = { versions: Array<Version>, };
+
+export type Changes = { files: Array<ChangedFile>, };
+
+export type ChangedFile = { path: string, isNew: boolean, isRemoved: boolean, 
+/**
+ * Unified hunks. Absent if it is not text.
+ */
+diff: string | null, };
+
+export type SourceList = { files: Array<SourceFile>, };
+
+export type SourceFile = { path: string, hash: string, size: number, 
+/**
+ * Absent if it is not text.
+ */
+lines: number | null, };
+
+export type SourceText = { path: string, content: string, 
+/**
+ * A save is refused if the file's hash is no longer this.
+ */
+expectedHash?: string, };
+
+export type FindingList = { findings: Array<Finding>, };
+
+export type Finding = { file: string, line: number, column: number, isError: boolean, message: string, 
+/**
+ * How to mend it.
+ */
+help: string | null, };
+
+export type Preview = { url: string, 
+/**
+ * Changes when its dev server is started anew, and the page must be loaded again.
+ */
+run: string, };
+
+export type Card = { position: number, speaker: Speaker, status: CardStatus, text: string, body: CardBody, model: string | null, 
+/**
+ * In a race: 0 or 1.
+ */
+lane: number | null, 
+/**
+ * Why the work ended early.
+ */
+problem: Refusal | null, createdAt: number, };
+
+export type Speaker = "user" | "mike" | "emma" | "bob" | "alex" | "qa";
+
+export type CardStatus = "running" | "waiting" | "done" | "skipped" | "stopped" | "failed";
+
+export type CardBody = { "type": "words", target: Target | null, } | { "type": "prompts", original: string, options: Array<PromptOption>, picked: string | null, } | { "type": "features", prompt: string, features: Array<Feature>, } | { "type": "tree", nodes: Array<TreeNode>, } | { "type": "work", steps: Array<WorkStep>, } | { "type": "trial" } & Trial | { "type": "review", scores: Scores, findings: Array<Finding>, } | { "type": "race", entries: Array<RaceEntry>, kept: number | null, };
+
+export type PromptOption = { title: string, prompt: string, };
+
+export type Feature = { title: string, detail: string, isWanted: boolean, };
+
+export type TreeNode = { path: string, depth: number, purpose: string, };
+
+export type WorkStep = { id: string, 
+/**
+ * A tool's name.
+ */
+action: string, target: string, progress: Progress, 
+/**
+ * Of the model's reply so far.
+ */
+bytes: number, 
+/**
+ * What the gate refused on the way, or why it failed.
+ */
+notes: Array<string>, };
+
+export type Progress = "pending" | "running" | "passed" | "failed" | "unavailable";
+
+export type Trial = { checks: Array<Tried>, features: Array<Tried>, fixes: Array<Fix>, verdict: Verdict | null, 
+/**
+ * The one that the build made.
+ */
+version: number | null, };
+
+export type Tried = { name: string, progress: Progress, 
+/**
+ * Why it didn't pass.
+ */
+detail: string, };
+
+export type Fix = { problem: string, 
+/**
+ * Empty until it is planned.
+ */
+summary: string, };
+
+export type Scores = { quality: number, performance: number, accessibility: number, security: number, };
+
+export type RaceEntry = { model: string, version: number, verdict: Verdict | null, tokens: number, 
+/**
+ * Stands for `*` in the apps' address until one is kept. Absent if it doesn't build.
+ */
+label: string | null, };

@@ -4,7 +4,7 @@ import { toast } from 'sonner'
 import { useText } from '@/i18n/language'
 import { IconButton } from './ui/button'
 
-export function CopyButton({ label, text }: { label: string; text: string }) {
+export function CopyButton({ label, text }: { label: string; text: string | (() => Promise<string>) }) {
   const t = useText()
   const [isCopied, setIsCopied] = useState(false)
 
@@ -27,7 +27,8 @@ export function CopyButton({ label, text }: { label: string; text: string }) {
   )
 }
 
-async function copy(text: string) {
+async function copy(source: string | (() => Promise<string>)) {
+  const text = typeof source === 'string' ? source : await source()
   if (window.isSecureContext) return navigator.clipboard.writeText(text)
 
   // A studio on plain HTTP in an office has no Clipboard API.

@@ -9,6 +9,8 @@ const TELLING_CODES = [
   'unreadable_file',
   'too_large',
   'too_many_attempts',
+  'build_failed',
+  'token_limit',
   'model_failed',
   'unavailable',
 ] as const

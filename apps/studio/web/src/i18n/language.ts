@@ -2,11 +2,14 @@ import { createPreference } from '@/state/preference'
 import { useStore } from '@/state/store'
 import * as account from './text/account'
 import * as admin from './text/admin'
+import * as builder from './text/builder'
 import * as chat from './text/chat'
 import * as controls from './text/controls'
 import * as errors from './text/errors'
 import * as message from './text/message'
 import * as models from './text/models'
+import * as timeline from './text/timeline'
+import * as workspace from './text/workspace'
 
 export const LANGUAGES = ['en', 'zh'] as const
 export const LANGUAGE_NAMES = { en: 'English', zh: '中文' }
@@ -19,6 +22,7 @@ function dictionary(name: Language, locale: string) {
     ...controls[name],
     account: account[name],
     admin: admin[name],
+    builder: { ...builder[name], ...timeline[name], ...workspace[name] },
     chat: chat[name],
     errors: errors[name],
     message: message[name],

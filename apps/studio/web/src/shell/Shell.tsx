@@ -4,6 +4,7 @@ import { IconButton } from '@/components/ui/button'
 import { Sheet } from '@/components/ui/sheet'
 import { useText } from '@/i18n/language'
 import { useMediaQuery } from '@/state/useMediaQuery'
+import { AreaLinks } from './AreaLinks'
 import { Backdrop, Brand } from './Brand'
 import { UserMenu } from './UserMenu'
 
@@ -31,6 +32,7 @@ export function Shell({ navigation, children }: { navigation: ReactNode; childre
         </IconButton>
       </div>
       <div className="flex min-h-0 flex-1 flex-col" onClick={closeSheetAfterLink}>
+        <AreaLinks />
         {navigation}
       </div>
       <div className="border-t p-2">

@@ -6,13 +6,14 @@ const IME_KEY_CODE = 229
 
 type Props = {
   text: string
+  placeholder?: string
   isLocked: boolean
   onChange: (text: string) => void
   onEnter: () => void
-  onFiles: (files: File[]) => void
+  onFiles?: (files: File[]) => void
 }
 
-export function MessageInput({ text, isLocked, onChange, onEnter, onFiles }: Props) {
+export function MessageInput({ text, placeholder, isLocked, onChange, onEnter, onFiles }: Props) {
   const t = useText().chat
   const ref = useRef<HTMLTextAreaElement>(null)
 
@@ -37,7 +38,8 @@ export function MessageInput({ text, isLocked, onChange, onEnter, onFiles }: Pro
   function onPaste(event: ClipboardEvent) {
     const { files, types } = event.clipboardData
     // Office programs copy a picture of the text along with the text.
-    if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return
+    if (!onFiles || files.length === 0 || (types.includes('text/html') && types.includes('text/plain')))
+      return
     event.preventDefault()
     onFiles([...files])
   }
@@ -47,7 +49,7 @@ export function MessageInput({ text, isLocked, onChange, onEnter, onFiles }: Pro
       ref={ref}
       rows={1}
       aria-label={t.composer}
-      placeholder={t.placeholder}
+      placeholder={placeholder ?? t.placeholder}
       data-focus-fallback
       value={text}
       readOnly={isLocked}

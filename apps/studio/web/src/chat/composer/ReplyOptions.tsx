@@ -1,4 +1,5 @@
 import { Brain } from 'lucide-react'
+import type { ComponentProps } from 'react'
 import { Button } from '@/components/ui/button'
 import { NativeSelect } from '@/components/ui/input'
 import { useText } from '@/i18n/language'
@@ -34,17 +35,25 @@ export function ModelPicker() {
   if (models.length < 2) return null
 
   return (
-    <NativeSelect
+    <QuietSelect
       aria-label={t.chat.model}
       value={chosen?.name}
       onChange={(event) => modelChoice.set(event.target.value)}
-      className="field-sizing-content h-8 max-w-52 border-0 pl-2 text-sm text-muted-foreground shadow-none hover:bg-accent"
     >
       {models.map(({ name }) => (
         <option key={name} value={name}>
           {name}
         </option>
       ))}
-    </NativeSelect>
+    </QuietSelect>
+  )
+}
+
+export function QuietSelect(props: ComponentProps<'select'>) {
+  return (
+    <NativeSelect
+      className="field-sizing-content h-8 max-w-52 border-0 pl-2 text-sm text-muted-foreground shadow-none hover:bg-accent"
+      {...props}
+    />
   )
 }

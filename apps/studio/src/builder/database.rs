@@ -1,0 +1,130 @@
+//! An app's own database. The app calls statements by name, and only the studio knows where they go.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::to_bytes;
+use axum::extract::Request;
+use axum::http::Method;
+use axum::response::{IntoResponse, Response};
+use frontagent_core::internal::{read_call, tools_of};
+use frontagent_llm::{Tool, ToolCall};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::neon::{Database, Neon};
+use super::templates;
+use super::tree::Tree;
+use crate::error::{Answer, Code, Refusal, no_such};
+use crate::limits::MAX_JSON_BYTES;
+use crate::studio::Studio;
+
+pub(super) const QUERIES: &str = "db/queries.json";
+const ROUTE: &str = "/api/db/";
+const CONFIG: &str = "vite.config.ts";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
+enum Call {
+    /// Give the app a PostgreSQL database, for data that its users share. The result says how to use it.
+    CreateDatabase {},
+    /// Run one SQL statement on that database, such as a create table. It is not undone by a rollback.
+    RunSql { sql: String },
+}
+
+pub(super) fn tools(studio: &Studio) -> Vec<Tool> {
+    if studio.builder.neon.is_some() { tools_of::<Call>() } else { Vec::new() }
+}
+
+pub(super) async fn call(
+    studio: &Studio,
+    project: &str,
+    tree: &Arc<Tree>,
+    call: &ToolCall,
+) -> Answer<String> {
+    match read_call(call).map_err(|error| Code::BadInput.because(error))? {
+        Call::RunSql { sql } => Ok(json!(run(studio, project, &sql, &[]).await?).to_string()),
+        Call::CreateDatabase {} => {
+            if stored(studio, project).await?.is_none() {
+                let made = neon(studio)?.create(&format!("frontagent-{project}")).await.map_err(failed)?;
+                studio.db.set_neon(project, &serde_json::to_string(&made)?).await?;
+            }
+            if tree.read(QUERIES).await.is_none() {
+                connect(tree).await?;
+            }
+            Ok(include_str!("database.md").to_owned())
+        }
+    }
+}
+
+/// Adds the app's client, and the plugin that serves its queries outside the studio.
+async fn connect(tree: &Arc<Tree>) -> Answer<()> {
+    for (path, bytes) in templates::overlay("database") {
+        tree.write(path, bytes.into()).await?;
+    }
+    let config = String::from_utf8(tree.read(CONFIG).await.unwrap_or_default()).unwrap_or_default();
+    if let Some((before, after)) = config.split_once("plugins: [") {
+        let config =
+            format!("import {{ database }} from './db/plugin.js'\n{before}plugins: [database(), {after}");
+        tree.write(CONFIG.to_owned(), config.into()).await?;
+    }
+    Ok(())
+}
+
+pub(super) fn is_query(request: &Request) -> bool {
+    request.method() == Method::POST && request.uri().path().starts_with(ROUTE)
+}
+
+/// `queries` is the text of the app's file of them.
+pub(super) async fn answer(
+    studio: &Studio,
+    project: &str,
+    queries: &[u8],
+    request: Request,
+) -> Answer<Response> {
+    let queries = String::from_utf8_lossy(queries);
+    let queries: BTreeMap<String, String> = serde_json::from_str(queries.trim_start_matches('\u{feff}'))
+        .map_err(|error| Code::BadInput.because(format!("{QUERIES} is not valid: {error}")))?;
+    let sql = queries.get(&request.uri().path()[ROUTE.len()..]).ok_or_else(|| no_such("query"))?;
+    let body =
+        to_bytes(request.into_body(), MAX_JSON_BYTES).await.map_err(|error| Code::TooLarge.because(error))?;
+    let params: Vec<Value> = serde_json::from_slice(&body)
+        .map_err(|_| Code::BadInput.because("send a JSON list of parameters"))?;
+    Ok(Json(run(studio, project, sql, &params).await?).into_response())
+}
+
+/// A failure is only logged, so that the project can be deleted all the same.
+pub(crate) async fn drop_database(studio: &Studio, project: &str) -> Answer<()> {
+    if let Some(database) = stored(studio, project).await?
+        && let Err(refusal) = async { neon(studio)?.delete(&database).await.map_err(failed) }.await
+    {
+        tracing::warn!("frontagent-{project} is left at Neon: {}", refusal.error);
+    }
+    Ok(())
+}
+
+async fn run(studio: &Studio, project: &str, sql: &str, params: &[Value]) -> Answer<Vec<Value>> {
+    let database = stored(studio, project)
+        .await?
+        .ok_or_else(|| Code::BadInput.because("the app has no database yet"))?;
+    neon(studio)?.query(&database, sql, params).await.map_err(failed)
+}
+
+async fn stored(studio: &Studio, project: &str) -> Answer<Option<Database>> {
+    let json = studio.db.neon(project).await?;
+    Ok((!json.is_empty()).then(|| serde_json::from_str(&json)).transpose()?)
+}
+
+fn neon(studio: &Studio) -> Answer<&Neon> {
+    studio
+        .builder
+        .neon
+        .as_ref()
+        .ok_or_else(|| Code::Unavailable.because("the studio was started without NEON_API_KEY"))
+}
+
+fn failed(error: anyhow::Error) -> Refusal {
+    Code::QueryFailed.because(error)
+}

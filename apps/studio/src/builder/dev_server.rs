@@ -1,0 +1,63 @@
+//! A tree's Vite, in the sandbox, where it has no network and listens on a socket.
+
+use std::sync::Arc;
+
+use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::shell::RunCommand;
+
+use super::files::OWN_FOLDER;
+use super::proxy::Upstream;
+use super::publish::failure;
+use super::tree::Tree;
+use crate::error::{Answer, Code};
+use crate::studio::Shared;
+
+const SCRIPTS: [(&str, &str); 3] = [
+    ("serve.mjs", include_str!("../../web/preview/serve.mjs")),
+    ("sources.mjs", include_str!("../../web/preview/sources.mjs")),
+    ("bridge.js", include_str!("../../web/preview/bridge.js")),
+];
+
+/// Dropping it ends it too, without waiting.
+pub(super) struct DevServer {
+    servers: Servers,
+    pub(super) upstream: Upstream,
+}
+
+impl DevServer {
+    pub(super) async fn start(studio: &Shared, tree: &Arc<Tree>) -> Answer<Self> {
+        studio.ensure_sandbox()?;
+        tree.install(studio, &[]).await?;
+        for (name, source) in SCRIPTS {
+            tree.write(format!("{OWN_FOLDER}/{name}"), source.into()).await?;
+        }
+        // E2B shares no folder with this machine, and brings a port here instead.
+        let socket = (!studio.launcher.is_remote()).then(|| format!("{OWN_FOLDER}/socket"));
+        let time = studio.flags.build_timeout;
+        let start = RunCommand {
+            command: format!("exec node {OWN_FOLDER}/serve.mjs {}", socket.as_deref().unwrap_or_default()),
+            wait_for: Some("^Listening on .+".to_owned()),
+            timeout: Some(time.as_millis() as u64),
+            ..Default::default()
+        };
+        let servers = Servers::new(&tree.root, Arc::new(studio.app_walls()));
+        let state = servers.call(start).await.map_err(|error| Code::BuildFailed.because(error))?.typed;
+        let upstream = match (socket, &state.url) {
+            _ if !state.running || state.timed_out => None,
+            (Some(socket), _) => tree.take_socket(&socket).and_then(Upstream::at_socket).ok(),
+            // Each loopback address in its output has been replaced by a tunnel's.
+            (None, url) => url.as_deref().and_then(|url| Upstream::at_tunnel(url).ok()),
+        };
+        match upstream {
+            Some(upstream) => Ok(Self { servers, upstream }),
+            None => {
+                servers.stop_all().await;
+                Err(failure("starting the dev server", time, &state))
+            }
+        }
+    }
+
+    pub(super) async fn stop(self) {
+        self.servers.stop_all().await;
+    }
+}

@@ -1,0 +1,159 @@
+//! Where a run of core happens: a copy of the project that nobody sees until it has been checked.
+
+use std::net::SocketAddr;
+use std::pin::Pin;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::response::Response;
+use frontagent_core::internal::Venue;
+use frontagent_core::{ApprovalRequest, Approver, Decision, FolderJournal, Host, Usage};
+use frontagent_llm::{Tool, ToolCall};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use tokio::net::TcpListener;
+use tokio::sync::Mutex;
+use tokio_util::task::AbortOnDropHandle;
+use url::Url;
+
+use super::Job;
+use crate::allowance::Meter;
+use crate::builder::dev_server::DevServer;
+use crate::builder::tree::Tree;
+use crate::builder::{Files, database, hosts, packages};
+use crate::error::{Answer, no_such};
+use crate::limits::RUN_STACK_BYTES;
+use crate::studio::Shared;
+
+pub(super) struct Draft {
+    pub(super) tree: Arc<Tree>,
+    pub(super) meter: Meter,
+    studio: Shared,
+    project: String,
+    server: Mutex<Option<DevServer>>,
+    /// The one place that QA's browser may reach.
+    address: SocketAddr,
+    _serving: AbortOnDropHandle<std::io::Result<()>>,
+}
+
+impl Draft {
+    pub(super) async fn open(job: &Job, files: &Files) -> Answer<Arc<Self>> {
+        let (studio, project) = (job.studio.clone(), job.project.id.clone());
+        let tree = studio.tree_with(studio.blobs(&project).load(files).await?).await?;
+        tree.install(&studio, &[]).await?;
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        let address = listener.local_addr()?;
+        Ok(Arc::new_cyclic(|draft| {
+            let serving = axum::serve(listener, Router::new().fallback(answer).with_state(draft.clone()));
+            let _serving = AbortOnDropHandle::new(tokio::spawn(serving.into_future()));
+            Self { tree, meter: job.meter(), studio, project, server: None.into(), address, _serving }
+        }))
+    }
+
+    pub(super) async fn host(self: &Arc<Self>, job: &Job) -> Host {
+        let mut walls = self.studio.app_walls();
+        walls.web_arguments.push(format!("--allow-origin=http://{}", self.address));
+        // Without it the audit says that it could not run.
+        let axe = packages::axe_core(&self.studio).await.unwrap_or(self.tree.private.join("no-axe-core"));
+        walls.variables.push(("AXE_CORE_PATH", axe.into()));
+        let mut host = Host::local(&self.tree.root, Arc::new(InSandbox));
+        host.launcher = Arc::new(walls);
+        host.journal = Arc::new(FolderJournal::new(self.tree.private.join("runs")));
+        host.skill_folders = vec![crate::skills::folder(&self.studio.data)];
+        host.cancel = job.stop.clone();
+        host.venue = Some(self.clone());
+        host
+    }
+
+    pub(super) async fn stop_serving(&self) {
+        if let Some(server) = self.server.lock().await.take() {
+            server.stop().await;
+        }
+    }
+}
+
+async fn answer(State(draft): State<Weak<Draft>>, request: Request) -> Response {
+    let answer = async |request: Request| {
+        let draft = draft.upgrade().filter(|draft| {
+            hosts::host_of(request.headers()).is_some_and(|host| host == *draft.address.to_string())
+        });
+        let draft = draft.ok_or_else(|| no_such("app"))?;
+        if database::is_query(&request) {
+            let queries = draft.tree.read(database::QUERIES).await.ok_or_else(|| no_such("query"))?;
+            return database::answer(&draft.studio, &draft.project, &queries, request).await;
+        }
+        let upstream = draft.server.lock().await.as_ref().map(|server| server.upstream.clone());
+        let answer = upstream.ok_or_else(|| no_such("app"))?.forward(request).await;
+        answer.map_err(|_| crate::error::Code::Unavailable.because("the dev server doesn't answer"))
+    };
+    hosts::confined(request, answer).await
+}
+
+impl Venue for Draft {
+    fn install<'a>(&'a self, packages: &'a [String]) -> BoxFuture<'a, Result<(), String>> {
+        self.tree.install(&self.studio, packages).map(in_words).boxed()
+    }
+
+    fn serve(&self) -> BoxFuture<'_, Result<Url, String>> {
+        let serve = async {
+            self.stop_serving().await;
+            let server = DevServer::start(&self.studio, &self.tree).await?;
+            *self.server.lock().await = Some(server);
+            Ok(Url::parse(&format!("http://{}/", self.address))?)
+        };
+        serve.map(in_words).boxed()
+    }
+
+    fn command_timeout(&self) -> Duration {
+        self.studio.flags.build_timeout
+    }
+
+    fn admit(&self, prompt_tokens: u64) -> BoxFuture<'_, Result<(), String>> {
+        self.meter.admit(prompt_tokens).map(in_words).boxed()
+    }
+
+    fn settle(&self, prompt_tokens: u64, spent: Usage) -> BoxFuture<'_, ()> {
+        self.meter.settle(prompt_tokens, spent).map(drop).boxed()
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        database::tools(&self.studio)
+    }
+
+    fn call<'a>(&'a self, call: &'a ToolCall) -> BoxFuture<'a, Result<String, String>> {
+        database::call(&self.studio, &self.project, &self.tree, call).map(in_words).boxed()
+    }
+}
+
+fn in_words<T>(answer: Answer<T>) -> Result<T, String> {
+    answer.map_err(|refusal| refusal.error)
+}
+
+/// Whatever a run does stays in the sandbox and in its draft. Only a spec's own rule needs a person.
+struct InSandbox;
+
+impl Approver for InSandbox {
+    fn decide<'a>(
+        &'a self,
+        request: &'a ApprovalRequest,
+    ) -> Pin<Box<dyn Future<Output = Decision> + Send + 'a>> {
+        let decision = match request {
+            ApprovalRequest::Plan { .. } | ApprovalRequest::Command { .. } => Decision::Approved,
+            _ => Decision::Unanswered("make that change in the editor".to_owned()),
+        };
+        std::future::ready(decision).boxed()
+    }
+}
+
+/// On a thread of its own, as the guard computes and reads the disk between awaits.
+pub(super) async fn apart<T: Send + 'static, F: Future<Output = T>>(
+    work: impl FnOnce() -> F + Send + 'static,
+) -> Answer<T> {
+    let (runtime, (done, outcome)) = (tokio::runtime::Handle::current(), tokio::sync::oneshot::channel());
+    std::thread::Builder::new()
+        .stack_size(RUN_STACK_BYTES)
+        .spawn(move || drop(done.send(runtime.block_on(work()))))?;
+    Ok(outcome.await?)
+}

@@ -1,0 +1,166 @@
+//! The steps before any code: Mike's prompts, Emma's features, and the project's name.
+
+use frontagent_llm::structured::{parse, strict_schema};
+use frontagent_llm::{Message, Request};
+use frontagent_mcp_kit::text::shorten;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::Job;
+use super::order::tidied;
+use crate::config::Offered;
+use crate::error::{Answer, Code};
+use crate::limits::{ASIDE_TIMEOUT, FIRST_TITLE_CHARS, MAX_ASIDE_BYTES, MAX_ROLE_ATTEMPTS, REMEMBERED_CARDS};
+use crate::reply::one_line;
+use crate::types::{Card, CardBody, CardStatus, Feature, PromptOption, Speaker};
+
+#[derive(Deserialize, JsonSchema)]
+struct Sharpened {
+    message: String,
+    #[schemars(length(equal = 3))]
+    options: Vec<PromptOption>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Listed {
+    message: String,
+    features: Vec<Suggested>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Suggested {
+    title: String,
+    detail: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Named {
+    title: String,
+}
+
+impl Job {
+    pub(super) async fn sharpen(&self, offered: &Offered, prompt: &str) -> Answer<()> {
+        let read = |Sharpened { message, mut options }| {
+            options.retain(|option| !option.prompt.trim().is_empty());
+            options.truncate(3);
+            Code::ModelFailed.unless(options.len() == 3, "give three options")?;
+            Ok((message, CardBody::Prompts { original: prompt.to_owned(), options, picked: None }))
+        };
+        self.offer(offered, Speaker::Mike, ("sharpen", include_str!("mike.md")), prompt, read).await
+    }
+
+    pub(super) async fn list_features(&self, offered: &Offered, prompt: &str) -> Answer<()> {
+        let read = |Listed { message, features }| {
+            let features = tidied(
+                features
+                    .into_iter()
+                    .map(|Suggested { title, detail }| Feature { title, detail, is_wanted: true })
+                    .collect(),
+            )?;
+            Code::ModelFailed.unless(!features.is_empty(), "list some features")?;
+            Ok((message, CardBody::Features { prompt: prompt.to_owned(), features }))
+        };
+        self.offer(offered, Speaker::Emma, ("features", include_str!("emma.md")), prompt, read).await
+    }
+
+    /// If the model gives no name, the first message stands as one.
+    pub(super) async fn name_project(&self, offered: &Offered) -> Answer<()> {
+        if !self.project.title.is_empty() {
+            return Ok(());
+        }
+        let (db, id) = (&self.studio.db, &self.project.id);
+        let cards = db.latest_cards(id, REMEMBERED_CARDS).await?;
+        let Some(said) = cards.iter().find(|card| card.speaker == Speaker::User) else { return Ok(()) };
+        db.name_project(id, &one_line(&said.text, FIRST_TITLE_CHARS), false).await?;
+        let read = |Named { title }| Ok(one_line(&title, FIRST_TITLE_CHARS));
+        let asking = self.ask(
+            offered,
+            ("title", include_str!("title.md")),
+            shorten(&said.text, MAX_ASIDE_BYTES),
+            read,
+        );
+        if let Some(Ok(Ok(title))) =
+            self.stop.run_until_cancelled(tokio::time::timeout(ASIDE_TIMEOUT, asking)).await
+            && !title.is_empty()
+        {
+            db.name_project(id, &title, false).await?;
+        }
+        self.studio.project_changed(id).await
+    }
+
+    /// What the user has asked for before, oldest first. Empty at the first message.
+    pub(super) async fn history(&self) -> Answer<String> {
+        let line = |card: &Card| match &card.body {
+            CardBody::Words { .. } if card.speaker == Speaker::User => {
+                Some(format!("\n- The user said: {}", one_line(&card.text, 400)))
+            }
+            CardBody::Features { features, .. } if card.status == CardStatus::Done => {
+                let wanted: Vec<_> = features
+                    .iter()
+                    .filter(|feature| feature.is_wanted)
+                    .map(|feature| &*feature.title)
+                    .collect();
+                Some(format!("\n- The user approved: {}", wanted.join("; ")))
+            }
+            _ => None,
+        };
+        let cards = self.studio.db.latest_cards(&self.project.id, REMEMBERED_CARDS).await?;
+        let lines: String = cards.iter().rev().filter_map(line).collect();
+        Ok(if lines.is_empty() { lines } else { format!("The conversation so far:{lines}") })
+    }
+
+    /// A card that then waits for the user.
+    async fn offer<T: DeserializeOwned + JsonSchema>(
+        &self,
+        offered: &Offered,
+        speaker: Speaker,
+        role: (&'static str, &str),
+        prompt: &str,
+        read: impl Fn(T) -> Answer<(String, CardBody)>,
+    ) -> Answer<()> {
+        let position = self.timeline.add(Card::begun(speaker, &offered.name));
+        let request = format!("{}\n\nThe request: {prompt}", self.history().await?).trim().to_owned();
+        if let Some(answer) = self.stop.run_until_cancelled(self.ask(offered, role, request, read)).await {
+            let (text, body) = answer?;
+            self.timeline.edit(position, |card| {
+                (card.text, card.body, card.status) = (text, body, CardStatus::Waiting)
+            });
+        }
+        Ok(())
+    }
+
+    /// What `read` refuses goes back to the model.
+    async fn ask<T: DeserializeOwned + JsonSchema, R>(
+        &self,
+        offered: &Offered,
+        (purpose, instructions): (&'static str, &str),
+        text: String,
+        read: impl Fn(T) -> Answer<R>,
+    ) -> Answer<R> {
+        let (schema, meter, mut fault) = (strict_schema::<T>(), self.meter(), String::new());
+        for attempt in 0..MAX_ROLE_ATTEMPTS {
+            let warning = if attempt == 0 {
+                String::new()
+            } else {
+                format!("\n\nAn earlier reply was refused: {fault}")
+            };
+            let messages =
+                vec![Message::System(instructions.to_owned()), Message::User(format!("{text}{warning}"))];
+            let mut request =
+                Request { purpose, messages, schema: Some(schema.clone()), ..Request::default() };
+            let prompt_tokens =
+                offered.model.fit(&mut request, attempt).map_err(|error| Code::TooLarge.because(error))?
+                    as u64;
+            meter.admit(prompt_tokens).await?;
+            let reply = offered.model.client().chat(&request, |_| {}).await;
+            meter.settle(prompt_tokens, reply.as_ref().map(|reply| reply.usage).unwrap_or_default()).await?;
+            let reply = reply.map_err(|error| Code::ModelFailed.because(error))?;
+            match parse(&reply.text, &schema).and_then(|value| read(value).map_err(|refusal| refusal.error)) {
+                Ok(answer) => return Ok(answer),
+                Err(why) => fault = why,
+            }
+        }
+        Err(Code::ModelFailed.because(format!("the model gave no reply that can be read: {fault}")))
+    }
+}

@@ -1,0 +1,246 @@
+//! Installed packages. Each set of dependencies is installed once, and every project that names it links to it.
+//!
+//! An install is the only command with a network. It runs in a folder that holds nothing of a project's
+//! but the names and ranges, and runs none of a package's code.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Context;
+use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::file::content_hash;
+use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
+
+use super::publish::run_to_end;
+use super::tree::Tree;
+use crate::confined::remove_folder;
+use crate::error::{Answer, Code, no_such};
+use crate::limits::{APP_MIB, INSTALL_TIMEOUT, MAX_DEPENDENCIES, MAX_PACKAGE_SETS};
+use crate::studio::Shared;
+
+const MANIFEST: &str = "package.json";
+const LATEST: &str = "latest";
+const INSTALL: &str = "npm_config_allow_remote=none npm install --ignore-scripts --git=false \
+    --no-audit --no-fund --no-package-lock --no-update-notifier --loglevel=error --prefer-offline --cache=.cache";
+/// What leads npm to the team's registry.
+const FOR_NPM: [&str; 5] =
+    ["npm_config_registry", "NPM_CONFIG_REGISTRY", "NODE_EXTRA_CA_CERTS", "HTTPS_PROXY", "NO_PROXY"];
+
+/// Each package's range, by its name.
+type Wanted = BTreeMap<String, String>;
+
+pub(super) struct Packages {
+    /// Real, and shown to every sandbox.
+    pub(super) folder: PathBuf,
+}
+
+impl Packages {
+    pub(super) fn open(data: &Path) -> anyhow::Result<Self> {
+        let folder = data.join("packages");
+        let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+        Ok(Self { folder: made.with_context(|| format!("can't use {}", folder.display()))? })
+    }
+
+    fn set_for(&self, wanted: &Wanted) -> PathBuf {
+        self.folder.join(&content_hash(json!(wanted).to_string().as_bytes())[..20])
+    }
+
+    /// Its `node_modules`, if the set is installed. It then counts as used.
+    fn find(&self, wanted: &Wanted) -> Option<PathBuf> {
+        let set = self.set_for(wanted);
+        drop(File::open(&set).ok()?.set_modified(SystemTime::now()));
+        Some(set.join("node_modules"))
+    }
+
+    fn drop_least_used(&self) -> std::io::Result<()> {
+        let sets = self
+            .folder
+            .read_dir()?
+            .flatten()
+            .filter(|set| !set.file_name().to_string_lossy().starts_with('.'));
+        let mut sets: Vec<_> =
+            sets.filter_map(|set| Some((set.metadata().ok()?.modified().ok()?, set.path()))).collect();
+        sets.sort();
+        for (_, set) in sets.into_iter().rev().skip(MAX_PACKAGE_SETS) {
+            // Half a set must never be found.
+            let doomed = self.folder.join(".old");
+            remove_folder(&doomed)
+                .and_then(|()| fs::rename(set, &doomed))
+                .and_then(|()| remove_folder(&doomed))?;
+        }
+        Ok(())
+    }
+}
+
+impl Tree {
+    /// Adds `specs`, each `name` or `name@range`, to package.json, and links all that it names.
+    pub(super) async fn install(self: &Arc<Self>, studio: &Shared, specs: &[String]) -> Answer<()> {
+        let mut manifest = self.manifest().await?;
+        let (mut wanted, mut added) = (wanted_by(&manifest)?, Vec::new());
+        for spec in specs {
+            let (name, range) =
+                spec.rsplit_once('@').filter(|(name, _)| !name.is_empty()).unwrap_or((spec, ""));
+            if !range.is_empty() || !wanted.contains_key(name) {
+                wanted.insert(name.to_owned(), if range.is_empty() { LATEST } else { range }.to_owned());
+                added.push(name.to_owned());
+            }
+        }
+        let (wanted, packages) = ensure(studio, wanted, added.clone()).await?;
+        for name in &added {
+            let kind = if manifest["devDependencies"].get(name).is_some() {
+                "devDependencies"
+            } else {
+                "dependencies"
+            };
+            manifest[kind][name] = json!(wanted[name]);
+        }
+        if !added.is_empty() {
+            self.write(MANIFEST.to_owned(), format!("{manifest:#}\n").into()).await?;
+        }
+        self.link(&packages).await
+    }
+
+    /// Never waits for an install.
+    pub(super) async fn installed_packages(self: &Arc<Self>, studio: &Shared) -> Answer<PathBuf> {
+        studio
+            .builder
+            .packages
+            .find(&wanted_by(&self.manifest().await?)?)
+            .ok_or_else(|| no_such("set of packages"))
+    }
+
+    async fn manifest(self: &Arc<Self>) -> Answer<Value> {
+        let bytes = self
+            .read(MANIFEST)
+            .await
+            .ok_or_else(|| Code::BuildFailed.because("the project has no package.json"))?;
+        let read = serde_json::from_str::<serde_json::Map<_, _>>(
+            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'),
+        );
+        read.map(Value::Object)
+            .map_err(|error| Code::BuildFailed.because(format!("package.json is not valid: {error}")))
+    }
+}
+
+/// The script that audits a page. A project's own copy could be a link to any file of the server.
+pub(super) async fn axe_core(studio: &Shared) -> Answer<PathBuf> {
+    let (_, packages) = ensure(studio, Wanted::from([("axe-core".into(), "^4".into())]), Vec::new()).await?;
+    Ok(packages.join("axe-core/axe.min.js"))
+}
+
+fn wanted_by(manifest: &Value) -> Answer<Wanted> {
+    let mut wanted = Wanted::new();
+    for kind in ["dependencies", "devDependencies"] {
+        let listed: Option<Wanted> = serde_json::from_value(manifest[kind].clone()).map_err(|error| {
+            Code::BuildFailed.because(format!("{kind} in package.json is not valid: {error}"))
+        })?;
+        wanted.extend(listed.unwrap_or_default());
+    }
+    Ok(wanted)
+}
+
+/// A URL, a path or a repository would have npm reach, or run, what the project chose.
+fn is_of_registry(name: &str, range: &str) -> bool {
+    let is_word = |word: &str, others: &str| {
+        !word.starts_with('.') && word.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+    };
+    let parts =
+        name.strip_prefix('@').and_then(|scoped| scoped.split_once('/')).map_or([name; 2], Into::into);
+    let is_archive =
+        [".tgz", ".tar", ".gz"].iter().any(|ending| range.trim().to_lowercase().ends_with(ending));
+    parts.iter().all(|part| !part.is_empty() && is_word(part, "._-"))
+        && is_word(range.trim(), ".^~<>=|* +-")
+        && !is_archive
+}
+
+/// Returns `wanted`, in which each of `added` that asked for the latest has the range that it came to, and its packages.
+async fn ensure(studio: &Shared, wanted: Wanted, added: Vec<String>) -> Answer<(Wanted, PathBuf)> {
+    if let Some(packages) = studio.builder.packages.find(&wanted) {
+        return Ok((wanted, packages));
+    }
+    studio.ensure_sandbox()?;
+    Code::TooLarge.unless(
+        wanted.len() <= MAX_DEPENDENCIES,
+        format!("a project takes up to {MAX_DEPENDENCIES} packages"),
+    )?;
+    if let Some((name, range)) = wanted.iter().find(|(name, range)| !is_of_registry(name, range)) {
+        let cause = format!(
+            "package.json has {name:?}: {range:?}. Only packages of the registry are installed, by name and range"
+        );
+        return Err(Code::BuildFailed.because(cause));
+    }
+    // Others may be waiting for it, so it goes on if this caller leaves.
+    tokio::spawn(install(studio.clone(), wanted, added)).await?
+}
+
+async fn install(studio: Shared, mut wanted: Wanted, added: Vec<String>) -> Answer<(Wanted, PathBuf)> {
+    let packages = &studio.builder.packages;
+    // One at a time, among all processes.
+    let turn = File::create(packages.folder.join(".lock"))?;
+    while let Err(fs::TryLockError::WouldBlock) = turn.try_lock() {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    if let Some(found) = packages.find(&wanted) {
+        return Ok((wanted, found));
+    }
+    // npm's cache stays here from one install to the next.
+    let work = packages.folder.join(".work");
+    let modules = work.join("node_modules");
+    let (stale, set) = (modules.clone(), work.join("set"));
+    spawn_blocking(move || remove_folder(&stale)).await??;
+    remove_folder(&set)?;
+    fs::create_dir_all(&modules)?;
+    fs::write(work.join(MANIFEST), json!({ "private": true, "dependencies": wanted }).to_string())?;
+
+    let mut walls = studio.launcher.walls(APP_MIB);
+    walls.shell_arguments.push("--network=on".to_owned());
+    walls.pass_on(&FOR_NPM);
+    run_to_end(Servers::new(&work, Arc::new(walls)), INSTALL, "the install", INSTALL_TIMEOUT).await?;
+
+    for (name, range) in wanted.iter_mut().filter(|(name, range)| added.contains(name) && *range == LATEST) {
+        let installed: Value = serde_json::from_slice(&fs::read(modules.join(name).join(MANIFEST))?)?;
+        *range = format!("^{}", installed["version"].as_str().unwrap_or_default());
+    }
+    if packages.find(&wanted).is_none() {
+        fs::create_dir(&set)?;
+        fs::rename(modules, set.join("node_modules"))?;
+        fs::rename(set, packages.set_for(&wanted))?;
+    }
+    let (found, tidy) = (packages.set_for(&wanted).join("node_modules"), studio.clone());
+    spawn_blocking(move || tidy.builder.packages.drop_least_used()).await??;
+    Ok((wanted, found))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_names_and_ranges_reach_npm() {
+        for (name, range) in
+            [("react", "^19.3.1"), ("@lucide/vue", ">=1 <2 || 3.x"), ("chart.js", "latest"), ("a", "")]
+        {
+            assert!(is_of_registry(name, range), "{name} {range}");
+        }
+        for range in [
+            "http://example.test/a",
+            "file:..",
+            "../a",
+            " .",
+            "user/repo",
+            "git@host:a",
+            "a.tgz",
+            "npm:b@1",
+            "~/a",
+        ] {
+            assert!(!is_of_registry("a", range), "{range}");
+        }
+        for name in ["", "../a", "@a/../b", "a/b", ".bin", "@a", "a b"] {
+            assert!(!is_of_registry(name, "1"), "{name}");
+        }
+    }
+}

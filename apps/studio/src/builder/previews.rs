@@ -1,0 +1,219 @@
+//! The live previews that this process runs. Each follows the version that its project has in use.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::Request;
+use axum::http::HeaderValue;
+use axum::http::header::{ACCEPT, HOST};
+use axum::response::{IntoResponse, Response};
+use frontagent_mcp_kit::locked;
+use tokio::sync::broadcast::error::RecvError;
+
+use super::dev_server::DevServer;
+use super::files::Contents;
+use super::proxy::{PASSED_ON, Upstream};
+use super::tree::Tree;
+use crate::db::new_id;
+use crate::error::{Answer, Code, Refusal, no_such};
+use crate::limits::{MAX_JSON_BYTES, SWEEP_PERIOD};
+use crate::studio::Shared;
+
+/// Starts the preview, and answers with the name of its run.
+const START: &str = "/@studio/start";
+
+#[derive(Default)]
+pub(super) struct Previews {
+    /// By label.
+    slots: Mutex<HashMap<String, Arc<Slot>>>,
+    /// Where other processes reach this one.
+    own_address: OnceLock<String>,
+}
+
+struct Slot {
+    project: String,
+    used: Mutex<Instant>,
+    running: tokio::sync::Mutex<Option<Running>>,
+}
+
+struct Running {
+    server: DevServer,
+    tree: Arc<Tree>,
+    version: i64,
+    /// The files whose change takes a new start.
+    setup: Contents,
+    run: String,
+}
+
+enum Place {
+    Here(Arc<Slot>),
+    Elsewhere(String),
+}
+
+/// Returns the name of its run.
+pub(crate) async fn start(studio: &Shared, label: &str) -> Answer<String> {
+    let request = Request::get(START).header(HOST, studio.app_host(label)).header(ACCEPT, "text/html");
+    let response = serve(studio, label, request.body(Body::empty())?).await?;
+    let (status, body) = (response.status(), to_bytes(response.into_body(), MAX_JSON_BYTES).await?);
+    if status.is_success() {
+        Ok(String::from_utf8(body.into())?)
+    } else {
+        Err(serde_json::from_slice::<Refusal>(&body)?)
+    }
+}
+
+pub(super) async fn serve(studio: &Shared, label: &str, mut request: Request) -> Answer<Response> {
+    // A page that is left open keeps knocking, which must not keep its server running.
+    let is_page =
+        request.headers().get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"));
+    let slot = match locate(studio, label, is_page).await? {
+        Place::Here(slot) => slot,
+        Place::Elsewhere(address) => {
+            let is_first = request.headers_mut().insert(PASSED_ON, HeaderValue::from_static("1")).is_none();
+            let answer =
+                if is_first { Upstream::at_address(&address)?.forward(request).await.ok() } else { None };
+            let cause = "the process that runs this preview can't be reached. Check its --own-address";
+            return answer.ok_or_else(|| Code::Unavailable.because(cause));
+        }
+    };
+    *locked(&slot.used) = Instant::now();
+    let (upstream, run) = {
+        let mut running = slot.running.lock().await;
+        if is_page {
+            follow(studio, &slot.project, &mut running).await?;
+        }
+        running
+            .as_ref()
+            .map(|running| (running.server.upstream.clone(), running.run.clone()))
+            .ok_or_else(asleep)?
+    };
+    if request.uri().path() == START {
+        return Ok(run.into_response());
+    }
+    let answer = upstream.forward(request).await;
+    if answer.is_err() && is_page {
+        drop(slot.running.lock().await.take_if(|running| running.run == run));
+    }
+    answer.map_err(|_| Code::Unavailable.because("the dev server doesn't answer. Reload to start it again"))
+}
+
+fn asleep() -> Refusal {
+    Code::Unavailable.because("the preview has stopped. Reload to start it again")
+}
+
+async fn locate(studio: &Shared, label: &str, may_start: bool) -> Answer<Place> {
+    let (previews, own_id) = (&studio.builder.previews, studio.cluster.id);
+    loop {
+        if let Some(slot) = locked(&previews.slots).get(label) {
+            return Ok(Place::Here(slot.clone()));
+        }
+        let home = studio.db.preview_home(label).await?.ok_or_else(|| no_such("app"))?;
+        if home.owner != own_id && studio.is_alive(home.owner).await? {
+            return Ok(Place::Elsewhere(home.address));
+        }
+        if !may_start || studio.closing.is_cancelled() {
+            return Err(asleep());
+        }
+        let address = previews.own_address.get().map_or("", String::as_str);
+        if studio.db.move_preview(&home.project, home.owner, own_id, address).await? {
+            let slot =
+                Slot { project: home.project, used: Mutex::new(Instant::now()), running: Default::default() };
+            let mut slots = locked(&previews.slots);
+            let slot = slots.entry(label.to_owned()).or_insert(Arc::new(slot)).clone();
+            let least_used =
+                slots.iter().min_by_key(|(_, slot)| *locked(&slot.used)).map(|(label, _)| label.clone());
+            if let Some(label) = least_used.filter(|_| slots.len() > usize::from(studio.flags.max_previews)) {
+                tokio::spawn(stop(studio.clone(), slots.remove(&label)));
+            }
+            return Ok(Place::Here(slot));
+        }
+    }
+}
+
+/// Brings `running` to the project's head.
+async fn follow(studio: &Shared, project: &str, running: &mut Option<Running>) -> Answer<()> {
+    let head = studio.db.version(project, None).await?;
+    if running.as_ref().is_some_and(|running| running.version == head.shown.number) {
+        return Ok(());
+    }
+    let (version, contents) = (head.shown.number, studio.blobs(project).load(&head.files).await?);
+    let is_setup = |path: &str| path == "package.json" || path.starts_with("vite.config.");
+    let setup = contents
+        .iter()
+        .filter(|(path, _)| is_setup(path))
+        .map(|(path, bytes)| (path.clone(), bytes.clone()))
+        .collect();
+    if let Some(old) = running.take_if(|running| running.setup != setup) {
+        old.server.stop().await;
+    }
+    match running {
+        Some(running) => {
+            running.tree.lay(contents).await?;
+            running.version = version;
+        }
+        None => {
+            let tree = studio.tree_with(contents).await?;
+            *running = Some(Running {
+                server: DevServer::start(studio, &tree).await?,
+                tree,
+                version,
+                setup,
+                run: new_id(),
+            });
+        }
+    }
+    Ok(())
+}
+
+async fn stop(studio: Shared, slots: impl IntoIterator<Item = Arc<Slot>>) {
+    let slots: Vec<_> = slots.into_iter().collect();
+    let stop = async |slot: Arc<Slot>| {
+        drop(studio.db.move_preview(&slot.project, studio.cluster.id, 0, "").await);
+        if let Some(running) = slot.running.lock().await.take() {
+            running.server.stop().await;
+        }
+    };
+    futures::future::join_all(slots.into_iter().map(stop)).await;
+}
+
+/// Updates previews as their projects change, and stops those that are idle.
+pub(crate) async fn tend(studio: Shared, own_address: String) {
+    let (previews, mut changes) = (&studio.builder.previews, studio.builder.changes.subscribe());
+    previews.own_address.get_or_init(|| own_address);
+    let mut ticks = tokio::time::interval(SWEEP_PERIOD.min(studio.flags.preview_idle));
+    loop {
+        tokio::select! {
+            _ = ticks.tick() => {
+                let is_idle = |_: &String, slot: &mut Arc<Slot>| locked(&slot.used).elapsed() > studio.flags.preview_idle;
+                let idle: Vec<_> = locked(&previews.slots).extract_if(is_idle).map(|(_, slot)| slot).collect();
+                tokio::spawn(stop(studio.clone(), idle));
+            }
+            changed = changes.recv() => {
+                let is_changed = |slot: &&Arc<Slot>| matches!(changed, Err(RecvError::Lagged(_))) || changed.as_ref() == Ok(&slot.project);
+                for slot in locked(&previews.slots).values().filter(is_changed) {
+                    tokio::spawn(update(studio.clone(), slot.clone()));
+                }
+            }
+        }
+    }
+}
+
+async fn update(studio: Shared, slot: Arc<Slot>) {
+    let mut running = slot.running.lock().await;
+    // The next page that is asked for meets the same failure, and shows it.
+    if running.is_some()
+        && let Err(refusal) = follow(&studio, &slot.project, &mut running).await
+    {
+        drop(running.take());
+        if refusal.code == Code::NotFound {
+            locked(&studio.builder.previews.slots).retain(|_, other| other.project != slot.project);
+        }
+    }
+}
+
+pub(crate) async fn stop_all(studio: &Shared) {
+    let slots = std::mem::take(&mut *locked(&studio.builder.previews.slots));
+    stop(studio.clone(), slots.into_values()).await;
+}

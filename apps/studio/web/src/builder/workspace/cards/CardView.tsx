@@ -1,0 +1,118 @@
+import { useMutation } from '@tanstack/react-query'
+import { RotateCw } from 'lucide-react'
+import { ApiError } from '@/api/ApiError'
+import { startWork } from '@/api/projects'
+import type { Card } from '@/api/types'
+import { ErrorAlert } from '@/components/ErrorAlert'
+import { Badge } from '@/components/ui/badge'
+import { BusyButton } from '@/components/ui/button'
+import { Spinner } from '@/components/ui/spinner'
+import { toastError } from '@/i18n/describeError'
+import { useText } from '@/i18n/language'
+import { Markdown } from '@/markdown/Markdown'
+import { useMe } from '@/shell/session'
+import { chosenModel } from '../../choices'
+import { RoleAvatar, ROLES } from '../../roles'
+import { useWorkspace } from '../context'
+import { Features } from './Features'
+import { SourceLink } from './parts'
+import { Prompts } from './Prompts'
+import { Race, Review } from './results'
+import { Trial } from './Trial'
+import { Tree, Work } from './work'
+
+/** Longer than this, a role's words are a document, and start folded. */
+const LONG_TEXT = 600
+
+export function CardView({ card, isLast }: { card: Card; isLast: boolean }) {
+  const t = useText().builder
+  const { models } = useMe()
+  const { speaker, status, text, body, problem } = card
+  if (speaker === 'user') {
+    return (
+      <li className="mt-2 mb-4 flex max-w-[88%] flex-col items-end self-end">
+        <p className="rounded-2xl bg-accent px-3.5 py-2 leading-6 wrap-anywhere whitespace-pre-wrap">
+          {text}
+        </p>
+        {body.type === 'words' && body.target && <SourceLink {...body.target} />}
+      </li>
+    )
+  }
+  const words = <Markdown text={text} isGrowing={false} />
+  return (
+    <li className="group flex animate-appear gap-2.5">
+      <div className="flex flex-col items-center">
+        <RoleAvatar who={speaker} />
+        <span className="my-1 w-px flex-1 bg-border group-last:hidden" />
+      </div>
+      <div className="flex min-w-0 flex-1 flex-col gap-2 pb-4 [&_.markdown]:text-sm [&_.markdown]:leading-6">
+        <div className="flex h-7 items-center gap-2 text-xs text-muted-foreground">
+          <h2 className="text-sm font-semibold text-foreground">{ROLES[speaker].name}</h2>
+          <span className="shrink-0">{t.roles[speaker].title}</span>
+          <span className="ml-auto truncate">{models.length > 1 && card.model}</span>
+          {card.lane !== null && <Badge>{t.lane(card.lane)}</Badge>}
+          {status === 'running' && <Spinner className="text-primary" />}
+          {status === 'waiting' && <Badge variant="default">{t.status.waiting}</Badge>}
+          {(status === 'stopped' || status === 'skipped') && <Badge>{t.status[status]}</Badge>}
+        </div>
+        {status === 'running' && body.type === 'words' && (
+          <p className="text-muted-foreground">{t.roles[speaker].busy}</p>
+        )}
+        {body.type === 'work' && text.length > LONG_TEXT ? (
+          <details>
+            <summary className="text-muted-foreground">{t.readDocument}</summary>
+            {words}
+          </details>
+        ) : (
+          text && words
+        )}
+        <Body card={card} />
+        {problem && <ErrorAlert error={new ApiError(problem.code, problem.error)} />}
+        {isLast && (status === 'failed' || status === 'stopped') && <Retry />}
+      </div>
+    </li>
+  )
+}
+
+function Body({ card }: { card: Card }) {
+  const { body } = card
+  switch (body.type) {
+    case 'prompts':
+      return <Prompts card={card} body={body} />
+    case 'features':
+      return <Features card={card} body={body} />
+    case 'tree':
+      return <Tree body={body} />
+    case 'work':
+      return <Work card={card} body={body} />
+    case 'trial':
+      return <Trial card={card} body={body} />
+    case 'review':
+      return <Review body={body} />
+    case 'race':
+      return <Race card={card} body={body} />
+    case 'words':
+      return null
+  }
+}
+
+function Retry() {
+  const t = useText()
+  const { id } = useWorkspace().project
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => startWork(id, 'retry', chosenModel()),
+    onError: toastError,
+  })
+  return (
+    <BusyButton
+      variant="outline"
+      size="sm"
+      className="self-start"
+      icon={<RotateCw />}
+      isBusy={isPending}
+      onClick={() => mutate()}
+    >
+      {t.tryAgain}
+    </BusyButton>
+  )
+}

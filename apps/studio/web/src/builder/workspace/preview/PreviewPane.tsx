@@ -1,0 +1,117 @@
+import { useQuery } from '@tanstack/react-query'
+import { ExternalLink, Monitor, MousePointerClick, RotateCw, Smartphone } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import { builderQuery, previewQuery } from '@/api/projects'
+import { ErrorAlert } from '@/components/ErrorAlert'
+import { Alert } from '@/components/ui/alert'
+import { Button, IconButton } from '@/components/ui/button'
+import { cn } from '@/components/ui/cn'
+import { Spinner } from '@/components/ui/spinner'
+import { useText } from '@/i18n/language'
+import { useWorkspace } from '../context'
+import { AppFrame } from './AppFrame'
+import { ConsoleBar } from './ConsoleBar'
+import { RaceStage } from './RaceStage'
+import { useBridge } from './useBridge'
+
+const PRESSED = 'aria-pressed:bg-accent aria-pressed:text-foreground'
+
+/** It stays loaded behind the other views, so that the app keeps its state. */
+export function PreviewPane({ isShown }: { isShown: boolean }) {
+  const { builder: t, tryAgain } = useText()
+  const { project, aim, show } = useWorkspace()
+  const appsUrl = useQuery(builderQuery).data?.appsUrl
+  const { data: preview, error, refetch } = useQuery(previewQuery(project))
+  const [isPhone, setIsPhone] = useState(false)
+  const [reloads, setReloads] = useState(0)
+  const { frameRef, lines, setLines, isPicking, setIsPicking } = useBridge(preview?.url, (target) => {
+    aim(target)
+    show('chat')
+    document.querySelector<HTMLElement>('[data-focus-fallback]')?.focus()
+  })
+  // What an older version logged would only mislead a fix.
+  useEffect(() => setLines([]), [project.head, setLines])
+
+  const race = project.cards.findLast(({ body, status }) => body.type === 'race' && status === 'waiting')
+  const isOutOfReach =
+    appsUrl?.includes('*.localhost:') && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)
+  const reload = () => refetch().then(() => setReloads(reloads + 1))
+
+  return (
+    <div className={cn('flex min-h-0 flex-1 flex-col', !isShown && 'hidden')}>
+      <div className="flex h-11 shrink-0 items-center justify-end gap-0.5 px-1.5 max-lg:border-b lg:absolute lg:top-0 lg:right-0">
+        <Button
+          variant="ghost"
+          size="sm"
+          aria-pressed={isPicking}
+          disabled={!preview || !!race}
+          className="aria-pressed:bg-primary/10 aria-pressed:text-primary"
+          onClick={() => setIsPicking(!isPicking)}
+        >
+          <MousePointerClick />
+          <span className="lg:max-xl:sr-only">{t.preview.pick}</span>
+        </Button>
+        <IconButton
+          label={t.preview.desktop}
+          aria-pressed={!isPhone}
+          className={PRESSED}
+          onClick={() => setIsPhone(false)}
+        >
+          <Monitor />
+        </IconButton>
+        <IconButton
+          label={t.preview.phone}
+          aria-pressed={isPhone}
+          className={PRESSED}
+          onClick={() => setIsPhone(true)}
+        >
+          <Smartphone />
+        </IconButton>
+        <IconButton label={t.preview.reload} onClick={reload}>
+          <RotateCw />
+        </IconButton>
+        <IconButton asChild label={t.preview.open}>
+          <a href={preview?.url} target="_blank" rel="noopener noreferrer" hidden={!preview}>
+            <ExternalLink />
+          </a>
+        </IconButton>
+      </div>
+      {isOutOfReach && (
+        <Alert variant="warning" className="m-3">
+          {t.preview.outOfReach}
+        </Alert>
+      )}
+      {race?.body.type === 'race' && appsUrl ? (
+        <RaceStage card={race} body={race.body} appsUrl={appsUrl} isPhone={isPhone} />
+      ) : preview && !error ? (
+        <AppFrame
+          key={`${preview.run} ${reloads}`}
+          ref={frameRef}
+          url={preview.url}
+          title={t.views.preview}
+          isPhone={isPhone}
+        />
+      ) : (
+        <div className="flex min-h-0 flex-1 flex-col items-center justify-center-safe gap-3 overflow-y-auto p-6">
+          <ErrorAlert error={error} className="max-w-2xl" />
+          {error ? (
+            <Button variant="outline" onClick={reload}>
+              {tryAgain}
+            </Button>
+          ) : (
+            <>
+              <Spinner className="size-5 text-muted-foreground" />
+              <p role="status" className="max-w-xs text-center text-muted-foreground">
+                {t.preview.starting}
+              </p>
+            </>
+          )}
+        </div>
+      )}
+      <ConsoleBar
+        lines={error ? [{ level: 'error', text: error.message }] : lines}
+        onClear={() => setLines([])}
+      />
+    </div>
+  )
+}
