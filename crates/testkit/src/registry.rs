@@ -20,7 +20,19 @@ pub struct Registry {
 
 impl Registry {
     pub fn start() -> Self {
-        let manifest = json!({ "name": "shout", "version": "1.0.0", "type": "module", "main": "index.js" });
+        Self::with_scripts(json!({}))
+    }
+
+    pub fn with_install_script(script: &str) -> Self {
+        Self::with_scripts(json!({ "postinstall": script }))
+    }
+
+    pub fn origin(&self) -> &str {
+        &self.server.origin
+    }
+
+    fn with_scripts(scripts: serde_json::Value) -> Self {
+        let manifest = json!({ "name": "shout", "version": "1.0.0", "type": "module", "main": "index.js", "scripts": scripts });
         let source = Project::with(&[
             ("package/package.json", &manifest.to_string()),
             ("package/index.js", "export const shout = (text) => text.toUpperCase()\n"),

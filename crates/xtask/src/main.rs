@@ -48,6 +48,12 @@ enum Chore {
 
 #[derive(Subcommand)]
 enum Part {
+    /// The app builder's time to a first preview, against `npm create vite`, an install and `npm run dev`
+    Builder {
+        /// Measure the release binaries as they are
+        #[arg(long)]
+        no_build: bool,
+    },
     /// The guard's speed, and the faults that it finds, against tsc, native TypeScript and oxlint
     Guard {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
@@ -87,6 +93,7 @@ fn main() -> ExitCode {
         Chore::Demo { task } => demo::run(task.as_deref()),
         Chore::Studio { flags } => studio::run(&flags),
         Chore::Bench(Part::Studio { no_build }) => bench::studio(!no_build).map(|()| ExitCode::SUCCESS),
+        Chore::Bench(Part::Builder { no_build }) => bench::builder(!no_build).map(|()| ExitCode::SUCCESS),
         Chore::Test => test::run().map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Servers { kinds, no_build }) => {

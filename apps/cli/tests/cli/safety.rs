@@ -1,7 +1,7 @@
 //! Approval, the deny list, the sandbox, secrets and dry runs.
 
-use frontagent_testkit::{Project, Reply, ScriptedModel, assert_has, assert_lacks};
-use serde_json::json;
+use frontagent_testkit::{FakeE2b, Project, Reply, ScriptedModel, assert_has, assert_lacks};
+use serde_json::{Value, json};
 
 use crate::fixtures::*;
 
@@ -81,6 +81,24 @@ fn in_a_sandbox_a_command_writes_only_to_the_project_and_the_page_is_still_prove
         "Boxed",
     );
     assert!(project.has("inside") && !project.has("../outside"));
+}
+
+#[test]
+fn with_a_key_commands_and_the_dev_server_run_in_e2b_unless_a_flag_says_otherwise() {
+    let (project, e2b) = (site(json!({})), FakeE2b::start());
+    let with_key = |steps: &[Value]| {
+        e2b.variables().iter().fold(run_steps(&project, steps), |cli, (name, value)| cli.env(name, value))
+    };
+    let note_place = command("echo in ${E2B_SANDBOX-no} > place");
+    let run = with_key(&[note_place.clone(), write("app.js", "document.body.append('Clouded')")]).exits(0);
+    assert_has(run.check("browser").1, "Clouded");
+    assert_has(run.stderr, "E2B's cloud");
+    assert_eq!(
+        (project.read("place"), e2b.ran("npm run dev").len(), e2b.living_sandboxes()),
+        ("in true\n".to_owned(), 2, 0)
+    );
+    with_key(&[note_place]).args(&["--sandbox", "none", "--no-verify"]).exits(0);
+    assert_eq!(project.read("place"), "in no\n");
 }
 
 #[test]

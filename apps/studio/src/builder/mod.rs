@@ -10,6 +10,7 @@ mod packages;
 pub(crate) mod previews;
 mod proxy;
 mod publish;
+mod running;
 pub(crate) mod templates;
 mod tree;
 mod webhook;
@@ -26,6 +27,8 @@ use self::neon::Neon;
 use self::packages::Packages;
 use self::previews::Previews;
 pub(crate) use self::publish::publish;
+use self::running::Spare;
+pub(crate) use self::running::keep_spare;
 use self::tree::Scratch;
 use crate::cluster::Signal;
 use crate::error::{Answer, Code};
@@ -39,6 +42,7 @@ pub(crate) struct Builder {
     pub(crate) changes: broadcast::Sender<String>,
     pub(crate) jobs: Jobs,
     previews: Previews,
+    spare: Spare,
     packages: Packages,
     scratch: Scratch,
     neon: Option<Neon>,
@@ -51,6 +55,7 @@ impl Builder {
             changes: broadcast::Sender::new(1_024),
             jobs: Jobs::default(),
             previews: Previews::default(),
+            spare: Spare::default(),
             packages: Packages::open(data)?,
             scratch: Scratch::open()?,
             neon: Neon::from_environment()?,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::body::{Body, to_bytes};
 use axum::extract::Request;
@@ -12,11 +12,8 @@ use axum::response::{IntoResponse, Response};
 use frontagent_mcp_kit::locked;
 use tokio::sync::broadcast::error::RecvError;
 
-use super::dev_server::DevServer;
-use super::files::Contents;
 use super::proxy::{PASSED_ON, Upstream};
-use super::tree::Tree;
-use crate::db::new_id;
+use super::running::Running;
 use crate::error::{Answer, Code, Refusal, no_such};
 use crate::limits::{MAX_JSON_BYTES, SWEEP_PERIOD};
 use crate::studio::Shared;
@@ -35,16 +32,8 @@ pub(super) struct Previews {
 struct Slot {
     project: String,
     used: Mutex<Instant>,
-    running: tokio::sync::Mutex<Option<Running>>,
-}
-
-struct Running {
-    server: DevServer,
-    tree: Arc<Tree>,
-    version: i64,
-    /// The files whose change takes a new start.
-    setup: Contents,
-    run: String,
+    /// With the version that it shows.
+    running: tokio::sync::Mutex<Option<(Running, i64)>>,
 }
 
 enum Place {
@@ -86,7 +75,7 @@ pub(super) async fn serve(studio: &Shared, label: &str, mut request: Request) ->
         }
         running
             .as_ref()
-            .map(|running| (running.server.upstream.clone(), running.run.clone()))
+            .map(|(running, _)| (running.server.upstream.clone(), running.run.clone()))
             .ok_or_else(asleep)?
     };
     if request.uri().path() == START {
@@ -94,7 +83,7 @@ pub(super) async fn serve(studio: &Shared, label: &str, mut request: Request) ->
     }
     let answer = upstream.forward(request).await;
     if answer.is_err() && is_page {
-        drop(slot.running.lock().await.take_if(|running| running.run == run));
+        drop(slot.running.lock().await.take_if(|(running, _)| running.run == run));
     }
     answer.map_err(|_| Code::Unavailable.because("the dev server doesn't answer. Reload to start it again"))
 }
@@ -132,38 +121,18 @@ async fn locate(studio: &Shared, label: &str, may_start: bool) -> Answer<Place> 
     }
 }
 
-/// Brings `running` to the project's head.
-async fn follow(studio: &Shared, project: &str, running: &mut Option<Running>) -> Answer<()> {
+/// Brings `running` to the project's head. After a failure there is none.
+async fn follow(studio: &Shared, project: &str, running: &mut Option<(Running, i64)>) -> Answer<()> {
     let head = studio.db.version(project, None).await?;
-    if running.as_ref().is_some_and(|running| running.version == head.shown.number) {
+    if running.as_ref().is_some_and(|(_, version)| *version == head.shown.number) {
         return Ok(());
     }
-    let (version, contents) = (head.shown.number, studio.blobs(project).load(&head.files).await?);
-    let is_setup = |path: &str| path == "package.json" || path.starts_with("vite.config.");
-    let setup = contents
-        .iter()
-        .filter(|(path, _)| is_setup(path))
-        .map(|(path, bytes)| (path.clone(), bytes.clone()))
-        .collect();
-    if let Some(old) = running.take_if(|running| running.setup != setup) {
-        old.server.stop().await;
-    }
-    match running {
-        Some(running) => {
-            running.tree.lay(contents).await?;
-            running.version = version;
-        }
-        None => {
-            let tree = studio.tree_with(contents).await?;
-            *running = Some(Running {
-                server: DevServer::start(studio, &tree).await?,
-                tree,
-                version,
-                setup,
-                run: new_id(),
-            });
-        }
-    }
+    let contents = studio.blobs(project).load(&head.files).await?;
+    let now = match running.take() {
+        Some((old, _)) => old.showing(studio, contents).await?,
+        None => Running::start(studio, contents).await?,
+    };
+    *running = Some((now, head.shown.number));
     Ok(())
 }
 
@@ -171,7 +140,7 @@ async fn stop(studio: Shared, slots: impl IntoIterator<Item = Arc<Slot>>) {
     let slots: Vec<_> = slots.into_iter().collect();
     let stop = async |slot: Arc<Slot>| {
         drop(studio.db.move_preview(&slot.project, studio.cluster.id, 0, "").await);
-        if let Some(running) = slot.running.lock().await.take() {
+        if let Some((running, _)) = slot.running.lock().await.take() {
             running.server.stop().await;
         }
     };
@@ -189,6 +158,7 @@ pub(crate) async fn tend(studio: Shared, own_address: String) {
                 let is_idle = |_: &String, slot: &mut Arc<Slot>| locked(&slot.used).elapsed() > studio.flags.preview_idle;
                 let idle: Vec<_> = locked(&previews.slots).extract_if(is_idle).map(|(_, slot)| slot).collect();
                 tokio::spawn(stop(studio.clone(), idle));
+                studio.builder.spare.drop_if_older(studio.flags.preview_idle);
             }
             changed = changes.recv() => {
                 let is_changed = |slot: &&Arc<Slot>| matches!(changed, Err(RecvError::Lagged(_))) || changed.as_ref() == Ok(&slot.project);
@@ -204,16 +174,17 @@ async fn update(studio: Shared, slot: Arc<Slot>) {
     let mut running = slot.running.lock().await;
     // The next page that is asked for meets the same failure, and shows it.
     if running.is_some()
-        && let Err(refusal) = follow(&studio, &slot.project, &mut running).await
+        && follow(&studio, &slot.project, &mut running)
+            .await
+            .is_err_and(|refusal| refusal.code == Code::NotFound)
     {
         drop(running.take());
-        if refusal.code == Code::NotFound {
-            locked(&studio.builder.previews.slots).retain(|_, other| other.project != slot.project);
-        }
+        locked(&studio.builder.previews.slots).retain(|_, other| other.project != slot.project);
     }
 }
 
 pub(crate) async fn stop_all(studio: &Shared) {
+    studio.builder.spare.drop_if_older(Duration::ZERO);
     let slots = std::mem::take(&mut *locked(&studio.builder.previews.slots));
     stop(studio.clone(), slots.into_values()).await;
 }

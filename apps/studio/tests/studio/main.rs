@@ -16,6 +16,7 @@ mod accounts;
 mod admin;
 mod attachments;
 mod browser;
+mod builder;
 mod chat;
 mod client;
 mod fixtures;

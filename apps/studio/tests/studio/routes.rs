@@ -1,6 +1,7 @@
 use frontagent_testkit::{assert_has, binary};
 use serde_json::{Value, json};
 
+use crate::builder::App;
 use crate::client::each;
 use crate::fixtures::{Database, Studio, saying};
 
@@ -12,13 +13,25 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
         (studio.stranger(), studio.register("bob"), studio.register("ada").converse());
     chat.attach("notes.txt", "private");
     chat.say("private");
+    let app = App::new(&chat.client, "react");
+    let project = app.get("");
     let before = chat.client.get(&chat.path);
     let message = each(&chat.messages(), "id").remove(0);
 
     let (document, mut open, mut owned) = (anyone.get("/api/openapi.json"), Vec::new(), 0);
     for (template, methods) in document["paths"].as_object().unwrap() {
-        let path =
-            template.replace("{id}", &chat.id).replace("{messageId}", &message).replace("{kind}", "favicon");
+        let is_project = template.starts_with("/api/projects");
+        let (thing, id) = if is_project {
+            ("project", project["id"].as_str().unwrap())
+        } else {
+            ("conversation", &*chat.id)
+        };
+        let path = template
+            .replace("{number}", "1")
+            .replace("{position}", "1")
+            .replace("{id}", id)
+            .replace("{messageId}", &message)
+            .replace("{kind}", "favicon");
         let path = format!("{}?path=notes.txt&name=more.txt", path.replace("{name}", "scripted"));
         for (method, operation) in methods.as_object().unwrap() {
             let line = format!("{} {path}", method.to_uppercase());
@@ -32,8 +45,8 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
             if template.starts_with("/api/admin/") {
                 assert_has(other.refusal(&line, body()), "403 admin_only");
             } else if template.contains('{') {
-                assert_has(other.refusal(&line, body()), "404 not_found: there is no such conversation");
-                assert_has(other.refusal(&line.replace(&chat.id, "%00'"), body()), "404 not_found");
+                assert_has(other.refusal(&line, body()), &format!("404 not_found: there is no such {thing}"));
+                assert_has(other.refusal(&line.replace(id, "%00'"), body()), "404 not_found");
                 owned += 1;
             }
         }
@@ -44,7 +57,7 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
         open,
         [&sign_in[..], &["/api/openapi.json", "/api/site", "/api/site/images/{kind}", "/healthz"]].concat()
     );
-    assert_eq!(owned, 12);
+    assert_eq!((owned, app.get("")), (32, project));
 
     let own = other.converse();
     assert_has(other.refusal(&own.line(&format!("DELETE /messages/{message}")), Value::Null), "404");

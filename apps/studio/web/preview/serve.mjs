@@ -21,6 +21,7 @@ const vite = await createServer({
   server: {
     middlewareMode: true,
     ws: { server: http },
+    warmup: { clientFiles: ['index.html'] },
     // Only the studio can reach it, and has checked the host.
     allowedHosts: true,
     fs: { allow: [root, dirname(realpathSync('node_modules/vite'))] },

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod approval;
+mod e2b;
 mod running;
 mod sandboxes;
 mod terminals;

@@ -1,5 +1,6 @@
 //! Parts of FrontAgent against their peers. Only figures from one run on one machine are compared.
 
+mod builder;
 mod endpoint;
 mod guard;
 mod npm;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
+pub(crate) use self::builder::run as builder;
 pub(crate) use self::guard::{peak_memory, run as guard};
 pub(crate) use self::rag::{Measure, run as rag};
 pub(crate) use self::run::run;

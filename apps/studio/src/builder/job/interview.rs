@@ -1,5 +1,7 @@
 //! The steps before any code: Mike's prompts, Emma's features, and the project's name.
 
+use std::sync::Arc;
+
 use frontagent_llm::structured::{parse, strict_schema};
 use frontagent_llm::{Message, Request};
 use frontagent_mcp_kit::text::shorten;
@@ -18,7 +20,6 @@ use crate::types::{Card, CardBody, CardStatus, Feature, PromptOption, Speaker};
 #[derive(Deserialize, JsonSchema)]
 struct Sharpened {
     message: String,
-    #[schemars(length(equal = 3))]
     options: Vec<PromptOption>,
 }
 
@@ -65,7 +66,7 @@ impl Job {
     }
 
     /// If the model gives no name, the first message stands as one.
-    pub(super) async fn name_project(&self, offered: &Offered) -> Answer<()> {
+    pub(super) async fn name_project(self: Arc<Self>, offered: Arc<Offered>) -> Answer<()> {
         if !self.project.title.is_empty() {
             return Ok(());
         }
@@ -73,9 +74,10 @@ impl Job {
         let cards = db.latest_cards(id, REMEMBERED_CARDS).await?;
         let Some(said) = cards.iter().find(|card| card.speaker == Speaker::User) else { return Ok(()) };
         db.name_project(id, &one_line(&said.text, FIRST_TITLE_CHARS), false).await?;
+        self.studio.project_changed(id).await?;
         let read = |Named { title }| Ok(one_line(&title, FIRST_TITLE_CHARS));
         let asking = self.ask(
-            offered,
+            &offered,
             ("title", include_str!("title.md")),
             shorten(&said.text, MAX_ASIDE_BYTES),
             read,

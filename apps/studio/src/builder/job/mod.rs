@@ -82,6 +82,9 @@ async fn begin(
     };
     match job.take_order(ask, model).await {
         Ok(Some((order, offered))) => {
+            let job = Arc::new(job);
+            // A slow name must not keep the user from answering a card.
+            studio.replies.tasks.spawn(job.clone().name_project(offered.clone()));
             studio.replies.tasks.spawn(job.run(order, offered));
             Ok(())
         }
@@ -90,7 +93,7 @@ async fn begin(
 }
 
 impl Job {
-    async fn run(self, order: Order, offered: Arc<Offered>) {
+    async fn run(self: Arc<Self>, order: Order, offered: Arc<Offered>) {
         let work = async {
             let mut work =
                 Box::pin(std::panic::AssertUnwindSafe(self.carry_out(&order, &offered)).catch_unwind());
@@ -122,16 +125,13 @@ impl Job {
 
     /// Returns how a build ended, in a line.
     async fn carry_out(&self, order: &Order, offered: &Arc<Offered>) -> Answer<Option<String>> {
-        let work = async {
-            match order {
-                Order::Sharpen { prompt } => self.sharpen(offered, prompt).await.map(|()| None),
-                Order::ListFeatures { prompt } => self.list_features(offered, prompt).await.map(|()| None),
-                Order::Build(brief) => self.build(offered, brief, None).await.map(|built| built.news),
-                Order::Race { brief, rival } => self.race(offered, rival, brief).await.map(Some),
-                Order::Review => self.review(offered).await.map(|()| None),
-            }
-        };
-        tokio::join!(work, self.name_project(offered)).0
+        match order {
+            Order::Sharpen { prompt } => self.sharpen(offered, prompt).await.map(|()| None),
+            Order::ListFeatures { prompt } => self.list_features(offered, prompt).await.map(|()| None),
+            Order::Build(brief) => self.build(offered, brief, None).await.map(|built| built.news),
+            Order::Race { brief, rival } => self.race(offered, rival, brief).await.map(Some),
+            Order::Review => self.review(offered).await.map(|()| None),
+        }
     }
 
     fn meter(&self) -> Meter {

@@ -65,16 +65,18 @@ impl Narrator {
                 }
             }
             Event::ModelProgress { step_id: Some(id), bytes, .. } => {
-                drop(self.step(id, |step| step.bytes = *bytes))
+                self.step(id, |step| step.bytes = *bytes);
             }
             Event::FileRefused { step_id, reasons, diagnostics, .. } => {
                 let notes = diagnostics.iter().map(|found| &found.message).chain(reasons).take(3);
                 self.step(step_id, |step| step.notes.extend(notes.map(|note| briefly(note))));
             }
-            Event::StepFinished { step_id, error, .. } => drop(self.step(step_id, |step| {
-                step.progress = if error.is_some() { Progress::Failed } else { Progress::Passed };
-                step.notes.extend(error.as_deref().filter(|_| step.notes.is_empty()).map(briefly));
-            })),
+            Event::StepFinished { step_id, error, .. } => {
+                self.step(step_id, |step| {
+                    step.progress = if error.is_some() { Progress::Failed } else { Progress::Passed };
+                    step.notes.extend(error.as_deref().filter(|_| step.notes.is_empty()).map(briefly));
+                });
+            }
             Event::CheckStarted { check, .. } => self.trial(|trial| {
                 if *check == Check::Guard {
                     (trial.checks, trial.features) = (Vec::new(), self.untried());

@@ -43,6 +43,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(versions::list_versions))
         .routes(routes!(versions::changes))
         .routes(routes!(versions::restore))
+        .routes(routes!(running::spare))
         .routes(routes!(running::preview))
         .routes(routes!(running::share, running::revoke_share))
 }

@@ -5,11 +5,23 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 
 use super::apps_url;
-use crate::auth::OwnedProject;
-use crate::builder::{previews, publish};
+use crate::auth::{Member, OwnedProject};
+use crate::builder::{keep_spare, previews, publish, templates};
 use crate::error::Answer;
+use crate::routes::input::Body;
 use crate::studio::Shared;
-use crate::types::{Preview, Share};
+use crate::types::{NewProject, Preview, Share};
+
+/// Say that such a project may be made soon, so that its preview is ready by then
+#[utoipa::path(post, path = "/api/builder/spare", request_body = NewProject, responses((status = 202)))]
+pub(super) async fn spare(
+    State(studio): State<Shared>,
+    _: Member,
+    Body(new): Body<NewProject>,
+) -> Answer<StatusCode> {
+    keep_spare(&studio, templates::contents(templates::named(new.template.as_deref())?)?);
+    Ok(StatusCode::ACCEPTED)
+}
 
 /// Start the live preview, or keep it running. Whoever has its address can open it
 #[utoipa::path(post, path = "/api/projects/{id}/preview", responses((status = 200, body = Preview)))]

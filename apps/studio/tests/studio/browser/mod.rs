@@ -1,6 +1,7 @@
 //! The UI, in Chromium.
 
 mod administering;
+mod building;
 mod chatting;
 mod inert;
 mod keyboard;
@@ -39,8 +40,9 @@ impl Page {
     fn with(desk: Project, variables: &[(&str, &str)], studio: &Studio, path: &str) -> Self {
         let axe = node_folder().join("node_modules/axe-core/axe.min.js");
         let variables = [variables, &[("AXE_CORE_PATH", axe.to_str().unwrap())]].concat();
-        // The page must need no other host.
-        let arguments = ["--browser", "chromium", "--allow-origin", &studio.origin];
+        // The page must need no other host than its apps'.
+        let arguments =
+            ["--browser", "chromium", "--allow-origin", &studio.origin, "--allow-origin", "*.localhost"];
         let browser = McpClient::start_with("mcp-web", &desk, &arguments, &variables);
         let mut page = Self { browser, desk, origin: studio.origin.clone() };
         page.open(path);

@@ -89,7 +89,7 @@ fn tour(theme: &str, width: u32) {
 
 impl Page {
     #[track_caller]
-    fn passes(&mut self, screen: &str) {
+    pub(super) fn passes(&mut self, screen: &str) {
         let audit = self.browser.call("audit_page", json!({}));
         let mut impacts =
             audit.typed["violations"].as_array().unwrap().iter().map(|violation| &violation["impact"]);

@@ -92,6 +92,8 @@ export async function awaitChange(id: string, signal: AbortSignal) {
 export const createProject = (project: NewProject) =>
   requestJson<ProjectSummary>('POST', '/projects', project)
 
+export const keepSpare = (project: NewProject) => request('POST', '/builder/spare', project)
+
 export async function renameProject(id: string, title: string) {
   await request('PATCH', `/projects/${id}`, { title })
   await queryClient.invalidateQueries({ queryKey: LIST })

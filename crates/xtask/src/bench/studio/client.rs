@@ -8,27 +8,27 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::net::TcpStream;
 
 #[derive(Clone, Default)]
-pub(super) struct Client {
-    pub(super) address: String,
-    pub(super) token: String,
+pub(in crate::bench) struct Client {
+    pub(in crate::bench) address: String,
+    pub(in crate::bench) token: String,
 }
 
 /// What came of one stream, from the studio or straight from the model.
 #[derive(Default)]
-pub(super) struct Heard {
-    pub(super) is_acknowledged: bool,
-    pub(super) first_token: Option<Duration>,
-    pub(super) text: String,
+pub(in crate::bench) struct Heard {
+    pub(in crate::bench) is_acknowledged: bool,
+    pub(in crate::bench) first_token: Option<Duration>,
+    pub(in crate::bench) text: String,
 }
 
 impl Client {
-    pub(super) async fn json(&self, line: &str, body: &Value) -> anyhow::Result<Value> {
+    pub(in crate::bench) async fn json(&self, line: &str, body: &Value) -> anyhow::Result<Value> {
         let text = self.send(line, body).await?.next_line().await?.context("the answer has no body")?;
         Ok(serde_json::from_str(&text)?)
     }
 
     /// A stream that fails is one with less in it.
-    pub(super) async fn listen(&self, line: &str, body: &Value) -> Heard {
+    pub(in crate::bench) async fn listen(&self, line: &str, body: &Value) -> Heard {
         let (started, mut heard) = (Instant::now(), Heard::default());
         let Ok(mut lines) = self.send(line, body).await else { return heard };
         while let Ok(Some(line)) = lines.next_line().await {

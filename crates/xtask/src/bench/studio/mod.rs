@@ -1,8 +1,8 @@
 //! The studio under 500 conversations at once, against calling its scripted model directly.
 
-mod client;
+pub(super) mod client;
 mod model;
-mod server;
+pub(super) mod server;
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -31,10 +31,17 @@ struct Talk {
     question: String,
 }
 
-pub(crate) fn run(build: bool) -> anyhow::Result<()> {
-    if build {
-        say("Building the studio for release");
-        command("cargo build --release --locked -p frontagent-studio -p frontagent-mcp-file -p frontagent-mcp-shell").run()?;
+pub(super) fn build() -> anyhow::Result<()> {
+    say("Building the studio for release");
+    command(
+        "cargo build --release --locked -p frontagent-studio -p frontagent-mcp-file -p frontagent-mcp-shell",
+    )
+    .run()
+}
+
+pub(crate) fn run(is_to_build: bool) -> anyhow::Result<()> {
+    if is_to_build {
+        build()?;
     }
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, hard.min(1 << 16).max(soft), hard)?;

@@ -12,13 +12,13 @@ use crate::bench::process::{family, running};
 use crate::bench::release_folder;
 
 /// Killed, with SIGKILL, when dropped.
-pub(super) struct Server {
-    pub(super) address: String,
+pub(in crate::bench) struct Server {
+    pub(in crate::bench) address: String,
     process: Child,
 }
 
 impl Server {
-    pub(super) fn start(folder: &Path, model: &str) -> anyhow::Result<Self> {
+    pub(in crate::bench) fn start(folder: &Path, model: &str) -> anyhow::Result<Self> {
         let mut command = Command::new(release_folder()?.join("frontagent-studio"));
         command.args(["--port", "0", "--provider", "openai", "--model", "scripted", "--api-key", "none"]);
         command.arg(format!("--base-url=http://{model}/v1")).current_dir(folder).env("ADMIN_KEY", "bench");
@@ -36,7 +36,7 @@ impl Server {
     }
 
     /// The most MiB seen until `work` ends: the studio's own peak, and its descendants' shares of their pages.
-    pub(super) async fn peak_memory<T>(&self, work: JoinHandle<T>) -> anyhow::Result<(T, f64)> {
+    pub(in crate::bench) async fn peak_memory<T>(&self, work: JoinHandle<T>) -> anyhow::Result<(T, f64)> {
         let (id, mut most) = (i32::try_from(self.process.id())?, 0.0_f64);
         let mebibytes = |id: i32, file: &str, field: &str| {
             let text = std::fs::read_to_string(format!("/proc/{id}/{file}")).ok()?;

@@ -8,9 +8,9 @@ import {
   ShoppingBag,
   Wrench,
 } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import { useLocation } from 'wouter'
-import { createProject, deleteProject, instruct } from '@/api/projects'
+import { createProject, deleteProject, instruct, keepSpare } from '@/api/projects'
 import { QuietSelect } from '@/chat/composer/ReplyOptions'
 import { Button } from '@/components/ui/button'
 import { toastError } from '@/i18n/describeError'
@@ -42,6 +42,8 @@ export function HomePage() {
   const open = ({ id }: { id: string }) => navigate(`/build/${id}`)
   const starting = useMutation({ mutationFn: createProject, onSuccess: open, onError: toastError })
   const sending = useMutation({ mutationFn: () => begin(template, text), onSuccess: open })
+  // Without a spare, the first preview only takes longer.
+  useEffect(() => void keepSpare({ template }).catch(() => {}), [template])
 
   return (
     <div className="flex min-w-0 flex-1 flex-col overflow-y-auto">

@@ -61,7 +61,8 @@ export function SourceLink({ file, line }: Place) {
 }
 
 export function useAnswer({ position }: Card) {
-  const { id } = useWorkspace().project
+  const { id, isBusy } = useWorkspace().project
   const mutationFn = (answer: CardAnswer) => answerCard(id, position, { ...answer, ...chosenModel() })
-  return useMutation({ mutationFn, onError: toastError })
+  const { mutate, isPending } = useMutation({ mutationFn, onError: toastError })
+  return { mutate, isPending: isPending || isBusy }
 }

@@ -1,0 +1,66 @@
+//! Projects, their files and their versions. None of this needs a sandbox.
+
+use frontagent_testkit::assert_has;
+use serde_json::{Value, json};
+
+use super::{App, setup};
+use crate::client::each;
+use crate::fixtures::{Database, Studio};
+
+on_each_database!(a_rollback_loses_no_version, projects_are_listed_renamed_and_deleted);
+
+fn a_rollback_loses_no_version(database: Database) {
+    let studio = Studio::start(database, []);
+    let app = App::new(&studio.register("ada"), "react");
+    app.save("src/note.ts", "\u{feff}one\r\n");
+    let files = app.get("/files");
+    let note = files["files"].as_array().unwrap().iter().find(|file| file["path"] == "src/note.ts").unwrap();
+    assert_eq!((&note["size"], &note["lines"]), (&json!(8), &json!(1)));
+    let edit = json!({ "path": "src/note.ts", "content": "two\n", "expectedHash": note["hash"] });
+    assert_eq!(app.ok("PUT /file", edit.clone())["number"], 3);
+    assert_has(app.refusal("PUT /file", edit), "409 file_changed");
+
+    assert_eq!(app.ok("POST /versions/2/restore", Value::Null)["number"], 4);
+    assert_eq!(app.exported().read("src/note.ts"), "\u{feff}one\r\n");
+    assert_has(app.get("/versions/4/diff")["files"][0]["diff"].as_str().unwrap(), "-two\n+\u{feff}one");
+    app.ok("POST /versions/1/restore", Value::Null);
+    assert_eq!(app.get("/versions/5/diff")["files"][0]["isRemoved"], true);
+    app.ok("POST /versions/3/restore", Value::Null);
+    assert_eq!(app.file("src/note.ts"), "two\n");
+    let origins = each(app.get("/versions")["versions"].as_array().unwrap(), "origin");
+    assert_eq!(origins, ["restore", "restore", "restore", "edit", "edit", "template"]);
+
+    assert_has(app.refusal("POST /versions/0/restore", Value::Null), "404");
+    for path in ["../a", "/a", "src", "src/App.tsx/a", "node_modules/a", ".studio/serve.mjs", "a\\b", ""] {
+        assert_has(app.refusal("PUT /file", json!({ "path": path, "content": "" })), "400 bad_input");
+    }
+}
+
+fn projects_are_listed_renamed_and_deleted(database: Database) {
+    let studio = Studio::start(database, []);
+    let ada = studio.register("ada");
+    let app = App::of(&ada, &ada.ok("POST /api/projects", json!({ "title": "Mine", "template": "Vue" })));
+    assert_has(app.exported().read("package.json"), "chart.js");
+    assert_has(ada.refusal("POST /api/projects", json!({ "template": "elm" })), "one of react, vue, svelte");
+    app.ok("PATCH ", json!({ "title": "Über" }));
+    assert_eq!(ada.get("/api/projects?q=über")["projects"][0]["template"], "vue");
+    assert_eq!(studio.register("bob").get("/api/projects")["projects"], json!([]));
+
+    assert_has(app.refusal("POST /messages", json!({ "content": "A shop" })), "503 no_sandbox");
+    assert_has(app.refusal("POST /preview", Value::Null), "--sandbox off");
+    assert_eq!((&app.get("")["cards"], &app.get("")["isBusy"]), (&json!([]), &json!(false)));
+    app.ok("DELETE ", Value::Null);
+    assert_has(app.refusal("GET ", Value::Null), "404");
+    assert_eq!(studio.setup.folder.path("data/projects").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn each_starter_passes_the_type_check_and_builds() {
+    let studio = setup(Database::Sqlite, []).start();
+    let ada = studio.register("ada");
+    for starter in ["dashboard", "landing", "shop"] {
+        let app = App::new(&ada, starter);
+        app.save("package.json", &app.file("package.json").replace("vite build", "tsc && vite build"));
+        assert_has(app.served(&app.share(), "/"), "/assets/index-");
+    }
+}
