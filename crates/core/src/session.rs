@@ -85,7 +85,13 @@ impl Session {
             task,
             task_type: self.task.kind,
             model,
-        })
+        })?;
+        if self.options.sandbox == crate::Sandbox::E2b {
+            self.notice(
+                "commands run in E2B's cloud, on a copy of the project. `--sandbox none` keeps them here",
+            )?;
+        }
+        Ok(())
     }
 
     pub(crate) fn notice(&self, message: impl Into<String>) -> Result<(), Error> {

@@ -92,7 +92,7 @@ fn with_a_key_commands_and_the_dev_server_run_in_e2b_unless_a_flag_says_otherwis
     let note_place = command("echo in ${E2B_SANDBOX-no} > place");
     let run = with_key(&[note_place.clone(), write("app.js", "document.body.append('Clouded')")]).exits(0);
     assert_has(run.check("browser").1, "Clouded");
-    assert_has(run.stderr, "E2B's cloud");
+    assert_has(run.stdout, "E2B's cloud");
     assert_eq!(
         (project.read("place"), e2b.ran("npm run dev").len(), e2b.living_sandboxes()),
         ("in true\n".to_owned(), 2, 0)

@@ -12,7 +12,9 @@ use super::tree::Tree;
 use crate::error::{Answer, Code};
 use crate::studio::Shared;
 
-const SCRIPTS: [(&str, &str); 3] = [
+pub(super) const STORAGE: &str = include_str!("../../web/preview/storage.js");
+const SCRIPTS: [(&str, &str); 4] = [
+    ("storage.js", STORAGE),
     ("serve.mjs", include_str!("../../web/preview/serve.mjs")),
     ("sources.mjs", include_str!("../../web/preview/sources.mjs")),
     ("bridge.js", include_str!("../../web/preview/bridge.js")),

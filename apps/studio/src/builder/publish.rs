@@ -7,6 +7,7 @@ use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_mcp_kit::text::tail;
 
+use super::dev_server::STORAGE;
 use crate::db::StoredSite;
 use crate::error::{Answer, Code, Refusal};
 use crate::limits::MAX_PROBLEM_BYTES;
@@ -21,8 +22,14 @@ pub(crate) async fn publish(studio: &Shared, project: &str, version: i64, is_sha
     tree.install(studio, &[]).await?;
     let servers = Servers::new(&tree.root, Arc::new(studio.app_walls()));
     run_to_end(servers, "npm run build", "the build", studio.flags.build_timeout).await?;
-    let built = tree.capture("dist").await?;
-    Code::BuildFailed.unless(built.contains_key("index.html"), "the build made no dist/index.html")?;
+    let mut built = tree.capture("dist").await?;
+    let page = built
+        .get_mut("index.html")
+        .ok_or_else(|| Code::BuildFailed.because("the build made no dist/index.html"))?;
+    if !is_shared {
+        // It is shown in a frame. Modules wait for the page's end, so this still runs before them.
+        page.extend(format!("<script>{STORAGE}</script>").bytes());
+    }
     let site = StoredSite { project: project.to_owned(), version, files: blobs.save(built).await? };
     studio.db.add_site(&site, is_shared).await
 }

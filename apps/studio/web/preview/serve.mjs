@@ -6,7 +6,9 @@ import { createServer } from 'vite'
 import { markSources } from './sources.mjs'
 
 const root = process.cwd()
-const bridge = readFileSync(new URL('bridge.js', import.meta.url), 'utf8')
+const scripts = ['storage.js', 'bridge.js'].map((name) =>
+  readFileSync(new URL(name, import.meta.url), 'utf8'),
+)
 const http = createHttpServer()
 
 const vite = await createServer({
@@ -15,7 +17,8 @@ const vite = await createServer({
     markSources(root),
     {
       name: 'studio:bridge',
-      transformIndexHtml: () => [{ tag: 'script', children: bridge, injectTo: 'head-prepend' }],
+      transformIndexHtml: () =>
+        scripts.map((children) => ({ tag: 'script', children, injectTo: 'head-prepend' })),
     },
   ],
   server: {

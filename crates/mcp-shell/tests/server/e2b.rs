@@ -27,7 +27,6 @@ fn a_command_runs_on_a_copy_and_its_changes_come_back() {
     let seen =
         client.call("run_command", json!({ "command": "echo in $E2B_SANDBOX; ls -A; cat 'a b/é.txt'" }));
     assert_eq!(seen.typed["output"].as_str().unwrap().trim(), "in true\n.gitignore\na b\nold.txt\none");
-    assert_has(seen.text, "E2B's cloud");
 
     project.write("a b/é.txt", "two");
     let change = "cp 'a b/é.txt' ./-copy; rm old.txt; mkdir .git; echo planted | tee .git/config .env; ln -s / link; exit 3";

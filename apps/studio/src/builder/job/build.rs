@@ -41,7 +41,8 @@ impl Job {
         let (options, own_host) = (self.options_for(offered, brief).await?, host.clone());
         let report = apart(move || frontagent_core::run(own_host, options)).await?;
         draft.stop_serving().await;
-        let report = report.map_err(|error| Code::BuildFailed.because(error))?;
+        let report =
+            report.or_else(|error| narrator.report().ok_or_else(|| Code::BuildFailed.because(error)))?;
 
         let failure = report.error.as_ref().filter(|_| report.status == Status::Failed);
         let problem = draft.meter.refusal().or(failure.map(|error| Code::BuildFailed.because(error)));

@@ -108,7 +108,10 @@ impl Job {
             _ => None,
         };
         let cards = self.studio.db.latest_cards(&self.project.id, REMEMBERED_CARDS).await?;
-        let lines: String = cards.iter().rev().filter_map(line).collect();
+        let mut lines: Vec<_> = cards.iter().rev().filter_map(line).collect();
+        // A first message is the task itself.
+        lines.pop_if(|_| cards.iter().all(|card| card.position == 1 || card.status == CardStatus::Running));
+        let lines = lines.concat();
         Ok(if lines.is_empty() { lines } else { format!("The conversation so far:{lines}") })
     }
 

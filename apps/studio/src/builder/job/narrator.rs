@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use frontagent_core::{Check, CheckOutcome, CheckResult, Event, Plan};
+use frontagent_core::{Check, CheckOutcome, CheckResult, Event, Plan, RunReport};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::text::shorten;
 
@@ -28,6 +28,7 @@ struct State {
     /// The latest that lists steps.
     work: i64,
     is_fixing: bool,
+    report: Option<RunReport>,
     summary: String,
 }
 
@@ -40,7 +41,9 @@ impl Narrator {
         };
         let position = timeline.add(Card { lane, ..Card::begun(first, model) });
         let summary = one_line(&brief.task, MAX_NAME_CHARS);
-        let state = State { current: (position, first), work: position, is_fixing: false, summary }.into();
+        let state =
+            State { current: (position, first), work: position, is_fixing: false, report: None, summary }
+                .into();
         Self { timeline, model: model.to_owned(), lane, features: brief.features.clone(), state }
     }
 
@@ -104,8 +107,14 @@ impl Narrator {
                 let problem = problems.first().map(|first| briefly(&first.message)).unwrap_or_default();
                 self.trial(|trial| trial.fixes.push(Fix { problem, summary: String::new() }));
             }
+            Event::RunFinished(report) => locked(&self.state).report = Some(*report.clone()),
             _ => {}
         }
+    }
+
+    /// A run that meets a wrong setting, such as a refused key, returns only the error, and has one all the same.
+    pub(super) fn report(&self) -> Option<RunReport> {
+        locked(&self.state).report.take()
     }
 
     pub(super) fn summary(&self) -> String {

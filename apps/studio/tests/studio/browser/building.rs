@@ -10,7 +10,8 @@ use crate::fixtures::{Database, PASSWORD, credentials};
 const COUNTER: &str = "import { useState } from 'react'
 
 export function Counter() {
-  const [days, setDays] = useState(0)
+  const [days, setDays] = useState(Number(localStorage.getItem('days')))
+  localStorage.setItem('days', String(days))
   return (
     <section>
       <p>{`${days} days`}</p>
@@ -21,7 +22,7 @@ export function Counter() {
 const PAGE: &str = "import { Counter } from './Counter'
 
 export function App() {
-  return <main><h1>Habits</h1><Counter /></main>
+  return <main><h1>Habits</h1><Counter /><input aria-label=\"Note\" /></main>
 }";
 
 impl Page {
@@ -76,7 +77,7 @@ fn from_a_prompt_to_an_export() {
     page.press("checkbox \"Leaderboard");
     page.passes("a wait for approval");
     page.press("button \"Approve 1 feature\"");
-    page.sees("heading \"Bob\"");
+    page.sees("h2 \"Bob\"");
     assert_passed(&app.rest());
     let plan = studio.model.prompt("plan");
     assert_has(&plan, "Rich habits");
@@ -85,13 +86,15 @@ fn from_a_prompt_to_an_export() {
 
     page.press("button \"Check in\"");
     page.sees("1 days");
+    page.fill("input[aria-label=Note]", "Still here");
     page.enter("textarea", "Call the button Done today");
-    page.sees("Call the button Done today");
     wait_until("the change is begun", || app.get("")["cards"].as_array().unwrap().len() > 6);
     assert_passed(&app.rest());
     assert_has(page.sees("Fix 1 of 3: Count without parsing"), "SyntaxError");
-    // Hot reloading has kept the count.
-    assert_has(page.sees("button \"Done today\""), "1 days");
+    // Only hot reloading keeps what was typed.
+    assert_has(page.sees("button \"Done today\""), "Still here");
+    page.press("button \"Reload the preview\"");
+    page.sees("1 days");
 
     page.press("button \"Versions\"");
     page.press("button \"v3 Rename the button");
@@ -153,7 +156,7 @@ fn the_editor_has_the_guard_and_the_console_feeds_a_fix() {
     let app = App::new(&studio.register("ada"), "react");
     app.preview();
     let mut page = Page::signed_in(&studio, "ada", &app.path.replace("/api/projects", "/build"));
-    page.sees("heading \"New app\"");
+    page.sees("h1 \"New app\"");
     page.press("button \"Phone\"");
     assert_eq!(page.value("document.querySelector('iframe').clientWidth"), 390);
 
@@ -176,7 +179,6 @@ fn the_editor_has_the_guard_and_the_console_feeds_a_fix() {
     );
 
     page.press("button \"Preview\"");
-    page.press("button \"Reload the preview\"");
     page.press("button \"Console 1 error\"");
     assert_has(page.sees("Too late"), "Edited");
     page.press("button \"Fix bug\"");

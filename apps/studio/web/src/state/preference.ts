@@ -7,15 +7,15 @@ export function createPreference<T extends string>(
   choices?: readonly T[],
 ): Store<T> {
   const key = `studio.${name}`
-  const saved = withStorage((storage) => storage.getItem(key) as T | null)
+  const saved = withStorage(() => localStorage.getItem(key) as T | null)
   const store = createStore(saved && (!choices || choices.includes(saved)) ? saved : fallback)
-  store.subscribe(() => withStorage((storage) => storage.setItem(key, store.get())))
+  store.subscribe(() => withStorage(() => localStorage.setItem(key, store.get())))
   return store
 }
 
-function withStorage<T>(action: (storage: Storage) => T) {
+export function withStorage<T>(action: () => T) {
   try {
-    return action(localStorage)
+    return action()
   } catch {
     return null
   }

@@ -90,10 +90,6 @@ impl Sandbox for E2b {
         Some(format!("in E2B, on a copy of the project without .git, secrets or what git ignores{network}"))
     }
 
-    fn notice(&self) -> Option<String> {
-        Some("Notice: commands run in E2B's cloud, on a copy of the project.".to_owned())
-    }
-
     fn close(&self) {
         if let Some((close, keeper)) = locked(&self.keeper).take() {
             drop(close);
