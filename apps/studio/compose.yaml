@@ -14,7 +14,7 @@ services:
       - 127.0.0.1:3001:3001
     volumes:
       - data:/data
-    # Bubblewrap needs these to make its namespaces. Without them the bash tool is off.
+    # Bubblewrap needs these to make its namespaces. Without them the bash tool and the app builder are off.
     security_opt:
       - seccomp=unconfined
       - apparmor=unconfined
