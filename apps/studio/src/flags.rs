@@ -22,7 +22,7 @@ pub(crate) struct Flags {
     /// 0 takes any free one
     #[arg(long, env = "PORT", default_value_t = 3001)]
     pub(crate) port: u16,
-    /// Holds the SQLite database, workspaces and skills
+    /// Holds the SQLite database, workspaces, projects and skills
     #[arg(long, value_name = "DIR", default_value = "data")]
     pub(crate) data: PathBuf,
     /// The address that users open, behind a proxy. With https, cookies are marked Secure

@@ -40,6 +40,8 @@ pub(crate) struct Launcher {
 pub(crate) struct Walls {
     pub(crate) shell_arguments: Vec<String>,
     pub(crate) web_arguments: Vec<String>,
+    /// Where commands run, if not in that folder.
+    pub(crate) shell_root: Option<PathBuf>,
     pub(crate) variables: Vec<(&'static str, OsString)>,
 }
 
@@ -67,6 +69,10 @@ impl client::Launcher for Walls {
             _ => &mut command,
         };
         Ok(command)
+    }
+
+    fn other_root(&self, server: Server) -> Option<&Path> {
+        self.shell_root.as_deref().filter(|_| matches!(server, Server::Shell))
     }
 }
 

@@ -72,7 +72,7 @@ pub(crate) const MAX_HTTP_BYTES: usize = 1024 * 1024;
 pub(crate) const DOCUMENT_TIMEOUT: Duration = Duration::from_secs(60);
 /// Bytes of memory for that.
 pub(crate) const DOCUMENT_MEMORY: u64 = 2048 * 1024 * 1024;
-/// Documents that are read at once, and passwords that are hashed at once.
+/// Documents that are read at once. The same for passwords that are hashed, and the editor's checks.
 pub(crate) const MAX_HEAVY_JOBS: usize = 2;
 /// Time for the model to give a title and suggestions, or to answer the admin's test.
 pub(crate) const ASIDE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -132,7 +132,7 @@ pub(crate) const MAX_PROJECT_BYTES: usize = 32 * 1024 * 1024;
 pub(crate) const MAX_DEPENDENCIES: usize = 150;
 /// Time for an install.
 pub(crate) const INSTALL_TIMEOUT: Duration = Duration::from_secs(600);
-/// Installed sets of packages that are kept. The one used least recently goes first.
+/// Installed sets of packages that are kept. The one used least recently goes first, unless an app runs on it.
 pub(crate) const MAX_PACKAGE_SETS: usize = 30;
 /// Previews that run at once in one process, unless `MAX_PREVIEWS` says otherwise.
 pub(crate) const DEFAULT_PREVIEWS: u16 = 8;
@@ -140,5 +140,7 @@ pub(crate) const DEFAULT_PREVIEWS: u16 = 8;
 pub(crate) const PREVIEW_CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Time for it to begin its answer.
 pub(crate) const PREVIEW_TIMEOUT: Duration = Duration::from_secs(120);
+/// Queries that one process has at Neon at once. Others wait.
+pub(crate) const MAX_QUERIES: usize = 16;
 /// Bytes in the result of an app's query.
 pub(crate) const MAX_QUERY_BYTES: usize = 4 * 1024 * 1024;

@@ -87,7 +87,13 @@ impl Session {
             command.timeout = Some(command.timeout.map_or(most, |asked| asked.min(most)));
         }
         self.begin_command(turn, step_id, &command.command).await?;
-        let answer = self.servers.call(command).await;
+        let answer = async {
+            let Some(venue) = &self.host.venue else { return Ok(self.servers.call(command).await?) };
+            venue.before_command().await.map_err(Error::Failed)?;
+            let answer = self.servers.call(command).await?;
+            venue.after_command().await.map(|()| answer).map_err(Error::Failed)
+        };
+        let answer = answer.await;
         let succeeded = answer.as_ref().is_ok_and(|answer| failure("", &answer.typed).is_none());
         let reverted = self.end_command(if succeeded { Ending::Succeeded } else { Ending::Failed }).await?;
         let state = answer?.typed;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use frontagent_llm::{Tool, ToolCall};
+use frontagent_mcp_kit::client::Server;
 use futures::future::BoxFuture;
 use url::Url;
 
@@ -18,6 +19,11 @@ pub trait Venue: Send + Sync {
     fn install<'a>(&'a self, packages: &'a [String]) -> BoxFuture<'a, Result<(), String>>;
     /// Starts the dev server anew.
     fn serve(&self) -> BoxFuture<'_, Result<Url, String>>;
+    /// Commands run in a second copy, since they could plant links and pipes among the files that a run reads.
+    /// This brings that copy up to date.
+    fn before_command(&self) -> BoxFuture<'_, Result<(), String>>;
+    /// Brings back the regular files that the command has changed there.
+    fn after_command(&self) -> BoxFuture<'_, Result<(), String>>;
     /// No command may take longer.
     fn command_timeout(&self) -> Duration;
     /// Comes before each request to the model. An error stops the run.
@@ -42,6 +48,8 @@ impl Session {
                 "`{line}` can't run here: install packages of the registry, by name"
             )));
         }
+        // A sandbox in the cloud installs only when it starts.
+        self.servers.stop(Server::Shell).await;
         self.as_command(step_id, line, venue.install(&install.to_look_up)).await
     }
 

@@ -6,9 +6,9 @@ use crate::ModelSettings;
 
 /// Its own sampling wins over the settings for all, and it thinks only if told to by name.
 pub const REWRITE: &str = "rewrite";
-pub const PURPOSES: [&str; 12] = [
+pub const PURPOSES: [&str; 16] = [
     "plan", "code", "repair", "heal", "judge", "answer", "improve", REWRITE, "chat", "compact", "team",
-    "review",
+    "review", "suggest", "title", "sharpen", "features",
 ];
 
 pub fn model<'a>(settings: &'a ModelSettings, purpose: &str) -> &'a str {

@@ -38,6 +38,12 @@ impl Server {
 /// Says how to start a server. The caller appends the server's arguments.
 pub trait Launcher: Send + Sync {
     fn command(&self, server: Server) -> io::Result<Command>;
+
+    /// Where that server works, if not in the client's own root.
+    #[doc(hidden)]
+    fn other_root(&self, _: Server) -> Option<&Path> {
+        None
+    }
 }
 
 /// Finds the servers beside the running program, then on `PATH`.
@@ -176,7 +182,8 @@ impl Servers {
 
     async fn connect(&self, server: Server) -> anyhow::Result<Connection> {
         let mut command = self.launcher.command(server)?;
-        command.arg(&self.root).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let root = self.launcher.other_root(server).unwrap_or(&self.root);
+        command.arg(root).stdin(Stdio::piped()).stdout(Stdio::piped());
         // The caller has its own gate and its own approval.
         match server {
             Server::File => command.args(["--guard", "off"]),

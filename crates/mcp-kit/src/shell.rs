@@ -110,3 +110,6 @@ pub struct CommandState {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
 }
+
+/// Names a file to which the address of each tunnel into E2B is added, as a line.
+pub const TUNNEL_LOG_VARIABLE: &str = "FRONTAGENT_TUNNEL_LOG";

@@ -109,6 +109,7 @@ async fn run(studio: &Studio, project: &str, sql: &str, params: &[Value]) -> Ans
     let database = stored(studio, project)
         .await?
         .ok_or_else(|| Code::BadInput.because("the app has no database yet"))?;
+    let _turn = studio.builder.queries.acquire().await?;
     neon(studio)?.query(&database, sql, params).await.map_err(failed)
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use frontagent_mcp_kit::client::Servers;
-use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_mcp_kit::shell::{RunCommand, TUNNEL_LOG_VARIABLE};
 
 use super::files::OWN_FOLDER;
 use super::proxy::Upstream;
@@ -42,13 +42,22 @@ impl DevServer {
             timeout: Some(time.as_millis() as u64),
             ..Default::default()
         };
-        let servers = Servers::new(&tree.root, Arc::new(studio.app_walls()));
+        let (mut walls, tunnels) = (studio.app_walls(), tree.private.join("tunnels"));
+        std::fs::write(&tunnels, "")?;
+        walls.variables.push((TUNNEL_LOG_VARIABLE, tunnels.clone().into()));
+        let servers = Servers::new(&tree.root, Arc::new(walls));
         let state = servers.call(start).await.map_err(|error| Code::BuildFailed.because(error))?.typed;
         let upstream = match (socket, &state.url) {
             _ if !state.running || state.timed_out => None,
             (Some(socket), _) => tree.take_socket(&socket).and_then(Upstream::at_socket).ok(),
-            // Each loopback address in its output has been replaced by a tunnel's.
-            (None, url) => url.as_deref().and_then(|url| Upstream::at_tunnel(url).ok()),
+            // What it prints could name any port of this machine, so only a tunnel's is believed.
+            (None, url) => {
+                let is_named = |address: &&str| *url == Some(format!("http://{address}/"));
+                std::fs::read_to_string(tunnels)?
+                    .lines()
+                    .find(is_named)
+                    .and_then(|address| Upstream::at_address(address).ok())
+            }
         };
         match upstream {
             Some(upstream) => Ok(Self { servers, upstream }),

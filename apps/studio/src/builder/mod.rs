@@ -33,7 +33,7 @@ use self::tree::Scratch;
 use crate::cluster::Signal;
 use crate::error::{Answer, Code};
 use crate::launcher::Walls;
-use crate::limits::{APP_MIB, MAX_BUILDS};
+use crate::limits::{APP_MIB, MAX_BUILDS, MAX_HEAVY_JOBS, MAX_QUERIES};
 use crate::studio::{Shared, Studio};
 use crate::types::Finding;
 
@@ -47,6 +47,8 @@ pub(crate) struct Builder {
     scratch: Scratch,
     neon: Option<Neon>,
     builds: Semaphore,
+    checks: Semaphore,
+    queries: Semaphore,
 }
 
 impl Builder {
@@ -60,6 +62,8 @@ impl Builder {
             scratch: Scratch::open()?,
             neon: Neon::from_environment()?,
             builds: Semaphore::new(MAX_BUILDS),
+            checks: Semaphore::new(MAX_HEAVY_JOBS),
+            queries: Semaphore::new(MAX_QUERIES),
         })
     }
 
@@ -86,13 +90,22 @@ impl Studio {
     /// For whatever runs a project's code.
     fn app_walls(&self) -> Walls {
         let mut walls = self.launcher.walls(APP_MIB);
-        walls.shell_arguments.push(format!("--show={}", self.builder.packages.folder.display()));
+        walls.shell_arguments.push(format!("--show={}", self.builder.packages.sets.display()));
         walls
     }
 }
 
-/// The guard's word on one of these files.
-pub(crate) async fn check(studio: &Shared, contents: Contents, path: String) -> Answer<Vec<Finding>> {
+/// The guard's word on the file at `path`, if it held `text`.
+pub(crate) async fn check(
+    studio: &Shared,
+    project: &str,
+    files: &Files,
+    path: String,
+    text: String,
+) -> Answer<Vec<Finding>> {
+    let _turn = studio.builder.checks.acquire().await?;
+    let mut contents = studio.blobs(project).load(files).await?;
+    contents.insert(path.clone(), text.into());
     let tree = studio.tree_with(contents).await?;
     // The guard reads a project without its packages too, and says less.
     if let Ok(set) = tree.installed_packages(studio).await {

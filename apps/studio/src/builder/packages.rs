@@ -23,6 +23,7 @@ use crate::limits::{APP_MIB, INSTALL_TIMEOUT, MAX_DEPENDENCIES, MAX_PACKAGE_SETS
 use crate::studio::Shared;
 
 const MANIFEST: &str = "package.json";
+const SETS: &str = "sets";
 const LATEST: &str = "latest";
 const INSTALL: &str = "npm_config_allow_remote=none npm install --ignore-scripts --git=false \
     --no-audit --no-fund --no-package-lock --no-update-notifier --loglevel=error --prefer-offline --cache=.cache";
@@ -34,19 +35,21 @@ const FOR_NPM: [&str; 5] =
 type Wanted = BTreeMap<String, String>;
 
 pub(super) struct Packages {
+    folder: PathBuf,
     /// Real, and shown to every sandbox.
-    pub(super) folder: PathBuf,
+    pub(super) sets: PathBuf,
 }
 
 impl Packages {
     pub(super) fn open(data: &Path) -> anyhow::Result<Self> {
         let folder = data.join("packages");
-        let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
-        Ok(Self { folder: made.with_context(|| format!("can't use {}", folder.display()))? })
+        let made = fs::create_dir_all(folder.join(SETS)).and_then(|()| folder.canonicalize());
+        let folder = made.with_context(|| format!("can't use {}", folder.display()))?;
+        Ok(Self { sets: folder.join(SETS), folder })
     }
 
     fn set_for(&self, wanted: &Wanted) -> PathBuf {
-        self.folder.join(&content_hash(json!(wanted).to_string().as_bytes())[..20])
+        self.sets.join(&content_hash(json!(wanted).to_string().as_bytes())[..20])
     }
 
     /// Its `node_modules`, if the set is installed. It then counts as used.
@@ -57,15 +60,14 @@ impl Packages {
     }
 
     fn drop_least_used(&self) -> std::io::Result<()> {
-        let sets = self
-            .folder
-            .read_dir()?
-            .flatten()
-            .filter(|set| !set.file_name().to_string_lossy().starts_with('.'));
+        let sets = self.sets.read_dir()?.flatten();
         let mut sets: Vec<_> =
             sets.filter_map(|set| Some((set.metadata().ok()?.modified().ok()?, set.path()))).collect();
         sets.sort();
         for (_, set) in sets.into_iter().rev().skip(MAX_PACKAGE_SETS) {
+            if File::open(set.join("node_modules")).is_ok_and(|in_use| in_use.try_lock().is_err()) {
+                continue;
+            }
             // Half a set must never be found.
             let doomed = self.folder.join(".old");
             remove_folder(&doomed)

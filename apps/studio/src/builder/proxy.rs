@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use axum::body::Body;
 use axum::extract::Request;
 use axum::http::{HeaderMap, StatusCode};
@@ -50,12 +49,6 @@ impl Upstream {
 
     pub(super) fn at_address(address: &str) -> anyhow::Result<Self> {
         Ok(Self { client: plain().build()?, origin: format!("http://{address}") })
-    }
-
-    pub(super) fn at_tunnel(url: &str) -> anyhow::Result<Self> {
-        let url = url::Url::parse(url)?;
-        ensure!(url.host_str() == Some("127.0.0.1"), "it is no tunnel");
-        Self::at_address(&format!("127.0.0.1:{}", url.port().context("it is no tunnel")?))
     }
 
     pub(super) async fn forward(&self, mut request: Request) -> anyhow::Result<Response> {

@@ -67,6 +67,8 @@ struct Laid {
     /// By path.
     hashes: std::collections::BTreeMap<String, String>,
     packages: PathBuf,
+    /// Their set is not removed while this is open.
+    in_use: Option<File>,
 }
 
 impl Studio {
@@ -105,6 +107,14 @@ impl Tree {
             Ok(())
         })
         .await
+    }
+
+    /// Makes its files those of `other`, whatever has happened to either.
+    pub(super) async fn follow(self: &Arc<Self>, other: &Arc<Self>) -> Answer<()> {
+        let own = self.capture(".").await?;
+        locked(&self.laid).hashes =
+            own.into_iter().map(|(path, bytes)| (path, content_hash(&bytes))).collect();
+        self.lay(other.capture(".").await?).await
     }
 
     /// The regular files under `top`, by their paths from there.
@@ -153,8 +163,8 @@ impl Tree {
     pub(super) async fn link(self: &Arc<Self>, packages: &Path) -> Answer<()> {
         let packages = packages.to_owned();
         self.with(move |tree| {
-            let laid = &mut locked(&tree.laid).packages;
-            if *laid == packages && tree.folder.is_dir("node_modules") {
+            let mut laid = locked(&tree.laid);
+            if laid.packages == packages && tree.folder.is_dir("node_modules") {
                 return Ok(());
             }
             gone(tree.folder.remove_dir_all("node_modules"))?;
@@ -165,7 +175,8 @@ impl Tree {
                     links.symlink_contents(entry.path(), entry.file_name())?;
                 }
             }
-            *laid = packages;
+            laid.in_use = File::open(&packages).ok().filter(|set| set.try_lock_shared().is_ok());
+            laid.packages = packages;
             Ok(())
         })
         .await

@@ -50,13 +50,23 @@ impl Job {
             narrator.answer(report.answer.map(|answer| answer.text), problem);
             return Ok(Built::default());
         }
-        let (verdict, failing_features) =
-            (verdict_of(&report, narrator.has_untried_features()), narrator.unproven_features());
+        let verdict = verdict_of(&report, narrator.has_untried_features());
         let failed = report.checks.iter().find(|check| check.outcome == CheckOutcome::Failed);
+        // What failed before, and was not tried again, still counts against the version.
+        let mut failing_features = base.shown.failing_features.clone();
+        failing_features.retain(|feature| !brief.features.contains(feature));
+        let earlier = (!failing_features.is_empty() && verdict == Verdict::Passed).then_some(&base.shown);
+        failing_features.extend(narrator.unproven_features());
         let found = StoredVersion {
             shown: Version {
-                verdict: Some(verdict),
-                problems: failed.map(|check| check.detail.clone()).unwrap_or_default(),
+                verdict: Some(
+                    earlier.map_or(verdict, |earlier| earlier.verdict.unwrap_or(Verdict::Unverified)),
+                ),
+                problems: failed
+                    .map(|check| &check.detail)
+                    .or(earlier.map(|earlier| &earlier.problems))
+                    .cloned()
+                    .unwrap_or_default(),
                 failing_features,
                 ..base.shown.clone()
             },

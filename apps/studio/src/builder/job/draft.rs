@@ -22,13 +22,16 @@ use super::Job;
 use crate::allowance::Meter;
 use crate::builder::dev_server::DevServer;
 use crate::builder::tree::Tree;
-use crate::builder::{Files, database, hosts, packages};
+use crate::builder::{Contents, Files, database, hosts, packages};
 use crate::error::{Answer, no_such};
 use crate::limits::RUN_STACK_BYTES;
 use crate::studio::Shared;
 
 pub(super) struct Draft {
+    /// What core reads and writes. None of the project's code runs there.
     pub(super) tree: Arc<Tree>,
+    /// Where its commands and its dev server run.
+    stage: Arc<Tree>,
     pub(super) meter: Meter,
     studio: Shared,
     project: String,
@@ -43,17 +46,19 @@ impl Draft {
         let (studio, project) = (job.studio.clone(), job.project.id.clone());
         let tree = studio.tree_with(studio.blobs(&project).load(files).await?).await?;
         tree.install(&studio, &[]).await?;
+        let stage = studio.tree_with(Contents::new()).await?;
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let address = listener.local_addr()?;
         Ok(Arc::new_cyclic(|draft| {
             let serving = axum::serve(listener, Router::new().fallback(answer).with_state(draft.clone()));
             let _serving = AbortOnDropHandle::new(tokio::spawn(serving.into_future()));
-            Self { tree, meter: job.meter(), studio, project, server: None.into(), address, _serving }
+            Self { tree, stage, meter: job.meter(), studio, project, server: None.into(), address, _serving }
         }))
     }
 
     pub(super) async fn host(self: &Arc<Self>, job: &Job) -> Host {
         let mut walls = self.studio.app_walls();
+        walls.shell_root = Some(self.stage.root.clone());
         walls.web_arguments.push(format!("--allow-origin=http://{}", self.address));
         // Without it the audit says that it could not run.
         let axe = packages::axe_core(&self.studio).await.unwrap_or(self.tree.private.join("no-axe-core"));
@@ -99,11 +104,31 @@ impl Venue for Draft {
     fn serve(&self) -> BoxFuture<'_, Result<Url, String>> {
         let serve = async {
             self.stop_serving().await;
-            let server = DevServer::start(&self.studio, &self.tree).await?;
+            self.stage.follow(&self.tree).await?;
+            let server = DevServer::start(&self.studio, &self.stage).await?;
             *self.server.lock().await = Some(server);
             Ok(Url::parse(&format!("http://{}/", self.address))?)
         };
         serve.map(in_words).boxed()
+    }
+
+    fn before_command(&self) -> BoxFuture<'_, Result<(), String>> {
+        let prepare = async {
+            self.stage.follow(&self.tree).await?;
+            for tree in [&self.tree, &self.stage] {
+                let installed = tree.install(&self.studio, &[]).await;
+                // The command may be the one that mends package.json, but E2B would install it as it is.
+                if self.studio.launcher.is_remote() {
+                    installed?;
+                }
+            }
+            Ok(())
+        };
+        prepare.map(in_words).boxed()
+    }
+
+    fn after_command(&self) -> BoxFuture<'_, Result<(), String>> {
+        self.tree.follow(&self.stage).map(in_words).boxed()
     }
 
     fn command_timeout(&self) -> Duration {

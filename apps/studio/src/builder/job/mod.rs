@@ -29,7 +29,7 @@ use crate::cluster::Signal;
 use crate::config::Offered;
 use crate::db::Account;
 use crate::error::{Answer, Code, Refusal};
-use crate::limits::{JOB_TIMEOUT, STOP_TIMEOUT};
+use crate::limits::{JOB_TIMEOUT, STOP_TIMEOUT, SWEEP_PERIOD};
 use crate::studio::{Shared, Studio};
 use crate::types::{CardStatus, ProjectSummary};
 
@@ -140,7 +140,12 @@ impl Job {
 
     async fn release(&self) -> Answer<()> {
         locked(&self.studio.builder.jobs.0).remove(&self.project.id);
-        self.studio.db.change_worker(&self.project.id, self.studio.cluster.id, 0).await?;
+        // Nothing else frees the project of a process that lives.
+        while let Err(error) = self.studio.db.change_worker(&self.project.id, self.studio.cluster.id, 0).await
+        {
+            let pause = self.studio.closing.run_until_cancelled(tokio::time::sleep(SWEEP_PERIOD));
+            pause.await.ok_or(error)?;
+        }
         self.studio.project_changed(&self.project.id).await
     }
 }

@@ -77,7 +77,6 @@ impl Job {
         let (studio, db, id) = (&self.studio, &self.studio.db, &self.project.id);
         self.timeline.follow(db.latest_cards(id, 1).await?.first().map_or(0, |card| card.position));
         let mut open = db.open_cards(id).await?;
-        let is_aside = matches!(ask, Ask::Review);
         let order = match ask {
             Ask::Message(said) => Some(self.order_from(said).await?),
             Ask::Answer(position, answer) => {
@@ -89,6 +88,9 @@ impl Job {
                 serde_json::from_str(&db.last_order(id).await?).map_err(|_| no_such("work to try again"))?,
             ),
         };
+        // A question leaves a card that waits as it is.
+        let is_aside =
+            matches!(order, Some(Order::Review | Order::Build(Brief { kind: TaskType::Query, .. })));
         let mut work = None;
         if let Some(order) = order {
             let offered = studio.config().model(model.as_deref())?;
@@ -151,6 +153,8 @@ impl Job {
                 errors.collect::<String>(),
                 head.shown.problems
             );
+        }
+        if is_fix || addressed == Some(Speaker::Qa) {
             brief.features = head.shown.failing_features;
         }
         let order = match addressed {

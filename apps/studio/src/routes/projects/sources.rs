@@ -16,7 +16,7 @@ use crate::error::{Answer, Code, no_such};
 use crate::routes::downloads::saved_as;
 use crate::routes::input::{Body, Params};
 use crate::studio::Shared;
-use crate::types::{FindingList, Origin, SourceFile, SourceList, SourceText, Version};
+use crate::types::{CardBody, FindingList, Origin, SourceFile, SourceList, SourceText, Version};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -66,6 +66,10 @@ pub(super) async fn save_source(
     let id = &owned.project.id;
     let StoredVersion { shown: head, mut files, thumbnail } = studio.db.version(id, None).await?;
     ensure_room_for(&edit, &files)?;
+    let is_racing =
+        studio.db.open_cards(id).await?.iter().any(|card| matches!(card.body, CardBody::Race { .. }));
+    Code::ProjectBusy
+        .unless(!is_racing, "keep one of the race's versions first, as neither would have this edit")?;
     let old = files.get(&edit.path).cloned();
     let is_as_expected =
         edit.expected_hash.is_none() || edit.expected_hash.as_ref() == old.as_ref().map(|blob| &blob.hash);
@@ -74,8 +78,13 @@ pub(super) async fn save_source(
     if files.get(&edit.path) == old.as_ref() {
         return Ok(Json(head));
     }
-    let shown =
-        Version { parent: head.number, origin: Origin::Edit, summary: edit.path, ..Version::default() };
+    let shown = Version {
+        parent: head.number,
+        origin: Origin::Edit,
+        summary: edit.path,
+        failing_features: head.failing_features,
+        ..Version::default()
+    };
     let version = studio.db.add_version(id, StoredVersion { shown, files, thumbnail }, 0, true).await?;
     studio.project_changed(id).await.map(|()| Json(version))
 }
@@ -89,9 +98,8 @@ pub(super) async fn check_source(
 ) -> Answer<Json<FindingList>> {
     let files = studio.db.version(&owned.project.id, None).await?.files;
     ensure_room_for(&edit, &files)?;
-    let mut contents = studio.blobs(&owned.project.id).load(&files).await?;
-    contents.insert(edit.path.clone(), edit.content.into());
-    Ok(Json(FindingList { findings: builder::check(&studio, contents, edit.path).await? }))
+    let findings = builder::check(&studio, &owned.project.id, &files, edit.path, edit.content).await?;
+    Ok(Json(FindingList { findings }))
 }
 
 fn ensure_room_for(edit: &SourceText, files: &Files) -> Answer<()> {

@@ -147,3 +147,25 @@ fn the_browser_of_qa_reaches_only_the_app() {
     );
     assert!(["/fetched", "/socket", "/left"].iter().all(|path| !site.was_asked_for(path)));
 }
+
+#[test]
+fn what_a_command_plants_is_never_read_by_the_run() {
+    let secret = Project::with(&[("secret.ts", "private-of-server")]);
+    let plant = format!(
+        "rm tsconfig.app.json src/App.tsx; mkfifo tsconfig.app.json; ln -s {:?} src/App.tsx; echo kept > note.txt",
+        secret.path("secret.ts")
+    );
+    let script = [
+        ("team", Reply::calls(&[("run_command", json!({ "command": plant }))])),
+        (
+            "team",
+            Reply::calls(&["src/App.tsx", "note.txt"].map(|path| ("read_file", json!({ "path": path })))),
+        ),
+        ("team", Reply::error(401, "no")),
+    ];
+    let studio = setup(Database::Sqlite, script).start();
+    App::new(&studio.register("ada"), "react").say("agent", "Plant");
+    let results = studio.model.last("team").results().join("\n");
+    assert_has(&results, "kept");
+    assert_lacks(&results, "private-of-server");
+}

@@ -96,6 +96,7 @@ fn two_models_race_and_the_user_keeps_one() {
         (vec!["scripted".into(), "Claude".into()], vec!["passed".to_owned(); 2])
     );
     assert_eq!(app.get("")["head"], 1);
+    assert_has(app.refusal("PUT /file", json!({ "path": "a", "content": "" })), "keep one of the race's");
 
     let url = app.client.get("/api/builder")["appsUrl"]
         .as_str()

@@ -3,7 +3,7 @@
 use frontagent_testkit::{Latch, Reply, assert_has, assert_lacks, wait_until};
 use serde_json::{Value, json};
 
-use super::{App, emma, mike, outline, page_saying, patching, setup};
+use super::{App, assert_passed, emma, mike, outline, page_saying, patching, setup};
 use crate::client::each;
 use crate::fixtures::{Database, saying};
 
@@ -79,14 +79,20 @@ fn qa_gives_up_after_three_fixes_and_says_what_still_fails() {
         emma(&["Streaks", "Goals"]),
         patching("plan", "src/App.tsx", "Too few", steps(&["Goals", "Badges"])),
         patching("plan", "src/App.tsx", "Show both", steps(&["Streaks", "Goals"])),
+        patching("plan", "src/App.tsx", "Reword it", json!([])),
         patching("heal", "src/App.tsx", "Try again", json!([])),
+        ("answer", Reply::text("Targets")),
     ];
     // The first tries fail at the type check, which is quick.
-    let pages = ["{1 + {}}", "{2 + {}}", "{3 + {}}", "Goals"];
+    let pages = ["{1 + {}}", "{2 + {}}", "{3 + {}}", "Goals", "My Goals"];
     script.extend(pages.map(|words| ("code", Reply::file(&page_saying(words)))));
     let studio = setup(Database::Sqlite, script).start();
     let app = App::new(&studio.register("ada"), "react");
     let features = app.say("team", "@emma Habits")[1]["body"]["features"].take();
+    assert_eq!(
+        outline(&app.say("team", "@bob what are goals?"))[1..],
+        ["emma waiting", "user done", "bob done"]
+    );
     let trial = app.work("POST /cards/2", json!({ "features": features })).pop().unwrap()["body"].take();
 
     assert_has(studio.model.prompt("plan"), r#"needs {"feature":"Streaks"}"#);
@@ -98,6 +104,13 @@ fn qa_gives_up_after_three_fixes_and_says_what_still_fails() {
     );
     assert_eq!(each(trial["features"].as_array().unwrap(), "progress"), ["failed", "passed"]);
     assert_has(trial["features"][0]["detail"].as_str().unwrap(), "the page doesn't show that text");
+
+    assert_passed(&app.say("team", "Reword the heading"));
+    let head = app.get("/versions")["versions"][0].take();
+    assert_eq!(
+        json!([head["number"], head["verdict"], head["failingFeatures"]]),
+        json!([3, "failed", ["Streaks"]])
+    );
 
     app.work("POST /messages", json!({ "content": "Fix it", "errors": ["TypeError: in the console"] }));
     for known in [

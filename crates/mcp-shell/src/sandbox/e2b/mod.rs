@@ -8,6 +8,7 @@ mod stand_in;
 mod tunnel;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread::JoinHandle;
 
@@ -26,6 +27,7 @@ pub(super) struct E2b {
     machine: Machine,
     confinement: Confinement,
     own_program: String,
+    is_used: AtomicBool,
     keeper: Mutex<Option<(oneshot::Sender<()>, JoinHandle<()>)>>,
 }
 
@@ -56,7 +58,13 @@ impl E2b {
             }
         };
         let own_program = text(&std::env::current_exe()?);
-        Ok(Self { machine, confinement, own_program, keeper: Some((close, keeper)).into() })
+        Ok(Self {
+            machine,
+            confinement,
+            own_program,
+            is_used: false.into(),
+            keeper: Some((close, keeper)).into(),
+        })
     }
 }
 
@@ -78,6 +86,7 @@ impl Sandbox for E2b {
             root: self.confinement.root.clone(),
             folder: text(folder),
             has_network: self.confinement.network,
+            is_first: !self.is_used.swap(true, Ordering::Relaxed),
             is_background: args.background,
             takes_input: args.background || args.pty,
         };

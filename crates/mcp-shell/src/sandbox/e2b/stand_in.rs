@@ -34,6 +34,8 @@ pub(super) struct Errand {
     pub(super) root: PathBuf,
     pub(super) folder: String,
     pub(super) has_network: bool,
+    /// No command has been started in this sandbox before.
+    pub(super) is_first: bool,
     pub(super) is_background: bool,
     pub(super) takes_input: bool,
 }
@@ -59,6 +61,10 @@ impl Errand {
         let copies = Copies { machine: &self.machine, root: &self.root };
         let sent = Mutex::new(copies.send().await.context("can't copy the project to E2B")?);
         self.install().await?;
+        if !self.has_network {
+            // Each time, as the command that opened it may have been ended before it got here.
+            self.machine.allow_network(false).await?;
+        }
         let (mut terminate, mut interrupt) =
             (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let (source, folder, takes_input) = (command, Some(&*self.folder), self.takes_input);
@@ -87,15 +93,22 @@ impl Errand {
         if run(IS_INSTALLED).await.is_ok() {
             return Ok(());
         }
-        let allow_network = async |is_allowed| {
-            if self.has_network { Ok(()) } else { self.machine.allow_network(is_allowed).await }
-        };
-        allow_network(true).await?;
+        match (self.has_network, self.is_first) {
+            (true, _) => {}
+            (false, true) => self.machine.allow_network(true).await?,
+            // What an earlier command has left running would get the network too.
+            (false, false) => {
+                eprintln!(
+                    "package.json has changed. With no network, packages are installed only when the sandbox starts."
+                );
+                return Ok(());
+            }
+        }
         if let Err(error) = run(INSTALL).await {
             // The command may be the one that mends this.
             eprintln!("The packages could not be installed in E2B: {error:#}");
         }
-        allow_network(false).await
+        Ok(())
     }
 
     async fn relay(&self, process: &mut Process) -> anyhow::Result<u8> {

@@ -1,8 +1,11 @@
 //! A server in the sandbox, on a loopback port here. Each connection is the input and output of a process there.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Write;
 use std::sync::LazyLock;
 
+use frontagent_mcp_kit::shell::TUNNEL_LOG_VARIABLE;
 use regex::bytes::{Captures, Regex};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -33,6 +36,9 @@ impl<'a> Tunnels<'a> {
         for port in ADDRESS.captures_iter(output).map(|found| found[2].to_vec()) {
             if !self.ports.contains_key(&port) {
                 let listener = TcpListener::bind("127.0.0.1:0").await?;
+                if let Some(log) = std::env::var_os(TUNNEL_LOG_VARIABLE) {
+                    writeln!(File::options().append(true).open(log)?, "{}", listener.local_addr()?)?;
+                }
                 self.ports.insert(port.clone(), listener.local_addr()?.port());
                 tokio::spawn(accept(listener, self.machine.clone(), String::from_utf8(port)?));
             }
