@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::commands::{
-    ChatArgs, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand,
+    ChatArgs, GameCommand, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand,
 };
 pub(crate) use crate::settings::ModelArgs;
 
@@ -53,6 +53,9 @@ pub(crate) enum Command {
     /// List skills, and measure and improve them
     #[command(subcommand)]
     Skill(Box<SkillCommand>),
+    /// Design, build, play and change a browser game
+    #[command(subcommand)]
+    Game(Box<GameCommand>),
     /// Let this project's own config start MCP servers and allow commands, until it changes
     Trust(TrustArgs),
     /// Give an MCP client this project's file, shell and web servers, or the whole agent

@@ -49,6 +49,7 @@ fn main() -> ExitCode {
         Command::Resume(args) => block_on(commands::resume(&directory, *args)),
         Command::Rag(command) => block_on(commands::rag(&directory, *command)),
         Command::Skill(command) => block_on(commands::skill(&directory, *command)),
+        Command::Game(command) => block_on(commands::game(&directory, *command)),
         Command::Runs(args) => commands::runs(&directory, args),
         Command::Show(args) => commands::show(&directory, args),
         Command::Init(args) => block_on(commands::init(&directory, args)),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
-use frontagent_settings::ModelArgs;
+use frontagent_settings::{GameArgs, ModelArgs};
 use url::Url;
 
 use crate::limits::{DEFAULT_PREVIEWS, DEFAULT_TOOL_ROUNDS};
@@ -57,6 +57,8 @@ pub(crate) struct Flags {
     pub(crate) max_tool_rounds: u8,
     #[command(flatten)]
     pub(crate) model: ModelArgs,
+    #[command(flatten)]
+    pub(crate) game: GameArgs,
     #[command(subcommand)]
     pub(crate) chore: Option<Chore>,
 }

@@ -110,6 +110,8 @@ pub(crate) const REMEMBERED_CARDS: i64 = 40;
 pub(crate) const MAX_FIXES: usize = 3;
 /// Rounds of tool calls that a role gets in agent mode, and again for each fix.
 pub(crate) const AGENT_ROUNDS: usize = 15;
+/// The latest faults, and the first notes, on a game's card.
+pub(crate) const MAX_GAME_FAULTS: usize = 200;
 /// Errors of the console that go with a request to fix a bug.
 pub(crate) const MAX_CONSOLE_ERRORS: usize = 10;
 /// Bytes of an error, or of a feature's detail, on a card.

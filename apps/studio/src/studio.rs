@@ -33,6 +33,7 @@ pub(crate) struct Studio {
     pub(crate) launcher: Arc<Launcher>,
     pub(crate) replies: Replies,
     pub(crate) builder: Builder,
+    pub(crate) game_settings: frontagent_game::Settings,
     /// Cancelled once the process is told to stop.
     pub(crate) closing: CancellationToken,
     environment_model: Option<ModelSettings>,
@@ -48,7 +49,10 @@ impl Studio {
         let data = data.with_context(|| format!("can't use {} as the data folder", flags.data.display()))?;
         let postgres_url = variable("DATABASE_URL");
         let _sole_use = postgres_url.is_none().then(|| claim(&data)).transpose()?;
-        let environment_model = Sources::load(Path::new("."), &flags.model)?.ready_model().await?;
+        let sources = Sources::load(Path::new("."), &flags.model)?;
+        let environment_model = sources.ready_model().await?;
+        let mut game_settings = flags.game.settings(&sources.variables, environment_model.as_ref())?;
+        game_settings.keeps_versions = false;
         let db = Db::open(&data, postgres_url).await?;
         let config = Config::load(&db, &data, environment_model.as_ref()).await?;
         Ok(Arc::new(Self {
@@ -61,6 +65,7 @@ impl Studio {
             config: Mutex::new(Arc::new(config)),
             reloading: Default::default(),
             environment_model,
+            game_settings,
             _sole_use,
             flags,
             data,

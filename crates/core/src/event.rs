@@ -115,6 +115,12 @@ pub enum Event {
     PullRequestReady { url: String, updated: bool },
     #[non_exhaustive]
     Notice { message: String },
+    /// From `frontagent game`. Its `kind` says what has happened.
+    #[non_exhaustive]
+    Game {
+        #[serde(flatten)]
+        news: serde_json::Map<String, serde_json::Value>,
+    },
     /// Always the last event of a run, until it is resumed or undone.
     RunFinished(Box<RunReport>),
     #[non_exhaustive]

@@ -42,6 +42,7 @@ mod limits;
 mod lock;
 mod model;
 mod options;
+mod pipeline;
 mod plan;
 mod project;
 mod rehearsal;
@@ -95,7 +96,9 @@ pub mod internal {
     };
     pub use crate::chat::{Chat, Conversation};
     pub use crate::model::{Model, Room};
+    pub use crate::pipeline::Pipeline;
     pub use crate::review::{Finding, Review, review, review_whole};
+    pub use crate::schedule::run as schedule;
     pub use crate::task::kind_of;
     pub use crate::team::Team;
     pub use crate::template::{TEMPLATE_FILES, template_files};

@@ -123,10 +123,7 @@ impl Order {
 
 /// Starts each step once its prerequisites have succeeded. A failure blocks only what depends on it.
 /// Returns each step's outcome; `None` for one that was blocked.
-pub(crate) async fn run<E, F>(
-    prerequisites: &[Vec<usize>],
-    start: impl Fn(usize) -> F,
-) -> Vec<Option<Result<(), E>>>
+pub async fn run<E, F>(prerequisites: &[Vec<usize>], start: impl Fn(usize) -> F) -> Vec<Option<Result<(), E>>>
 where
     F: Future<Output = Result<(), E>>,
 {

@@ -104,9 +104,10 @@ impl Session {
     }
 }
 
-/// Each path and text in the folder `template` of `all`, by path.
+/// Each path and text in the folder `template` of `all`, by path. An empty name is `all` itself.
 pub fn template_files(all: &Dir, template: &str) -> Vec<(String, String)> {
-    let (mut folders, mut files) = (Vec::from_iter(all.get_dir(template)), Vec::new());
+    let (mut folders, mut files) =
+        (Vec::from_iter(if template.is_empty() { Some(all) } else { all.get_dir(template) }), Vec::new());
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         files.extend(folder.files().filter_map(|file| {

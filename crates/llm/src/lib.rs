@@ -1,4 +1,4 @@
-//! One interface to models that chat, embed and rerank. Internal: this API may change in any release.
+//! One interface to models that chat, embed, rerank and make images. Internal: this API may change in any release.
 //!
 //! A [`Client`] streams a [`Request`] and returns a whole [`Reply`] or an error, never a part of one.
 //! What each provider's wire format looks like stays in this crate.
@@ -8,6 +8,7 @@ mod client;
 mod error;
 mod fallback;
 mod http;
+pub mod images;
 pub mod limits;
 pub mod ollama;
 pub mod provider;

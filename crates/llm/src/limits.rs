@@ -38,6 +38,8 @@ pub const MAX_JSON_DEPTH: usize = 64;
 pub const MAX_JSON_STARTS: usize = 64;
 /// Time for one request to an embedding or rerank endpoint, or to Weaviate.
 pub const SERVICE_TIMEOUT: Duration = Duration::from_secs(120);
+/// Time for one request to an image endpoint.
+pub const IMAGE_TIMEOUT: Duration = Duration::from_secs(600);
 /// Retries of such a request that failed for a passing reason.
 pub const SERVICE_RETRIES: u32 = 2;
 /// Bytes in its reply.

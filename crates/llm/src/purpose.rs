@@ -6,9 +6,29 @@ use crate::ModelSettings;
 
 /// Its own sampling wins over the settings for all, and it thinks only if told to by name.
 pub const REWRITE: &str = "rewrite";
-pub const PURPOSES: [&str; 16] = [
-    "plan", "code", "repair", "heal", "judge", "answer", "improve", REWRITE, "chat", "compact", "team",
-    "review", "suggest", "title", "sharpen", "features",
+pub const PURPOSES: [&str; 22] = [
+    "plan",
+    "code",
+    "repair",
+    "heal",
+    "judge",
+    "answer",
+    "improve",
+    REWRITE,
+    "chat",
+    "compact",
+    "team",
+    "review",
+    "suggest",
+    "title",
+    "sharpen",
+    "features",
+    "design",
+    "redesign",
+    "consistency",
+    "evaluate",
+    "change",
+    "draw",
 ];
 
 pub fn model<'a>(settings: &'a ModelSettings, purpose: &str) -> &'a str {
@@ -36,7 +56,8 @@ pub(crate) fn thinking(settings: &ModelSettings, purpose: &str) -> Option<bool> 
 
 fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a T> {
     let kin = match purpose {
-        "repair" | "team" => "code",
+        "repair" | "team" | "draw" => "code",
+        "redesign" | "change" => "design",
         "compact" | "suggest" | "title" => "chat",
         "heal" | "answer" | "improve" | "sharpen" | "features" => "plan",
         other => other,

@@ -1,5 +1,7 @@
 //! A JSON service beside the chat model, such as one that embeds. It gets the same care for keys and the same retries.
 
+use std::time::Duration;
+
 pub use reqwest::Method;
 use reqwest::Url;
 use serde_json::Value;
@@ -25,6 +27,7 @@ pub struct ServiceError {
 pub struct Service {
     endpoint: Endpoint,
     http: reqwest::Client,
+    timeout: Duration,
 }
 
 impl Service {
@@ -32,8 +35,21 @@ impl Service {
         let http = http::client(&endpoint.url);
         Ok(Self {
             endpoint,
+            timeout: SERVICE_TIMEOUT,
             http: http.map_err(|error| ServiceError { status: None, message: error.to_string() })?,
         })
+    }
+
+    pub(crate) fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// A file that a reply has named. It is asked for with no key, as it may be anywhere.
+    pub(crate) async fn download(&self, url: &str) -> Result<Vec<u8>, ServiceError> {
+        let url = self.endpoint.url.join(url).map_err(|_| self.fault("named a file by no valid URL"))?;
+        let host = Self::new(Endpoint { url: url.clone(), key: None })?;
+        let fetched = tokio::time::timeout(self.timeout, host.fetch(Method::GET, url, None)).await;
+        fetched.unwrap_or(Err(Failure::Silent)).map_err(|failure| host.explained(&failure))
     }
 
     /// `path` goes after the endpoint's own, unless that ends with it.
@@ -47,12 +63,11 @@ impl Service {
         url.set_path(&format!("{}{path}", url.path().trim_end_matches('/').trim_end_matches(path)));
         let mut retried = 0;
         loop {
-            let attempt =
-                tokio::time::timeout(SERVICE_TIMEOUT, self.attempt(method.clone(), url.clone(), body));
+            let attempt = tokio::time::timeout(self.timeout, self.attempt(method.clone(), url.clone(), body));
             let failure = match attempt.await {
                 Ok(Ok(reply)) => return Ok(reply),
                 Ok(Err(failure)) => failure,
-                Err(_) => return Err(self.fault(&format!("gave no answer in {SERVICE_TIMEOUT:?}"))),
+                Err(_) => return Err(self.fault(&format!("gave no answer in {:?}", self.timeout))),
             };
             match retry::wait(&failure, retried, false) {
                 Some(wait) if retried < SERVICE_RETRIES => tokio::time::sleep(wait).await,
@@ -71,6 +86,11 @@ impl Service {
     }
 
     async fn attempt(&self, method: Method, url: Url, body: Option<&Value>) -> Result<Value, Failure> {
+        let bytes = self.fetch(method, url, body).await?;
+        serde_json::from_slice(&bytes).map_err(|_| Failure::WrongAddress("no JSON".to_owned()))
+    }
+
+    async fn fetch(&self, method: Method, url: Url, body: Option<&Value>) -> Result<Vec<u8>, Failure> {
         let mut request = self.http.request(method, url);
         if let Some(key) = &self.endpoint.key {
             request = request.bearer_auth(key.expose());
@@ -88,7 +108,7 @@ impl Service {
                 return Err(Failure::WrongAddress(format!("more than {MAX_SERVICE_REPLY_BYTES} bytes")));
             }
         }
-        serde_json::from_slice(&bytes).map_err(|_| Failure::WrongAddress("no JSON".to_owned()))
+        Ok(bytes)
     }
 
     fn explained(&self, failure: &Failure) -> ServiceError {

@@ -13,6 +13,7 @@ tools! {
     GetInteractiveElements: "get_interactive_elements", ReadOnly -> PageStructure;
     BrowserClick: "browser_click", Destructive -> Visit;
     BrowserHover: "browser_hover", Additive -> Visit;
+    BrowserMouse: "browser_mouse", Destructive -> Visit;
     BrowserType: "browser_type", Destructive -> Visit;
     BrowserSelect: "browser_select", Destructive -> Visit;
     BrowserUpload: "browser_upload", Destructive -> Visit;
@@ -85,6 +86,17 @@ arguments! {
     /// Move the pointer onto an element. Returns what changed.
     pub struct BrowserHover {
         pub selector: String,
+    }
+
+    /// Click, move or drag at a point of the viewport, for a canvas or a map. Returns what changed.
+    pub struct BrowserMouse {
+        #[serde(default)]
+        pub action: MouseAction,
+        pub x: u32,
+        pub y: u32,
+        /// Where a drag ends
+        pub to_x: Option<u32>,
+        pub to_y: Option<u32>,
     }
 
     /// Replace the text of a field. Returns what changed.
@@ -198,6 +210,15 @@ pub enum Direction {
     Right,
     Top,
     Bottom,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MouseAction {
+    #[default]
+    Click,
+    Move,
+    Drag,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -68,6 +68,7 @@ fn main() -> ExitCode {
             .tool(on_page(look::get_interactive_elements))
             .tool(on_page(input::browser_click))
             .tool(on_page(input::browser_hover))
+            .tool(on_page(input::browser_mouse))
             .tool(on_page(input::browser_type))
             .tool(on_page(input::browser_select))
             .tool(on_page(input::browser_upload))

@@ -3,6 +3,7 @@
 
 mod endpoint;
 mod flags;
+mod game;
 mod purposes;
 mod sources;
 mod tuning;
@@ -15,6 +16,7 @@ use frontagent_llm::provider::PRESETS;
 use frontagent_llm::{ModelSettings, Provider, without_secrets};
 
 pub use self::flags::ModelArgs;
+pub use self::game::{GameArgs, IMAGE_KEY_VARIABLE};
 pub use self::sources::{
     ConfigFile, Setting, Switch, Variables, beside_config, config_path, parse_toml, read_if_there,
 };

@@ -82,7 +82,7 @@ const PLAIN_NAMES: [&str; 13] = [
 fn is_ours(line: &str) -> bool {
     let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
     let name = name.trim_start_matches("EXPORT ");
-    ["FRONTAGENT_", "LLM_", "MAX_", "OTEL_", "LANGFUSE_", "HF_ENDPOINT"]
+    ["FRONTAGENT_", "LLM_", "MAX_", "QWEN_", "OTEL_", "LANGFUSE_", "HF_ENDPOINT"]
         .iter()
         .any(|start| name.starts_with(start))
         || PRESETS.iter().any(|preset| name.starts_with(&preset.variable("")))

@@ -4,6 +4,7 @@
 mod cli;
 mod collector;
 mod e2b;
+mod game;
 mod loopback;
 mod mcp;
 mod model;
@@ -25,6 +26,7 @@ use std::time::{Duration, Instant};
 pub use cli::{Cli, Finished, Running};
 pub use collector::{Collector, Export};
 pub use e2b::FakeE2b;
+pub use game::{Designer, FakeImages, example_pack};
 pub use mcp::{McpClient, ToolResult};
 pub use model::{ModelRequest, ScriptedModel};
 pub use neon::FakeNeon;

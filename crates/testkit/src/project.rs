@@ -42,16 +42,23 @@ impl Project {
                 );
             }
         }
-        fs::create_dir(project.path("node_modules")).unwrap();
-        let packages = fs::read_dir(shop.join("node_modules")).expect("run `npm ci` in examples/shop");
+        project.link_packages(".", &shop);
+        project
+    }
+
+    /// Gives its `folder` a link to each package that is installed in `source`.
+    pub fn link_packages(&self, folder: &str, source: &Path) {
+        let links = self.path(folder).join("node_modules");
+        fs::create_dir_all(&links).unwrap();
+        let packages = fs::read_dir(source.join("node_modules"));
+        let packages = packages.unwrap_or_else(|_| panic!("run `npm ci` in {}", source.display()));
         for entry in packages.flatten() {
             let name = entry.file_name().into_string().unwrap();
             // The other hidden folders are caches, which tests must not share.
             if name == ".bin" || !name.starts_with('.') {
-                symlink(entry.path(), project.path("node_modules").join(name)).unwrap();
+                symlink(entry.path(), links.join(name)).unwrap();
             }
         }
-        project
     }
 
     /// A copy of `examples/webhook`, packages and all, as a sandbox may hide the original.

@@ -54,6 +54,12 @@ enum Part {
         #[arg(long)]
         no_build: bool,
     },
+    /// A game's design against its critical path, with a scripted model
+    Game {
+        /// Measure the release binary as it is
+        #[arg(long)]
+        no_build: bool,
+    },
     /// The guard's speed, and the faults that it finds, against tsc, native TypeScript and oxlint
     Guard {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
@@ -94,6 +100,7 @@ fn main() -> ExitCode {
         Chore::Studio { flags } => studio::run(&flags),
         Chore::Bench(Part::Studio { no_build }) => bench::studio(!no_build).map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Builder { no_build }) => bench::builder(!no_build).map(|()| ExitCode::SUCCESS),
+        Chore::Bench(Part::Game { no_build }) => bench::game(!no_build).map(|()| ExitCode::SUCCESS),
         Chore::Test => test::run().map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
         Chore::Bench(Part::Servers { kinds, no_build }) => {

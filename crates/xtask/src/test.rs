@@ -11,14 +11,19 @@ pub(crate) fn run() -> anyhow::Result<()> {
     npm_install("examples/shop")?;
     npm_install("examples/webhook")?;
     npm_install("crates/testkit/node")?;
+    npm_install("crates/game")?;
     npm_install("apps/studio/web")?;
-    say("Linting and type-checking the web code");
+    say("Linting and type-checking the web code, and testing the game's runtime");
     let tools = "examples/shop/node_modules/.bin";
     command(&format!("node {tools}/oxlint --deny-warnings examples crates apps")).run()?;
     for project in ["examples/shop", "crates/mcp-web/src/page", "crates/core/src/verify"] {
         command(&format!("node {tools}/tsc --build {project}")).run()?;
     }
-    command("npm run typecheck").current_dir(repository().join("apps/studio/web")).run()?;
+    for (script, folder) in
+        [("typecheck", "apps/studio/web"), ("typecheck", "crates/game"), ("test", "crates/game")]
+    {
+        command(&format!("npm run {script}")).current_dir(repository().join(folder)).run()?;
+    }
 
     say("Linting the Rust code");
     command("cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;

@@ -130,6 +130,13 @@ impl Driver {
         self._trace = self.tracer.take().map(|tracer| tracer.watch(&mut self.host));
     }
 
+    /// For work in another folder than the one whose settings count.
+    pub(super) fn host_in(&self, folder: &Path) -> Host {
+        let (mut host, local) = (self.host.clone(), Host::local(folder, self.host.approver.clone()));
+        (host.project, host.journal) = (local.project, local.journal);
+        host
+    }
+
     pub(super) fn options(&self, task: &str) -> RunOptions {
         let mut options = RunOptions::for_task(task);
         (options.model, options.budget) = (self.given.model.clone(), self.given.budget);

@@ -3,6 +3,7 @@
 pub(crate) mod chat;
 mod diagnostic;
 pub(crate) mod findings;
+pub(crate) mod game;
 mod history;
 pub(crate) mod html;
 pub(crate) mod knowledge;

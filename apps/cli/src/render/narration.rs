@@ -2,6 +2,7 @@
 
 use console::Style;
 use frontagent_core::{ApprovalRequest, Check, CheckOutcome, Event, Plan, Step};
+use frontagent_game::News;
 use frontagent_mcp_kit::text::{count, shorten};
 
 use super::{labelled, wrapped};
@@ -134,6 +135,9 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         }
         Event::PullRequestReady { url, updated, .. } => {
             good(if *updated { "Updated" } else { "Opened" }, url)
+        }
+        Event::Game { .. } => {
+            return News::of(event).and_then(|news| super::game::line(&news, look)).into_iter().collect();
         }
         Event::Notice { message, .. } => note("Note", message),
         _ => return Vec::new(),

@@ -14,10 +14,13 @@ pub(super) const SECRET_VARIABLES: [&str; 4] =
 const LANGFUSE_CLOUD: &str = "https://cloud.langfuse.com";
 
 /// An OTLP/HTTP endpoint for traces.
+#[derive(Clone)]
 pub(crate) struct Collector {
     pub(crate) url: String,
     pub(crate) headers: HashMap<String, String>,
     pub(crate) service: String,
+    /// Langfuse takes scores too.
+    pub(crate) scores_url: Option<String>,
 }
 
 impl Collector {
@@ -41,7 +44,7 @@ impl Collector {
         let headers = list.iter().flat_map(|list| list.split(',')).filter_map(|pair| pair.split_once('='));
         let decoded = |text: &str| percent_decode_str(text.trim()).decode_utf8_lossy().into_owned();
         let headers = headers.map(|(name, value)| (decoded(name), decoded(value))).collect();
-        Some(url.map(|url| Self { url, headers, service: service(variables) }))
+        Some(url.map(|url| Self { url, headers, service: service(variables), scores_url: None }))
     }
 
     fn langfuse(variables: &Variables) -> Option<anyhow::Result<Self>> {
@@ -51,17 +54,15 @@ impl Collector {
                 variables.exactly("LANGFUSE_PUBLIC_KEY").context("LANGFUSE_PUBLIC_KEY is not set")?;
             let host = variables.exactly("LANGFUSE_BASE_URL").or_else(|| variables.exactly("LANGFUSE_HOST"));
             let host = host.map(|host| host.http_url()).transpose()?;
-            let url = under(
-                host.as_ref().map_or(LANGFUSE_CLOUD, |host| host.as_str()),
-                "api/public/otel/v1/traces",
-            );
+            let api = under(host.as_ref().map_or(LANGFUSE_CLOUD, |host| host.as_str()), "api/public");
+            let (url, scores_url) = (under(&api, "otel/v1/traces"), Some(under(&api, "scores")));
             let login = BASE64_STANDARD.encode(format!("{}:{}", public.value, secret.value));
             let headers = HashMap::from([
                 ("authorization".to_owned(), format!("Basic {login}")),
                 // Without it, Langfuse shows a trace only after some minutes.
                 ("x-langfuse-ingestion-version".to_owned(), "4".to_owned()),
             ]);
-            Ok(Self { url, headers, service: service(variables) })
+            Ok(Self { url, headers, service: service(variables), scores_url })
         };
         Some(collector())
     }

@@ -11,8 +11,8 @@ use anyhow::{Context, ensure};
 use frontagent_core::internal::Team;
 use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
 use frontagent_llm::provider::PRESETS;
+use frontagent_settings::{GameArgs, IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
 pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
-use frontagent_settings::{Sources, Variables, beside_config};
 
 pub(crate) use self::collector::Collector;
 pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
@@ -65,6 +65,15 @@ pub(crate) fn knowledge(
     knowledge::resolve(project, args, &Sources::load(project, flags)?.variables, chat)
 }
 
+pub(crate) fn game(
+    project: &Path,
+    args: &GameArgs,
+    flags: &ModelArgs,
+    chat: Option<&ModelSettings>,
+) -> anyhow::Result<frontagent_game::Settings> {
+    args.settings(&Sources::load(project, flags)?.variables, chat)
+}
+
 /// No server is given the variables in `withheld`, unless its entry names them.
 pub(crate) fn tools(project: &Path, flags: &ModelArgs, withheld: &[String]) -> anyhow::Result<tools::Tools> {
     tools::resolve(project, &Sources::load(project, flags)?, withheld)
@@ -86,7 +95,7 @@ pub(crate) fn team(project: &Path) -> anyhow::Result<Team> {
 
 /// The variables that hold a key, by their name or by their value.
 fn secret_variables(model: Option<&ModelSettings>, variables: &Variables) -> Vec<String> {
-    let fixed = ["FRONTAGENT_API_KEY", "API_KEY"]
+    let fixed = ["FRONTAGENT_API_KEY", "API_KEY", IMAGE_KEY_VARIABLE]
         .into_iter()
         .chain(collector::SECRET_VARIABLES)
         .chain(knowledge::SECRET_VARIABLES);

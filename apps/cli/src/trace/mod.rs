@@ -1,10 +1,13 @@
 //! A run as an OpenTelemetry trace, sent over OTLP/HTTP. Tracing never fails a run.
 
+mod scores;
 mod spans;
 
 use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 
 use frontagent_core::{Event, Host};
+use frontagent_game::News;
 use frontagent_llm::limits::TRACE_FLUSH_TIMEOUT;
 use frontagent_llm::without_secrets;
 use frontagent_mcp_kit::locked;
@@ -19,7 +22,9 @@ use crate::settings::{Collector, Settings};
 
 pub(crate) struct Tracer {
     provider: SdkTracerProvider,
-    collector: String,
+    collector: Collector,
+    /// Each sends one event's scores, and says whether they were taken.
+    scoring: Mutex<Vec<JoinHandle<bool>>>,
     /// `None` once finished.
     spans: Mutex<Option<Spans>>,
 }
@@ -34,7 +39,12 @@ impl Tracer {
         let collector = settings.collector.as_ref()?.as_ref().inspect_err(|error| complain(error)).ok()?;
         let provider = provider(collector).inspect_err(complain).ok()?;
         let spans = Spans::new(provider.tracer("frontagent"), settings.model.clone());
-        Some(Self { provider, collector: without_secrets(&collector.url), spans: Mutex::new(Some(spans)) })
+        Some(Self {
+            provider,
+            collector: collector.clone(),
+            scoring: Mutex::default(),
+            spans: Mutex::new(Some(spans)),
+        })
     }
 
     /// Records every event that `host` gets from now on.
@@ -52,6 +62,14 @@ impl Tracer {
     pub(crate) fn record(&self, event: &Event) {
         if let Some(spans) = locked(&self.spans).as_mut() {
             spans.record(event);
+            if let Some(found) =
+                News::of(event).map(|news| scores::scores_in(&news)).filter(|found| !found.is_empty())
+            {
+                let (collector, trace) = (self.collector.clone(), spans.trace_id());
+                let send =
+                    move || found.iter().all(|(name, value)| scores::send(&collector, &trace, name, value));
+                locked(&self.scoring).push(std::thread::spawn(send));
+            }
         }
     }
 
@@ -61,9 +79,15 @@ impl Tracer {
         spans.close();
         // A shutdown alone would hide a failed export, and a flush takes no time limit.
         let (provider, (done, outcome)) = (self.provider.clone(), std::sync::mpsc::channel());
-        std::thread::spawn(move || done.send(provider.force_flush().is_ok()));
+        let scoring = std::mem::take(&mut *locked(&self.scoring));
+        std::thread::spawn(move || {
+            done.send(
+                provider.force_flush().is_ok()
+                    && scoring.into_iter().all(|sent| sent.join().unwrap_or(false)),
+            )
+        });
         if outcome.recv_timeout(TRACE_FLUSH_TIMEOUT) != Ok(true) {
-            eprintln!("warning: {} did not take the trace", self.collector);
+            eprintln!("warning: {} did not take the trace", without_secrets(&self.collector.url));
         }
         let _ = self.provider.shutdown_with_timeout(std::time::Duration::ZERO);
     }

@@ -1,6 +1,7 @@
 //! Events into spans. Only names, outcomes and counts go in: a task, a command or an error may hold a secret.
 
 use frontagent_core::{Check, CheckOutcome, Event, ModelSettings, Provider, Status, Usage};
+use frontagent_game::News;
 use frontagent_llm::provider::Preset;
 use frontagent_llm::purpose;
 use opentelemetry::trace::{self, SpanKind, TraceContextExt, Tracer};
@@ -67,16 +68,50 @@ impl Spans {
                     false,
                 );
             }
+            Event::Game { .. } => News::of(event).into_iter().for_each(|news| self.record_game(news)),
             Event::HealStarted { .. } => self.run.span().add_event("heal", Vec::new()),
             Event::RunFinished(report) => {
                 self.run.span().set_attribute(KeyValue::new("frontagent.run.id", report.run_id.clone()));
-                self.run.span().set_attribute(KeyValue::new("frontagent.run.status", word(report.status)));
-                if report.status == Status::Failed {
-                    self.run.span().set_status(trace::Status::error("failed"));
-                }
+                self.conclude(report.status);
             }
             _ => {}
         }
+    }
+
+    fn record_game(&mut self, news: News) {
+        match news {
+            News::ToolAsked { tool, .. }
+                if !self.open.iter().any(|(open, _)| *open == Subject::Step(tool.to_string())) =>
+            {
+                let attributes = vec![KeyValue::new("frontagent.game.phase", tool.phase().to_string())];
+                self.start(Subject::Step(tool.to_string()), format!("tool {tool}"), attributes);
+            }
+            News::EdgesChecked { tool, faults, .. } => {
+                let span = self.parent(Some(&tool.to_string())).span();
+                faults
+                    .iter()
+                    .for_each(|fault| span.add_event(format!("broken edge {}", fault.edge()), Vec::new()));
+            }
+            News::ToolFinished { tool, error } => {
+                self.end(&Subject::Step(tool.to_string()), Vec::new(), error.is_some())
+            }
+            News::Finished(report) => {
+                self.run.span().update_name("frontagent game");
+                self.conclude(report.status);
+            }
+            _ => {}
+        }
+    }
+
+    fn conclude(&self, status: Status) {
+        self.run.span().set_attribute(KeyValue::new("frontagent.run.status", word(status)));
+        if status == Status::Failed {
+            self.run.span().set_status(trace::Status::error("failed"));
+        }
+    }
+
+    pub(super) fn trace_id(&self) -> String {
+        self.run.span().span_context().trace_id().to_string()
     }
 
     pub(super) fn close(mut self) {

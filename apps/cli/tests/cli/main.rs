@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod dev_server;
 mod fixtures;
+mod game;
 mod gate;
 mod healing;
 mod history;

@@ -12,13 +12,14 @@ use prost::Message;
 
 use crate::fixtures::*;
 
-struct Trace(Vec<Span>);
+pub struct Trace(Vec<Span>);
 
 impl Trace {
-    fn at(collector: &Collector) -> Self {
+    pub fn at(collector: &Collector) -> Self {
         let requests = collector
             .exports()
             .into_iter()
+            .filter(|export| !export.path.ends_with("/scores"))
             .map(|export| ExportTraceServiceRequest::decode(&export.body[..]).unwrap());
         let scopes =
             requests.flat_map(|request| request.resource_spans).flat_map(|resource| resource.scope_spans);
@@ -26,7 +27,7 @@ impl Trace {
     }
 
     #[track_caller]
-    fn span(&self, name: &str) -> &Span {
+    pub fn span(&self, name: &str) -> &Span {
         let found = self.0.iter().find(|span| span.name == name);
         found.unwrap_or_else(|| {
             panic!("no {name} among {:?}", Vec::from_iter(self.0.iter().map(|span| &span.name)))
@@ -43,7 +44,7 @@ impl Trace {
         }
     }
 
-    fn has_failed(&self, name: &str) -> bool {
+    pub fn has_failed(&self, name: &str) -> bool {
         self.span(name).status.as_ref().is_some_and(|status| status.code() == StatusCode::Error)
     }
 }

@@ -37,21 +37,23 @@ impl Blobs {
     }
 
     pub(crate) async fn save(&self, contents: Contents) -> Answer<Files> {
-        let folder = self.0.clone();
-        let save = move || {
-            std::fs::create_dir_all(&folder)?;
-            let (folder, mut files) = (Dir::open_ambient_dir(folder, ambient_authority())?, Files::new());
-            for (path, bytes) in contents {
-                let lines = text_in(&bytes).map(|text| text.lines().count());
-                let blob = Blob { hash: content_hash(&bytes), size: bytes.len(), lines };
-                if !folder.exists(&blob.hash) {
-                    write_whole(&folder, &blob.hash, &bytes)?;
-                }
-                files.insert(path, blob);
+        let blobs = self.clone();
+        spawn_blocking(move || blobs.save_now(contents)).await?
+    }
+
+    /// It blocks.
+    pub(super) fn save_now(&self, contents: Contents) -> Answer<Files> {
+        std::fs::create_dir_all(&self.0)?;
+        let (folder, mut files) = (Dir::open_ambient_dir(&self.0, ambient_authority())?, Files::new());
+        for (path, bytes) in contents {
+            let lines = text_in(&bytes).map(|text| text.lines().count());
+            let blob = Blob { hash: content_hash(&bytes), size: bytes.len(), lines };
+            if !folder.exists(&blob.hash) {
+                write_whole(&folder, &blob.hash, &bytes)?;
             }
-            Ok(files)
-        };
-        spawn_blocking(save).await?
+            files.insert(path, blob);
+        }
+        Ok(files)
     }
 
     pub(crate) async fn load(&self, files: &Files) -> Answer<Contents> {

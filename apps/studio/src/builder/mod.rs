@@ -3,6 +3,7 @@
 mod database;
 mod dev_server;
 mod files;
+pub(crate) mod games;
 pub(crate) mod hosts;
 pub(crate) mod job;
 mod neon;
@@ -16,6 +17,7 @@ mod tree;
 mod webhook;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use frontagent_core::CheckOptions;
 use tokio::sync::{Semaphore, broadcast};
@@ -31,6 +33,7 @@ use self::running::Spare;
 pub(crate) use self::running::keep_spare;
 use self::tree::Scratch;
 use crate::cluster::Signal;
+use crate::config::Offered;
 use crate::error::{Answer, Code};
 use crate::launcher::Walls;
 use crate::limits::{APP_MIB, MAX_BUILDS, MAX_HEAVY_JOBS, MAX_QUERIES};
@@ -79,6 +82,18 @@ impl Studio {
 
     pub(crate) async fn project_changed(&self, project: &str) -> Answer<()> {
         Ok(self.announce(Signal::Project(project.to_owned())).await?)
+    }
+
+    /// The model by this name, if work for this user can begin.
+    pub(crate) async fn ready_model(
+        &self,
+        user: &str,
+        project: Option<&str>,
+        name: Option<&str>,
+    ) -> Answer<Arc<Offered>> {
+        let offered = self.config().model(name)?;
+        self.ensure_sandbox()?;
+        self.ensure_allowance(user, project, 1).await.map(|()| offered)
     }
 
     fn ensure_sandbox(&self) -> Answer<()> {

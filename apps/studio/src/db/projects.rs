@@ -68,11 +68,20 @@ impl Db {
         Ok(select.bind(id).bind(user.unwrap_or_default()).fetch_optional(&self.reader).await?.map(summary))
     }
 
-    pub(crate) async fn projects(&self, user: &str, search: &str, offset: u32) -> sqlx::Result<ProjectList> {
+    /// Either the games, or all the others.
+    pub(crate) async fn projects(
+        &self,
+        user: &str,
+        are_games: bool,
+        search: &str,
+        offset: u32,
+    ) -> sqlx::Result<ProjectList> {
         let select = query_as(selecting!(
-            "user_id = $1 AND folded_title LIKE $2 ESCAPE '!' ORDER BY updated_at DESC, id LIMIT $3 OFFSET $4"
+            "user_id = $1 AND folded_title LIKE $2 ESCAPE '!' AND CASE WHEN template = 'game' THEN 1 ELSE 0 END = $5
+             ORDER BY updated_at DESC, id LIMIT $3 OFFSET $4"
         ));
         let select = select.bind(user).bind(containing(search)).bind(PAGE_AND_ONE).bind(i64::from(offset));
+        let select = select.bind(i64::from(are_games));
         let (projects, has_more) = page(select.fetch_all(&self.reader).await?, summary);
         Ok(ProjectList { projects, has_more })
     }

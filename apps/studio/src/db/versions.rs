@@ -109,6 +109,13 @@ impl Db {
         self.touch(project).await
     }
 
+    /// Its label.
+    pub(crate) async fn unshared_site(&self, project: &str, version: i64) -> sqlx::Result<Option<String>> {
+        let select =
+            query_scalar("SELECT label FROM sites WHERE project_id = $1 AND version = $2 AND is_shared = 0");
+        select.bind(project).bind(version).fetch_optional(&self.reader).await
+    }
+
     pub(crate) async fn site(&self, label: &str) -> Answer<Option<StoredSite>> {
         let select = query_as("SELECT project_id, version, files FROM sites WHERE label = $1");
         let row: Option<(_, _, String)> = select.bind(label).fetch_optional(&self.reader).await?;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use super::{Finding, Target, Verdict};
+use super::{Finding, GameWork, Target, Verdict};
 use crate::error::Refusal;
 
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
@@ -58,6 +58,7 @@ pub(crate) enum CardBody {
     Trial(Trial),
     Review { scores: Scores, findings: Vec<Finding> },
     Race { entries: Vec<RaceEntry>, kept: Option<i64> },
+    Game(Box<GameWork>),
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS, schemars::JsonSchema)]

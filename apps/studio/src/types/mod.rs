@@ -4,6 +4,7 @@ mod account;
 mod admin;
 mod cards;
 mod chat;
+mod games;
 mod projects;
 
 use ts_rs::{Config, TS};
@@ -12,6 +13,7 @@ pub(crate) use self::account::*;
 pub(crate) use self::admin::*;
 pub(crate) use self::cards::*;
 pub(crate) use self::chat::*;
+pub(crate) use self::games::*;
 pub(crate) use self::projects::*;
 use crate::error::{Code, Refusal};
 
@@ -94,6 +96,26 @@ pub(crate) fn typescript() -> String {
         Fix,
         Scores,
         RaceEntry,
+        GameOutline,
+        GameTool,
+        GameEdge,
+        NewGame,
+        GameChange,
+        GameWork,
+        GameStage,
+        GameToolState,
+        GameFault,
+        GameEvaluation,
+        GameScores,
+        GamePlaytest,
+        GameFinding,
+        GameRequest,
+        GameDesign,
+        GameImage,
+        GameFrame,
+        GameSound,
+        GameComparison,
+        GameToolChange,
     ];
     format!("// Made from the server's types by `cargo xtask docs`.\n{declarations}")
 }

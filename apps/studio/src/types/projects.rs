@@ -158,7 +158,7 @@ pub(crate) enum Verdict {
     Failed,
     /// A check could not run, or a feature was not tried.
     Unverified,
-    /// The build ended early. Such a version is kept, and not put to use.
+    /// The build ended early. Such a version is kept, and an app's is not put to use.
     Unfinished,
 }
 

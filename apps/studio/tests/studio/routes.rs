@@ -20,7 +20,7 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
 
     let (document, mut open, mut owned) = (anyone.get("/api/openapi.json"), Vec::new(), 0);
     for (template, methods) in document["paths"].as_object().unwrap() {
-        let is_project = template.starts_with("/api/projects");
+        let is_project = template.starts_with("/api/projects") || template.starts_with("/api/games");
         let (thing, id) = if is_project {
             ("project", project["id"].as_str().unwrap())
         } else {
@@ -29,6 +29,7 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
         let path = template
             .replace("{number}", "1")
             .replace("{position}", "1")
+            .replace("{hash}", "00")
             .replace("{id}", id)
             .replace("{messageId}", &message)
             .replace("{kind}", "favicon");
@@ -57,7 +58,7 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
         open,
         [&sign_in[..], &["/api/openapi.json", "/api/site", "/api/site/images/{kind}", "/healthz"]].concat()
     );
-    assert_eq!((owned, app.get("")), (32, project));
+    assert_eq!((owned, app.get("")), (38, project));
 
     let own = other.converse();
     assert_has(other.refusal(&own.line(&format!("DELETE /messages/{message}")), Value::Null), "404");

@@ -13,6 +13,7 @@ import { useReloadForNewUser } from './shell/useReloadForNewUser'
 
 const AdminArea = lazy(async () => ({ default: (await import('./admin/AdminArea')).AdminArea }))
 const BuilderArea = lazy(async () => ({ default: (await import('./builder/BuilderArea')).BuilderArea }))
+const GamesArea = lazy(async () => ({ default: (await import('./games/GamesArea')).GamesArea }))
 
 export function App() {
   const site = useQuery(siteQuery)
@@ -55,6 +56,13 @@ function UserAreas() {
                 {({ page }) => (
                   <Suspense fallback={<Loading className="h-dvh" />}>
                     <BuilderArea page={page} />
+                  </Suspense>
+                )}
+              </Route>
+              <Route path="/games/:id?">
+                {({ id }) => (
+                  <Suspense fallback={<Loading className="h-dvh" />}>
+                    <GamesArea id={id} />
                   </Suspense>
                 )}
               </Route>

@@ -15,7 +15,7 @@ const PRINT_DELAY: Duration = Duration::from_secs(2);
 
 impl Session {
     /// Returns the command's id, and its URL or why it has none.
-    pub(super) async fn start_dev_server(
+    pub(crate) async fn start_dev_server(
         &self,
         command: &str,
     ) -> Result<(String, Result<Url, String>), Error> {

@@ -89,7 +89,7 @@ impl Session {
     }
 
     /// A command that the project itself names. A build may well touch a protected file; that is undone, not held against it.
-    pub(super) async fn run_check_command(
+    pub(crate) async fn run_check_command(
         &self,
         turn: &DiskTurn<'_>,
         command: &str,

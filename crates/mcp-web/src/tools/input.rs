@@ -5,8 +5,8 @@ use anyhow::{Context, bail, ensure};
 use frontagent_mcp_kit::Outcome;
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{
-    BrowserClick, BrowserHover, BrowserPressKey, BrowserScroll, BrowserSelect, BrowserType, BrowserUpload,
-    Visit,
+    BrowserClick, BrowserHover, BrowserMouse, BrowserPressKey, BrowserScroll, BrowserSelect, BrowserType,
+    BrowserUpload, MouseAction, Visit,
 };
 use serde_json::{Value, json};
 
@@ -25,6 +25,33 @@ pub(crate) async fn browser_click(browser: Arc<Browser>, args: BrowserClick) -> 
 
 pub(crate) async fn browser_hover(browser: Arc<Browser>, args: BrowserHover) -> Outcome<Visit> {
     browser.perform(point_at(&browser, "Hovering over", &args.selector, Vec::new())).await
+}
+
+pub(crate) async fn browser_mouse(browser: Arc<Browser>, args: BrowserMouse) -> Outcome<Visit> {
+    let (x, y) = (i64::from(args.x), i64::from(args.y));
+    let to = |x: i64, y: i64| json!({ "type": "pointerMove", "x": x, "y": y, "duration": 0 });
+    let [down, up] = ["pointerDown", "pointerUp"].map(|step| json!({ "type": step, "button": 0 }));
+    let (what, actions) = match args.action {
+        MouseAction::Move => (format!("Moved to {x}, {y}"), vec![to(x, y)]),
+        MouseAction::Click => (format!("Clicked at {x}, {y}"), vec![to(x, y), down, up]),
+        MouseAction::Drag => {
+            let (to_x, to_y) = args.to_x.zip(args.to_y).context("a drag needs toX and toY")?;
+            // A page takes it for a drag only after a few moves.
+            let along = |from: i64, end: u32, third: i64| from + (i64::from(end) - from) * third / 3;
+            let way = (1..=3).map(|third| to(along(x, to_x, third), along(y, to_y, third)));
+            (
+                format!("Dragged from {x}, {y} to {to_x}, {to_y}"),
+                [to(x, y), down].into_iter().chain(way).chain([up]).collect(),
+            )
+        }
+    };
+    let pointing = async {
+        let tab = browser.tab();
+        browser.call::<()>(&tab, "beginAction", json!({})).await?;
+        browser.input(&tab, json!({ "type": "pointer", "id": "mouse", "actions": actions })).await?;
+        Ok(Done { context: Some(tab), ..Done::new(what) })
+    };
+    browser.perform(pointing).await
 }
 
 async fn point_at(

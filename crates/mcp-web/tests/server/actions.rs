@@ -6,6 +6,7 @@ use crate::{Web, dev_server, reference};
 in_each_browser!(
     an_action_waits_for_its_element_and_then_for_the_page,
     a_form_can_be_filled_in,
+    the_mouse_clicks_and_drags_at_points,
     typing_replaces_the_state_of_a_controlled_input,
     a_dialog_or_a_new_tab_is_reported_at_once,
     scripts_give_their_value_or_their_error,
@@ -204,5 +205,25 @@ fn scripts_give_their_value_or_their_error(browser: &str) {
     assert_has(
         web.text("browser_evaluate", json!({ "expression": "'x'.repeat(1e6)" })),
         "Return a smaller part",
+    );
+}
+
+fn the_mouse_clicks_and_drags_at_points(browser: &str) {
+    let mut web = Web::start(browser);
+    web.show(
+        r#"<body style="margin:0"><canvas id="pad"></canvas><script>
+        const heard = []
+        pad.onpointerdown = pad.onpointerup = pad.onpointermove = (e) => heard.push(`${e.type.slice(7)} ${e.x},${e.y}`)
+        </script>"#,
+    );
+    assert_has(web.text("browser_mouse", json!({ "x": 5, "y": 6 })), "Clicked at 5, 6");
+    web.text("browser_mouse", json!({ "action": "drag", "x": 10, "y": 20, "toX": 100, "toY": 50 }));
+    let heard = web.value("heard.join(' ')").to_string();
+    for part in ["down 5,6 up 5,6", "down 10,20 move", "move 100,50 up 100,50"] {
+        assert_has(&heard, part);
+    }
+    assert_has(
+        web.refusal("browser_mouse", json!({ "action": "drag", "x": 1, "y": 1 })),
+        "needs toX and toY",
     );
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod endpoint;
+mod game;
 mod guard;
 mod npm;
 mod process;
@@ -16,6 +17,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 pub(crate) use self::builder::run as builder;
+pub(crate) use self::game::run as game;
 pub(crate) use self::guard::{peak_memory, run as guard};
 pub(crate) use self::rag::{Measure, run as rag};
 pub(crate) use self::run::run;

@@ -30,13 +30,10 @@ impl Job {
         let (studio, id) = (&self.studio, &self.project.id);
         let narrator = Arc::new(Narrator::new(self.timeline.clone(), brief, &offered.name, lane));
         let base = studio.db.version(id, None).await?;
-        let ready = async {
-            let turn = studio.builder.builds.acquire().await?;
-            let draft = Draft::open(self, &base.files).await?;
-            Answer::Ok((draft.host(self).await, draft, turn))
+        let Some((mut host, draft, _turn)) = Draft::in_turn(self, &base.files).await? else {
+            return Ok(Built::default());
         };
-        let Some(ready) = self.stop.run_until_cancelled(ready).await else { return Ok(Built::default()) };
-        let ((mut host, draft, _turn), listener) = (ready?, narrator.clone());
+        let listener = narrator.clone();
         host.on_event = Arc::new(move |event| listener.hear(event));
         let (options, own_host) = (self.options_for(offered, brief).await?, host.clone());
         let report = apart(move || frontagent_core::run(own_host, options)).await?;
@@ -88,8 +85,9 @@ impl Job {
         } else if verdict != Verdict::Unfinished {
             studio.db.amend_version(id, &found).await?;
         }
-        let news = news_of(verdict, version.as_ref(), report.error.as_deref());
-        narrator.conclude(verdict, version.as_ref().map(|version| version.number), problem);
+        let number = version.as_ref().map(|version| version.number);
+        let news = news_of(verdict, number, report.error.as_deref());
+        narrator.conclude(verdict, number, problem);
         Ok(Built { version, news: Some(news) })
     }
 
@@ -147,8 +145,8 @@ fn verdict_of(report: &RunReport, has_untried_features: bool) -> Verdict {
     }
 }
 
-fn news_of(verdict: Verdict, version: Option<&Version>, error: Option<&str>) -> String {
-    let what = version.map_or("the app".to_owned(), |version| format!("version {}", version.number));
+pub(super) fn news_of(verdict: Verdict, version: Option<i64>, error: Option<&str>) -> String {
+    let what = version.map_or("the app".to_owned(), |version| format!("version {version}"));
     let error = error.and_then(|error| error.lines().next()).unwrap_or_default();
     match verdict {
         Verdict::Passed => format!("{what} passed QA."),

@@ -14,7 +14,7 @@ use frontagent_llm::{Tool, ToolCall};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::net::TcpListener;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, SemaphorePermit};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
@@ -42,6 +42,19 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// Waits for a turn among the builds. `None` if the job is stopped first.
+    pub(super) async fn in_turn<'a>(
+        job: &'a Job,
+        files: &Files,
+    ) -> Answer<Option<(Host, Arc<Self>, SemaphorePermit<'a>)>> {
+        let ready = async {
+            let turn = job.studio.builder.builds.acquire().await?;
+            let draft = Self::open(job, files).await?;
+            Ok((draft.host(job).await, draft, turn))
+        };
+        job.stop.run_until_cancelled(ready).await.transpose()
+    }
+
     pub(super) async fn open(job: &Job, files: &Files) -> Answer<Arc<Self>> {
         let (studio, project) = (job.studio.clone(), job.project.id.clone());
         let tree = studio.tree_with(studio.blobs(&project).load(files).await?).await?;

@@ -3,6 +3,7 @@
 
 mod build;
 mod draft;
+mod game;
 mod interview;
 mod narrator;
 mod order;
@@ -115,7 +116,7 @@ impl Job {
         };
         let outcome = self.timeline.stored_during(work).await;
         let _ = self.release().await;
-        if matches!(order, Order::Build(_) | Order::Race { .. })
+        if matches!(order, Order::Build(_) | Order::Race { .. } | Order::Game(_))
             && let Some(news) =
                 outcome.unwrap_or_else(|refusal| Some(format!("the build failed: {}", refusal.error)))
         {
@@ -130,6 +131,7 @@ impl Job {
             Order::ListFeatures { prompt } => self.list_features(offered, prompt).await.map(|()| None),
             Order::Build(brief) => self.build(offered, brief, None).await.map(|built| built.news),
             Order::Race { brief, rival } => self.race(offered, rival, brief).await.map(Some),
+            Order::Game(work) => self.make_game(offered, work).await,
             Order::Review => self.review(offered).await.map(|()| None),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use frontagent_core::TaskType;
 use frontagent_core::internal::kind_of;
+use frontagent_game::Work;
 use frontagent_mcp_kit::text::shorten;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ use crate::limits::{
     MAX_CONSOLE_ERRORS, MAX_FEATURES, MAX_INSTRUCTION_BYTES, MAX_NAME_CHARS, MAX_PROBLEM_BYTES,
 };
 use crate::reply::one_line;
-use crate::types::{Card, CardAnswer, CardBody, CardStatus, Feature, Instruction, Mode, Speaker};
+use crate::types::{Card, CardAnswer, CardBody, CardStatus, Feature, Instruction, Mode, Speaker, Target};
 
 const NAMES: [(&str, Speaker); 5] = [
     ("mike", Speaker::Mike),
@@ -32,6 +33,8 @@ pub(crate) enum Ask {
     Review,
     /// The last order once more.
     Retry,
+    /// With the user's words, if there are any.
+    Game(Work, Option<String>),
 }
 
 /// As it is stored.
@@ -43,6 +46,7 @@ pub(super) enum Order {
     Build(Brief),
     Race { brief: Brief, rival: String },
     Review,
+    Game(Work),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,6 +87,12 @@ impl Job {
                 let card = open.extract_if(.., |card| card.position == position).next();
                 self.answer(card.ok_or_else(|| no_such("card that waits for an answer"))?, answer).await?
             }
+            Ask::Game(work, words) => {
+                if let Some(words) = words {
+                    self.add_words(fitting(&words)?.to_owned(), None);
+                }
+                Some(Order::Game(work))
+            }
             Ask::Review => Some(Order::Review),
             Ask::Retry => Some(
                 serde_json::from_str(&db.last_order(id).await?).map_err(|_| no_such("work to try again"))?,
@@ -93,9 +103,7 @@ impl Job {
             matches!(order, Some(Order::Review | Order::Build(Brief { kind: TaskType::Query, .. })));
         let mut work = None;
         if let Some(order) = order {
-            let offered = studio.config().model(model.as_deref())?;
-            studio.ensure_sandbox()?;
-            studio.ensure_allowance(&self.account.id, Some(id), 1).await?;
+            let offered = studio.ready_model(&self.account.id, Some(id), model.as_deref()).await?;
             db.set_last_order(id, &serde_json::to_string(&order)?).await?;
             work = Some((order, offered));
         }
@@ -181,11 +189,13 @@ impl Job {
             }
             _ => Order::Build(brief),
         };
-        self.timeline.add(Card {
-            text: said.content,
-            ..Card::new(Speaker::User, CardStatus::Done, CardBody::Words { target })
-        });
+        self.add_words(said.content, target);
         Ok(order)
+    }
+
+    fn add_words(&self, text: String, target: Option<Target>) {
+        self.timeline
+            .add(Card { text, ..Card::new(Speaker::User, CardStatus::Done, CardBody::Words { target }) });
     }
 
     async fn answer(&self, mut card: Card, answer: CardAnswer) -> Answer<Option<Order>> {

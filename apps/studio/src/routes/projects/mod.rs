@@ -1,5 +1,6 @@
 //! The app builder's routes.
 
+mod games;
 mod running;
 mod sources;
 mod versions;
@@ -18,7 +19,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::input::{Body, Params, Search, name};
 use crate::auth::{Member, OwnedProject};
-use crate::builder::{drop_database, hosts, templates};
+use crate::builder::{Contents, drop_database, hosts, templates};
 use crate::db::{StoredVersion, new_id};
 use crate::error::{Answer, no_such};
 use crate::limits::KEEP_ALIVE;
@@ -46,6 +47,14 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(running::spare))
         .routes(routes!(running::preview))
         .routes(routes!(running::share, running::revoke_share))
+        .routes(routes!(games::game_outline))
+        .routes(routes!(games::list_games, games::create_game))
+        .routes(routes!(games::change_game))
+        .routes(routes!(games::resume_game))
+        .routes(routes!(games::game_design))
+        .routes(routes!(games::game_site))
+        .routes(routes!(games::compare_games))
+        .routes(routes!(games::game_file))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -86,7 +95,7 @@ async fn list_projects(
     member: Member,
     Params(search): Params<Search>,
 ) -> Answer<Json<ProjectList>> {
-    Ok(Json(studio.db.projects(&member.account.id, &search.q, search.offset).await?))
+    Ok(Json(studio.db.projects(&member.account.id, false, &search.q, search.offset).await?))
 }
 
 /// Start a project from a template
@@ -101,12 +110,28 @@ async fn create_project(
         .filter(|title| !title.trim().is_empty())
         .map(|title| name("a title", &title))
         .transpose()?;
-    let (id, template) = (new_id(), templates::named(new.template.as_deref())?);
-    let files = studio.blobs(&id).save(templates::contents(template)?).await?;
-    studio.db.add_project(&id, &member.account.id, &title.unwrap_or_default(), template).await?;
-    let shown = Version { summary: template.to_owned(), ..Version::default() };
-    studio.db.add_version(&id, StoredVersion { shown, files, ..Default::default() }, 0, true).await?;
+    let (title, template) = (title.unwrap_or_default(), templates::named(new.template.as_deref())?);
+    let id =
+        new_project(&studio, &member.account.id, &title, template, template, templates::contents(template)?)
+            .await?;
     Ok(Json(summary(&studio, &id).await?))
+}
+
+/// Returns its id. `summary` is that of its first version.
+async fn new_project(
+    studio: &Studio,
+    user: &str,
+    title: &str,
+    template: &str,
+    summary: &str,
+    contents: Contents,
+) -> Answer<String> {
+    let id = new_id();
+    let files = studio.blobs(&id).save(contents).await?;
+    studio.db.add_project(&id, user, title, template).await?;
+    let shown = Version { summary: summary.to_owned(), ..Version::default() };
+    studio.db.add_version(&id, StoredVersion { shown, files, ..Default::default() }, 0, true).await?;
+    Ok(id)
 }
 
 /// A project and its timeline

@@ -81,7 +81,7 @@ fn qa_gives_up_after_three_fixes_and_says_what_still_fails() {
         patching("plan", "src/App.tsx", "Show both", steps(&["Streaks", "Goals"])),
         patching("plan", "src/App.tsx", "Reword it", json!([])),
         patching("heal", "src/App.tsx", "Try again", json!([])),
-        ("answer", Reply::text("Targets")),
+        ("answer", Reply::text("See src/App.tsx:2")),
     ];
     // The first tries fail at the type check, which is quick.
     let pages = ["{1 + {}}", "{2 + {}}", "{3 + {}}", "Goals", "My Goals"];

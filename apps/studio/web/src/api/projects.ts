@@ -22,15 +22,15 @@ import type {
   WithModel,
 } from './types'
 
-const LIST = [USER_DATA, 'projects']
+export const PROJECT_LISTS = [USER_DATA, 'projects']
 /** Asking again also keeps the dev server from being stopped as idle. */
 const PREVIEW_PERIOD_MS = 30_000
 
-const key = (id: string, ...more: unknown[]) => [USER_DATA, 'project', id, ...more]
+export const projectKey = (id: string, ...more: unknown[]) => [USER_DATA, 'project', id, ...more]
 const sourceRoute = (id: string, path: string) => `/projects/${id}/file?path=${encodeURIComponent(path)}`
 const partOf = <T>(id: string, route: string, changesWith: unknown) =>
   queryOptions({
-    queryKey: key(id, route, changesWith),
+    queryKey: projectKey(id, route, changesWith),
     queryFn: () => requestJson<T>('GET', `/projects/${id}/${route}`),
     placeholderData: keepPreviousData,
   })
@@ -44,12 +44,12 @@ export const builderQuery = queryOptions({
 })
 
 export const projectsQuery = (search: string) =>
-  pagedQuery(LIST, '/projects', search, (page: ProjectList) => page.projects)
+  pagedQuery(PROJECT_LISTS, '/projects', search, (page: ProjectList) => page.projects)
 
 /** Loaded once. `awaitChange` keeps it current. */
 export const projectQuery = (id: string) =>
   queryOptions({
-    queryKey: key(id),
+    queryKey: projectKey(id),
     queryFn: () => requestJson<Project>('GET', `/projects/${id}`),
     staleTime: Infinity,
   })
@@ -63,14 +63,14 @@ export const changesQuery = (id: string, version: number) =>
 
 export const sourceQuery = (id: string, { path, hash }: Pick<SourceFile, 'path' | 'hash'>) =>
   queryOptions({
-    queryKey: key(id, 'source', hash),
+    queryKey: projectKey(id, 'source', hash),
     queryFn: async () => (await request('GET', sourceRoute(id, path))).text(),
     staleTime: Infinity,
   })
 
 export const previewQuery = ({ id, head }: Project) =>
   queryOptions({
-    queryKey: key(id, 'preview', head),
+    queryKey: projectKey(id, 'preview', head),
     queryFn: () => requestJson<Preview>('POST', `/projects/${id}/preview`),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => !state.error && PREVIEW_PERIOD_MS,
@@ -96,13 +96,13 @@ export const keepSpare = (project: NewProject) => request('POST', '/builder/spar
 
 export async function renameProject(id: string, title: string) {
   await request('PATCH', `/projects/${id}`, { title })
-  await queryClient.invalidateQueries({ queryKey: LIST })
+  await queryClient.invalidateQueries({ queryKey: PROJECT_LISTS })
 }
 
 export async function deleteProject(id: string) {
   await request('DELETE', `/projects/${id}`)
-  queryClient.removeQueries({ queryKey: key(id) })
-  await queryClient.invalidateQueries({ queryKey: LIST })
+  queryClient.removeQueries({ queryKey: projectKey(id) })
+  await queryClient.invalidateQueries({ queryKey: PROJECT_LISTS })
 }
 
 export const instruct = (id: string, said: Instruction) => request('POST', `/projects/${id}/messages`, said)

@@ -426,7 +426,7 @@ export type Speaker = "user" | "mike" | "emma" | "bob" | "alex" | "qa";
 
 export type CardStatus = "running" | "waiting" | "done" | "skipped" | "stopped" | "failed";
 
-export type CardBody = { "type": "words", target: Target | null, } | { "type": "prompts", original: string, options: Array<PromptOption>, picked: string | null, } | { "type": "features", prompt: string, features: Array<Feature>, } | { "type": "tree", nodes: Array<TreeNode>, } | { "type": "work", steps: Array<WorkStep>, } | { "type": "trial" } & Trial | { "type": "review", scores: Scores, findings: Array<Finding>, } | { "type": "race", entries: Array<RaceEntry>, kept: number | null, };
+export type CardBody = { "type": "words", target: Target | null, } | { "type": "prompts", original: string, options: Array<PromptOption>, picked: string | null, } | { "type": "features", prompt: string, features: Array<Feature>, } | { "type": "tree", nodes: Array<TreeNode>, } | { "type": "work", steps: Array<WorkStep>, } | { "type": "trial" } & Trial | { "type": "review", scores: Scores, findings: Array<Finding>, } | { "type": "race", entries: Array<RaceEntry>, kept: number | null, } | { "type": "game" } & GameWork;
 
 export type PromptOption = { title: string, prompt: string, };
 
@@ -475,3 +475,119 @@ export type RaceEntry = { model: string, version: number, verdict: Verdict | nul
  * Stands for `*` in the apps' address until one is kept. Absent if it doesn't build.
  */
 label: string | null, };
+
+export type GameOutline = { 
+/**
+ * In an order in which they can run.
+ */
+tools: Array<GameTool>, edges: Array<GameEdge>, 
+/**
+ * The presets' names.
+ */
+personas: Array<string>, };
+
+export type GameTool = { id: string, phase: string, };
+
+export type GameEdge = { from: string, to: string, 
+/**
+ * When it holds.
+ */
+condition: string, };
+
+export type NewGame = { brief: string, 
+/**
+ * A preset's name, or any words.
+ */
+persona?: string, model?: string, };
+
+export type GameChange = { content: string, model?: string, };
+
+export type GameWork = { stage: GameStage, 
+/**
+ * Times that the whole design has gone back to its tools.
+ */
+revisions: number, 
+/**
+ * Only those that have run.
+ */
+tools: Array<GameToolState>, 
+/**
+ * Those whose contract has held.
+ */
+phases: Array<string>, faults: Array<GameFault>, evaluation: GameEvaluation | null, 
+/**
+ * The ids of the images that have been made.
+ */
+images: Array<string>, playtest: GamePlaytest | null, notes: Array<string>, requests: Array<GameRequest>, verdict: Verdict | null, 
+/**
+ * The one that it made.
+ */
+version: number | null, };
+
+export type GameStage = "design" | "assets" | "mechanics" | "playtest";
+
+export type GameToolState = { id: string, progress: Progress, repairs: number, error: string | null, };
+
+export type GameFault = { from: string, to: string, 
+/**
+ * `rules`, `model`, `evaluator`, `playtest` or `change`.
+ */
+by: string, problem: string, suggestion: string, isMended: boolean, };
+
+export type GameEvaluation = { 
+/**
+ * `reject`, `revise`, `test` or `prioritize`.
+ */
+decision: string, reason: string, scores: GameScores, };
+
+export type GameScores = { fun: number, clarity: number, balance: number, coherence: number, fit: number, };
+
+export type GamePlaytest = { isWon: boolean, seconds: number, inputs: number, firstRewardSeconds: number | null, scenes: Array<string>, findings: Array<GameFinding>, };
+
+export type GameFinding = { kind: string, problem: string, };
+
+export type GameRequest = { purpose: string, 
+/**
+ * A tool, or an image.
+ */
+step: string | null, milliseconds: number, tokens: number, 
+/**
+ * Of `{prompt, reply, error}`, of which `reply` or `error` is null.
+ */
+url: string, };
+
+export type GameDesign = { 
+/**
+ * Markdown.
+ */
+document: string, 
+/**
+ * Its rules hold, and its assets are packed.
+ */
+isPlayable: boolean, width: number, height: number, palette: Array<string>, images: Array<GameImage>, sounds: Array<GameSound>, evaluation: GameEvaluation | null, playtest: GamePlaytest | null, };
+
+export type GameImage = { id: string, description: string, 
+/**
+ * `endpoint`, `drawn`, `own` or `placeholder`.
+ */
+source: string, problems: Array<string>, 
+/**
+ * A background's own PNG, or the atlas.
+ */
+url: string, 
+/**
+ * Where it is in the atlas.
+ */
+frame: GameFrame | null, };
+
+export type GameFrame = { x: number, y: number, w: number, h: number, };
+
+export type GameSound = { id: string, url: string, };
+
+export type GameComparison = { tools: Array<GameToolChange>, };
+
+export type GameToolChange = { tool: string, 
+/**
+ * Unified, from A to B.
+ */
+diff: string, };

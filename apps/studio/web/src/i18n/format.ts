@@ -9,6 +9,15 @@ export function formatCompact(count: number, locale: string) {
   return count.toLocaleString(locale, { notation: 'compact', maximumFractionDigits: 1 })
 }
 
+export function formatSeconds(seconds: number, locale: string) {
+  return seconds.toLocaleString(locale, {
+    style: 'unit',
+    unit: 'second',
+    unitDisplay: 'narrow',
+    maximumFractionDigits: 1,
+  })
+}
+
 export function formatTime(milliseconds: number, locale: string) {
   return new Date(milliseconds).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' })
 }

@@ -6,6 +6,9 @@ import * as builder from './text/builder'
 import * as chat from './text/chat'
 import * as controls from './text/controls'
 import * as errors from './text/errors'
+import * as gameNames from './text/gameNames'
+import * as gamePanes from './text/gamePanes'
+import * as games from './text/games'
 import * as message from './text/message'
 import * as models from './text/models'
 import * as timeline from './text/timeline'
@@ -25,6 +28,7 @@ function dictionary(name: Language, locale: string) {
     builder: { ...builder[name], ...timeline[name], ...workspace[name] },
     chat: chat[name],
     errors: errors[name],
+    games: { ...games[name], ...gameNames[name], ...gamePanes[name] },
     message: message[name],
     models: models[name],
   }

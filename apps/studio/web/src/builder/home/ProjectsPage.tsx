@@ -1,25 +1,13 @@
 import { useInfiniteQuery } from '@tanstack/react-query'
-import { AppWindow, Ellipsis, LayoutGrid, Pencil, Trash2 } from 'lucide-react'
+import { LayoutGrid } from 'lucide-react'
 import { useState } from 'react'
-import { Link } from 'wouter'
-import { deleteProject, projectsQuery, renameProject } from '@/api/projects'
-import type { ProjectSummary } from '@/api/types'
-import { ConfirmDialog, FormDialog } from '@/components/FormDialog'
+import { projectsQuery } from '@/api/projects'
 import { PagedList } from '@/components/PagedList'
 import { SearchBox } from '@/components/SearchBox'
-import { IconButton } from '@/components/ui/button'
-import {
-  DropdownMenu,
-  DropdownMenuContent,
-  DropdownMenuItem,
-  DropdownMenuTrigger,
-} from '@/components/ui/dropdown-menu'
 import { Empty } from '@/components/ui/empty'
-import { Field } from '@/components/ui/field'
-import { Input } from '@/components/ui/input'
-import { formatCompact, formatDate } from '@/i18n/format'
 import { useText } from '@/i18n/language'
 import { PageHeader } from '@/shell/Shell'
+import { ProjectGrid } from './ProjectGrid'
 
 export function ProjectsPage() {
   const t = useText().builder
@@ -36,83 +24,9 @@ export function ProjectsPage() {
           search={search}
           empty={<Empty icon={LayoutGrid} title={t.noProjects} hint={t.noProjectsHint} />}
         >
-          {(projects) => (
-            <ul className="grid grid-cols-[repeat(auto-fill,minmax(16rem,1fr))] gap-4">
-              {projects.map((project) => (
-                <ProjectTile key={project.id} project={project} />
-              ))}
-            </ul>
-          )}
+          {(projects) => <ProjectGrid projects={projects} />}
         </PagedList>
       </div>
     </div>
-  )
-}
-
-function ProjectTile({ project }: { project: ProjectSummary }) {
-  const t = useText()
-  const [dialog, setDialog] = useState<'rename' | 'delete'>()
-  const { id, thumbnailUrl, tokens, updatedAt } = project
-  const title = project.title || t.builder.untitled
-  const close = () => setDialog(undefined)
-  return (
-    <li className="relative rounded-xl border bg-card shadow-xs transition-shadow hover:shadow-md">
-      <Link href={`/build/${id}`} className="block overflow-hidden rounded-xl">
-        <span className="grid aspect-16/10 place-items-center overflow-hidden border-b bg-muted text-muted-foreground">
-          {thumbnailUrl ? (
-            <img
-              src={thumbnailUrl}
-              alt=""
-              loading="lazy"
-              className="aspect-16/10 w-full object-cover object-top"
-            />
-          ) : (
-            <AppWindow className="size-8" strokeWidth={1.25} />
-          )}
-        </span>
-        <span className="block truncate pt-3 pr-12 pl-3.5 font-medium">{title}</span>
-        <span className="block truncate pt-0.5 pr-12 pb-3 pl-3.5 text-xs text-muted-foreground">
-          {project.isBusy ? t.builder.working : formatDate(updatedAt, t.locale)} ·{' '}
-          {t.builder.tokens(formatCompact(tokens, t.locale))}
-        </span>
-      </Link>
-      <DropdownMenu>
-        <DropdownMenuTrigger asChild>
-          <IconButton label={t.builder.actionsFor(title)} className="absolute right-2 bottom-3.5">
-            <Ellipsis />
-          </IconButton>
-        </DropdownMenuTrigger>
-        <DropdownMenuContent align="end">
-          <DropdownMenuItem onSelect={() => setDialog('rename')}>
-            <Pencil />
-            {t.chat.rename}
-          </DropdownMenuItem>
-          <DropdownMenuItem className="text-destructive" onSelect={() => setDialog('delete')}>
-            <Trash2 />
-            {t.delete}
-          </DropdownMenuItem>
-        </DropdownMenuContent>
-      </DropdownMenu>
-      {dialog === 'rename' && (
-        <FormDialog
-          title={t.builder.renameTitle}
-          action={(field) => renameProject(id, field('title'))}
-          onClose={close}
-        >
-          <Field label={t.chat.title}>
-            <Input name="title" defaultValue={project.title} autoComplete="off" required />
-          </Field>
-        </FormDialog>
-      )}
-      {dialog === 'delete' && (
-        <ConfirmDialog
-          title={t.builder.deleteTitle}
-          description={t.builder.deleteHint(title, project.hasDatabase)}
-          submitLabel={t.delete}
-          action={() => deleteProject(id)}
-          onClose={close}
-        />
-      )}
-    </li>
   )
 }

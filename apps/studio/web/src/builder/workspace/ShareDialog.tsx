@@ -1,5 +1,6 @@
-import { useMutation } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { ExternalLink } from 'lucide-react'
+import { designQuery } from '@/api/games'
 import { setShared } from '@/api/projects'
 import type { Project } from '@/api/types'
 import { CopyButton } from '@/components/CopyButton'
@@ -9,15 +10,14 @@ import { BusyButton, Button, IconButton } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Input } from '@/components/ui/input'
 import { useText } from '@/i18n/language'
+import { isGame } from '../kinds'
 
-export function ShareDialog({
-  project: { id, head, share, hasDatabase },
-  onClose,
-}: {
-  project: Project
-  onClose: () => void
-}) {
-  const t = useText().builder.share
+export function ShareDialog({ project, onClose }: { project: Project; onClose: () => void }) {
+  const { builder, games } = useText()
+  const t = isGame(project) ? { ...builder.share, ...games.share } : builder.share
+  const { id, head, share, hasDatabase } = project
+  const isUnplayable =
+    useQuery({ ...designQuery(project, head), enabled: isGame(project) }).data?.isPlayable === false
   const { mutate, isPending, variables, error } = useMutation({
     mutationFn: (isShared: boolean) => setShared(id, isShared),
   })
@@ -37,6 +37,7 @@ export function ShareDialog({
         )}
         {share?.url.includes('.localhost:') && <Alert>{t.onlyHere}</Alert>}
         {hasDatabase && <Alert variant="warning">{t.database}</Alert>}
+        {isUnplayable && <Alert variant="warning">{games.notShareable}</Alert>}
         <ErrorAlert error={error} />
         <div className="mt-1 flex flex-wrap justify-end gap-2">
           {share && (
@@ -53,7 +54,7 @@ export function ShareDialog({
             {t.close}
           </Button>
           {share?.version !== head && (
-            <BusyButton isBusy={isPending && variables} onClick={() => mutate(true)}>
+            <BusyButton isBusy={isPending && variables} disabled={isUnplayable} onClick={() => mutate(true)}>
               {share ? t.update(head) : t.create}
             </BusyButton>
           )}

@@ -6,6 +6,7 @@ const IME_KEY_CODE = 229
 
 type Props = {
   text: string
+  label?: string
   placeholder?: string
   isLocked: boolean
   onChange: (text: string) => void
@@ -13,7 +14,7 @@ type Props = {
   onFiles?: (files: File[]) => void
 }
 
-export function MessageInput({ text, placeholder, isLocked, onChange, onEnter, onFiles }: Props) {
+export function MessageInput({ text, label, placeholder, isLocked, onChange, onEnter, onFiles }: Props) {
   const t = useText().chat
   const ref = useRef<HTMLTextAreaElement>(null)
 
@@ -48,7 +49,7 @@ export function MessageInput({ text, placeholder, isLocked, onChange, onEnter, o
     <textarea
       ref={ref}
       rows={1}
-      aria-label={t.composer}
+      aria-label={label ?? t.composer}
       placeholder={placeholder ?? t.placeholder}
       data-focus-fallback
       value={text}

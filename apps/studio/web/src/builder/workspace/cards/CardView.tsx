@@ -15,7 +15,7 @@ import { chosenModel } from '../../choices'
 import { RoleAvatar, ROLES } from '../../roles'
 import { useWorkspace } from '../context'
 import { Features } from './Features'
-import { SourceLink } from './parts'
+import { SourceLink, UserWords } from './parts'
 import { Prompts } from './Prompts'
 import { Race, Review } from './results'
 import { Trial } from './Trial'
@@ -30,12 +30,9 @@ export function CardView({ card, isLast }: { card: Card; isLast: boolean }) {
   const { speaker, status, text, body, problem } = card
   if (speaker === 'user') {
     return (
-      <li className="mt-2 mb-4 flex max-w-[88%] flex-col items-end self-end">
-        <p className="rounded-2xl bg-accent px-3.5 py-2 leading-6 wrap-anywhere whitespace-pre-wrap">
-          {text}
-        </p>
+      <UserWords text={text}>
         {body.type === 'words' && body.target && <SourceLink {...body.target} />}
-      </li>
+      </UserWords>
     )
   }
   const words = <Markdown text={text} isGrowing={false} />
@@ -92,6 +89,7 @@ function Body({ card }: { card: Card }) {
     case 'race':
       return <Race card={card} body={body} />
     case 'words':
+    case 'game':
       return null
   }
 }

@@ -1,8 +1,9 @@
 import { useMutation } from '@tanstack/react-query'
 import { Check, Circle, CircleHelp, X } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { answerCard } from '@/api/projects'
 import type { Card, CardAnswer, CardBody, Progress, Verdict } from '@/api/types'
-import { cn } from '@/components/ui/cn'
+import { Badge } from '@/components/ui/badge'
 import { Spinner } from '@/components/ui/spinner'
 import { toastError } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
@@ -20,11 +21,11 @@ const MARKS = {
 }
 
 const VERDICTS = {
-  passed: 'bg-success/10 text-success',
-  failed: 'bg-destructive/10 text-destructive',
-  unverified: 'bg-warning/10 text-warning',
-  unfinished: 'bg-muted text-muted-foreground',
-}
+  passed: 'success',
+  failed: 'destructive',
+  unverified: 'warning',
+  unfinished: 'secondary',
+} as const
 
 /** What a card that has ended left running is shown as not done. */
 export function Mark({ progress, card }: { progress: Progress; card: Card }) {
@@ -37,13 +38,39 @@ export function Mark({ progress, card }: { progress: Progress; card: Card }) {
   )
 }
 
-export function VerdictBadge({ verdict }: { verdict: Verdict | null }) {
+export function VerdictBadge({
+  verdict,
+  names,
+}: {
+  verdict: Verdict | null
+  names?: Record<Verdict, string>
+}) {
   const t = useText().builder
-  if (!verdict) return null
+  return verdict && <Badge variant={VERDICTS[verdict]}>{(names ?? t.verdicts)[verdict]}</Badge>
+}
+
+export function UserWords({ text, children }: { text: string; children?: ReactNode }) {
   return (
-    <span className={cn('rounded-md px-1.5 py-0.5 text-xs font-medium whitespace-nowrap', VERDICTS[verdict])}>
-      {t.verdicts[verdict]}
-    </span>
+    <li className="mt-2 mb-4 flex max-w-[88%] flex-col items-end self-end">
+      <p className="rounded-2xl bg-accent px-3.5 py-2 leading-6 wrap-anywhere whitespace-pre-wrap">{text}</p>
+      {children}
+    </li>
+  )
+}
+
+/** Out of 10. It belongs in a `dl`. */
+export function Score({ name, score }: { name: string; score: number }) {
+  return (
+    <div className="flex flex-wrap items-baseline justify-between gap-y-1">
+      <dt className="text-xs text-muted-foreground">{name}</dt>
+      <dd className="font-semibold tabular-nums">{score}/10</dd>
+      <dd aria-hidden className="h-1.5 w-full rounded-full bg-accent">
+        <div
+          className={`h-full rounded-full ${score < 5 ? 'bg-destructive' : score < 8 ? 'bg-warning' : 'bg-success'}`}
+          style={{ width: `${score * 10}%` }}
+        />
+      </dd>
+    </div>
   )
 }
 

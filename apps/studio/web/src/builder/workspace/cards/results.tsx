@@ -4,7 +4,7 @@ import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { useText } from '@/i18n/language'
 import { useWorkspace } from '../context'
-import { SourceLink, VerdictBadge, type BodyOf } from './parts'
+import { Score, SourceLink, VerdictBadge, type BodyOf } from './parts'
 
 const SCORES = ['quality', 'performance', 'accessibility', 'security'] as const
 
@@ -14,16 +14,7 @@ export function Review({ body: { scores, findings } }: { body: BodyOf<'review'> 
     <div className="divide-y rounded-xl border bg-card">
       <dl className="grid grid-cols-2 gap-x-5 gap-y-3 p-3">
         {SCORES.map((name) => (
-          <div key={name} className="flex flex-wrap items-baseline justify-between gap-y-1">
-            <dt className="text-xs text-muted-foreground">{t.scores[name]}</dt>
-            <dd className="font-semibold tabular-nums">{scores[name]}/10</dd>
-            <dd aria-hidden className="h-1.5 w-full rounded-full bg-accent">
-              <div
-                className={`h-full rounded-full ${scores[name] < 5 ? 'bg-destructive' : scores[name] < 8 ? 'bg-warning' : 'bg-success'}`}
-                style={{ width: `${scores[name] * 10}%` }}
-              />
-            </dd>
-          </div>
+          <Score key={name} name={t.scores[name]} score={scores[name]} />
         ))}
       </dl>
       {findings.map(({ file, line, isError, message, help }, index) => (

@@ -2,15 +2,13 @@ import { useQuery } from '@tanstack/react-query'
 import { ExternalLink, Monitor, MousePointerClick, RotateCw, Smartphone } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { builderQuery, previewQuery } from '@/api/projects'
-import { ErrorAlert } from '@/components/ErrorAlert'
-import { Alert } from '@/components/ui/alert'
 import { Button, IconButton } from '@/components/ui/button'
 import { cn } from '@/components/ui/cn'
-import { Spinner } from '@/components/ui/spinner'
 import { useText } from '@/i18n/language'
 import { useWorkspace } from '../context'
 import { AppFrame } from './AppFrame'
 import { ConsoleBar } from './ConsoleBar'
+import { NoPreview, OutOfReach } from './notices'
 import { RaceStage } from './RaceStage'
 import { useBridge } from './useBridge'
 
@@ -18,7 +16,7 @@ const PRESSED = 'aria-pressed:bg-accent aria-pressed:text-foreground'
 
 /** It stays loaded behind the other views, so that the app keeps its state. */
 export function PreviewPane({ isShown }: { isShown: boolean }) {
-  const { builder: t, tryAgain } = useText()
+  const t = useText().builder
   const { project, aim, show } = useWorkspace()
   const appsUrl = useQuery(builderQuery).data?.appsUrl
   const { data: preview, error, refetch } = useQuery(previewQuery(project))
@@ -33,8 +31,6 @@ export function PreviewPane({ isShown }: { isShown: boolean }) {
   useEffect(() => setLines([]), [project.head, setLines])
 
   const race = project.cards.findLast(({ body, status }) => body.type === 'race' && status === 'waiting')
-  const isOutOfReach =
-    appsUrl?.includes('*.localhost:') && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)
   const reload = () => refetch().then(() => setReloads(reloads + 1))
 
   return (
@@ -76,11 +72,7 @@ export function PreviewPane({ isShown }: { isShown: boolean }) {
           </a>
         </IconButton>
       </div>
-      {isOutOfReach && (
-        <Alert variant="warning" className="m-3">
-          {t.preview.outOfReach}
-        </Alert>
-      )}
+      <OutOfReach />
       {race?.body.type === 'race' && appsUrl ? (
         <RaceStage card={race} body={race.body} appsUrl={appsUrl} isPhone={isPhone} />
       ) : preview && !error ? (
@@ -92,21 +84,7 @@ export function PreviewPane({ isShown }: { isShown: boolean }) {
           isPhone={isPhone}
         />
       ) : (
-        <div className="flex min-h-0 flex-1 flex-col items-center justify-center-safe gap-3 overflow-y-auto p-6">
-          <ErrorAlert error={error} className="max-w-2xl" />
-          {error ? (
-            <Button variant="outline" onClick={reload}>
-              {tryAgain}
-            </Button>
-          ) : (
-            <>
-              <Spinner className="size-5 text-muted-foreground" />
-              <p role="status" className="max-w-xs text-center text-muted-foreground">
-                {t.preview.starting}
-              </p>
-            </>
-          )}
-        </div>
+        <NoPreview error={error} onRetry={reload} />
       )}
       <ConsoleBar
         lines={error ? [{ level: 'error', text: error.message }] : lines}

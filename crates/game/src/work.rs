@@ -1,0 +1,239 @@
+//! One piece of work on a game, from what is asked to its report.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Mutex, MutexGuard};
+
+use frontagent_core::internal::Pipeline;
+use frontagent_core::{Error, Host, RunOptions, Status, Usage};
+use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::text::count;
+use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
+
+use crate::app::lay_runtime;
+use crate::folder::ensure_empty;
+use crate::pack::fitting;
+use crate::{Evaluation, Made, News, Pack, Place, Playtest, Settings};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    /// A pack alone. The persona is a preset's name, any words, or empty.
+    Design {
+        brief: String,
+        persona: String,
+    },
+    /// A pack, its assets, the game around it, and a playtest.
+    New {
+        brief: String,
+        persona: String,
+    },
+    Change(String),
+    /// Whatever is unfinished.
+    Resume,
+    Assets,
+    Mechanics,
+    Playtest {
+        is_repaired: bool,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub status: Status,
+    pub error: Option<String>,
+    pub name: Option<String>,
+    pub version: u32,
+    pub evaluation: Option<Evaluation>,
+    pub images: Vec<Made>,
+    pub playtest: Option<Playtest>,
+    /// Each check that was due and did not run, and why.
+    pub unchecked: Vec<String>,
+    pub usage: Usage,
+}
+
+pub(crate) struct Game {
+    pub(crate) pipeline: Pipeline,
+    pub(crate) host: Host,
+    pub(crate) options: RunOptions,
+    pub(crate) settings: Settings,
+    pub(crate) place: Place,
+    /// For requests to a model.
+    pub(crate) turns: Semaphore,
+    pub(crate) requests: AtomicUsize,
+    pack: Mutex<Pack>,
+    report: Mutex<Report>,
+}
+
+/// In `host.project`. Of `options`, the model, the jobs and the budget count, and for a mechanic's run all do.
+/// `Err` is for wrong input or settings; work that fails is a report.
+pub async fn work(host: Host, options: RunOptions, settings: Settings, work: Work) -> Result<Report, Error> {
+    let (place, begun) = prepare(&host, &options, &work)?;
+    let pipeline = Pipeline::open(host.clone(), options.clone(), &place.pack).await?;
+    let is_new = begun.is_some();
+    let pack = begun.map_or_else(|| place.load(), Ok)?;
+    let (turns, report) = (Semaphore::new(options.jobs.max(1)), Report::of(&pack).into());
+    let game = Game {
+        pipeline,
+        host,
+        options,
+        settings,
+        place,
+        turns,
+        requests: 0.into(),
+        pack: pack.into(),
+        report,
+    };
+    if is_new {
+        game.edit(|_| ())?;
+    }
+    let deadline = game.settings.deadline;
+    let late = || {
+        Error::Stopped(format!(
+            "the deadline of {} s has passed. What is done is kept, and can be resumed",
+            deadline.as_secs()
+        ))
+    };
+    let timed =
+        async { tokio::time::timeout(deadline, game.carry_out(&work)).await.unwrap_or_else(|_| Err(late())) };
+    let outcome = game.pipeline.carry_out(timed).await;
+    game.finish(outcome)
+}
+
+/// Refuses what can be seen to be wrong before anything is written. Returns the pack too, if it is new.
+fn prepare(host: &Host, options: &RunOptions, work: &Work) -> Result<(Place, Option<Pack>), Error> {
+    if options.model.is_none() && !matches!(work, Work::Assets | Work::Playtest { is_repaired: false }) {
+        return Err(Error::NoModel);
+    }
+    let folder = &host.project;
+    if let Work::Design { brief, persona } | Work::New { brief, persona } = work {
+        let pack = Pack::new(brief, persona)?;
+        ensure_empty(folder)?;
+        let place =
+            if matches!(work, Work::New { .. }) { Place::of_app(folder) } else { Place::of_pack(folder) };
+        return Ok((place, Some(pack)));
+    }
+    let place = Place::find(folder)?;
+    match work {
+        Work::Change(wish) => fitting("change", wish).map(drop)?,
+        Work::Mechanics | Work::Playtest { .. } if place.app.is_none() => {
+            return Err(Error::Input(format!(
+                "{} is a pack alone. `game build` makes a game of it",
+                folder.display()
+            )));
+        }
+        _ => {}
+    }
+    Ok((place, None))
+}
+
+impl Game {
+    async fn carry_out(&self, work: &Work) -> Result<(), Error> {
+        let repairs = self.settings.global_repairs;
+        match work {
+            Work::Assets => return self.make_assets().await,
+            Work::Mechanics => return self.complete_app().await,
+            Work::Playtest { is_repaired } => {
+                self.ensure_consistent()?;
+                return self.playtest(if *is_repaired { repairs } else { 0 }).await;
+            }
+            Work::Change(wish) => self.begin_change(wish.trim()).await?,
+            Work::Design { .. } | Work::New { .. } | Work::Resume => self.adopt_images()?,
+        }
+        self.design(true).await?;
+        if self.place.app.is_some() || self.place.pack.join("assets").is_dir() {
+            self.make_assets().await?;
+        }
+        if self.place.app.is_some() {
+            self.complete_app().await?;
+            self.playtest(repairs).await?;
+        }
+        Ok(())
+    }
+
+    async fn complete_app(&self) -> Result<(), Error> {
+        let Some(app) = &self.place.app else { return Ok(()) };
+        self.ensure_consistent()?;
+        lay_runtime(app)?;
+        self.write_mechanics(app).await
+    }
+
+    fn finish(&self, outcome: Result<(), Error>) -> Result<Report, Error> {
+        let mut report = self.report().clone();
+        report.usage += self.pipeline.usage();
+        let (status, error) = match outcome {
+            Ok(()) if report.unchecked.is_empty() => (Status::Succeeded, None),
+            Ok(()) => (Status::Unverified, None),
+            Err(Error::Cancelled) => (Status::Cancelled, None),
+            Err(Error::Failed(why) | Error::Stopped(why)) => (Status::Failed, Some(why)),
+            Err(error) => return Err(error),
+        };
+        let Report { images, unchecked, usage, .. } = report;
+        let report = Report { status, error, images, unchecked, usage, ..Report::of(&self.pack()) };
+        self.tell(News::Finished(report.clone().into())).map(|()| report)
+    }
+
+    pub(crate) fn pack(&self) -> MutexGuard<'_, Pack> {
+        locked(&self.pack)
+    }
+
+    /// Changes the pack, and stores it.
+    pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Pack) -> T) -> Result<T, Error> {
+        let mut pack = self.pack();
+        let result = change(&mut pack);
+        self.place.store(&pack).map(|()| result)
+    }
+
+    pub(crate) fn report(&self) -> MutexGuard<'_, Report> {
+        locked(&self.report)
+    }
+
+    /// Tokens, in and out.
+    pub(crate) fn spent(&self) -> u64 {
+        [self.pipeline.usage(), self.report().usage]
+            .iter()
+            .map(|usage| usage.input_tokens + usage.output_tokens)
+            .sum()
+    }
+
+    pub(crate) fn tell(&self, news: News) -> Result<(), Error> {
+        self.pipeline.tell(&news)
+    }
+
+    pub(crate) fn not_checked(&self, what: String) -> Result<(), Error> {
+        self.report().unchecked.push(what.clone());
+        self.pipeline.notice(what)
+    }
+
+    pub(crate) fn ensure_consistent(&self) -> Result<(), Error> {
+        self.pack().ensure_consistent()
+    }
+}
+
+impl Pack {
+    pub(crate) fn ensure_consistent(&self) -> Result<(), Error> {
+        let faults = self.outputs.faults();
+        let Some(first) = faults.first() else { return Ok(()) };
+        Err(Error::Failed(format!(
+            "the pack has {}, which `game check` lists. The first is {first}",
+            count(faults.len(), "fault")
+        )))
+    }
+}
+
+impl Report {
+    fn of(pack: &Pack) -> Self {
+        Self {
+            status: Status::Succeeded,
+            error: None,
+            name: pack.name().map(str::to_owned),
+            version: pack.version(),
+            evaluation: pack.meta.evaluation.clone(),
+            images: Vec::new(),
+            playtest: pack.meta.playtest.clone(),
+            unchecked: Vec::new(),
+            usage: Usage::default(),
+        }
+    }
+}
