@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use frontagent_game::PACK_FOLDER;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_mcp_kit::text::tail;
 
 use super::dev_server::STORAGE;
+use super::games::design_of;
 use crate::db::StoredSite;
 use crate::error::{Answer, Code, Refusal};
 use crate::limits::MAX_PROBLEM_BYTES;
@@ -17,6 +19,10 @@ use crate::studio::Shared;
 pub(crate) async fn publish(studio: &Shared, project: &str, version: i64, is_shared: bool) -> Answer<String> {
     studio.ensure_sandbox()?;
     let (stored, blobs) = (studio.db.version(project, Some(version)).await?, studio.blobs(project));
+    if stored.files.contains_key(&format!("{PACK_FOLDER}/pack.json")) {
+        let is_playable = design_of(studio, project, &stored.files).await?.is_playable;
+        Code::BuildFailed.unless(is_playable, "this version of the game can't be played yet. Resume it")?;
+    }
     let _turn = studio.builder.builds.acquire().await?;
     let tree = studio.tree_with(blobs.load(&stored.files).await?).await?;
     tree.install(studio, &[]).await?;

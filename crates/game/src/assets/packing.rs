@@ -7,9 +7,8 @@ use frontagent_core::Error;
 use image::RgbaImage;
 use serde_json::{Map, json};
 
-use super::inspect::problems;
 use super::picture::{placeholder, png};
-use super::{Made, Source, sound};
+use super::{Made, Source, inspect, sound};
 use crate::folder::Files;
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::outputs::ImageKind;
@@ -36,8 +35,15 @@ impl Place {
             let (path, art) = found.unwrap_or_else(|| (id.clone(), placeholder(&wanted, index)));
             let unusable = |why| Error::Input(format!("{path} can't be used: {why}"));
             let picture = art.picture(&wanted.image).map_err(unusable)?;
-            let problems =
-                if source == Source::Placeholder { Vec::new() } else { problems(&picture, &wanted) };
+            let mut problems = Vec::new();
+            if source != Source::Placeholder {
+                let is_outdated =
+                    pack.meta.images.get(&id).is_some_and(|origin| origin.made_for != wanted.hash());
+                problems.extend(
+                    is_outdated.then(|| "it was made for an earlier description or style".to_owned()),
+                );
+                problems.extend(inspect::problems(&picture, &wanted));
+            }
             match wanted.image.kind {
                 ImageKind::Background => {
                     drop(files.insert(

@@ -16,7 +16,6 @@ pub struct Comparison {
 #[derive(Debug, Serialize)]
 pub struct Side {
     pub version: u32,
-    /// The change that made it, or else the brief.
     pub summary: String,
     pub evaluation: Option<Evaluation>,
     pub playtest: Option<Playtest>,
@@ -35,9 +34,9 @@ pub fn compare(a: &Pack, b: &Pack) -> Comparison {
             .map(|pack| pack.outputs.get(tool).map(|output| format!("{output:#}\n")).unwrap_or_default());
         (old != new).then(|| ToolChange { tool, diff: unified_diff(&old, &new, 2) })
     };
-    let side = |Pack { meta, .. }: &Pack| Side {
+    let side = |pack @ Pack { meta, .. }: &Pack| Side {
         version: meta.version,
-        summary: meta.changes.last().unwrap_or(&meta.brief).clone(),
+        summary: pack.summary().to_owned(),
         evaluation: meta.evaluation.clone(),
         playtest: meta.playtest.clone(),
     };

@@ -39,7 +39,7 @@ impl Pack {
         self.outputs.proposal.iter().for_each(|proposal| page.paragraph("", &proposal.pitch));
         page.paragraph("Brief", &self.meta.brief);
         page.paragraph("Player", &self.meta.persona);
-        page.list("Changes", &self.meta.changes);
+        self.meta.changes.iter().for_each(|change| page.paragraph("Changed", change));
         self.describe_play(&mut page);
         self.describe_world(&mut page);
         self.describe_verdicts(&mut page);

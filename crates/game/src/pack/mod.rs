@@ -136,6 +136,11 @@ impl Pack {
         self.meta.version
     }
 
+    /// The change that made this version, or else the brief.
+    pub fn summary(&self) -> &str {
+        self.meta.changes.last().unwrap_or(&self.meta.brief)
+    }
+
     pub fn name(&self) -> Option<&str> {
         Some(&self.outputs.proposal.as_ref()?.name)
     }

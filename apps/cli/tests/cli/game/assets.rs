@@ -3,7 +3,7 @@
 use frontagent_testkit::{Designer, FakeImages, Finished, Project, Reply, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
-use super::{game, json_at, steps, with_pack};
+use super::{edit, game, json_at, steps, with_pack};
 
 /// With no files for these images.
 fn lacking(ids: &[&str]) -> Project {
@@ -61,6 +61,12 @@ fn with_no_model_a_missing_image_is_a_placeholder_and_is_reported() {
         (0..2).all(|axis| a[axis] < b[axis] + b[axis + 2] && b[axis] < a[axis] + a[axis + 2])
     };
     assert!(boxes.len() == 15 && boxes.iter().all(|a| boxes.iter().filter(|b| meet(a, b)).count() == 1));
+
+    edit(&project, "pack/runtime/assetManifest.json", "Bright flames", "Blue flames");
+    assert_has(
+        game(&project, "assets pack").exits(0).stdout,
+        "flames: it was made for an earlier description",
+    );
 
     // Two notes of a sine, of 660 and 880 Hz, in 0.12 s.
     let wav = std::fs::read(project.path("pack/packed/sounds/pluck.wav")).unwrap();

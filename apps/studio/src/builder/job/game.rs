@@ -10,7 +10,7 @@ use frontagent_mcp_kit::text::shorten;
 use super::Job;
 use super::draft::{Draft, apart};
 use super::timeline::close;
-use crate::builder::games::file_url;
+use crate::builder::games::{file_url, pack_of};
 use crate::builder::{Blobs, Contents};
 use crate::config::Offered;
 use crate::db::StoredVersion;
@@ -74,11 +74,7 @@ impl Job {
             Version { verdict: Some(verdict), problems: error.clone().unwrap_or_default(), ..base.shown };
         let mut version = None;
         if files != base.files {
-            let summary = if let Work::Change(wish) = work {
-                one_line(wish, MAX_NAME_CHARS)
-            } else {
-                shown.summary.clone()
-            };
+            let summary = one_line(pack_of(studio, id, &files).await?.summary(), MAX_NAME_CHARS);
             let (parent, model, tokens) = (shown.number, Some(offered.name.clone()), draft.meter.spent());
             let shown = Version { parent, origin: Origin::Build, summary, model, tokens, ..shown };
             version = Some(

@@ -3,6 +3,7 @@
 mod administering;
 mod building;
 mod chatting;
+mod games;
 mod inert;
 mod keyboard;
 mod screens;

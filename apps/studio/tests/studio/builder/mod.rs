@@ -1,6 +1,7 @@
 //! The app builder, through its API. Vite, the sandbox and QA's browser are real.
 
 mod confinement;
+mod games;
 mod modes;
 mod previews;
 mod projects;
