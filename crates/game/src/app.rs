@@ -1,5 +1,6 @@
 //! A game as an ordinary Vite project: the runtime, the pack beside it, and mechanics that a run writes.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use frontagent_core::internal::template_files;
@@ -22,22 +23,28 @@ pub struct Built {
 
 /// Into an empty folder, or anew into a built game, whose code then stays as it is. Needs no model.
 pub fn build(from: &Place, out: &Path) -> Result<Built, Error> {
-    let (pack, to) = (from.load()?, Place::of_app(out));
+    let (mut pack, to) = (from.load()?, Place::of_app(out));
     pack.ensure_consistent()?;
-    let mut files = pack.files();
-    files.extend(from.sources_of(&pack)?);
+    let sources = from.sources_of(&pack)?;
     match Place::find(out) {
         Ok(Place { app: Some(_), .. }) => {
-            let old = to.load().and_then(|old| to.sources_of(&old)).unwrap_or_default();
-            for path in files.keys().chain(old.keys()) {
-                if to.read(path)?.as_ref() != files.get(path) {
-                    to.set_aside(path)?;
+            if let Ok(old) = to.load() {
+                if old.version() != pack.version() {
+                    to.keep_version(&old)?;
                 }
+                let old_sources = to.sources_of(&old).unwrap_or_default();
+                old_sources
+                    .keys()
+                    .filter(|path| !sources.contains_key(*path))
+                    .try_for_each(|path| to.set_aside(path))?;
+                // The code stays, so its record does.
+                pack.meta.mechanics = old.meta.mechanics;
+                set_aside_mechanics(out, &pack.take_old_mechanics())?;
             }
         }
         _ => ensure_empty(out)?,
     }
-    to.write(&files)?;
+    to.replace(&pack.files().into_iter().chain(sources).collect())?;
     lay_runtime(out)?;
     Ok(Built {
         images: to.pack_assets(&pack)?.images,
@@ -58,6 +65,13 @@ pub fn starting_files(brief: &str, persona: &str) -> Result<Files, Error> {
         .collect())
 }
 
+/// Its entry point counts too, as the runtime is upgraded by deleting it and building again.
+pub(crate) fn has_runtime(folder: &Path) -> bool {
+    folder.join("src/runtime/start.ts").is_file()
+        || std::fs::read_to_string(folder.join("src/main.ts"))
+            .is_ok_and(|main| main.contains("./runtime/start"))
+}
+
 pub(crate) fn lay_runtime(app: &Path) -> Result<(), Error> {
     let missing = template_files(&TEMPLATE, "").into_iter().filter(|(path, _)| !app.join(path).exists());
     missing.into_iter().try_for_each(|(path, text)| write_whole(&app.join(path), text.as_bytes()))
@@ -75,14 +89,36 @@ fn unwritten<'a>(pack: &'a Pack, app: &Path) -> impl Iterator<Item = &'a Mechani
     pack.outputs.systems.iter().flat_map(|design| &design.mechanics).filter(is_due)
 }
 
+fn set_aside_mechanics(app: &Path, ids: &[String]) -> Result<(), Error> {
+    ids.iter()
+        .filter(|id| crate::rules::is_id(id))
+        .try_for_each(|id| Place::of_pack(app).set_aside(&file_of(id)))
+}
+
+impl Pack {
+    /// By id, each one's description.
+    pub(crate) fn mechanics(&self) -> BTreeMap<String, String> {
+        let all = self.outputs.systems.iter().flat_map(|design| &design.mechanics);
+        all.map(|Mechanic { id, description }| (id.clone(), description.clone())).collect()
+    }
+
+    /// The ids of those that a run wrote, and the design no longer has.
+    fn take_old_mechanics(&mut self) -> Vec<String> {
+        let kept = self.mechanics();
+        self.meta.mechanics.extract_if(.., |id, _| !kept.contains_key(id)).map(|(id, _)| id).collect()
+    }
+}
+
 impl Game {
     /// The game plays without one that can't be written.
     pub(crate) async fn write_mechanics(&self, app: &Path) -> Result<(), Error> {
-        self.drop_old_mechanics(app)?;
+        set_aside_mechanics(app, &self.edit(Pack::take_old_mechanics)?)?;
         let due: Vec<_> = unwritten(&self.pack(), app).cloned().collect();
         for Mechanic { id, description } in due {
             let task =
                 format!("Write the game's mechanic {}, as AGENTS.md says: {description}", file_of(&id));
+            // It stays due until its run has passed, whatever an interrupted one leaves.
+            self.edit(|pack| pack.meta.mechanics.insert(id.clone(), String::new()))?;
             let error = self.run_for(&task).await?;
             let error = error.or_else(|| {
                 (!app.join(file_of(&id)).exists()).then(|| "the run wrote no file for it".to_owned())
@@ -134,17 +170,14 @@ impl Game {
                 }
                 Ok(Some(run.error.unwrap_or_default()))
             }
+            Status::Unverified => {
+                self.not_checked(format!(
+                    "not every check of a mechanic could run: see `frontagent show {}`",
+                    run.run_id
+                ))?;
+                Ok(None)
+            }
             _ => Ok(None),
         }
-    }
-
-    /// Those that a run wrote, and the design no longer has.
-    fn drop_old_mechanics(&self, app: &Path) -> Result<(), Error> {
-        let dropped: Vec<_> = self.edit(|pack| {
-            let kept = || pack.outputs.systems.iter().flat_map(|design| &design.mechanics);
-            pack.meta.mechanics.extract_if(.., |id, _| kept().all(|mechanic| mechanic.id != *id)).collect()
-        })?;
-        let mut ids = dropped.iter().map(|(id, _)| id).filter(|id| crate::rules::is_id(id));
-        ids.try_for_each(|id| Place::of_pack(app).set_aside(&file_of(id)))
     }
 }

@@ -9,8 +9,9 @@ use frontagent_core::Error;
 use frontagent_mcp_kit::file::content_hash;
 
 use crate::Pack;
+use crate::app::has_runtime;
 use crate::limits::{MAX_IMAGE_BYTES, MAX_TEXT_BYTES};
-use crate::pack::META;
+use crate::pack::{META, is_output};
 
 /// A built game's pack.
 pub const PACK_FOLDER: &str = "design";
@@ -30,7 +31,10 @@ pub struct Place {
 impl Place {
     /// `folder` is a pack, or a built game.
     pub fn find(folder: &Path) -> Result<Self, Error> {
-        let places = [Self::of_pack(folder), Self::of_app(folder)];
+        // Any other project may hold a pack too, and must not get the runtime laid among its files.
+        let inner =
+            if has_runtime(folder) { Self::of_app(folder) } else { Self::of_pack(&folder.join(PACK_FOLDER)) };
+        let places = [Self::of_pack(folder), inner];
         let missing =
             || format!("{} is no design pack and no built game: it has no {META}", folder.display());
         places
@@ -63,7 +67,7 @@ impl Place {
         }
     }
 
-    pub(crate) fn of_version(&self, number: u32) -> Self {
+    fn of_version(&self, number: u32) -> Self {
         Self::of_pack(&self.pack.join(format!("versions/{number}")))
     }
 
@@ -81,10 +85,40 @@ impl Place {
         }
     }
 
-    /// What is unfinished is struck off last, so that a crash loses no work.
-    pub(crate) fn store(&self, pack: &Pack) -> Result<(), Error> {
-        let (meta, rest) = pack.files().into_iter().partition(|(path, _)| path == META);
+    /// `before` is the pack's files as they were in memory, so that an edit made on the disk meanwhile is not lost.
+    pub(crate) fn store(&self, pack: &Pack, before: &Files) -> Result<(), Error> {
+        // What is unfinished is struck off last, so that a crash loses no work.
+        let (meta, mut rest): (Files, Files) = pack.files().into_iter().partition(|(path, _)| path == META);
+        rest.retain(|path, bytes| !is_output(path) || before.get(path) != Some(bytes));
+        for path in rest.keys().filter(|path| is_output(path)) {
+            if self.read(path)?.as_ref() != before.get(path) {
+                self.set_aside(path)?;
+            }
+        }
         self.write(&rest).and_then(|()| self.write(&meta))
+    }
+
+    /// Sets aside each file that would be overwritten with something else.
+    pub(crate) fn replace(&self, files: &Files) -> Result<(), Error> {
+        for (path, bytes) in files {
+            if self.read(path)?.as_ref() != Some(bytes) {
+                self.set_aside(path)?;
+            }
+        }
+        self.write(files)
+    }
+
+    /// Copies the pack, with its images' sources, into `versions/`.
+    pub(crate) fn keep_version(&self, pack: &Pack) -> Result<(), Error> {
+        self.of_version(pack.version())
+            .replace(&pack.files().into_iter().chain(self.sources_of(pack)?).collect())
+    }
+
+    /// After going back to a version, the next must not take the number of one that is kept.
+    pub(crate) fn next_version(&self, pack: &Pack) -> u32 {
+        let kept = self.pack.join("versions").read_dir().into_iter().flatten().flatten();
+        let numbers = kept.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        numbers.fold(pack.version(), u32::max).saturating_add(1)
     }
 
     /// Touches only what differs, so that a dev server reloads only then.

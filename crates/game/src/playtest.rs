@@ -91,7 +91,7 @@ impl Game {
     pub(crate) async fn playtest(&self, repairs: usize) -> Result<(), Error> {
         for round in 0.. {
             let Some(playtest) = self.play().await? else { break };
-            self.edit(|pack| pack.meta.playtest = Some(playtest.clone()))?;
+            self.edit(|pack| pack.record(playtest.clone()))?;
             self.tell(News::Playtested(playtest.clone()))?;
             let faults: Vec<_> = playtest.findings.iter().filter_map(Finding::as_fault).collect();
             if round == repairs || !self.mend_mechanics(&playtest.findings).await? && faults.is_empty() {
@@ -105,9 +105,13 @@ impl Game {
                     ))),
                 };
             }
+            let mechanics = self.pack().mechanics();
             self.send_back(&faults)?;
             self.design(false).await?;
             self.make_assets().await?;
+            if self.pack().mechanics() != mechanics {
+                self.complete_app().await?;
+            }
         }
         Ok(())
     }

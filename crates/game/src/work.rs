@@ -1,5 +1,6 @@
 //! One piece of work on a game, from what is asked to its report.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, MutexGuard};
 
@@ -13,7 +14,7 @@ use tokio::sync::Semaphore;
 use crate::app::lay_runtime;
 use crate::folder::ensure_empty;
 use crate::pack::fitting;
-use crate::{Evaluation, Made, News, Pack, Place, Playtest, Settings};
+use crate::{Evaluation, Made, News, Pack, Place, Playtest, Settings, Tool};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,6 +63,8 @@ pub(crate) struct Game {
     /// For requests to a model.
     pub(crate) turns: Semaphore,
     pub(crate) requests: AtomicUsize,
+    /// The tools whose check by the model an earlier command left undone, and this one has not yet tried.
+    pub(crate) owed_checks: Mutex<BTreeSet<Tool>>,
     pack: Mutex<Pack>,
     report: Mutex<Report>,
 }
@@ -82,10 +85,12 @@ pub async fn work(host: Host, options: RunOptions, settings: Settings, work: Wor
         place,
         turns,
         requests: 0.into(),
+        owed_checks: pack.meta.unchecked.clone().into(),
         pack: pack.into(),
         report,
     };
     if is_new {
+        game.place.app.iter().try_for_each(|app| lay_runtime(app))?;
         game.edit(|_| ())?;
     }
     let deadline = game.settings.deadline;
@@ -152,7 +157,7 @@ impl Game {
         Ok(())
     }
 
-    async fn complete_app(&self) -> Result<(), Error> {
+    pub(crate) async fn complete_app(&self) -> Result<(), Error> {
         let Some(app) = &self.place.app else { return Ok(()) };
         self.ensure_consistent()?;
         lay_runtime(app)?;
@@ -181,8 +186,9 @@ impl Game {
     /// Changes the pack, and stores it.
     pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Pack) -> T) -> Result<T, Error> {
         let mut pack = self.pack();
+        let before = pack.files();
         let result = change(&mut pack);
-        self.place.store(&pack).map(|()| result)
+        self.place.store(&pack, &before).map(|()| result)
     }
 
     pub(crate) fn report(&self) -> MutexGuard<'_, Report> {

@@ -32,14 +32,11 @@ impl Game {
             .map_err(|why| Error::Failed(format!("nothing was changed: {why}")))?;
         self.adopt_images()?;
         if self.settings.keeps_versions {
-            let pack = self.pack();
-            self.place
-                .of_version(pack.version())
-                .write(&pack.files().into_iter().chain(self.place.sources_of(&pack)?).collect())?;
+            self.place.keep_version(&self.pack())?;
         }
         self.edit(|pack| {
-            let meta = &mut pack.meta;
-            (meta.version, meta.evaluation, meta.playtest) = (meta.version.saturating_add(1), None, None);
+            let (number, meta) = (self.place.next_version(pack), &mut pack.meta);
+            (meta.version, meta.evaluation, meta.playtest) = (number, None, None);
             meta.changes.push(wish.to_owned());
             for Order { tool, instruction } in orders.orders {
                 let fault = Fault::of(tool, Checker::Change, format!("the user wants: {wish}"), instruction);

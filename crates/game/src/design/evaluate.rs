@@ -141,6 +141,7 @@ impl Game {
                     .map(|()| Vec::new());
             }
         };
+        self.edit(|pack| pack.meta.unchecked.remove(&tool))?;
         let on_edge = |Objection { input, problem, identifiers, suggestion }| {
             Some(edges.iter().find(|edge| edge.from == input)?.fault(
                 Checker::Model,

@@ -189,7 +189,8 @@ impl<'a> Round<'a> {
             if !self.write(tool).await? {
                 return Ok(false);
             }
-            if self.requests_of(tool) == 0 {
+            let is_owed = locked(&self.game.owed_checks).remove(&tool);
+            if self.requests_of(tool) == 0 && !is_owed {
                 return Ok(true);
             }
             let faults = self.game.check_by_model(tool).await?;
@@ -290,6 +291,9 @@ impl Pack {
         let unseen = unfinished.remove(&tool).unwrap_or_default().split_off(notes.unwrap_or(0));
         unfinished.extend((!unseen.is_empty()).then_some((tool, unseen)));
         let has_changed = self.outputs.get(tool) != before;
+        if has_changed && EDGES.iter().any(|edge| edge.to == tool && edge.needs_model()) {
+            self.meta.unchecked.insert(tool);
+        }
         for edge in EDGES
             .iter()
             .filter(|edge| has_changed && before.is_some() && edge.from == tool && edge.carries_meaning)

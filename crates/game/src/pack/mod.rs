@@ -5,9 +5,10 @@ mod comparison;
 mod document;
 mod homes;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use frontagent_core::Error;
+use frontagent_mcp_kit::file::content_hash;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -39,8 +40,14 @@ pub(crate) struct Meta {
     /// The tools that must run, each with its checklist. Resuming is running these.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) unfinished: BTreeMap<Tool, Vec<Fault>>,
+    /// Those whose latest output no model has checked.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) unchecked: BTreeSet<Tool>,
     pub(crate) evaluation: Option<Evaluation>,
     pub(crate) playtest: Option<Playtest>,
+    /// A hash of the outputs that the playtest is of.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    played: String,
     /// By id.
     pub(crate) images: BTreeMap<String, Origin>,
     /// By id, the description that each was written from.
@@ -73,9 +80,11 @@ impl Pack {
     pub fn read(file: impl Fn(&str) -> Result<Option<Vec<u8>>, Error>) -> Result<Self, Error> {
         let object_at = |path: &str| {
             let parse = |bytes: Vec<u8>| {
-                serde_json::from_str(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
+                let text = str::from_utf8(&bytes).map_err(|_| invalid(path, "it is not saved as UTF-8"))?;
+                serde_json::from_str(text.trim_start_matches('\u{feff}'))
+                    .map_err(|error| invalid(path, error))
             };
-            file(path)?.map(parse).transpose().map_err(|error| invalid(path, error))
+            file(path)?.map(parse).transpose()
         };
         let meta: Map<_, _> =
             object_at(META)?.ok_or_else(|| Error::Input(format!("the pack has no {META}")))?;
@@ -106,7 +115,20 @@ impl Pack {
                 return Err(invalid(&Home::named_in(tool, &error), error));
             }
         }
-        Ok(Self { meta, outputs })
+        let mut pack = Self { meta, outputs };
+        if pack.meta.played != pack.outputs_hash() {
+            pack.meta.playtest = None;
+        }
+        Ok(pack)
+    }
+
+    pub(crate) fn record(&mut self, playtest: Playtest) {
+        (self.meta.playtest, self.meta.played) = (Some(playtest), self.outputs_hash());
+    }
+
+    fn outputs_hash(&self) -> String {
+        let outputs = json!(Tool::ALL.map(|tool| self.outputs.get(tool)));
+        content_hash(outputs.to_string().as_bytes())[..16].to_owned()
     }
 
     /// All but its images and sounds.
@@ -161,6 +183,11 @@ impl Pack {
             .map(|home| home.path)
             .collect()
     }
+}
+
+/// One of the files that hold the tools' outputs, which people edit.
+pub(crate) fn is_output(path: &str) -> bool {
+    HOMES.iter().any(|home| home.path == path)
 }
 
 fn invalid(path: &str, error: impl std::fmt::Display) -> Error {

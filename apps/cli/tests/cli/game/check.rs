@@ -95,6 +95,8 @@ fn a_file_is_read_as_people_save_it_or_refused_with_its_cause() {
         project.write(config, text);
         assert_has(game(&project, "check pack").exits(2).stderr, cause);
     }
+    project.write(config, b"{ \"name\": \"caf\xe9\" }");
+    assert_has(game(&project, "check pack").exits(2).stderr, "it is not saved as UTF-8");
     project.write("pack/pack.json", r#"{ "format": 2, "version": {} }"#);
     assert_has(game(&project, "check pack").exits(2).stderr, "made by a newer FrontAgent");
 }

@@ -181,13 +181,27 @@ fn after_its_deadline_or_a_kill_it_resumes_where_it_was() {
     let stuck = stuck_at("design layout");
     let running = game(&project, "resume pack").model(&stuck).start();
     wait_until("all but the layout is there", || {
-        json_at(&project, "pack/pack.json")["unfinished"] == json!({ "layout": [] })
+        let meta = json_at(&project, "pack/pack.json");
+        meta["unfinished"] == json!({ "layout": [] }) && meta["unchecked"].is_null()
     });
     let model = Designer::default().start();
     assert_has(game(&project, "resume pack").model(&model).exits(1).stderr, "another run is at work");
     running.kill();
     game(&project, "resume pack").model(&model).exits(0);
     assert_eq!((steps(&model, "design"), model.labels().len()), (vec!["layout".to_owned()], 3));
+}
+
+#[test]
+fn a_check_that_was_left_undone_runs_on_resuming() {
+    let (project, stuck) =
+        (Project::with(&[]), Designer::default().answering("consistency layout", [never()]).start());
+    let running = design(&project, &stuck).start();
+    wait_until("the layout is being checked", || stuck.labels().contains(&"consistency layout".to_owned()));
+    running.kill();
+    let model = Designer::default().start();
+    game(&project, "resume pack").model(&model).exits(0);
+    assert!(steps(&model, "consistency").contains(&"layout".to_owned()));
+    assert!(json_at(&project, "pack/pack.json")["unchecked"].is_null());
 }
 
 #[test]

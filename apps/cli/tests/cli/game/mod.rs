@@ -3,6 +3,7 @@
 mod assets;
 mod check;
 mod design;
+mod own_work;
 mod play;
 
 use frontagent_testkit::{Cli, Finished, Project, ScriptedModel, example_pack};

@@ -136,7 +136,11 @@ fn the_bot_wins_another_genre_on_the_same_runtime_and_a_rebuild_loses_no_edit() 
     assert_eq!((news(&finished, "seen").len(), project.processes()), (4, vec![]));
 
     project.write("game/src/main.ts", "// Mine");
+    let last_playtest =
+        || game(&project, "compare game -a 1 -b 1 --json").exits(0).json()["b"]["playtest"].clone();
+    assert_eq!(last_playtest()["isWon"], true);
     edit(&project, "game/design/runtime/copywritingConfig.json", "Last Light", "My own title");
+    assert!(last_playtest().is_null());
     game(&project, "build pack --out game").exits(0);
     assert_lacks(project.read("game/design/runtime/copywritingConfig.json"), "My own title");
     let kept = Project::contents_of(&project.path("game/design/.frontagent/replaced"));
@@ -156,6 +160,7 @@ fn the_bot_reports_errors_overlaps_and_what_cannot_be_reached() {
         r#""text":"to_bakery","visibleWhen":[]"#,
         r#""text":"to_bakery","visibleWhen":[{"resource":"lit","is":"atLeast","value":1}]"#,
     );
+    project.write(layout, format!("\u{feff}{}", project.read(layout)));
     project.write("game/src/mechanics/loud.ts", "export default () => console.error('out of tune')\n");
     let playtest = news(&game(&project, "playtest game --yes --json").exits(1), "playtested").remove(0);
     let kinds = BTreeSet::from_iter(

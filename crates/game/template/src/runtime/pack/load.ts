@@ -53,7 +53,7 @@ function parse(path: string) {
   const text = configs[`../../../design/${path}`]
   if (text === undefined) throw new Error(`design/${path} is missing.`)
   try {
-    return JSON.parse(text)
+    return JSON.parse(text.replace(/^\uFEFF/, ''))
   } catch (error) {
     throw new Error(`design/${path} isn't valid JSON: ${(error as Error).message}`, { cause: error })
   }
