@@ -19,3 +19,7 @@ bench *part:
 # Rewrite the generated docs
 docs:
     cargo xtask docs
+
+# Make the archive and the npm packages in target/dist
+dist:
+    cargo xtask dist

@@ -45,7 +45,7 @@ pub(crate) enum Command {
     Prompt(PromptArgs),
     /// Show the project and the settings as a run would find them
     Info(Box<ModelArgs>),
-    /// Test the model, Node, the servers and the browser
+    /// Test the model, Node, the servers, the browser and the sandbox
     Doctor(Box<DoctorArgs>),
     /// Index, search and share the team's knowledge
     #[command(subcommand)]
@@ -61,6 +61,11 @@ pub(crate) enum Command {
     /// Give an MCP client this project's file, shell and web servers, or the whole agent
     #[command(subcommand)]
     Mcp(McpCommand),
+    /// Print the script that completes frontagent's commands in a shell
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: frontagent_manual::Shell,
+    },
 }
 
 #[derive(Subcommand)]

@@ -11,7 +11,7 @@ mod trace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::CommandFactory;
 use frontagent_core::Error;
 use frontagent_rag::RagError;
 use frontagent_skills::SkillError;
@@ -29,7 +29,7 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
-    let Cli { directory, command } = Cli::parse();
+    let Cli { directory, command } = frontagent_manual::parse();
     let filter = tracing_subscriber::EnvFilter::from_env("FRONTAGENT_LOG")
         .add_directive("async_openai=off".parse().expect("valid"))
         .add_directive("rmcp=off".parse().expect("valid"));
@@ -55,6 +55,10 @@ fn main() -> ExitCode {
         Command::Init(args) => block_on(commands::init(&directory, args)),
         Command::Undo(args) => block_on(commands::undo(&directory, args)),
         Command::Doctor(args) => block_on(commands::doctor(&directory, *args)),
+        Command::Completions { shell } => {
+            render::print(frontagent_manual::completions(Cli::command(), shell).trim_end());
+            Ok(Exit::Done)
+        }
     };
     ExitCode::from(outcome.unwrap_or_else(|error| explain(&error)) as u8)
 }

@@ -17,6 +17,7 @@ mod routes;
 mod serve;
 mod skills;
 mod studio;
+mod text;
 mod tools;
 mod types;
 mod workspace;
@@ -25,7 +26,6 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use clap::Parser;
 use tracing_subscriber::EnvFilter;
 
 use crate::flags::{Chore, Flags};
@@ -49,7 +49,7 @@ fn run() -> anyhow::Result<()> {
         Err(error) if !error.not_found() => return Err(error).context("can't read .env"),
         _ => {}
     }
-    let flags = Flags::parse();
+    let flags: Flags = frontagent_manual::parse();
     match &flags.chore {
         Some(Chore::ReadDocument { name }) => documents::print_text(name),
         Some(Chore::Types) => Ok(std::io::stdout().write_all(types::typescript().as_bytes())?),

@@ -116,6 +116,7 @@ pub enum Event {
     #[non_exhaustive]
     Notice { message: String },
     /// From `frontagent game`. Its `kind` says what has happened.
+    #[doc(hidden)]
     #[non_exhaustive]
     Game {
         #[serde(flatten)]

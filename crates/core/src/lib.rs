@@ -66,7 +66,6 @@ mod verify;
 
 pub use approval::{ApprovalRequest, Approver, Decision};
 pub use check::{CheckOptions, CheckReport, check};
-pub use describe::{ProjectInfo, describe};
 pub use error::Error;
 pub use event::Event;
 pub use frontagent_guard::{Diagnostic, FixedFile, Rule, Severity};
@@ -85,7 +84,6 @@ pub use report::{
 pub use skills::{ActionSkill, ErrorPolicy, PhaseSkill, Skills, TaskSkill};
 pub use start::{plan, resume, run};
 pub use task::{Delivery, Task, TaskType};
-pub use template::TEMPLATES;
 pub use undo::{UndoOptions, Undone, undo};
 
 /// For FrontAgent's own programs. It may change in any release.
@@ -95,13 +93,14 @@ pub mod internal {
         Agent, Channel, News, Outcome, Stop, Tools, compact, ensure_offered, read_call, tools_of,
     };
     pub use crate::chat::{Chat, Conversation};
+    pub use crate::describe::{ProjectInfo, describe};
     pub use crate::model::{Model, Room};
     pub use crate::pipeline::Pipeline;
     pub use crate::review::{Finding, Review, review, review_whole};
     pub use crate::schedule::run as schedule;
     pub use crate::task::kind_of;
     pub use crate::team::Team;
-    pub use crate::template::{TEMPLATE_FILES, template_files};
+    pub use crate::template::{TEMPLATE_FILES, TEMPLATES, template_files};
     pub use crate::tool_servers::{ToolServer, ToolServers, Transport};
     pub use crate::venue::Venue;
 }

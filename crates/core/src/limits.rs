@@ -92,3 +92,5 @@ pub(crate) const TOOL_SERVER_START_TIMEOUT: Duration = Duration::from_secs(120);
 pub(crate) const TOOL_CALL_TIMEOUT: Duration = Duration::from_secs(60);
 /// Bytes of such a tool's description.
 pub(crate) const MAX_TOOL_DESCRIPTION_BYTES: usize = 1_000;
+/// The name of a tool of the user's own server, which is as long as every provider accepts.
+pub(crate) const MAX_TOOL_NAME_BYTES: usize = 64;

@@ -37,7 +37,7 @@ pub struct RunOptions {
     #[serde(skip)]
     pub budget: Option<u64>,
     pub max_recovery_attempts: usize,
-    /// One of [`crate::TEMPLATES`], for an empty folder. By default, the one that the task or the spec names.
+    /// `react`, `vue` or `svelte`, for an empty folder. By default, the one that the task or the spec names.
     pub template: Option<String>,
     /// `npm`, `pnpm`, `yarn` or `bun`, where no lockfile says.
     pub package_manager: Option<String>,

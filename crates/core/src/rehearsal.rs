@@ -45,7 +45,7 @@ impl Session {
             let diff =
                 unified_diff(old.as_deref().unwrap_or_default(), new.as_deref().unwrap_or_default(), 3);
             (old != new)
-                .then(|| FileDiff { diff: if holds_secrets(&path) { String::new() } else { diff }, path })
+                .then(|| FileDiff::new(path.clone(), if holds_secrets(&path) { String::new() } else { diff }))
         };
         files.into_iter().filter_map(diff).collect()
     }

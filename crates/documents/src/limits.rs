@@ -24,3 +24,7 @@ pub const MAX_WRITTEN_SLIDES: usize = 500;
 pub const MAX_WRITTEN_SHEETS: usize = 100;
 /// Cells in an XLSX file to write.
 pub const MAX_WRITTEN_CELLS: usize = 500_000;
+/// Bytes in a title, or in a table's header, that is repeated on each slide that follows.
+pub(crate) const MAX_REPEATED_BYTES: usize = 2_000;
+/// Word styles that are followed from one to the next, as they may be based on each other in a circle.
+pub(crate) const MAX_STYLE_ANCESTORS: usize = 16;

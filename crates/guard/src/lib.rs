@@ -16,7 +16,7 @@ mod graph;
 mod guard;
 mod index;
 mod infer;
-pub mod limits;
+mod limits;
 mod manifest;
 mod memo;
 mod module;

@@ -16,3 +16,5 @@ pub const MAX_HELPED_ERRORS: usize = 100;
 pub const MAX_FIX_ROUNDS: usize = 3;
 /// Names offered in one suggestion.
 pub const MAX_SUGGESTIONS: usize = 8;
+/// Parts of a dotted name that a forbidden pattern is matched against, counting from its end.
+pub(crate) const MAX_NAME_PARTS: usize = 8;

@@ -38,7 +38,7 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    let flags = Flags::parse();
+    let flags: Flags = frontagent_manual::parse();
     run_server(async {
         let snapshot_bytes = flags.snapshot_limit.saturating_mul(1 << 20);
         let workspace = Arc::new(Workspace::new(Roots::open(&flags.roots)?, flags.guard, snapshot_bytes));

@@ -59,8 +59,10 @@ impl Launcher for LocalLauncher {
         let name = server.program();
         let beside = std::env::current_exe()?.canonicalize()?.with_file_name(name);
         let program = which::which(beside).or_else(|_| which::which(name));
-        let missing =
-            || io::Error::new(io::ErrorKind::NotFound, "it is neither beside this program nor on PATH");
+        let missing = || {
+            let why = format!("it is neither beside this program nor on PATH. Install frontagent-{name} too");
+            io::Error::new(io::ErrorKind::NotFound, why)
+        };
         let mut command = Command::new(program.map_err(|_| missing())?);
         for variable in &self.withheld_variables {
             command.env_remove(variable);

@@ -289,10 +289,18 @@ pub struct Changes {
 
 /// How one file has changed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FileDiff {
     pub path: String,
     /// Unified hunks. Empty for a file that is binary, secret or very large.
     pub diff: String,
+}
+
+impl FileDiff {
+    #[doc(hidden)]
+    pub fn new(path: String, diff: String) -> Self {
+        Self { path, diff }
+    }
 }
 
 /// A file that holds keys by convention. Its text stays out of diffs and prompts.

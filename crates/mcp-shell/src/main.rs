@@ -56,7 +56,7 @@ fn main() -> ExitCode {
     if let Some(ending) = sandbox::stand_in_if_asked() {
         return ending;
     }
-    let Flags { root, approval, allow, deny, sandbox } = Flags::parse();
+    let Flags { root, approval, allow, deny, sandbox } = frontagent_manual::parse();
     run_server(async {
         let root = open_project_root(&root)?;
         let (policy, sandbox) = (Arc::new(Policy { allow, deny }), sandbox.open(&root)?);

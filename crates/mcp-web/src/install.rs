@@ -1,20 +1,15 @@
 //! Finding the browsers and ChromeDriver.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use etcetera::BaseStrategy;
 use frontagent_mcp_kit::platform::find_program;
+use frontagent_mcp_kit::web::CHROMES;
 
-const CHROMES: &[&str] = &[
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-];
+use crate::limits::VERSION_TIMEOUT;
+
 const FIREFOXES: &[&str] = &["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"];
 
 /// The browser, and its driver.
@@ -35,6 +30,28 @@ pub(crate) fn chromium() -> anyhow::Result<(PathBuf, PathBuf)> {
             "Debian: apt install chromium-driver; macOS: brew install chromedriver; Firefox needs none",
         )?,
     ))
+}
+
+/// Chrome updates itself and its driver doesn't, which is the usual reason that the two won't start.
+pub(crate) async fn ensure_same_version(browser: &Path, driver: &Path) -> anyhow::Result<()> {
+    match tokio::join!(major_version(browser), major_version(driver)) {
+        (Some(wanted), Some(found)) if wanted != found => bail!(
+            "{} is version {found}, and the browser is {wanted}. Update both, or get the driver with \
+             `npx @puppeteer/browsers install chromedriver@{wanted}` and set CHROMEDRIVER_PATH",
+            driver.display()
+        ),
+        _ => Ok(()),
+    }
+}
+
+async fn major_version(program: &Path) -> Option<u32> {
+    let asking = tokio::process::Command::new(program)
+        .arg("--version")
+        .stdin(Stdio::null())
+        .kill_on_drop(true)
+        .output();
+    let output = tokio::time::timeout(VERSION_TIMEOUT, asking).await.ok()?.ok()?;
+    String::from_utf8_lossy(&output.stdout).split(' ').find_map(|word| word.split_once('.')?.0.parse().ok())
 }
 
 pub(crate) fn firefox() -> anyhow::Result<PathBuf> {

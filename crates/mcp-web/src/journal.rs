@@ -8,9 +8,7 @@ use frontagent_mcp_kit::web::{ConsoleMessage, Level, NetworkRequest};
 use regex::Regex;
 use serde_json::Value;
 
-use crate::limits::{MAX_CONSOLE_MESSAGES, MAX_MESSAGE_BYTES, MAX_REQUESTS};
-
-const MAX_STACK_FRAMES: usize = 10;
+use crate::limits::{MAX_CONSOLE_MESSAGES, MAX_MESSAGE_BYTES, MAX_REQUESTS, MAX_STACK_FRAMES};
 
 #[derive(Default)]
 pub(crate) struct Journal {

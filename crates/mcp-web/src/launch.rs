@@ -73,7 +73,7 @@ impl LaunchOptions {
     }
 
     async fn chromium(&self, (browser, program): (PathBuf, PathBuf)) -> anyhow::Result<Launched> {
-        let mut command = Command::new(program);
+        let mut command = Command::new(&program);
         command.arg("--port=0");
         let (driver, port) = Driver::start(command, scratch_folder()?, "successfully on port ").await?;
         let mut flags = self.chromium_flags();
@@ -81,10 +81,11 @@ impl LaunchOptions {
         let prefs = json!({ "download.default_directory": driver.scratch() });
         let wanted = json!({ "goog:chromeOptions": { "binary": browser, "args": flags, "prefs": prefs } });
         let launched = connect(&format!("http://127.0.0.1:{port}"), wanted).await;
-        Ok(Launched {
-            driver: Some(driver),
-            ..launched.with_context(|| format!("can't start {}", browser.display()))?
-        })
+        if launched.is_err() {
+            install::ensure_same_version(&browser, &program).await?;
+        }
+        let launched = launched.with_context(|| format!("can't start {}", browser.display()))?;
+        Ok(Launched { driver: Some(driver), ..launched })
     }
 
     fn chromium_flags(&self) -> Vec<String> {

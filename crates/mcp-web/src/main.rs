@@ -56,7 +56,7 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    let Flags { root, browser, headed, headless, webdriver, allow_origin } = Flags::parse();
+    let Flags { root, browser, headed, headless, webdriver, allow_origin } = frontagent_manual::parse();
     run_server(async {
         let root = open_root(&root)?;
         let options = LaunchOptions { engine: browser, headed: headed || headless == Some(false), webdriver };

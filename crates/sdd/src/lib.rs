@@ -9,7 +9,7 @@ mod convention;
 mod error;
 mod glob;
 mod keys;
-pub mod limits;
+mod limits;
 mod load;
 mod prompt;
 mod reader;

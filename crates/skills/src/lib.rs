@@ -5,7 +5,7 @@
 mod front_matter;
 pub mod lab;
 mod library;
-pub mod limits;
+mod limits;
 mod skill;
 mod triggers;
 

@@ -27,7 +27,7 @@ pub(crate) fn ensure_installed(frontagent: &Path) -> anyhow::Result<()> {
     // Ubuntu's package is a snap, which a driver can't start from a scratch profile.
     let is_debian = std::fs::read_to_string("/etc/os-release")
         .is_ok_and(|release| release.lines().any(|line| line == "ID=debian"));
-    if is_debian && can_use_apt()? {
+    if is_debian && can_use_apt() {
         apt_install("chromium chromium-driver fonts-liberation")?
     } else {
         chrome_for_testing()?

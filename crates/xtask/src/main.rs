@@ -1,9 +1,10 @@
-//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `bench` and `docs`.
+//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `bench`, `dist` and `docs`.
 #![expect(clippy::print_stdout, reason = "a chore talks to the person who ran it")]
 
 mod bench;
 mod browser;
 mod demo;
+mod dist;
 mod docs;
 mod eval;
 mod local_model;
@@ -35,13 +36,20 @@ enum Chore {
     },
     /// Install what the tests need, then check formatting, lints and docs, and run every test
     Test,
+    /// Build for release, and make the archive and the npm packages
+    Dist(dist::DistArgs),
     /// Rewrite the docs that are generated from the code
     Docs,
     /// Measure how many tasks a model gets right, with and without the gate and healing
     Eval(eval::EvalArgs),
     /// Measure a part against its peers
-    #[command(subcommand)]
-    Bench(Part),
+    Bench {
+        #[command(subcommand)]
+        part: Part,
+        /// Measure the release binaries as they are
+        #[arg(long, global = true)]
+        no_build: bool,
+    },
     #[command(hide = true)]
     PeakMemory { line: Vec<OsString> },
 }
@@ -49,17 +57,9 @@ enum Chore {
 #[derive(Subcommand)]
 enum Part {
     /// The app builder's time to a first preview, against `npm create vite`, an install and `npm run dev`
-    Builder {
-        /// Measure the release binaries as they are
-        #[arg(long)]
-        no_build: bool,
-    },
+    Builder,
     /// A game's design against its critical path, with a scripted model
-    Game {
-        /// Measure the release binary as it is
-        #[arg(long)]
-        no_build: bool,
-    },
+    Game,
     /// The guard's speed, and the faults that it finds, against tsc, native TypeScript and oxlint
     Guard {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
@@ -69,9 +69,6 @@ enum Part {
     Rag {
         /// [default: both]
         only: Option<bench::Measure>,
-        /// Measure the release binary as it is
-        #[arg(long)]
-        no_build: bool,
         /// For `frontagent rag`, such as another --rag-embedding-model
         #[arg(last = true)]
         flags: Vec<String>,
@@ -82,40 +79,43 @@ enum Part {
     Servers {
         /// The servers to measure [default: all]
         kinds: Vec<bench::Kind>,
-        /// Measure the release binaries as they are
-        #[arg(long)]
-        no_build: bool,
     },
+    /// How long `frontagent --help` takes, against `node -e 0`
+    Start,
     /// The studio under 500 conversations at once, on SQLite or on the PostgreSQL of DATABASE_URL
-    Studio {
-        /// Measure the release binaries as they are
-        #[arg(long)]
-        no_build: bool,
-    },
+    Studio,
 }
 
 fn main() -> ExitCode {
+    let succeeded = |()| ExitCode::SUCCESS;
     let outcome = match Chore::parse() {
         Chore::Demo { task } => demo::run(task.as_deref()),
         Chore::Studio { flags } => studio::run(&flags),
-        Chore::Bench(Part::Studio { no_build }) => bench::studio(!no_build).map(|()| ExitCode::SUCCESS),
-        Chore::Bench(Part::Builder { no_build }) => bench::builder(!no_build).map(|()| ExitCode::SUCCESS),
-        Chore::Bench(Part::Game { no_build }) => bench::game(!no_build).map(|()| ExitCode::SUCCESS),
-        Chore::Test => test::run().map(|()| ExitCode::SUCCESS),
-        Chore::Bench(Part::Guard { folder }) => bench::guard(folder).map(|()| ExitCode::SUCCESS),
-        Chore::Bench(Part::Servers { kinds, no_build }) => {
-            bench::servers(&kinds, !no_build).map(|()| ExitCode::SUCCESS)
-        }
-        Chore::Bench(Part::Rag { only, no_build, flags }) => {
-            bench::rag(only, !no_build, &flags).map(|()| ExitCode::SUCCESS)
-        }
-        Chore::Bench(Part::Run) => bench::run().map(|()| ExitCode::SUCCESS),
-        Chore::PeakMemory { line } => bench::peak_memory(&line).map(|()| ExitCode::SUCCESS),
-        Chore::Eval(args) => eval::run(&args).map(|()| ExitCode::SUCCESS),
-        Chore::Docs => docs::write().map(|()| ExitCode::SUCCESS),
+        Chore::Test => test::run().map(succeeded),
+        Chore::Bench { part, no_build } => measure(part, !no_build).map(succeeded),
+        Chore::PeakMemory { line } => bench::peak_memory(&line).map(succeeded),
+        Chore::Eval(args) => eval::run(&args).map(succeeded),
+        Chore::Dist(args) => dist::run(args).map(succeeded),
+        Chore::Docs => docs::write().map(succeeded),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+fn measure(part: Part, build: bool) -> anyhow::Result<()> {
+    if build {
+        shell::build_for_release()?;
+    }
+    match part {
+        Part::Builder => bench::builder(),
+        Part::Game => bench::game(),
+        Part::Guard { folder } => bench::guard(folder),
+        Part::Rag { only, flags } => bench::rag(only, &flags),
+        Part::Run => bench::run(),
+        Part::Servers { kinds } => bench::servers(&kinds),
+        Part::Start => bench::start(),
+        Part::Studio => bench::studio(),
+    }
 }

@@ -96,6 +96,19 @@ pub(crate) fn build_with_studio() -> anyhow::Result<PathBuf> {
     build_by("cargo build --workspace --locked")
 }
 
+/// Builds the five binaries as they ship, and returns their folder.
+pub(crate) fn build_for_release() -> anyhow::Result<PathBuf> {
+    say("Building FrontAgent for release");
+    let parts = ["", "-studio", "-mcp-file", "-mcp-shell", "-mcp-web"];
+    let packages = parts.map(|part| format!("--package=frontagent{part}"));
+    command("cargo build --release --locked").args(packages).run()?;
+    release_folder()
+}
+
+pub(crate) fn release_folder() -> anyhow::Result<PathBuf> {
+    Ok(std::env::current_exe()?.parent().context("no target folder")?.with_file_name("release"))
+}
+
 fn build_by(line: &str) -> anyhow::Result<PathBuf> {
     say("Building FrontAgent");
     command(line).run()?;

@@ -1,6 +1,7 @@
 //! The system's programs that the tests need.
 
 use anyhow::ensure;
+use frontagent_mcp_kit::platform::is_root;
 
 use crate::shell::{Run, command, has, say};
 
@@ -27,24 +28,20 @@ pub(crate) fn ensure_installed() -> anyhow::Result<()> {
     if packages.is_empty() {
         return Ok(());
     }
-    ensure!(can_use_apt()?, "the tests need {packages}. Install them with this system's package manager");
+    ensure!(can_use_apt(), "the tests need {packages}. Install them with this system's package manager");
     apt_install(&packages)
 }
 
-pub(crate) fn can_use_apt() -> anyhow::Result<bool> {
-    Ok(has("apt-get") && (is_root()? || has("sudo")))
+pub(crate) fn can_use_apt() -> bool {
+    has("apt-get") && (is_root() || has("sudo"))
 }
 
 pub(crate) fn apt_install(packages: &str) -> anyhow::Result<()> {
-    let sudo = if is_root()? { "" } else { "sudo " };
+    let sudo = if is_root() { "" } else { "sudo " };
     say(&format!("Installing {packages} with {sudo}apt-get"));
     command(&format!("{sudo}apt-get update -q")).run()?;
     command(&format!(
         "{sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends {packages}"
     ))
     .run()
-}
-
-fn is_root() -> anyhow::Result<bool> {
-    Ok(command("id -u").read()?.trim() == "0")
 }

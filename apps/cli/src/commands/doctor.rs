@@ -1,12 +1,14 @@
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use console::Style;
-use frontagent_core::{CheckOptions, LocalLauncher, Server};
+use frontagent_core::{CheckOptions, Launcher, LocalLauncher, Server};
 use frontagent_llm::limits::DOCTOR_TIMEOUT;
 use frontagent_llm::{Client, Message, Request, purpose};
 use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::platform::find_program;
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::BrowserNavigate;
 use serde::Serialize;
@@ -14,6 +16,9 @@ use serde::Serialize;
 use crate::args::DoctorArgs;
 use crate::settings::{self, Settings};
 use crate::{Exit, render};
+
+/// What Vite needs.
+const OLDEST_NODE: [u32; 2] = [20, 19];
 
 #[derive(Serialize)]
 struct Finding {
@@ -26,6 +31,8 @@ struct Finding {
 #[serde(rename_all = "lowercase")]
 enum Health {
     Ok,
+    /// Not there, and a run can do without it.
+    Optional,
     Missing,
     Broken,
 }
@@ -51,16 +58,22 @@ pub(crate) async fn doctor(project: &Path, args: DoctorArgs) -> anyhow::Result<E
     let visit = servers.call(BrowserNavigate { url: "about:blank".to_owned() }).await;
     findings.push(finding("browser", visit.map(|visit| visit.typed.browser)));
     servers.stop_all().await;
+    findings.push(match sandbox() {
+        Err(error) => Finding { name: "sandbox", status: Health::Optional, detail: format!("{error:#}") },
+        works => finding("sandbox", works),
+    });
 
     let line = |Finding { name, status, detail }: &Finding| match status {
         Health::Ok => render::labelled("Ok", &Style::new().green(), &format!("{name}: {detail}")),
+        Health::Optional => render::labelled("Note", &Style::new().yellow(), &format!("{name}: {detail}")),
         _ => render::labelled("Problem", &Style::new().red(), &format!("{name}: {detail}")),
     };
     render::print(&match args.json {
         true => serde_json::to_string_pretty(&serde_json::json!({ "checks": findings }))?,
         false => findings.iter().map(line).collect::<Vec<_>>().join("\n"),
     });
-    Ok(if findings.iter().all(|finding| finding.status == Health::Ok) { Exit::Done } else { Exit::Failed })
+    let is_ready = findings.iter().all(|finding| matches!(finding.status, Health::Ok | Health::Optional));
+    Ok(if is_ready { Exit::Done } else { Exit::Failed })
 }
 
 fn finding(name: &'static str, outcome: Result<String, impl Into<anyhow::Error>>) -> Finding {
@@ -86,12 +99,29 @@ async fn model(settings: anyhow::Result<Settings>) -> anyhow::Result<String> {
 }
 
 fn node() -> anyhow::Result<String> {
-    match std::process::Command::new("node").arg("--version").output() {
-        Ok(output) if output.status.success() => {
-            Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-        }
-        _ => bail!("not found on PATH. A project's own checks need it: get it from nodejs.org"),
-    }
+    let output = Command::new("node").arg("--version").output().ok().filter(|output| output.status.success());
+    let output =
+        output.context("not found on PATH. A project's own checks need it: get it from nodejs.org")?;
+    let version = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+    let numbers = version.trim_start_matches('v').split('.').map_while(|number| number.parse::<u32>().ok());
+    let [major, minor] = OLDEST_NODE;
+    ensure!(numbers.ge(OLDEST_NODE), "{version} is too old. Get {major}.{minor} or later from nodejs.org");
+    Ok(version)
+}
+
+/// Only bubblewrap is tried, as a container would first download its image.
+fn sandbox() -> anyhow::Result<String> {
+    let scratch = tempfile::tempdir()?;
+    let mut shell = LocalLauncher::default().command(Server::Shell).context("not tried without mcp-shell")?;
+    let output = shell.arg(scratch.path()).args(["--sandbox", "bwrap"]).output()?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let cause = said.trim().rsplit_once("without it: ").map_or(said.trim(), |(_, cause)| cause);
+    let instead = match ["docker", "podman"].into_iter().find(|engine| find_program(engine).is_some()) {
+        Some(engine) => format!("--sandbox {engine} may work instead"),
+        None => "Docker or Podman would do instead".to_owned(),
+    };
+    ensure!(output.status.success(), "{cause}. {instead}. With none, commands run with your own rights");
+    Ok("--sandbox bwrap works".to_owned())
 }
 
 fn project_health(project: &Path) -> anyhow::Result<String> {

@@ -1,7 +1,7 @@
 //! A run's events as lines on stderr, above one live line that says what is under way.
 
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use console::Style;
 use frontagent_core::{Check, Event};
@@ -100,7 +100,7 @@ impl Progress {
     }
 
     fn screen(&self) -> MutexGuard<'_, Screen> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        frontagent_mcp_kit::locked(&self.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! `check`'s output, and `doctor`.
 
-use frontagent_testkit::{ScriptedModel, assert_has};
+use frontagent_testkit::{Project, ScriptedModel, assert_has};
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -38,9 +38,34 @@ fn doctor_tries_each_part_and_says_how_to_mend_it() {
     let (project, model) = (library(), ScriptedModel::new([]));
     let healthy = project.frontagent(&["doctor", "--json"]).model(&model).exits(0).json();
     let names: Vec<_> = healthy["checks"].as_array().unwrap().iter().map(|check| &check["name"]).collect();
-    assert_eq!(names, ["model", "node", "project", "mcp-file", "mcp-shell", "mcp-web", "browser"]);
+    assert_eq!(names, ["model", "node", "project", "mcp-file", "mcp-shell", "mcp-web", "browser", "sandbox"]);
+    assert_eq!(healthy["checks"][7]["status"], "ok");
 
     let sick = project.frontagent(&["doctor"]).env("CHROMEDRIVER_PATH", "no-such-driver").exits(1).stdout;
     assert_has(&sick, "Problem model: no model is configured");
     assert_has(&sick, "Problem browser: CHROMEDRIVER_PATH");
+}
+
+#[test]
+fn doctor_names_an_old_node_a_driver_of_another_version_and_a_sandbox_that_fails() {
+    let (project, model) = (library(), ScriptedModel::new([]));
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let doctor = || project.frontagent(&["doctor"]).model(&model).env("PATH", &path);
+    project.write_program("bin/bwrap", "echo 'No permissions to create new namespace' >&2; exit 1");
+    let notes = doctor().exits(0).stdout;
+    assert_has(&notes, "Note sandbox: bwrap needs user namespaces");
+    assert_has(&notes, "No permissions to create new namespace");
+
+    project.write_program("bin/node", "echo v20.9.0");
+    project.write_program("bin/old-chrome", "echo Chromium 90.0.4430.212");
+    let sick = doctor().env("CHROME_PATH", "old-chrome").exits(1).stdout;
+    assert_has(&sick, "Problem node: v20.9.0 is too old. Get 20.19 or later");
+    assert_has(&sick, "and the browser is 90. Update both");
+}
+
+#[test]
+fn completions_are_printed_for_a_shell() {
+    let project = Project::with(&[]);
+    assert_has(project.frontagent(&["completions", "zsh"]).exits(0).stdout, "#compdef frontagent");
+    assert_has(project.frontagent(&["completions", "cmd"]).exits(2).stderr, "bash");
 }

@@ -7,9 +7,9 @@ use frontagent_mcp_kit::text::shorten;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::one_line;
 use super::turn::Turn;
 use crate::limits::{ASIDE_TIMEOUT, FIRST_TITLE_CHARS, MAX_ASIDE_BYTES, MAX_NAME_CHARS};
+use crate::text::one_line;
 use crate::types::{Message, ReplyEvent};
 
 #[derive(Deserialize, JsonSchema)]

@@ -25,6 +25,7 @@ use crate::db::{new_id, now};
 use crate::error::{Answer, Code};
 use crate::limits::{FIRST_TITLE_CHARS, STOP_TIMEOUT};
 use crate::studio::{Shared, Studio};
+use crate::text::one_line;
 use crate::types::{Message, NewMessage, Part, ReplyEvent, Role, Status};
 
 /// Those of this process.
@@ -127,12 +128,4 @@ impl Message {
             created_at: now(),
         }
     }
-}
-
-pub(crate) fn one_line(text: &str, most_chars: usize) -> String {
-    let words = text
-        .split(|letter: char| letter.is_whitespace() || letter.is_control())
-        .filter(|word| !word.is_empty());
-    let line: String = words.flat_map(|word| word.chars().chain([' '])).take(most_chars).collect();
-    line.trim_end().to_owned()
 }

@@ -11,7 +11,7 @@ use utoipa::IntoParams;
 
 use crate::error::{Answer, Code, Refusal};
 use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
-use crate::reply::one_line;
+use crate::text::one_line;
 
 /// A JSON body.
 pub(super) struct Body<T>(pub(super) T);

@@ -18,10 +18,9 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use self::connection::Connection;
-use crate::limits::{MAX_TOOL_DESCRIPTION_BYTES, TOOL_CALL_TIMEOUT, TOOL_SERVER_PATIENCE};
-
-/// What every provider accepts.
-const MAX_NAME_BYTES: usize = 64;
+use crate::limits::{
+    MAX_TOOL_DESCRIPTION_BYTES, MAX_TOOL_NAME_BYTES, TOOL_CALL_TIMEOUT, TOOL_SERVER_PATIENCE,
+};
 
 #[derive(Clone)]
 pub struct ToolServer {
@@ -146,8 +145,8 @@ async fn list(connection: Arc<Connection>) -> Result<Vec<CustomTool>, String> {
 fn tool_name(server: &str, tool: &str) -> String {
     let real = format!("mcp__{server}__{tool}");
     let mut name = real.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    if !real.is_ascii() || name.len() > MAX_NAME_BYTES {
-        name.truncate(MAX_NAME_BYTES - 7);
+    if !real.is_ascii() || name.len() > MAX_TOOL_NAME_BYTES {
+        name.truncate(MAX_TOOL_NAME_BYTES - 7);
         name = format!("{name}_{}", &content_hash(real.as_bytes())[..6]);
     }
     name

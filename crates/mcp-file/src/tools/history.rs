@@ -154,5 +154,5 @@ fn undone_by(store: &Store, step: &Change) -> FileDiff {
     };
     let diff = text(&step.after).zip(text(&step.before)).map(|(old, new)| unified_diff(&old, &new, 3));
     let diff = diff.filter(|diff| diff.len() <= MAX_SNAPSHOT_DIFF_BYTES && !holds_secrets(&path));
-    FileDiff { path, diff: diff.unwrap_or_default() }
+    FileDiff::new(path, diff.unwrap_or_default())
 }

@@ -38,7 +38,10 @@ impl Bwrap {
         };
         let (nothing, root) =
             (RunCommand { command: "true".to_owned(), ..RunCommand::default() }, &sandbox.confinement.root);
-        sandbox.launch(&nothing, root).probe(root)?;
+        sandbox.launch(&nothing, root).probe(root).context(
+            "bwrap needs user namespaces, which a container or Ubuntu's AppArmor rule may forbid \
+             (sysctl kernel.apparmor_restrict_unprivileged_userns)",
+        )?;
         Ok(sandbox)
     }
 

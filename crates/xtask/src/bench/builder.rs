@@ -24,10 +24,7 @@ const TYPING: Duration = Duration::from_secs(5);
 const PEER: &str = "npm create vite@latest app -- --template react-ts --no-interactive && cd app && npm install \
     && npm run dev -- --host 127.0.0.1";
 
-pub(crate) fn run(build: bool) -> anyhow::Result<()> {
-    if build {
-        super::studio::build()?;
-    }
+pub(crate) fn run() -> anyhow::Result<()> {
     let (folder, runtime) = (tempfile::tempdir()?, tokio::runtime::Runtime::new()?);
     // No model is asked.
     let studio = Server::start(folder.path(), "127.0.0.1:0")?;

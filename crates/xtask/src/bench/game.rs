@@ -8,9 +8,8 @@ use anyhow::ensure;
 use serde_json::{Map, Value, json};
 
 use super::endpoint::{Request, serve};
-use super::release_folder;
 use super::timing::{median, milliseconds};
-use crate::shell::{Run, command, repository, say};
+use crate::shell::{Run, release_folder, repository, say};
 
 const REPLY_TIME: Duration = Duration::from_secs(1);
 /// Gameplay, economy, system_design; story, character; copywriting; layout; and the evaluator.
@@ -21,11 +20,7 @@ const RUNS: usize = 5;
 /// Every key of every tool's output.
 static EXAMPLE: OnceLock<Map<String, Value>> = OnceLock::new();
 
-pub(crate) fn run(build: bool) -> anyhow::Result<()> {
-    if build {
-        say("Building FrontAgent for release");
-        command("cargo build --release --locked -p frontagent").run()?;
-    }
+pub(crate) fn run() -> anyhow::Result<()> {
     let mut keys = Map::new();
     for folder in ["runtime", "notes"] {
         for file in repository().join("examples/game/design").join(folder).read_dir()? {

@@ -8,17 +8,14 @@ use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
 use super::endpoint::{Request, serve};
-use super::release_folder;
 use super::timing::{median, milliseconds};
-use crate::shell::{Run, command, npm_install, repository, say};
+use crate::shell::{Run, command, npm_install, release_folder, repository, say};
 
 const FILES: usize = 8;
 const REPLY_TIME: Duration = Duration::from_secs(1);
 const RUNS: usize = 5;
 
 pub(crate) fn run() -> anyhow::Result<()> {
-    say("Building FrontAgent for release");
-    command("cargo build --release --locked -p frontagent -p frontagent-mcp-file").run()?;
     npm_install("examples/shop")?;
     let scratch = tempfile::tempdir()?;
     let shop = scratch.path().join("shop");

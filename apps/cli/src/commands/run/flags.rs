@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ArgGroup, Args};
-use frontagent_core::{RunOptions, Sandbox, TEMPLATES, TaskType};
+use frontagent_core::internal::TEMPLATES;
+use frontagent_core::{RunOptions, Sandbox, TaskType};
 use serde::de::DeserializeOwned;
 
 use crate::commands::driver::DrivingArgs;

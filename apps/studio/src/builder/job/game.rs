@@ -16,7 +16,7 @@ use crate::config::Offered;
 use crate::db::StoredVersion;
 use crate::error::{Answer, Code};
 use crate::limits::{MAX_GAME_FAULTS, MAX_NAME_CHARS, MAX_PROBLEM_BYTES};
-use crate::reply::one_line;
+use crate::text::one_line;
 use crate::types::{
     Card, CardBody, CardStatus, GameFault, GameRequest, GameStage, GameToolState, GameWork, Origin, Progress,
     Speaker, Verdict, Version, twin,

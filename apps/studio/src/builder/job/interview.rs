@@ -14,7 +14,7 @@ use super::order::tidied;
 use crate::config::Offered;
 use crate::error::{Answer, Code};
 use crate::limits::{ASIDE_TIMEOUT, FIRST_TITLE_CHARS, MAX_ASIDE_BYTES, MAX_ROLE_ATTEMPTS, REMEMBERED_CARDS};
-use crate::reply::one_line;
+use crate::text::one_line;
 use crate::types::{Card, CardBody, CardStatus, Feature, PromptOption, Speaker};
 
 #[derive(Deserialize, JsonSchema)]

@@ -11,7 +11,7 @@ use super::outline::tree_of;
 use super::timeline::{Timeline, close};
 use crate::error::{Code, Refusal};
 use crate::limits::{MAX_NAME_CHARS, MAX_PROBLEM_BYTES};
-use crate::reply::one_line;
+use crate::text::one_line;
 use crate::types::{Card, CardBody, CardStatus, Fix, Progress, Speaker, Trial, Tried, Verdict, WorkStep};
 
 pub(super) struct Narrator {

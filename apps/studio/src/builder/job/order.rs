@@ -15,7 +15,7 @@ use crate::error::{Answer, Code, no_such};
 use crate::limits::{
     MAX_CONSOLE_ERRORS, MAX_FEATURES, MAX_INSTRUCTION_BYTES, MAX_NAME_CHARS, MAX_PROBLEM_BYTES,
 };
-use crate::reply::one_line;
+use crate::text::one_line;
 use crate::types::{Card, CardAnswer, CardBody, CardStatus, Feature, Instruction, Mode, Speaker, Target};
 
 const NAMES: [(&str, Speaker); 5] = [

@@ -16,9 +16,9 @@ use crate::builder::job::{self, Ask};
 use crate::builder::publish;
 use crate::error::{Answer, Code, no_such};
 use crate::limits::FIRST_TITLE_CHARS;
-use crate::reply::one_line;
 use crate::routes::input::{Body, Params, Search, number};
 use crate::studio::Shared;
+use crate::text::one_line;
 use crate::types::{
     GameChange, GameComparison, GameDesign, GameEdge, GameOutline, GameTool, NewGame, ProjectList,
     ProjectSummary, Share, WithModel, twin,

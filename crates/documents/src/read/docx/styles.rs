@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 
 use crate::Result;
+use crate::limits::MAX_STYLE_ANCESTORS;
 use crate::read::xml::{Attributes, Node, walk};
-
-/// Styles may be based on each other in a circle.
-const MAX_ANCESTORS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Properties {
@@ -49,7 +47,7 @@ impl Styles {
 
     pub(super) fn applied_to(&self, mut own: Properties) -> Properties {
         let parent = |of: &Properties| self.0.get(of.parent.as_ref()?);
-        for style in std::iter::successors(parent(&own), |style| parent(style)).take(MAX_ANCESTORS) {
+        for style in std::iter::successors(parent(&own), |style| parent(style)).take(MAX_STYLE_ANCESTORS) {
             own.outline = own.outline.or(style.outline);
             own.list = own.list.or(style.list);
             own.depth = own.depth.or(style.depth);

@@ -3,7 +3,7 @@
 use pulldown_cmark::Alignment;
 
 use super::master::{BODY_HEIGHT, INDENT, Layout, PARAGRAPH_GAP, TEXT_WIDTH, size_at};
-use crate::limits::MAX_WRITTEN_SLIDES;
+use crate::limits::{MAX_REPEATED_BYTES, MAX_WRITTEN_SLIDES};
 use crate::write::markdown::{Block, Paragraph, Role, Row, Span, Table, plain};
 use crate::write::text::width;
 use crate::{DocumentError, Result};
@@ -12,8 +12,6 @@ use crate::{DocumentError, Result};
 pub(super) const SMALL: usize = 16;
 /// What a shape needs beside its lines: its own margins, and a gap under it.
 const PADDING: usize = 16;
-/// Bytes in a title, or in a table's header, that is repeated on each slide that follows.
-const MAX_REPEATED_BYTES: usize = 2_000;
 
 #[derive(Default)]
 pub(super) struct Slide<'a> {

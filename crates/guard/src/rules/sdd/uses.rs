@@ -6,10 +6,8 @@ use oxc::semantic::Scoping;
 use oxc::span::GetSpan;
 
 use crate::globals::is_global_object;
+use crate::limits::MAX_NAME_PARTS;
 use crate::parse::Script;
-
-/// Parts of a dotted name that are kept, counting from its end.
-const MAX_PARTS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Root {
@@ -67,7 +65,7 @@ impl<'a> Uses<'_, 'a> {
                 .as_member_expression()
                 .and_then(|inner| Some((inner.object(), inner.static_property_name()?)))
             {
-                Some((inner, name)) if parts.len() < MAX_PARTS => {
+                Some((inner, name)) if parts.len() < MAX_NAME_PARTS => {
                     parts.push(name);
                     object = inner;
                 }

@@ -13,9 +13,8 @@ use nix::sys::resource::{UsageWho, getrusage};
 
 use self::faults::Errors;
 use self::project::{NATIVE_TYPESCRIPT, OXLINT, TYPESCRIPT};
-use super::release_folder;
 use super::timing::{median, milliseconds};
-use crate::shell::{Run, command, say};
+use crate::shell::{Run, command, release_folder, say};
 
 const GENERATED_LINES: usize = 20_000;
 
@@ -32,8 +31,7 @@ pub(crate) fn run(folder: Option<PathBuf>) -> anyhow::Result<()> {
         ensure!(root.join("tsconfig.json").is_file(), "{} has no tsconfig.json for tsc", root.display());
         ensure!(root.join("node_modules").is_dir(), "install the packages of {} first", root.display());
     }
-    say("Building FrontAgent for release");
-    command("cargo build --release --locked -p frontagent -p frontagent-guard --bin frontagent --example gate_time").run()?;
+    command("cargo build --release --locked -p frontagent-guard --example gate_time").run()?;
     let tools = Tools { release: release_folder()?, peers: project::peers()? };
     let root = given.clone().map_or_else(|| project::generate(GENERATED_LINES), Ok)?;
 

@@ -12,9 +12,8 @@ use anyhow::ensure;
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::release_folder;
 use super::timing::milliseconds;
-use crate::shell::{Run, command, say};
+use crate::shell::release_folder;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Measure {
@@ -22,11 +21,7 @@ pub(crate) enum Measure {
     Speed,
 }
 
-pub(crate) fn run(only: Option<Measure>, build: bool, flags: &[String]) -> anyhow::Result<()> {
-    if build {
-        say("Building FrontAgent for release");
-        command("cargo build --release --locked -p frontagent").run()?;
-    }
+pub(crate) fn run(only: Option<Measure>, flags: &[String]) -> anyhow::Result<()> {
     let labels: Value = serde_json::from_str(include_str!("questions.json"))?;
     let project = corpus::project(&labels["corpus"])?;
     if only != Some(Measure::Quality) {

@@ -3,20 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use frontagent_mcp_kit::web::CHROMES;
 use serde_json::json;
 
 use super::client::{Client, Reply};
 use super::launch::{DEVTOOLS, Launch, PLAYWRIGHT};
 use crate::shell::cache;
 
-const CHROMIUM_NAMES: [&str; 6] = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-];
 const NO_CALLS_HOME: [&str; 2] = ["--disable-background-networking", "--disable-component-update"];
 
 pub(super) struct Browser {
@@ -48,7 +41,7 @@ fn chromium() -> anyhow::Result<PathBuf> {
     }
     let downloaded = cache("browser")?.join("chrome").canonicalize().ok();
     downloaded
-        .or_else(|| CHROMIUM_NAMES.iter().find_map(|name| which::which(name).ok()))
+        .or_else(|| CHROMES.iter().find_map(|name| which::which(name).ok()))
         .context("Chromium was not found. Install it (Debian: apt install chromium chromium-driver), or set CHROME_PATH")
 }
 

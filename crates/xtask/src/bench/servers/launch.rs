@@ -6,7 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::bench::{npm, release_folder};
+use crate::bench::npm;
+use crate::shell::release_folder;
 
 pub(super) struct Peer {
     package: &'static str,

@@ -13,8 +13,6 @@ mod web;
 
 use clap::ValueEnum;
 
-use crate::shell::{Run, command, say};
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Kind {
     File,
@@ -23,11 +21,7 @@ pub(crate) enum Kind {
 }
 
 /// Measures `kinds`, or all if there are none. A missed target is a figure; a wrong result is an error.
-pub(crate) fn run(kinds: &[Kind], build: bool) -> anyhow::Result<()> {
-    if build {
-        say("Building the servers for release");
-        command("cargo build --release --locked -p frontagent-mcp-file -p frontagent-mcp-shell -p frontagent-mcp-web").run()?;
-    }
+pub(crate) fn run(kinds: &[Kind]) -> anyhow::Result<()> {
     let (mut met, mut targets) = (0, 0);
     for kind in Kind::value_variants().iter().filter(|kind| kinds.is_empty() || kinds.contains(kind)) {
         let table = match kind {

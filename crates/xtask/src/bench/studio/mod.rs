@@ -17,7 +17,7 @@ use self::client::{Client, Heard};
 use self::model::{MOST_STREAMING, WITH_TOOLS, answer_to};
 use self::server::Server;
 use super::timing::milliseconds;
-use crate::shell::{Run, command, say};
+use crate::shell::say;
 
 const CONVERSATIONS: usize = 500;
 const USERS: usize = 10;
@@ -31,18 +31,7 @@ struct Talk {
     question: String,
 }
 
-pub(super) fn build() -> anyhow::Result<()> {
-    say("Building the studio for release");
-    command(
-        "cargo build --release --locked -p frontagent-studio -p frontagent-mcp-file -p frontagent-mcp-shell",
-    )
-    .run()
-}
-
-pub(crate) fn run(is_to_build: bool) -> anyhow::Result<()> {
-    if is_to_build {
-        build()?;
-    }
+pub(crate) fn run() -> anyhow::Result<()> {
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, hard.min(1 << 16).max(soft), hard)?;
     // One thread, so that the load leaves the studio the rest of the machine.

@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use tokio::task::JoinHandle;
 
 use crate::bench::process::{family, running};
-use crate::bench::release_folder;
+use crate::shell::release_folder;
 
 /// Killed, with SIGKILL, when dropped.
 pub(in crate::bench) struct Server {

@@ -1,5 +1,4 @@
 //! `cargo xtask eval`, on a folder of other tasks and with a scripted model.
-#![cfg(test)]
 
 use frontagent_testkit::{Project, Reply, ScriptedModel, assert_has, assert_lacks, binary};
 use serde_json::json;

@@ -1,0 +1,6 @@
+//! `cargo xtask`, and the shape of the workspace.
+#![cfg(test)]
+
+mod dist;
+mod eval;
+mod layers;
