@@ -188,6 +188,7 @@ mod tests {
                 "echo $'\\''",
                 "echo &>/dev/null date",
                 "echo 'open",
+                "echo 99999999999999999999>x",
                 &format!("{}echo{}", "$(".repeat(500), ")".repeat(500)),
             ],
         );
@@ -206,6 +207,11 @@ mod tests {
                 false => shape.replace("QUOTED", &shlex::try_quote(&inner).unwrap()),
             });
             prop_assert!(matches!(judge(&line), Verdict::Deny(_) | Verdict::Unreadable(_)), "{line}");
+        }
+
+        #[test]
+        fn no_number_panics(line in r"echo (|~|~\+|~-|\$|\$\{|\{1\.\.|>&)[0-9]{8,24}(|>x|<x|\}|/x)") {
+            judge(&line);
         }
 
         #[test]

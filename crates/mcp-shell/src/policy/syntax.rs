@@ -23,9 +23,13 @@ pub(super) struct Word {
 }
 
 pub(super) fn parts(line: &str) -> Vec<Part> {
-    let mut reader = Reader::default();
-    reader.line(line);
-    reader.parts
+    // brush-parser panics on a number that overflows, as in `99999999999>file`.
+    let read = std::panic::catch_unwind(|| {
+        let mut reader = Reader::default();
+        reader.line(line);
+        reader.parts
+    });
+    read.unwrap_or_else(|_| vec![Part::Unreadable("it doesn't parse".to_owned())])
 }
 
 #[derive(Default)]
