@@ -77,5 +77,12 @@ fn readable(expression: &str) -> String {
     let timed =
         |prefix: &str, unit: &str| value.strip_prefix(prefix).map(|number| format!("{number} {unit}"));
     let time = timed("Duration::from_secs(", "s").or(timed("Duration::from_millis(", "ms"));
-    time.unwrap_or_else(|| value.replace("1024 * 1024", "1 MiB").replace(" * 1", "")).replace('_', ",")
+    let size = || match value.matches("1024").count() {
+        power @ 1..=3 => {
+            let count = value.split(" * ").find(|factor| *factor != "1024").unwrap_or("1");
+            format!("{count} {}", ["KiB", "MiB", "GiB"][power - 1])
+        }
+        _ => value.to_owned(),
+    };
+    time.unwrap_or_else(size).replace('_', ",")
 }
