@@ -86,3 +86,17 @@ fn readable(expression: &str) -> String {
     };
     time.unwrap_or_else(size).replace('_', ",")
 }
+
+#[test]
+fn a_limit_of_any_size_is_shown_with_its_unit() {
+    for (expression, shown) in [
+        ("20_000;", "20,000"),
+        ("15 * 1024;", "15 KiB"),
+        ("1024 * 1024;", "1 MiB"),
+        ("2048 * 1024 * 1024;", "2048 MiB"),
+        ("8 * 1024 * 1024 * 1024;", "8 GiB"),
+        ("Duration::from_millis(250);", "250 ms"),
+    ] {
+        assert_eq!(readable(expression), shown);
+    }
+}
