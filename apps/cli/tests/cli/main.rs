@@ -30,6 +30,7 @@ mod settings;
 mod skill_lab;
 mod skills;
 mod spec;
+mod stored;
 mod tasks;
 mod team;
 mod tool_servers;

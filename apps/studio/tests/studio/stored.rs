@@ -1,13 +1,14 @@
 //! A database of each released version opens whole.
 
-use frontagent_testkit::assert_has;
-use serde_json::json;
+use frontagent_testkit::{assert_has, assert_lacks};
+use serde_json::{Value, json};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 
+use crate::builder::{App, outline};
 use crate::client::each;
 use crate::fixtures::{Database, PASSWORD, Setup, credentials, saying};
 
-on_each_database!(version_1_opens_whole, a_newer_version_is_refused);
+on_each_database!(version_1_opens_whole, version_2_opens_whole, a_newer_version_is_refused);
 
 fn execute(setup: &Setup, sql: &str) {
     let postgres =
@@ -58,6 +59,33 @@ fn version_1_opens_whole(database: Database) {
     chat.say("And now?");
     let request = studio.model.last("chat");
     assert_eq!((request.images(), request.results()), (1, vec!["Wrote plan.md (4 bytes).".to_owned()]));
+}
+
+/// An app that is shared and has a feature list waiting, and a game whose design was stopped.
+fn version_2_opens_whole(database: Database) {
+    let setup = version_1(database);
+    execute(&setup, include_str!("../../migrations/2-builder.sql"));
+    execute(&setup, include_str!("stored/version-2.sql"));
+    let archive = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/studio/stored/version-2.tar.gz");
+    let unpacked = setup.folder.command("tar").args(["-xzf", archive]).status();
+    assert!(unpacked.unwrap().success());
+    let studio = setup.start();
+    let ada = studio.stranger().signed_in("/api/auth/login", credentials("ada", PASSWORD));
+
+    let app = App::of(&ada, &ada.get("/api/projects")["projects"][0]);
+    let cards = ["user", "mike", "emma", "bob", "alex", "qa", "user"].map(|who| format!("{who} done"));
+    assert_eq!(outline(&app.rest()), [&cards[..], &["emma waiting".to_owned()]].concat());
+    assert_eq!(app.get("/versions")["versions"][0]["summary"], "Show streaks");
+    assert_has(app.file("src/App.tsx"), "<h1>Streaks</h1>");
+    assert_has(app.served(app.get("")["share"]["url"].as_str().unwrap(), "/"), "<script");
+    app.ok("POST /versions/1/restore", Value::Null);
+    assert_lacks(app.file("src/App.tsx"), "Streaks");
+
+    let game = App::of(&ada, &ada.get("/api/games")["projects"][0]);
+    assert_eq!(game.rest().len(), 2);
+    let design = ada.get(&format!("{}/versions/2", game.path.replace("projects", "games")));
+    assert_has(design["document"].as_str().unwrap(), "## Gameplay");
+    assert_eq!(studio.admin().get("/api/admin/settings")["projectTokenLimit"], 900_000);
 }
 
 fn a_newer_version_is_refused(database: Database) {

@@ -142,7 +142,7 @@ impl App {
     }
 
     #[track_caller]
-    fn served(&self, url: &str, path: &str) -> String {
+    pub fn served(&self, url: &str, path: &str) -> String {
         succeeded(self.at_host(url, &format!("GET {path}"))).text().unwrap()
     }
 
