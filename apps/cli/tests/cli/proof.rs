@@ -1,6 +1,6 @@
 //! Acceptance steps, the audit, and a model's look at the screenshots.
 
-use frontagent_testkit::{Project, Reply, ScriptedModel, Site, assert_has, node_folder};
+use frontagent_testkit::{McpClient, Project, Reply, ScriptedModel, Site, assert_has, node_folder};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
@@ -190,6 +190,16 @@ fn url_names_the_page_or_a_server_that_is_running() {
     assert_has(project.read("checks/cart.spec.ts"), "page.goto(\"/cart.html\")");
     assert_has(finished.check("browser").1, &running.origin);
     assert_has(run_steps(&project, &[write("a", "")]).args(&["-u", "cart"]).exits(2).stderr, "--url");
+}
+
+#[test]
+fn a_run_is_proven_while_the_users_own_vite_server_is_up() {
+    let project = Project::shop();
+    let mut shell = McpClient::start("mcp-shell", &project, &["--approval", "client"]);
+    let serve = json!({ "command": "npm run dev -- --port 0", "waitFor": "Local:.*", "timeout": 120_000 });
+    assert_eq!(shell.call("run_command", serve).typed["running"], true);
+    let finished = run_steps(&project, &[write("notes.txt", "Mine is up\n")]).exits(0);
+    assert_eq!(finished.check("browser").0, "passed");
 }
 
 #[test]

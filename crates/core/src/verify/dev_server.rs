@@ -12,6 +12,8 @@ use crate::{Error, command};
 
 /// A server may listen a moment before it prints its URL, which must still win.
 const PRINT_DELAY: Duration = Duration::from_secs(2);
+/// Vite names this flag when it refuses to start beside another server of the project, such as the user's own.
+const BYPASS_LOCK: &str = "--bypass-lock";
 
 impl Session {
     /// Returns the command's id, and its URL or why it has none.
@@ -19,6 +21,18 @@ impl Session {
         &self,
         command: &str,
     ) -> Result<(String, Result<Url, String>), Error> {
+        match self.try_dev_server(command).await? {
+            (_, Err(why)) if why.contains(BYPASS_LOCK) => {
+                // npm takes the flags before a `--` as its own.
+                let dashes =
+                    if command.starts_with("npm ") && !command.contains(" -- ") { " --" } else { "" };
+                self.try_dev_server(&format!("{command}{dashes} {BYPASS_LOCK}")).await
+            }
+            tried => Ok(tried),
+        }
+    }
+
+    async fn try_dev_server(&self, command: &str) -> Result<(String, Result<Url, String>), Error> {
         let port = self.scan().dev_port;
         let start = RunCommand {
             command: command.to_owned(),
