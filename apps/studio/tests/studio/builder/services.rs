@@ -91,7 +91,7 @@ export function App() {
     let vite = studio
         .setup
         .folder
-        .path("data/packages")
+        .path("data/packages/sets")
         .read_dir()
         .unwrap()
         .flatten()
