@@ -3,11 +3,13 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use frontagent_mcp_kit::limits::HEARTBEAT;
 
 use crate::Error;
+use crate::journal::Ledger;
 use crate::limits::LEFTOVER_TIMEOUT;
 
 const FOLDER: &str = ".frontagent/locks";
@@ -22,6 +24,7 @@ pub(crate) struct ProjectLock {
 pub(crate) struct Lifeline {
     _held: File,
     path: PathBuf,
+    ledger: Arc<Ledger>,
 }
 
 impl ProjectLock {
@@ -61,16 +64,19 @@ impl ProjectLock {
         Some(file.modified().ok()? + if ended_in_order { Duration::ZERO } else { HEARTBEAT * 2 })
     }
 
-    pub(crate) fn lifeline(&self, run_id: &str) -> Result<Lifeline, Error> {
-        let path = self.folder.join(run_id);
+    pub(crate) fn lifeline(&self, ledger: &Arc<Ledger>) -> Result<Lifeline, Error> {
+        let path = self.folder.join(&ledger.run_id);
         let held = open(&path).and_then(|file| file.lock_shared().map(|()| file)).map_err(unusable)?;
-        Ok(Lifeline { _held: held, path })
+        Ok(Lifeline { _held: held, path, ledger: ledger.clone() })
     }
 }
 
 impl Drop for Lifeline {
     fn drop(&mut self) {
-        drop(fs::remove_file(&self.path));
+        // A command whose changes couldn't be recorded is later taken back by this file's time.
+        if self.ledger.progress().open_command.is_none() {
+            drop(fs::remove_file(&self.path));
+        }
     }
 }
 

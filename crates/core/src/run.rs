@@ -40,7 +40,7 @@ impl Session {
         self.servers.stop_all().await;
 
         let outcome = outcome.and(diffs.as_ref().map(drop).map_err(Error::clone));
-        self.report(findings, diffs.unwrap_or_default(), outcome)
+        self.report(findings, diffs.ok(), outcome)
     }
 
     async fn carry_out(&self, findings: &mut Findings) -> Result<(), Error> {
@@ -167,7 +167,7 @@ impl Session {
             Rollback { snapshot_id: self.ledger.run_id.clone(), dry_run: true, ..Rollback::default() };
         match self.servers.call(comparison).await {
             // The one write that was begun never reached the server.
-            Err(CallError::Failed(_)) if !self.progress().has_changed => Ok(Changes::default()),
+            Err(CallError::Failed(_)) if !self.progress().has_changed() => Ok(Changes::default()),
             answer => Ok(answer?.typed),
         }
     }
@@ -175,7 +175,7 @@ impl Session {
     fn report(
         &self,
         findings: Findings,
-        diffs: Vec<FileDiff>,
+        diffs: Option<Vec<FileDiff>>,
         outcome: Result<(), Error>,
     ) -> Result<RunReport, Error> {
         let Findings { verification, answer, .. } = findings;
@@ -189,9 +189,13 @@ impl Session {
                 Err(Error::Cancelled) => Status::Cancelled,
                 Err(_) => Status::Failed,
             },
-            changed_files: diffs.iter().map(|file| file.path.clone()).collect(),
+            changed_files: match &diffs {
+                Some(diffs) => diffs.iter().map(|file| file.path.clone()).collect(),
+                // They couldn't be compared, as on a full disk. Undo must still find the run.
+                None => progress.changed.iter().cloned().collect(),
+            },
             usage: progress.usage,
-            diffs,
+            diffs: diffs.unwrap_or_default(),
             screenshot: verification.best_screenshot(),
             screenshots: before.chain(verification.screenshots()).cloned().collect(),
             checks: if self.task.kind == TaskType::Query {

@@ -14,7 +14,7 @@ pub async fn run(host: Host, options: RunOptions) -> Result<RunReport, Error> {
     let session = open(host, options, is_kept)?;
     let writes = is_kept && session.task.kind != TaskType::Query;
     let lock = if writes { Some(ProjectLock::take(&session.project.root).await?) } else { None };
-    let _lifeline = lock.as_ref().map(|lock| lock.lifeline(&session.ledger.run_id)).transpose()?;
+    let _lifeline = lock.as_ref().map(|lock| lock.lifeline(&session.ledger)).transpose()?;
     session.ledger.begin(&session.options)?;
     session.announce(session.task.text.clone())?;
     session.run_to_report().await
@@ -55,7 +55,7 @@ pub async fn resume(host: Host, resumed: ResumeOptions) -> Result<RunReport, Err
 
     let session = Session::open(host, options, Arc::new(ledger))?;
     crash::note_last_alive(&session.ledger, &lock)?;
-    let _lifeline = lock.lifeline(&run_id)?;
+    let _lifeline = lock.lifeline(&session.ledger)?;
     let model = session.options.model.as_ref().map(|settings| settings.model.clone());
     session.emit(Event::RunResumed { run_id, task: session.task.text.clone(), model, finished_steps })?;
     session.run_to_report().await

@@ -1,5 +1,7 @@
 //! Putting back every byte that a run changed.
 
+use std::sync::Arc;
+
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::Rollback;
 
@@ -31,14 +33,14 @@ pub async fn undo(host: Host, options: UndoOptions) -> Result<Undone, Error> {
     let root = canonical_root(&host.project)?;
     let run_id = find_run(&host, options.run_id.as_deref())?;
     let lock = ProjectLock::take(&root).await?;
-    let ledger = Ledger::reopen(&host, &run_id)?;
+    let ledger = Arc::new(Ledger::reopen(&host, &run_id)?);
     crash::note_last_alive(&ledger, &lock)?;
-    let _lifeline = lock.lifeline(&run_id)?;
+    let _lifeline = lock.lifeline(&ledger)?;
 
     let servers = Servers::new(&root, host.launcher.clone());
     let restore = async {
         crash::settle(&ledger, &root, &servers).await?;
-        if !ledger.progress().has_changed {
+        if !ledger.progress().has_changed() {
             return Ok(Vec::new());
         }
         let rollback = Rollback { snapshot_id: run_id.clone(), force: options.force, ..Rollback::default() };
@@ -63,8 +65,8 @@ fn find_run(host: &Host, wanted: Option<&str>) -> Result<String, Error> {
         let ledger = Ledger::reopen(host, &id)?;
         let progress = ledger.progress();
         let was_cut_short =
-            progress.report.is_none() && (progress.open_command.is_some() || !progress.writing.is_empty());
-        if !progress.is_undone && (progress.has_changed || was_cut_short) {
+            progress.open_command.is_some() || progress.report.is_none() && !progress.writing.is_empty();
+        if !progress.is_undone && (progress.has_changed() || was_cut_short) {
             return Ok(id);
         }
     }

@@ -59,6 +59,25 @@ fn the_users_later_work_is_kept_unless_they_force_it() {
 }
 
 #[test]
+fn a_run_whose_disk_gave_out_is_undone_once_there_is_room() {
+    let blobs = ".frontagent/snapshots/blobs";
+    let giving_out = command(&format!("echo made > made; mv {blobs} ../blobs; touch {blobs}"));
+    for steps in [vec![write("a", "new"), giving_out.clone()], vec![giving_out]] {
+        let project = Project::with(&[("a", "old")]);
+        run_steps(&project, &[write("earlier", "stays")]).exits(0);
+        let before = project.contents();
+        let report = run_steps(&project, &steps).exits(1).report();
+        assert_has(report["error"].as_str().unwrap(), "snapshots");
+        assert_eq!(report["changedFiles"].as_array().unwrap().len(), steps.len() - 1);
+
+        std::fs::remove_file(project.path(blobs)).unwrap();
+        std::fs::rename(project.path("../blobs"), project.path(blobs)).unwrap();
+        project.frontagent(&["undo"]).exits(0);
+        assert_eq!(project.contents(), before);
+    }
+}
+
+#[test]
 fn a_journal_from_a_newer_release_is_refused() {
     let project =
         Project::with(&[(".frontagent/runs/1/journal.jsonl", r#"{"type":"journal","version":99}"#)]);

@@ -135,7 +135,7 @@ impl Session {
             let stop = agent.converse(self, &mut conversation.messages).await;
             conversation.seen = locked(&kit.seen).clone();
             match stop? {
-                Stop::Answered(text) if text.trim().is_empty() && !self.progress().has_changed => {
+                Stop::Answered(text) if text.trim().is_empty() && !self.progress().has_changed() => {
                     return Err(Error::Failed("the model said nothing".to_owned()));
                 }
                 Stop::Answered(text) => {
@@ -148,7 +148,7 @@ impl Session {
             let verified = locked(&kit.verified).take();
             findings.verification = match verified {
                 Some(verified) => verified,
-                None if self.progress().has_changed => self.verify(&[]).await?,
+                None if self.progress().has_changed() => self.verify(&[]).await?,
                 None => return Ok(()),
             };
             // The model has read the other failures, which may be older than the turn.
@@ -173,7 +173,7 @@ impl Session {
         }
         let begin = async || {
             let lock = ProjectLock::take(&self.project.root).await?;
-            let lifeline = lock.lifeline(&self.ledger.run_id)?;
+            let lifeline = lock.lifeline(&self.ledger)?;
             self.ledger.keep()?;
             self.take_baseline(self.disk_turn().await, &Plan::default()).await?;
             Ok((lifeline, lock))

@@ -26,8 +26,8 @@ pub(crate) struct Progress {
     pub(crate) interrupted: Option<(String, String)>,
     /// A write or a command has begun, so the run may have a snapshot.
     pub(crate) has_acted: bool,
-    /// Some change of the run is known to stand.
-    pub(crate) has_changed: bool,
+    /// Files that the run is known to have changed.
+    pub(crate) changed: BTreeSet<String>,
     pub(crate) attempts: Vec<Attempt>,
     /// How many were made before the run last ended. A run that failed gets as many again.
     pub(crate) spent_attempts: usize,
@@ -78,11 +78,11 @@ impl Progress {
             Event::RunResumed { .. } => self.report = None,
             Event::ModelReplied { usage, .. } => self.usage += *usage,
             Event::PlanReady { plan } => self.take_plan(plan),
-            Event::ProjectStarted { .. } => (self.has_started_project, self.has_changed) = (true, true),
-            Event::FileWritten { step_id, .. } => {
+            Event::ProjectStarted { .. } => self.has_started_project = true,
+            Event::FileWritten { step_id, path, .. } => {
                 self.writing.remove(step_id);
                 self.finished.insert(step_id.clone());
-                self.has_changed = true;
+                self.changed.insert(path.clone());
             }
             Event::CommandStarted { command, step_id, checkpoint } => {
                 let (command, step_id, checkpoint) = (command.clone(), step_id.clone(), checkpoint.clone());
@@ -92,7 +92,7 @@ impl Progress {
             Event::CommandFinished { step_id, succeeded, changed_files } => {
                 self.open_command = None;
                 self.finished.extend(step_id.clone().filter(|_| *succeeded));
-                self.has_changed |= !changed_files.is_empty();
+                self.changed.extend(changed_files.iter().cloned());
             }
             Event::StepFinished { step_id, error: None } => drop(self.finished.insert(step_id.clone())),
             Event::HealStarted { attempt, phase, failed_steps, problems, .. } => {
@@ -121,7 +121,7 @@ impl Progress {
             Event::RunFinished(report) => {
                 self.spent_attempts = self.attempts.len();
                 self.fingerprints.clear();
-                self.has_changed = !report.changed_files.is_empty();
+                self.changed = report.changed_files.iter().cloned().collect();
                 self.report = Some(RunReport::clone(report));
             }
             Event::RunUndone { .. } => self.is_undone = true,
@@ -151,6 +151,10 @@ impl Progress {
             }
             Note::Waived { step_id } => drop(self.finished.insert(step_id)),
         }
+    }
+
+    pub(crate) fn has_changed(&self) -> bool {
+        !self.changed.is_empty()
     }
 
     /// The work in hand is to make a check pass.
