@@ -10,14 +10,17 @@ use crate::file::{ApplyPatch, LineOperation, LinePatch};
 impl ApplyPatch {
     /// The text that this patch makes of `original`.
     pub fn applied_to(&self, original: &str) -> anyhow::Result<String> {
-        match (&self.edits, &self.diff, &self.patches) {
-            (Some(edits), None, None) => Ok(apply_edits(original, edits)?),
+        // A byte order mark is no part of the first line, nor a line by itself.
+        let (mark, body) = original.split_at(original.len() - original.trim_start_matches('\u{feff}').len());
+        let patched = match (&self.edits, &self.diff, &self.patches) {
+            (Some(edits), None, None) => apply_edits(body, edits)?,
             (None, Some(diff), None) => {
-                ensure_about(&self.path, diff).and_then(|()| apply_unified_diff(original, diff))
+                ensure_about(&self.path, diff).and_then(|()| apply_unified_diff(body, diff))?
             }
-            (None, None, Some(patches)) => apply_line_patches(original, patches),
+            (None, None, Some(patches)) => apply_line_patches(body, patches)?,
             _ => bail!("give exactly one of edits, diff and patches"),
-        }
+        };
+        Ok(format!("{mark}{patched}"))
     }
 }
 
@@ -66,7 +69,7 @@ fn ensure_about(path: &str, diff: &str) -> anyhow::Result<()> {
 
 /// Each hunk goes where its old lines stand, nearest to its stated line, since models miscount.
 fn apply_unified_diff(original: &str, diff: &str) -> anyhow::Result<String> {
-    let lines: Vec<_> = original.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
+    let lines: Vec<_> = original.lines().map(str::trim_end).collect();
     let diff = format!("\n{}", diff.trim_end_matches(['\r', '\n']));
     let mut splices = Vec::new();
     for (hunk, number) in diff.split("\n@@").skip(1).zip(1..) {
@@ -119,15 +122,14 @@ fn locate_hunk(lines: &[&str], old: &[&str], header: &str) -> anyhow::Result<usi
     nearest.context("its old lines aren't in the file. Read the file again")
 }
 
-fn splice(original: &str, mut splices: Vec<Splice>) -> anyhow::Result<String> {
-    let body = original.trim_start_matches('\u{feff}');
+fn splice(body: &str, mut splices: Vec<Splice>) -> anyhow::Result<String> {
     let ending = with_line_endings_of(body, "\n");
     let unterminated = !body.is_empty() && !body.ends_with('\n');
     let terminated = format!("{body}{}", if unterminated { &ending } else { "" });
     let lines: Vec<_> = terminated.split_inclusive('\n').collect();
 
     splices.sort_by_key(|splice| (splice.lines.start, splice.lines.end));
-    let (mut result, mut copied) = (original[..original.len() - body.len()].to_owned(), 0);
+    let (mut result, mut copied) = (String::new(), 0);
     for Splice { lines: range, text } in splices {
         ensure!(range.start >= copied, "two changes overlap at line {}", range.start + 1);
         result.extend(lines[copied..range.start].iter().copied());
@@ -145,6 +147,7 @@ fn splice(original: &str, mut splices: Vec<Splice>) -> anyhow::Result<String> {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use serde_json::json;
 
     use super::*;
 
@@ -157,6 +160,17 @@ mod tests {
             let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().header("a", "b").to_string();
             let saved = |text: &str| if crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
             prop_assert_eq!(apply_unified_diff(&saved(&old), &diff).unwrap(), saved(&new));
+        }
+
+        #[test]
+        fn a_byte_order_mark_changes_nothing_about_a_patch(text in "(a?\r?\n){0,2}a?", line in 0..4, kind in 0..4usize) {
+            let change = match ["replace", "insert", "delete"].get(kind) {
+                Some(operation) => json!({ "path": "a", "patches": [{ "operation": operation, "startLine": line, "content": "b" }] }),
+                None => json!({ "path": "a", "diff": format!("@@ -{line},0 @@\n+b\n\\ No newline at end of file") }),
+            };
+            let patch: ApplyPatch = serde_json::from_value(change).unwrap();
+            let expected = patch.applied_to(&text).ok().map(|patched| format!("\u{feff}{patched}"));
+            prop_assert_eq!(patch.applied_to(&format!("\u{feff}{text}")).ok(), expected);
         }
     }
 }
