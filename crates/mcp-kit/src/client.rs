@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use rmcp::model::{CallToolRequestParams, CallToolResult};
 use rmcp::service::RunningService;
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{Peer, RoleClient, ServiceExt};
 use serde_json::Value;
 use tokio::process::Child;
 use tokio::sync::Mutex;
 
-use crate::limits::SERVER_GRACE;
+use crate::limits::{MAX_MCP_MESSAGE_BYTES, SERVER_GRACE};
 use crate::{RESULT_KEY, ServerTool, lifeline, platform};
 
 /// One of FrontAgent's MCP servers.
@@ -199,9 +200,11 @@ impl Servers {
         // The thread waits until the program has started, which on a busy machine holds up other tasks.
         let spawning = tokio::task::spawn_blocking(|| tokio::process::Command::from(command).spawn());
         let mut child = spawning.await??;
-        let pipes =
+        let (output, input) =
             child.stdout.take().zip(child.stdin.take()).ok_or_else(|| io::Error::other("it has no pipes"))?;
-        let service = tokio::time::timeout(SERVER_GRACE, ().serve(pipes)).await??;
+        let transport =
+            AsyncRwTransport::new_client(output, input).with_max_line_length(MAX_MCP_MESSAGE_BYTES);
+        let service = tokio::time::timeout(SERVER_GRACE, ().serve(transport)).await??;
         Ok(Connection { service, child })
     }
 }

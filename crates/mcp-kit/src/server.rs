@@ -13,6 +13,7 @@ use rmcp::model::{
     MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Map, Value};
 use tokio_util::io::InspectReader;
@@ -21,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 use crate::call::{InputNeeded, Questions};
 use crate::client::Server;
 use crate::lifeline::{self, Lifeline};
-use crate::limits::{CLOSING_GRACE, MAX_RESULT_BYTES};
+use crate::limits::{CLOSING_GRACE, MAX_MCP_MESSAGE_BYTES, MAX_RESULT_BYTES};
 use crate::schema::coerce;
 use crate::tool::describe;
 use crate::{Call, Outcome, RESULT_KEY, Reply, ToolCall, leftovers, platform, text};
@@ -78,8 +79,10 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
         let is_for_a_run =
             std::env::var_os(lifeline::VARIABLE).is_some() && self.name != Server::File.program();
         let grace = if is_for_a_run { Duration::ZERO } else { CLOSING_GRACE };
+        let transport =
+            AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MCP_MESSAGE_BYTES);
         let session = async {
-            match self.serve((input, output)).await {
+            match self.serve(transport).await {
                 Ok(service) => Ok(service.waiting().await.map(drop)?),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(error.into()),

@@ -27,7 +27,13 @@ pub(crate) fn search_code(workspace: &Workspace, args: SearchCode, call: &Call) 
         None => workspace.roots.all().iter().map(|root| root.place("")).collect(),
     };
     let limit = args.max_results.unwrap_or(DEFAULT_SEARCH_RESULTS).clamp(1, PAGE_BYTES / 8);
-    let search = Search { matcher: matcher(&args)?, args: &args, limit, first: Mutex::default() };
+    let search = Search {
+        matcher: matcher(&args)?,
+        args: &args,
+        limit,
+        first: Mutex::default(),
+        unread: Mutex::default(),
+    };
     for start in &starts {
         ensure!(start.absolute().exists(), "{} doesn't exist", start.name());
         search.walk(start, call)?;
@@ -63,7 +69,16 @@ pub(crate) fn search_code(workspace: &Workspace, args: SearchCode, call: &Call) 
         (_, true, _) => "No matches.",
         _ => "",
     };
-    Ok(Reply::new(text + note, found))
+    text += note;
+    let unread = locked(&search.unread);
+    if let Some((path, why)) = unread.first_key_value() {
+        text += &format!(
+            "\n[Files not searched to their end: {}. The first is {}: {why}]",
+            unread.len(),
+            path.display()
+        );
+    }
+    Ok(Reply::new(text, found))
 }
 
 fn matcher(args: &SearchCode) -> anyhow::Result<Option<RegexMatcher>> {
@@ -90,6 +105,7 @@ struct Search<'a> {
     matcher: Option<RegexMatcher>,
     limit: usize,
     first: Mutex<FirstFiles>,
+    unread: Mutex<BTreeMap<PathBuf, io::Error>>,
 }
 
 /// The files that come first by name and just overfill the result, so that it is the same on every run.
@@ -162,7 +178,9 @@ impl Search<'_> {
             Some(matcher) => {
                 let mut hits = Hits { matcher, lines: Vec::new(), wanted: self.limit + 1 };
                 // As with grep, a file that can't be read doesn't end the search.
-                drop(searcher.search_path(matcher, file, &mut hits));
+                if let Err(why) = searcher.search_path(matcher, file, &mut hits) {
+                    locked(&self.unread).insert(name.clone(), why);
+                }
                 hits.lines
             }
         };

@@ -99,6 +99,14 @@ fn listed_names_can_be_read() {
 }
 
 #[test]
+fn a_search_names_a_file_that_it_could_not_finish() {
+    let (_project, mut client) = serve(&[("a.txt", "needle\n"), ("line.txt", &"x".repeat(257 << 20))]);
+    let found = client.call("search_code", json!({ "query": "needle" })).text;
+    assert_has(&found, "a.txt:1:needle");
+    assert_has(&found, "not searched to their end: 1. The first is line.txt");
+}
+
+#[test]
 fn searches_text_patterns_and_names() {
     let (_project, mut client) = serve(&[
         (".gitignore", "dist\n"),

@@ -20,6 +20,13 @@ fn creates_folders_and_overwrites_only_when_told() {
 }
 
 #[test]
+fn a_file_is_written_that_is_larger_than_the_usual_limit_of_a_message() {
+    let ((project, mut client), content) = (serve(&[]), "x".repeat(17 << 20));
+    client.call("create_file", json!({ "path": "large.txt", "content": content }));
+    assert!(project.read("large.txt") == content);
+}
+
+#[test]
 fn each_kind_of_patch_keeps_what_it_does_not_name() {
     for patch in [
         json!({ "path": "a.txt", "edits": [{ "oldText": "two\n", "newText": "$$5 and $&\n" }] }),
