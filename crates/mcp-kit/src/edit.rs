@@ -5,6 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::limits::MAX_REPLACED_BYTES;
 use crate::text::shorten;
 
 const BOM: &str = "\u{feff}";
@@ -26,6 +27,8 @@ pub enum EditError {
     NoMatch { number: usize, closest: String },
     #[error("edit {number} matches more than once, at lines {lines}. Include more of the text around it")]
     Ambiguous { number: usize, lines: String },
+    #[error("edit {number} would put in over {MAX_REPLACED_BYTES} bytes, as it matches so often")]
+    TooMany { number: usize },
 }
 
 /// Applies the edits in order. Each must match exactly or, failing that, line by line without indentation.
@@ -55,9 +58,12 @@ fn apply_one(text: &str, edit: &Edit, number: usize) -> Result<String, EditError
         return Err(EditError::Empty { number });
     }
     let new = with_line_endings_of(text, &edit.new_text);
-    let mut found: Vec<_> = exact_matches(text, &old, edit.replace_all).map(|at| (at, new.clone())).collect();
+    // Edits that match what earlier ones put in would otherwise multiply the text without end.
+    let most = (MAX_REPLACED_BYTES / new.len().max(16)).max(1);
+    let exact = exact_matches(text, &old, edit.replace_all).take(most + 1);
+    let mut found: Vec<_> = exact.map(|at| (at, new.clone())).collect();
     if found.is_empty() {
-        found = loose_matches(text, &old, &new);
+        found = loose_matches(text, &old, &new, most + 1);
     }
     if found.is_empty() {
         return Err(EditError::NoMatch { number, closest: closest_lines(text, &old) });
@@ -66,6 +72,9 @@ fn apply_one(text: &str, edit: &Edit, number: usize) -> Result<String, EditError
         let line_of = |(at, _): &(Range<usize>, _)| (text[..at.start].matches('\n').count() + 1).to_string();
         let lines = found.iter().take(10).map(line_of).collect::<Vec<_>>().join(", ");
         return Err(EditError::Ambiguous { number, lines });
+    }
+    if found.len() > most {
+        return Err(EditError::TooMany { number });
     }
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     for (at, replacement) in found {
@@ -92,7 +101,7 @@ fn exact_matches(text: &str, old: &str, all: bool) -> impl Iterator<Item = Range
 }
 
 /// Runs of whole lines that equal `old` once trimmed, each with `new` indented to fit there.
-fn loose_matches(text: &str, old: &str, new: &str) -> Vec<(Range<usize>, String)> {
+fn loose_matches(text: &str, old: &str, new: &str, most: usize) -> Vec<(Range<usize>, String)> {
     let wanted: Vec<_> = old.lines().collect();
     let Some(anchor) = wanted.iter().position(|line| !line.trim().is_empty()) else { return Vec::new() };
     let mut offset = 0;
@@ -107,7 +116,7 @@ fn loose_matches(text: &str, old: &str, new: &str) -> Vec<(Range<usize>, String)
         let last = if old.ends_with('\n') { last } else { last.trim_end_matches(['\r', '\n']) };
         (run[0].0..last_start + last.len(), reindent(new, indent(wanted[anchor]), indent(run[anchor].1)))
     };
-    lines.windows(wanted.len()).filter(same).map(place).collect()
+    lines.windows(wanted.len()).filter(same).take(most).map(place).collect()
 }
 
 fn indent(line: &str) -> &str {

@@ -27,6 +27,19 @@ fn a_file_is_written_that_is_larger_than_the_usual_limit_of_a_message() {
 }
 
 #[test]
+fn edits_that_multiply_the_text_are_refused() {
+    for old in ["a", " a"] {
+        let (project, mut client) = serve(&[("a.txt", "a\n")]);
+        let edits = vec![json!({ "oldText": old, "newText": "a\n".repeat(500), "replaceAll": true }); 9];
+        assert_has(
+            client.fail("apply_patch", json!({ "path": "a.txt", "edits": edits })).text,
+            "matches so often",
+        );
+        assert_eq!(project.read("a.txt"), "a\n");
+    }
+}
+
+#[test]
 fn each_kind_of_patch_keeps_what_it_does_not_name() {
     for patch in [
         json!({ "path": "a.txt", "edits": [{ "oldText": "two\n", "newText": "$$5 and $&\n" }] }),
