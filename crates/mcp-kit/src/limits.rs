@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 /// Bytes in one MCP message, which has room for the largest file that can be written. A longer request is refused as invalid.
-pub const MAX_MCP_MESSAGE_BYTES: usize = 128 << 20;
+pub const MAX_MCP_MESSAGE_BYTES: usize = 128 * 1024 * 1024;
 /// Bytes that one edit may put in by `replaceAll`, with each replacement counted as 16 at least.
-pub const MAX_REPLACED_BYTES: usize = 16 << 20;
+pub const MAX_REPLACED_BYTES: usize = 16 * 1024 * 1024;
 /// Bytes of text in one tool result. Longer text is cut, and says how to get the rest.
 pub const MAX_RESULT_BYTES: usize = 50_000;
 /// Bytes of a file, listing, log or page snapshot in one result.
