@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use frontagent_mcp_kit::platform::replace_file;
 use frontagent_mcp_kit::text::shorten;
 use regex::Regex;
 
@@ -100,11 +101,8 @@ impl Session {
             return Ok(());
         }
         let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        let (path, draft) =
-            (self.project.root.join(FILE), self.project.root.join(FILE).with_extension(&self.ledger.run_id));
-        let written =
-            std::fs::write(&draft, lines.join(ending) + ending).and_then(|()| std::fs::rename(draft, path));
-        written.or_else(|error| self.notice(format!("can't write {FILE}: {error}")))
+        replace_file(&self.project.root.join(FILE), (lines.join(ending) + ending).as_bytes(), 0o666)
+            .or_else(|error| self.notice(format!("can't write {FILE}: {error}")))
     }
 
     /// What this run healed that an earlier one had to heal too, each with the fix that held.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use frontagent_core::Error;
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_mcp_kit::platform::replace_file;
 
 use crate::Pack;
 use crate::app::has_runtime;
@@ -170,12 +171,7 @@ pub(crate) fn write_whole(file: &Path, bytes: &[u8]) -> Result<(), Error> {
     if fs::read(file).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
-    let write = || {
-        file.parent().into_iter().try_for_each(fs::create_dir_all)?;
-        let partial = file.with_added_extension("partial");
-        fs::write(&partial, bytes).and_then(|()| fs::rename(partial, file))
-    };
-    write().map_err(|error| unwritable(file, error))
+    replace_file(file, bytes, 0o666).map_err(|error| unwritable(file, error))
 }
 
 fn unwritable(file: &Path, error: io::Error) -> Error {

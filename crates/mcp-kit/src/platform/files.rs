@@ -1,6 +1,6 @@
 //! Modes, owners and links.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -21,6 +21,20 @@ pub fn version_of(metadata: &Metadata) -> (u64, i64, i64) {
 
 pub fn make_link(dir: &Dir, target: &Path, path: &Path) -> io::Result<()> {
     dir.symlink_contents(target, path)
+}
+
+/// Whole or not at all. A file that was there keeps its mode, and a new one gets `mode` less the umask.
+pub fn replace_file(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = path.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut draft =
+        tempfile::Builder::new().permissions(std::fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
+    if let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file()) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes)?;
+    Ok(draft.persist(path).map(drop)?)
 }
 
 /// Where the system allows it, so that a server run as root leaves a user's file theirs.
