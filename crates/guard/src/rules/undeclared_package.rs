@@ -41,7 +41,8 @@ pub(super) fn check(subject: &Subject, import: &Import, package: &str, entry: &E
     {
         return Some(mended);
     }
-    let others = || scope.dependencies().filter(|name| !name.starts_with("@types/"));
+    let is_usable = |name: &&str| !name.starts_with("@types/") && guard.spec.forbids_package(name).is_none();
+    let others = || scope.dependencies().filter(is_usable);
     Some(finding.help(match nearest(package, others()).first() {
         _ if *entry != Entry::NotInstalled => {
             "it is only installed because another package needs it; add it".to_owned()

@@ -28,6 +28,18 @@ fn packages_forbidden_and_required() {
 }
 
 #[test]
+fn a_forbidden_package_is_never_suggested() {
+    let project = declaring(&["dayjs", "moment"]);
+    project.write("sdd.yaml", "techStack: { forbiddenPackages: [moment] }");
+    for import in ["import 'momnt'", "import 'date-fns'"] {
+        project.write("a.js", import);
+        let found = diagnostics(&project);
+        let help = found.iter().find(|found| found["file"] == "a.js").map(|found| &found["help"]);
+        assert_eq!(help.unwrap(), "install it, or do with `dayjs`");
+    }
+}
+
+#[test]
 fn boundaries_are_judged_by_where_an_import_leads() {
     let project = declaring(&["react", "axios"]);
     project.write("tsconfig.json", r#"{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }"#);
