@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::Mutex;
+use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{find_program, search_path};
 
 use crate::install::cache;
-use crate::limits::AXE_INSTALL_TIMEOUT;
+use crate::limits::{AXE_INSTALL_TIMEOUT, AXE_RETRY_PAUSE};
 
 const PACKAGE: &str = "axe-core@4.14.1";
 const SCRIPT: &str = "node_modules/axe-core/axe.min.js";
@@ -17,15 +20,24 @@ pub(crate) async fn loader(root: Option<&Path>) -> anyhow::Result<String> {
     let given = std::env::var_os("AXE_CORE_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
     let path = match given.or(root.map(|root| root.join(SCRIPT)).filter(|own| own.is_file())) {
         Some(path) => path,
-        None => {
-            fetched().await.context("can't get axe-core. Install it in the project, or set AXE_CORE_PATH")?
-        }
+        None => fetched_unless_just_failed()
+            .await
+            .context("can't get axe-core. Install it in the project, or set AXE_CORE_PATH")?,
     };
     let source = std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
     Ok(format!(
         "() => {{ const own = window.axe; (function (define, module) {{\n{source}\n}}).call(window); \
          window[Symbol.for('mcp-web.axe')] = window.axe; window.axe = own }}"
     ))
+}
+
+/// With no network, each page of a run would otherwise wait for npm again.
+async fn fetched_unless_just_failed() -> anyhow::Result<PathBuf> {
+    static FAILURE: Mutex<Option<(Instant, String)>> = Mutex::new(None);
+    if let Some((_, why)) = locked(&FAILURE).as_ref().filter(|(when, _)| when.elapsed() < AXE_RETRY_PAUSE) {
+        bail!("{why}");
+    }
+    fetched().await.inspect_err(|error| *locked(&FAILURE) = Some((Instant::now(), format!("{error:#}"))))
 }
 
 async fn fetched() -> anyhow::Result<PathBuf> {

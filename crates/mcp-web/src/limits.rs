@@ -46,6 +46,8 @@ pub(crate) const MAX_SCREENSHOT_SIDE: u32 = 7_900;
 pub(crate) const MAX_TILES: u32 = 4;
 /// Time to download axe-core.
 pub(crate) const AXE_INSTALL_TIMEOUT: Duration = Duration::from_secs(40);
+/// Time after a failed download in which audits do without it.
+pub(crate) const AXE_RETRY_PAUSE: Duration = Duration::from_secs(300);
 /// How long a browser or its driver may take to say its version, once they have failed to start.
 pub(crate) const VERSION_TIMEOUT: Duration = Duration::from_secs(10);
 /// Frames that are kept of an error's stack.

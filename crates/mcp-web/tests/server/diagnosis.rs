@@ -123,3 +123,18 @@ fn an_audit_without_axe_does_not_pass_for_one() {
     assert_has(audit.text, "NOT CHECKED, can't read absent.js");
     assert!(audit.typed["violations"].is_null());
 }
+
+#[test]
+fn a_download_of_axe_that_fails_is_not_waited_for_again() {
+    let project = Project::with(&[]);
+    let (tries, cache) = (project.path("tries"), project.path("cache"));
+    project.write_program("bin/npm", &format!("echo try >> '{}'; echo offline >&2; exit 1", tries.display()));
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let variables = [("PATH", path.as_str()), ("XDG_CACHE_HOME", cache.to_str().unwrap())];
+    let mut client = McpClient::start_with("mcp-web", &project, &[], &variables);
+    client.call("browser_navigate", json!({ "url": "data:text/html,Hi" }));
+    for _ in 0..3 {
+        assert_has(client.call("audit_page", json!({})).text, "or set AXE_CORE_PATH: npm says: offline");
+    }
+    assert_eq!(project.read("tries"), "try\n");
+}
