@@ -26,6 +26,11 @@ pub fn lead_own_group(command: &mut Command) {
 
 /// Also parts the command from the terminal, so that asking for a password there fails and doesn't hang.
 pub fn lead_own_session(command: &mut Command) -> io::Result<()> {
+    // Linux gives each session an equal share of the processor however nice it is, so none is made in vain.
+    if std::fs::File::open("/dev/tty").is_err() {
+        lead_own_group(command);
+        return Ok(());
+    }
     ProcessSession.pre_spawn(command, &CommandWrap::with_new("", |_| {}))
 }
 

@@ -69,3 +69,30 @@ fn nothing_waits_for_a_person_who_is_not_there() {
         assert_eq!(client.fail("run_command", json!({ "command": command })).typed["exitCode"], 1);
     }
 }
+
+#[test]
+fn a_command_never_has_the_servers_terminal_and_gets_a_session_only_to_lose_it() {
+    let (project, mut client) = serve();
+    let look = "{ true < /dev/tty && echo terminal; \
+        [ $(cut -d ' ' -f 6 /proc/$$/stat) = $$ ] && echo session || echo group; } > draft; mv draft seen";
+    let hello = json!({
+        "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" },
+    });
+    let call = json!({ "name": "run_command", "arguments": { "command": look } });
+    let requests = [
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
+        json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
+        json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call }),
+    ];
+    project.write("requests", requests.map(|request| format!("{request}\n")).concat());
+    let inner_server = format!(
+        "rm -f seen; (cat requests; until [ -e seen ]; do sleep 0.05; done) | '{}' . --approval client",
+        frontagent_testkit::binary("mcp-shell").display()
+    );
+    for (pty, expected) in [(true, "session\n"), (false, "group\n")] {
+        client.call("run_command", json!({ "command": inner_server, "pty": pty }));
+        let seen = project.path("seen");
+        frontagent_testkit::wait_until("the command has run", || seen.exists());
+        assert_eq!(project.read("seen"), expected);
+    }
+}
