@@ -15,6 +15,7 @@ use url::Url;
 
 use crate::driver::{Driver, scratch_folder};
 use crate::install;
+use crate::limits::MAX_DRIVER_STARTS;
 
 const QUIET_CHROMIUM: [&str; 9] = [
     // A page kept for the Back button keeps its socket, and takes the errors that a dev server means for the next.
@@ -73,9 +74,7 @@ impl LaunchOptions {
     }
 
     async fn chromium(&self, (browser, program): (PathBuf, PathBuf)) -> anyhow::Result<Launched> {
-        let mut command = Command::new(&program);
-        command.arg("--port=0");
-        let (driver, port) = Driver::start(command, scratch_folder()?, "successfully on port ").await?;
+        let (driver, port) = start_chromedriver(&program).await?;
         let mut flags = self.chromium_flags();
         flags.push(format!("--user-data-dir={}", driver.scratch().join("profile").display()));
         let prefs = json!({ "download.default_directory": driver.scratch() });
@@ -118,6 +117,21 @@ impl LaunchOptions {
     fn remote_firefox(&self) -> Value {
         let flags = Vec::from_iter((!self.headed).then_some("--headless"));
         json!({ "browserName": "firefox", "moz:firefoxOptions": { "args": flags, "prefs": firefox_prefs() } })
+    }
+}
+
+/// It picks a port that is free on IPv6, and gives up if that number is in use on IPv4.
+async fn start_chromedriver(program: &Path) -> anyhow::Result<(Driver, String)> {
+    let mut tries = 1;
+    loop {
+        let mut command = Command::new(program);
+        command.arg("--port=0");
+        match Driver::start(command, scratch_folder()?, "successfully on port ").await {
+            Err(error) if tries < MAX_DRIVER_STARTS && error.to_string().contains("port not available") => {
+                tries += 1
+            }
+            started => return started,
+        }
     }
 }
 

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 /// Time for the browser to start.
 pub(crate) const LAUNCH_TIMEOUT: Duration = Duration::from_secs(60);
+/// Starts of ChromeDriver while the port that it picks is in use.
+pub(crate) const MAX_DRIVER_STARTS: usize = 5;
 /// Time that a page has to answer. Past it, the browser is started again.
 pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(25);
 /// Time between checks that a page which doesn't answer has not crashed.

@@ -75,6 +75,31 @@ fn a_webdriver_server_elsewhere_is_used_and_left_clean() {
 }
 
 #[test]
+fn a_driver_is_started_again_only_while_its_port_is_taken() {
+    let taken = "IPv4 port not available. Exiting...";
+    let real = std::env::var("CHROMEDRIVER_PATH").unwrap_or("chromedriver".to_owned());
+    for (complaint, failures, starts) in [(taken, 2, 3), (taken, 9, 5), ("Out of memory", 9, 1)] {
+        let project = Project::with(&[]);
+        let (driver, log) = (project.path("driver"), project.path("starts"));
+        let script = format!(
+            "echo >> '{log}'; [ $(wc -l < '{log}') -le {failures} ] && echo '{complaint}' && exit 1
+            PATH=${{XDG_CACHE_HOME:-~/.cache}}/frontagent/browser:$PATH; exec '{real}' \"$@\"",
+            log = log.display()
+        );
+        project.write_program("driver", &script);
+        let variables = [("CHROMEDRIVER_PATH", driver.to_str().unwrap())];
+        let mut client = McpClient::start_with("mcp-web", &project, &["--browser", "chromium"], &variables);
+        let page = json!({ "url": "data:text/html,Hello" });
+        if starts > failures {
+            assert_has(client.call("browser_navigate", page).text, "Hello");
+        } else {
+            assert_has(client.fail("browser_navigate", page).text, complaint);
+        }
+        assert_eq!(project.read("starts").len(), starts);
+    }
+}
+
+#[test]
 fn a_missing_browser_names_its_setting() {
     for (browser, setting) in [("chromium", "CHROME_PATH"), ("firefox", "FIREFOX_PATH")] {
         let project = Project::with(&[]);
