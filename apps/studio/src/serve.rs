@@ -71,5 +71,8 @@ fn greet(studio: &Studio, address: SocketAddr) {
     eprintln!("  Model   {}", model.as_deref().unwrap_or("none yet. Add one at /admin"));
     eprintln!("  Data    {}, with {store}", studio.data.display());
     eprintln!("  Bash    {}", bash.unwrap_or_else(|| format!("in {}", studio.launcher.sandbox)));
+    if let Some(url) = &studio.flags.public_url {
+        eprintln!("  Public  {url}");
+    }
     eprintln!("  Open    http://{address}\n");
 }

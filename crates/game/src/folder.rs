@@ -32,6 +32,8 @@ pub struct Place {
 impl Place {
     /// `folder` is a pack, or a built game.
     pub fn find(folder: &Path) -> Result<Self, Error> {
+        fs::metadata(folder)
+            .map_err(|error| Error::Input(format!("can't read {}: {error}", folder.display())))?;
         // Any other project may hold a pack too, and must not get the runtime laid among its files.
         let inner =
             if has_runtime(folder) { Self::of_app(folder) } else { Self::of_pack(&folder.join(PACK_FOLDER)) };

@@ -13,5 +13,5 @@ directory_structure:
     max_lines: 250
 
 modification_rules:
-  protected_files: [package.json, package-lock.json, vite.config.ts, tsconfig.json]
+  protected_files: [package.json, vite.config.ts, tsconfig.json]
   protected_directories: [src/runtime, design]

@@ -33,7 +33,7 @@ impl Site {
                 if uri.path().ends_with(".js") { "text/javascript" } else { "text/html; charset=utf-8" };
             match std::fs::read(root.join(&uri.path()[1..])) {
                 Ok(bytes) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),
-                Err(_) => (StatusCode::NOT_FOUND, "Not found").into_response(),
+                Err(_) => (StatusCode::NOT_FOUND, "<!doctype html>Not found").into_response(),
             }
         };
         let server = Loopback::serve(Router::new().fallback(answer));

@@ -134,7 +134,8 @@ fn images(all: &[Made]) -> Vec<String> {
 
 fn how_to_play(app: &Path) -> String {
     let install = if app.join("node_modules").is_dir() { "" } else { "npm install && " };
-    format!("cd {} && {install}npm run dev", app.display())
+    let enter = if app == Path::new(".") { String::new() } else { format!("cd {} && ", app.display()) };
+    format!("{enter}{install}npm run dev")
 }
 
 pub(crate) fn built(built: &Built, app: &Path) -> String {

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use frontagent_testkit::{
-    Project, Reply, ScriptedModel, assert_has, assert_lacks, free_port, node_folder, wait_until,
+    Project, Reply, ScriptedModel, Site, assert_has, assert_lacks, free_port, node_folder, wait_until,
 };
 use serde_json::{Value, json};
 
@@ -115,6 +115,17 @@ fn a_server_over_http_gets_its_headers_from_variables() {
     assert_has(chat(&project, &model).env("PASS", "wrong").exits(0).stderr, "wants a sign-in");
     assert_has(chat(&project, &model).exits(0).stderr, "needs the variable PASS");
     server.wait().unwrap();
+}
+
+#[test]
+fn an_address_that_is_no_server_is_left_out_in_plain_words() {
+    let site = Site::serve(&Project::with(&[]));
+    let closed = format!("http://127.0.0.1:{}/mcp", free_port());
+    let project =
+        with_servers(json!({ "wrong": { "url": format!("{}/mcp", site.origin) }, "off": { "url": closed } }));
+    let warnings = chat(&project, &chatting(&[])).exits(0).stderr;
+    ["404 Not Found", "Connection refused"].iter().for_each(|why| assert_has(&warnings, why));
+    ["rmcp", "doctype"].iter().for_each(|noise| assert_lacks(&warnings, noise));
 }
 
 #[test]

@@ -112,6 +112,7 @@ fn an_admin_key_that_it_made_is_printed_once_and_lasts(database: Database) {
 #[test]
 fn the_cookie_is_http_only_for_30_days_and_no_use_to_another_site() {
     let studio = Setup::new(Database::Sqlite, []).with("PUBLIC_URL", "https://studio.example").start();
+    assert_has(&studio.greeting, "Public  https://studio.example");
     let anyone = studio.stranger();
     let response = succeeded(anyone.request(REGISTER).json(&credentials("ada", PASSWORD)));
     let set = response.headers()["set-cookie"].to_str().unwrap();

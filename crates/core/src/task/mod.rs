@@ -159,6 +159,7 @@ mod tests {
             ("添加一个测试环境的提示横幅", T::Create, D::None),
             ("Add unit tests", T::Test, D::None),
             ("添加一个提交按钮", T::Create, D::None),
+            ("给页头加一个深色模式开关", T::Create, D::None),
             ("添加页脚并创建 PR", T::Create, D::PullRequest),
         ] {
             let task = Task::of(&RunOptions::for_task(text));

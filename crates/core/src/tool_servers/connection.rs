@@ -13,7 +13,7 @@ use frontagent_mcp_kit::platform::{Lineage, ProcessTree, lead_own_group};
 use frontagent_mcp_kit::text::{shorten, tail};
 use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
-use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::{Peer, RoleClient, ServiceError};
@@ -118,9 +118,16 @@ impl Connection {
                     .custom_headers(typed(headers)?);
                 let service =
                     ().serve_with_lifecycle(StreamableHttpClientTransport::from_config(config), mode).await;
-                service.map_err(|error| match error.is_authorization_required() {
-                    true => format!("{} wants a sign-in; give it a token in `headers`", without_secrets(url)),
-                    false => format!("can't reach {}: {}", without_secrets(url), self.cause(&error)),
+                let url = without_secrets(url);
+                service.map_err(|error| match &error {
+                    _ if error.is_authorization_required() => {
+                        format!("{url} wants a sign-in; give it a token in `headers`")
+                    }
+                    // Its own words name Rust types, and it doesn't give its cause as a source.
+                    ClientInitializeError::TransportError { error, .. } => {
+                        format!("can't reach {url}: {}", self.cause(error))
+                    }
+                    _ => format!("can't reach {url}: {}", self.cause(&error)),
                 })
             }
         }
@@ -162,11 +169,12 @@ impl Connection {
         }
     }
 
-    /// A URL may hold a key.
+    /// Without the key that a URL may hold, or the HTML of an error page.
     fn cause(&self, error: &(dyn std::error::Error + 'static)) -> String {
         let cause = root_cause(error).to_string();
+        let before_page = cause.split_once(": <").map_or(cause.as_str(), |(status, _)| status);
         match &self.server.transport {
-            Transport::Http { url, .. } => shorten(&cause.replace(url, &without_secrets(url)), 300),
+            Transport::Http { url, .. } => shorten(&before_page.replace(url, &without_secrets(url)), 300),
             Transport::Stdio { .. } => cause,
         }
     }

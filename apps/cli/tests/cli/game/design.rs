@@ -232,6 +232,7 @@ fn bad_input_is_refused_before_anything_is_written() {
         (game(&project, "new Bakery --out full").model(&model), "full is not empty"),
         (game(&project, "design Bakery"), "no model is configured"),
         (game(&project, "check full"), "no design pack"),
+        (game(&project, "check absent"), "can't read absent: No such file"),
     ] {
         assert_has(command.exits(2).stderr, cause);
     }

@@ -21,6 +21,18 @@ fn built(name: &str) -> Project {
 }
 
 #[test]
+fn the_install_before_a_playtest_keeps_its_lockfile() {
+    let project = with_pack("design");
+    let built = game(&project, "build pack --out game").exits(0).stdout;
+    assert_has(built, "cd game && npm install && npm run dev");
+    project.write_program("bin/npm", "[ \"$1\" = install ] && echo {} > package-lock.json");
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    // This npm starts no dev server, so the playtest ends there.
+    game(&project, "playtest game --yes").env("PATH", path).exits(1);
+    assert_eq!(project.read("game/package-lock.json"), "{}\n");
+}
+
+#[test]
 fn a_person_wins_the_bakery_by_clicking_and_dragging_and_an_edit_reloads_it() {
     let project = built("design");
     let (mut shell, mut web) = (
