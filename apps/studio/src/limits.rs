@@ -30,6 +30,8 @@ pub(crate) const PAGE_SIZE: usize = 50;
 pub(crate) const CHART_DAYS: i64 = 30;
 /// Bytes in an attachment, a document that is read, or a zip of skills.
 pub(crate) const MAX_UPLOAD_BYTES: usize = 25 * 1024 * 1024;
+/// Uploads that are in memory at once. Others wait on the disk.
+pub(crate) const MAX_HELD_UPLOADS: usize = 4;
 /// Attachments of one message.
 pub(crate) const MAX_ATTACHMENTS: usize = 10;
 /// Bytes in an attached image. Some providers refuse more.
@@ -50,6 +52,8 @@ pub(crate) const MAX_ZIP_ENTRIES: usize = 5_000;
 pub(crate) const MAX_WORKSPACE_BYTES: u64 = 512 * 1024 * 1024;
 /// Files and folders that a workspace's listing goes through.
 pub(crate) const MAX_WORKSPACE_ENTRIES: usize = 2_000;
+/// Files and folders past which it counts as full.
+pub(crate) const MAX_MEASURED_ENTRIES: usize = 100_000;
 /// Rounds of tool calls in one reply, unless `MAX_TOOL_ROUNDS` says otherwise.
 pub(crate) const DEFAULT_TOOL_ROUNDS: u8 = 5;
 /// Replies that have file and shell servers running at once, in one process. Others wait.

@@ -11,7 +11,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::confined::{gone, open_regular, remove_folder, write_whole};
 use crate::error::{Answer, Code, Refusal};
-use crate::limits::{MAX_UPLOAD_BYTES, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_ENTRIES};
+use crate::limits::{MAX_MEASURED_ENTRIES, MAX_UPLOAD_BYTES, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_ENTRIES};
 use crate::types::WorkspaceFile;
 
 /// Where `mcp-file` keeps snapshots.
@@ -50,12 +50,16 @@ impl Workspace {
     }
 
     pub(crate) fn list(&self) -> Listing {
+        self.list_up_to(MAX_WORKSPACE_ENTRIES)
+    }
+
+    fn list_up_to(&self, most_entries: usize) -> Listing {
         let (mut listing, mut folders, mut entries) = (Listing::default(), vec![String::new()], 0);
         let Ok(root) = self.folder() else { return listing };
         while let Some(folder) = folders.pop().filter(|_| !listing.is_partial) {
             for entry in root.read_dir(format!("./{folder}")).into_iter().flatten().flatten() {
                 entries += 1;
-                if entries > MAX_WORKSPACE_ENTRIES {
+                if entries > most_entries {
                     listing.is_partial = true;
                     break;
                 }
@@ -76,8 +80,10 @@ impl Workspace {
     }
 
     pub(crate) fn ensure_room(&self, bytes: usize) -> Answer<()> {
-        let used =
-            self.list().files.iter().fold(bytes as u64, |sum, (file, _)| sum.saturating_add(file.size));
+        let listing = self.list_up_to(MAX_MEASURED_ENTRIES);
+        let crowded = format!("the workspace holds over {MAX_MEASURED_ENTRIES} files. Delete some");
+        Code::TooLarge.unless(!listing.is_partial, crowded)?;
+        let used = listing.files.iter().fold(bytes as u64, |sum, (file, _)| sum.saturating_add(file.size));
         let full =
             format!("the workspace would hold over {} MiB. Delete some files", MAX_WORKSPACE_BYTES >> 20);
         Code::TooLarge.unless(used <= MAX_WORKSPACE_BYTES, full)

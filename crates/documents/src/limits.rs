@@ -6,7 +6,7 @@ pub const MAX_DOCUMENT_TEXT_BYTES: usize = 4 * 1024 * 1024;
 pub const MAX_EXPANDED_BYTES: u64 = 128 * 1024 * 1024;
 /// Parts in a DOCX, PPTX, XLSX or ODS file.
 pub const MAX_ZIP_ENTRIES: usize = 10_000;
-/// Levels of XML elements inside each other in a file that is read.
+/// Levels of XML elements inside each other in a DOCX, PPTX or ODS file that is read.
 pub const MAX_XML_DEPTH: usize = 1_000;
 /// Cells, empty ones included, that the sheets of an XLS file may span.
 pub const MAX_XLS_CELLS: usize = 4_000_000;

@@ -103,10 +103,9 @@ impl Journal {
         }
         stack.retain(|frame| frame.len() < MAX_MESSAGE_BYTES);
         stack.truncate(MAX_STACK_FRAMES);
-        let text = shorten(
-            &format!("{prefix}{}", text.trim_start_matches("uncaught exception: ")),
-            MAX_MESSAGE_BYTES,
-        );
+        let text = text.trim_start_matches("uncaught exception: ");
+        let text =
+            shorten(&format!("{prefix}{}", text.strip_prefix(prefix).unwrap_or(text)), MAX_MESSAGE_BYTES);
         self.keep(tab, ConsoleMessage { level, text, stack, times: 1 });
     }
 

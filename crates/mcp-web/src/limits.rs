@@ -36,10 +36,12 @@ pub(crate) const MAX_MESSAGE_BYTES: usize = 2_000;
 pub(crate) const MAX_NEW_ERRORS: usize = 10;
 /// Requests kept. The oldest that succeeded go first.
 pub(crate) const MAX_REQUESTS: usize = 2_000;
-/// Bytes in a script or source map that is fetched to map a stack.
+/// Bytes in a script or source map that is fetched to map a stack, and in all the maps that are kept.
 pub(crate) const MAX_SOURCE_MAP_BYTES: usize = 64 * 1024 * 1024;
 /// Time to fetch one.
 pub(crate) const SOURCE_MAP_TIMEOUT: Duration = Duration::from_secs(3);
+/// Time after which one call fetches no more of them.
+pub(crate) const MAPPING_TIMEOUT: Duration = Duration::from_secs(10);
 /// Source maps kept.
 pub(crate) const MAX_SOURCE_MAPS: usize = 50;
 /// Pixels on each side of a screenshot or the viewport. A longer page comes in tiles.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::web::ConsoleMessage;
@@ -10,10 +11,14 @@ use sourcemap::DecodedMap;
 use url::Url;
 
 use crate::access::Access;
-use crate::limits::{MAX_SOURCE_MAP_BYTES, MAX_SOURCE_MAPS, SOURCE_MAP_TIMEOUT};
+use crate::limits::{MAPPING_TIMEOUT, MAX_SOURCE_MAP_BYTES, MAX_SOURCE_MAPS, SOURCE_MAP_TIMEOUT};
 
-/// With the URL that its sources are relative to.
-type Map = (DecodedMap, Url);
+struct Map {
+    decoded: DecodedMap,
+    /// What its sources are relative to.
+    url: Url,
+    bytes: usize,
+}
 
 pub(crate) struct Sources {
     access: Arc<Access>,
@@ -33,31 +38,35 @@ impl Sources {
     }
 
     pub(crate) async fn mapped(&self, mut messages: Vec<ConsoleMessage>) -> Vec<ConsoleMessage> {
+        let deadline = Instant::now() + MAPPING_TIMEOUT;
         for frame in messages.iter_mut().flat_map(|message| &mut message.stack) {
-            if let Some(source) = self.source_of(frame).await {
+            if let Some(source) = self.source_of(frame, deadline).await {
                 *frame = source;
             }
         }
         messages
     }
 
-    async fn source_of(&self, frame: &str) -> Option<String> {
+    async fn source_of(&self, frame: &str, deadline: Instant) -> Option<String> {
         let mut parts = frame.rsplitn(3, ':');
         let (column, line) = (parts.next()?.parse::<u32>().ok()?, parts.next()?.parse::<u32>().ok()?);
         // The maps of packages are large, and their lines are not the user's to mend.
         let script = Url::parse(parts.next()?).ok().filter(|url| !url.path().contains("node_modules"))?;
-        let Some(map) = self.map_of(&script).await else {
+        let Some(map) = self.map_of(&script, deadline).await else {
             return (script.scheme() == "file")
                 .then(|| format!("{}:{line}:{column}", self.file_name(&script)));
         };
-        let token = map.0.lookup_token(line.checked_sub(1)?, column.saturating_sub(1))?;
-        let file = self.file_name(&map.1.join(token.get_source()?).ok()?);
+        let token = map.decoded.lookup_token(line.checked_sub(1)?, column.saturating_sub(1))?;
+        let file = self.file_name(&map.url.join(token.get_source()?).ok()?);
         Some(format!("{file}:{}:{}", token.get_src_line() + 1, token.get_src_col() + 1))
     }
 
-    async fn map_of(&self, script: &Url) -> Option<Arc<Map>> {
+    async fn map_of(&self, script: &Url, deadline: Instant) -> Option<Arc<Map>> {
         if let Some(known) = locked(&self.maps).get(script) {
             return known.clone();
+        }
+        if Instant::now() > deadline {
+            return None;
         }
         let map = tokio::time::timeout(SOURCE_MAP_TIMEOUT, self.fetch_map(script))
             .await
@@ -65,7 +74,8 @@ impl Sources {
             .flatten()
             .map(Arc::new);
         let mut maps = locked(&self.maps);
-        if maps.len() == MAX_SOURCE_MAPS {
+        let bytes: usize = maps.values().chain([&map]).flatten().map(|map| map.bytes).sum();
+        if maps.len() == MAX_SOURCE_MAPS || bytes > MAX_SOURCE_MAP_BYTES {
             maps.clear();
         }
         maps.insert(script.clone(), map.clone());
@@ -78,15 +88,17 @@ impl Sources {
         let reference = reference.split_whitespace().next()?;
         if let Some((_, base64)) = reference.strip_prefix("data:").and_then(|data| data.split_once("base64,"))
         {
-            let map = sourcemap::decode_data_url(&format!("data:application/json;base64,{base64}")).ok()?;
-            return Some((map, script.clone()));
+            let decoded =
+                sourcemap::decode_data_url(&format!("data:application/json;base64,{base64}")).ok()?;
+            return Some(Map { decoded, url: script.clone(), bytes: base64.len() });
         }
         // A script must not be able to send this process to an address of its choice.
         let beside = |url: &Url| {
             url.origin() == script.origin() || [url, script].iter().all(|it| it.scheme() == "file")
         };
         let url = script.join(reference).ok().filter(beside)?;
-        Some((sourcemap::decode_slice(&self.fetch(&url).await?).ok()?, url))
+        let json = self.fetch(&url).await?;
+        Some(Map { decoded: sourcemap::decode_slice(&json).ok()?, url, bytes: json.len() })
     }
 
     async fn fetch(&self, url: &Url) -> Option<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! The cache as a tar.gz: its index, which holds the passages, and its vectors. The repository's copy stays behind,
 //! as git would obey the settings in one that came from a stranger.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read};
 use std::path::{Component, Path, PathBuf};
@@ -12,7 +13,7 @@ use flate2::write::GzEncoder;
 use crate::cache::{Cache, FORMAT_FILE, INDEX, VECTORS, check_format};
 use crate::download::Downloader;
 use crate::index::Index;
-use crate::limits::{MAX_ARCHIVE_ENTRIES, MAX_DOWNLOAD_BYTES};
+use crate::limits::{MAX_ARCHIVE_ENTRIES, MAX_ARCHIVE_HEADER_BYTES, MAX_DOWNLOAD_BYTES};
 use crate::sources::{knowledge_folder, list};
 use crate::{Listener, RagError, Summary, in_background};
 
@@ -125,8 +126,10 @@ fn pack(folder: &Path, output: &Path) -> io::Result<()> {
 
 fn unpack(archive: File, folder: &Path) -> io::Result<()> {
     let damaged = |error: io::Error| io::Error::other(format!("it is damaged, or is no tar.gz ({error})"));
-    // The bound is on all that gzip gives, which takes in tar's own long names and the bytes after its end.
-    let mut tar = tar::Archive::new(io::Read::take(MultiGzDecoder::new(archive), MAX_DOWNLOAD_BYTES));
+    // tar reads an entry's long name into memory, however long.
+    let allowance = Cell::new(MAX_ARCHIVE_HEADER_BYTES);
+    let unzipped = MultiGzDecoder::new(archive).take(MAX_DOWNLOAD_BYTES);
+    let mut tar = tar::Archive::new(Rationed { source: unzipped, allowance: &allowance });
     [INDEX, VECTORS].iter().try_for_each(|part| fs::create_dir_all(folder.join(part)))?;
     let mut bytes = 0;
     for (number, entry) in tar.entries().map_err(damaged)?.enumerate() {
@@ -139,12 +142,29 @@ fn unpack(archive: File, folder: &Path) -> io::Result<()> {
             )));
         }
         let place = place_for(&entry.path().map_err(damaged)?, entry.header().entry_type());
+        allowance.set(entry.size() + MAX_ARCHIVE_HEADER_BYTES);
         if let Some(place) = place.map_err(io::Error::other)? {
             io::copy(&mut entry, &mut File::create(folder.join(place))?).map_err(damaged)?;
         }
+        allowance.set(MAX_ARCHIVE_HEADER_BYTES);
     }
     // gzip's checksum is at its very end.
-    io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop).map_err(damaged)
+    io::copy(&mut tar.into_inner().source, &mut io::sink()).map(drop).map_err(damaged)
+}
+
+/// Like [`io::Take`], with a limit that can be set while something else holds the reader.
+struct Rationed<'a, R> {
+    source: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.source.read(buffer)?;
+        let left = self.allowance.get().checked_sub(read as u64);
+        self.allowance.set(left.ok_or_else(|| io::Error::other("an entry's header is too long"))?);
+        Ok(read)
+    }
 }
 
 /// Where in the cache an entry goes. `None` for a folder.

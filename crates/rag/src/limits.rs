@@ -44,3 +44,5 @@ pub const DOWNLOAD_IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 pub const MAX_DOWNLOAD_BYTES: u64 = 8 * 1024 * 1024 * 1024;
 /// Entries in an archive.
 pub const MAX_ARCHIVE_ENTRIES: usize = 10_000;
+/// Bytes in one's name and other headers.
+pub const MAX_ARCHIVE_HEADER_BYTES: u64 = 1024 * 1024;

@@ -31,7 +31,7 @@ pub use mcp::{McpClient, ToolResult};
 pub use model::{ModelRequest, ScriptedModel};
 pub use neon::FakeNeon;
 pub use postgres::new_postgres_database;
-pub use processes::{Footprint, signal};
+pub use processes::{Footprint, footprint, signal};
 pub use project::Project;
 pub use registry::Registry;
 pub use reply::{Latch, Reply};

@@ -26,15 +26,21 @@ pub fn signal(name: &str, target: &str) {
 #[derive(Debug)]
 pub struct Footprint {
     pub memory_kib: u64,
+    /// With the program's own code.
+    pub peak_kib: u64,
     pub descriptors: usize,
     pub descendants: usize,
 }
 
-pub(crate) fn footprint(pid: u32) -> Footprint {
+pub fn footprint(pid: u32) -> Footprint {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    let memory = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+    let kib = |field: &str| {
+        let value = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+        value.trim().trim_end_matches(" kB").parse().unwrap()
+    };
     Footprint {
-        memory_kib: memory.trim().trim_end_matches(" kB").parse().unwrap(),
+        memory_kib: kib("RssAnon:"),
+        peak_kib: kib("VmHWM:"),
         descriptors: std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count(),
         descendants: descendants(pid).len(),
     }

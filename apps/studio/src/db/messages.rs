@@ -102,21 +102,31 @@ impl Db {
         Ok(select.bind(conversation).fetch_optional(&self.reader).await?.is_some())
     }
 
-    /// All that the model is to know, from the last summary on.
-    pub(crate) async fn history(&self, conversation: &str) -> anyhow::Result<Vec<Remembered>> {
+    /// All that the model is to know, from the last summary on. `lighten` is given each part as it is read, the latest first.
+    pub(crate) async fn history(
+        &self,
+        conversation: &str,
+        mut lighten: impl FnMut(&mut [frontagent_llm::Message]),
+    ) -> anyhow::Result<Vec<Remembered>> {
+        // The large ones hold images, which together might not fit in memory.
         let select = query_as(
-            "SELECT shown, memory FROM messages WHERE conversation_id = $1 AND position >=
+            "SELECT id, shown, CASE WHEN octet_length(memory) < 65536 THEN memory ELSE '' END
+             FROM messages WHERE conversation_id = $1 AND position >=
                (SELECT COALESCE(MAX(position), 0) FROM messages WHERE conversation_id = $1 AND is_summary = 1)
-             ORDER BY position",
+             ORDER BY position DESC",
         );
         let mut history = Vec::new();
-        let rows: Vec<(String, String)> = select.bind(conversation).fetch_all(&self.reader).await?;
-        for (shown, memory) in rows {
-            history.push(Remembered {
-                author: from_str::<Message>(&shown)?.model,
-                messages: from_str(&memory)?,
-            });
+        let rows: Vec<(String, String, String)> = select.bind(conversation).fetch_all(&self.reader).await?;
+        for (id, shown, mut memory) in rows {
+            if memory.is_empty() {
+                let select = query_scalar("SELECT memory FROM messages WHERE id = $1").bind(id);
+                memory = select.fetch_optional(&self.reader).await?.unwrap_or_else(|| "[]".to_owned());
+            }
+            let mut messages: Vec<_> = from_str(&memory)?;
+            lighten(&mut messages);
+            history.push(Remembered { author: from_str::<Message>(&shown)?.model, messages });
         }
+        history.reverse();
         Ok(history)
     }
 

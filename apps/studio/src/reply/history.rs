@@ -56,6 +56,26 @@ fn disown(messages: &mut [Message], calls: &mut usize) {
     }
 }
 
+/// Given a conversation's parts from the latest back, it drops the images that are too old for any model to be sent.
+pub(super) fn forgetting_old_images() -> impl FnMut(&mut [Message]) {
+    let (mut count, mut bytes) = (0, 0);
+    move |messages| {
+        for message in messages.iter_mut().rev() {
+            let Message::UserWithImages { text, images } = message else { continue };
+            if count >= MAX_SENT_IMAGES || bytes >= MAX_SENT_IMAGE_BYTES {
+                *message = without_images(text);
+            } else {
+                count += images.len();
+                bytes += images.iter().map(String::len).sum::<usize>();
+            }
+        }
+    }
+}
+
+fn without_images(text: &str) -> Message {
+    Message::User(format!("{text}\n[You can't see these images.]"))
+}
+
 /// Leaves the latest images, up to `most`. The others are still named in the text.
 pub(super) fn thin_images(messages: &mut [Message], most: usize) {
     let (mut count, mut bytes) = (0, 0);
@@ -66,7 +86,7 @@ pub(super) fn thin_images(messages: &mut [Message], most: usize) {
             count <= most.min(MAX_SENT_IMAGES) && bytes <= MAX_SENT_IMAGE_BYTES
         });
         match fitting.count() {
-            0 => *message = Message::User(format!("{text}\n[You can't see these images.]")),
+            0 => *message = without_images(text),
             kept if kept < images.len() => {
                 images.drain(..images.len() - kept);
                 text.push_str(&format!("\n[You can see only the last {kept} of these images.]"));

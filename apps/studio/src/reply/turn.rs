@@ -9,7 +9,7 @@ use frontagent_llm::{Message as Said, ModelError, Reply, Request, Streamed, Usag
 use frontagent_mcp_kit::locked;
 
 use super::Live;
-use super::history::{cut_short, for_model, thin_images, without_calls};
+use super::history::{cut_short, for_model, forgetting_old_images, thin_images, without_calls};
 use super::question::is_image;
 use crate::config::{BUILT_IN_PROMPT, Config, Offered};
 use crate::db::{Memory, counted};
@@ -54,7 +54,8 @@ impl Turn {
             &self.studio.db,
             Toolset::new(&self.studio, &self.config, &self.offered.model, &self.workspace, &self.live),
         );
-        let mut said = for_model(&self.offered.name, db.history(&self.live.conversation).await?);
+        let past = db.history(&self.live.conversation, forgetting_old_images()).await?;
+        let mut said = for_model(&self.offered.name, past);
         let known = said.len();
         let outcome = self.until_stopped(self.answer(&tools, &mut said)).await;
         tools.put_away().await;

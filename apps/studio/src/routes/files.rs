@@ -47,7 +47,7 @@ pub(super) async fn attach(
     Code::BadInput.unless(name != "." && name != "..", "that is no file's name")?;
     let too_long = format!("the file's name is over {MAX_FILE_NAME_BYTES} bytes. Shorten it");
     Code::BadInput.unless(name.len() <= MAX_FILE_NAME_BYTES, too_long)?;
-    let bytes = upload(request, MAX_UPLOAD_BYTES).await?;
+    let (bytes, _turn) = upload(request, MAX_UPLOAD_BYTES, &studio.data).await?;
     if is_image(&name) {
         image_problem(&name, &bytes)?;
     } else {

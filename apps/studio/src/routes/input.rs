@@ -1,16 +1,20 @@
 //! What a request carries, with refusals in the API's own shape.
 
-use axum::body::{Bytes, to_bytes};
+use std::path::Path;
+
 use axum::extract::{FromRequest, FromRequestParts, Query, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_LENGTH;
 use axum::http::request::Parts;
+use futures::StreamExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
+use tokio::sync::{Semaphore, SemaphorePermit};
 use utoipa::IntoParams;
 
 use crate::error::{Answer, Code, Refusal};
-use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
+use crate::limits::{MAX_HELD_UPLOADS, MAX_JSON_BYTES, MAX_NAME_CHARS};
 use crate::text::one_line;
 
 /// A JSON body.
@@ -50,16 +54,35 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Params<T> {
     }
 }
 
-/// One that says it is too large is refused before any of it is read.
-pub(super) async fn upload(request: Request, most_bytes: usize) -> Answer<Bytes> {
+/// One that says it is too large is refused before any of it is read. Keep the turn as long as the bytes.
+pub(super) async fn upload(
+    request: Request,
+    most_bytes: usize,
+    data: &Path,
+) -> Answer<(Vec<u8>, SemaphorePermit<'static>)> {
+    static HELD: Semaphore = Semaphore::const_new(MAX_HELD_UPLOADS);
     let declared =
         request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
     if declared > Some(most_bytes) {
         return Err(too_large(most_bytes));
     }
-    let bytes = to_bytes(request.into_body(), most_bytes).await.map_err(|_| too_large(most_bytes))?;
-    Code::UnreadableFile.unless(!bytes.is_empty(), "the file is empty")?;
-    Ok(bytes)
+    // It arrives on the disk, so that a slow sender holds neither memory nor a turn.
+    let mut spool = tokio::fs::File::from_std(tempfile::tempfile_in(data)?);
+    let (mut body, mut size) = (request.into_body().into_data_stream(), 0);
+    while let Some(chunk) = body.next().await {
+        let chunk = chunk.map_err(|_| Code::BadInput.because("the upload broke off"))?;
+        size += chunk.len();
+        if size > most_bytes {
+            return Err(too_large(most_bytes));
+        }
+        spool.write_all(&chunk).await?;
+    }
+    Code::UnreadableFile.unless(size > 0, "the file is empty")?;
+    spool.flush().await?;
+    let (turn, mut bytes) = (HELD.acquire().await?, Vec::with_capacity(size));
+    spool.rewind().await?;
+    spool.read_to_end(&mut bytes).await?;
+    Ok((bytes, turn))
 }
 
 fn too_large(most_bytes: usize) -> Refusal {

@@ -10,7 +10,10 @@ use serde_json::{Value, json};
 use crate::client::{of_kind, refused};
 use crate::fixtures::{Database, Setup, Studio, calling, png, saying};
 
-on_each_database!(attachments_reach_the_model_as_text_and_images);
+on_each_database!(
+    attachments_reach_the_model_as_text_and_images,
+    a_conversation_of_many_images_is_not_held_in_memory_whole
+);
 
 const GIF: &[u8] = b"GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\0;";
 
@@ -87,6 +90,57 @@ fn images_never_crowd_out_the_conversation_and_a_bad_one_blinds_no_model() {
     }
     assert_eq!(studio.model.last("chat").images(), 4);
     assert_has(studio.model.prompt("chat"), "only the last 1 of these images");
+}
+
+fn large_png(bytes: usize) -> Vec<u8> {
+    [png(), vec![0; bytes]].concat()
+}
+
+fn a_conversation_of_many_images_is_not_held_in_memory_whole(database: Database) {
+    let setup = Setup::new(database, [saying("Seen")]).with("CONTEXT_TOKENS", "1000000");
+    let blind = setup.with("VISION", "off").start();
+    let chat = blind.register("ada").converse();
+    let paths = [0; 2].map(|_| chat.attach("photo.png", large_png(1_000_000))["path"].clone());
+    for _ in 0..30 {
+        chat.begin(json!({ "content": "Look", "attachments": paths })).until("done");
+    }
+    let studio = blind.kill().with("VISION", "on").start();
+    let chat = chat.at(&studio.origin);
+    chat.begin(json!({ "content": "And now?" })).until("done");
+    assert_eq!(studio.model.last("chat").images(), 10);
+    assert_eq!(studio.model.prompt("chat").matches("[You can't see these images.]").count(), 25);
+    println!("PEAK {}", studio.peak_mib());
+}
+
+#[test]
+fn uploads_wait_their_turn_outside_memory() {
+    let studio = Studio::start(Database::Sqlite, []);
+    let chat = studio.register("ada").converse();
+    let before = studio.peak_mib();
+    std::thread::scope(|scope| {
+        for _ in 0..40 {
+            scope.spawn(|| chat.attach("notes.txt", "a line of notes\n".repeat(1 << 19)));
+        }
+    });
+    assert_eq!(chat.files().len(), 40);
+    let grown = studio.peak_mib() - before;
+    println!("PEAK {grown}");
+    assert!(grown < 240, "320 MiB of uploads took {grown} MiB");
+}
+
+#[test]
+fn a_full_workspace_is_seen_behind_more_files_than_are_listed() {
+    let studio = Studio::start(Database::Sqlite, []);
+    let chat = studio.register("ada").converse();
+    let (folder, workspace) = (&studio.setup.folder, format!("data/workspaces/{}", chat.id));
+    (0..2_500).for_each(|number| folder.write(&format!("{workspace}/{number}"), ""));
+    folder.write(&format!("{workspace}/deep/large"), "");
+    chat.attach("dot.png", png());
+    std::fs::File::create(folder.path(&format!("{workspace}/deep/large")))
+        .unwrap()
+        .set_len(600 << 20)
+        .unwrap();
+    assert_has(refused(chat.upload("dot.png", png())), "would hold over 512 MiB");
 }
 
 #[test]

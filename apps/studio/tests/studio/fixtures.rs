@@ -112,6 +112,10 @@ impl Studio {
         self.stranger().signed_in("/api/admin/login", json!({ "key": ADMIN_KEY }))
     }
 
+    pub fn peak_mib(&self) -> u64 {
+        frontagent_testkit::footprint(self.process.id()).peak_kib >> 10
+    }
+
     pub fn signal(&self, name: &str) {
         signal(name, &self.process.id().to_string());
     }

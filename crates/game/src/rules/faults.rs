@@ -156,7 +156,10 @@ impl Faults {
 
     pub(super) fn well_formed(&mut self, kind: &str, id: &str) {
         let is_plain = if kind == "text" { is_id(&id.replace('.', "_")) } else { is_id(id) };
-        let suggestion = "start with a lower-case letter, and go on with such letters, digits and _";
+        let suggestion = format!(
+            "start with a lower-case letter, and go on with such letters, digits and _, up to {MAX_ID_BYTES} in all"
+        );
+        let id = frontagent_mcp_kit::text::shorten(id, 2 * MAX_ID_BYTES);
         self.ensure(is_plain, format_args!("`{id}` can't be the id of {}", one(kind)), &[], suggestion);
     }
 

@@ -138,3 +138,27 @@ fn a_download_of_axe_that_fails_is_not_waited_for_again() {
     }
     assert_eq!(project.read("tries"), "try\n");
 }
+
+#[test]
+fn source_maps_are_kept_only_up_to_a_total_size() {
+    let map = json!({ "version": 3, "sources": ["app.ts"], "sourcesContent": ["x".repeat(20 << 20)], "mappings": "AAAA" });
+    let project = Project::with(&[("app.map", &map.to_string())]);
+    let script = |number| {
+        project.write(
+            &format!("{number}.js"),
+            format!("throw new Error('{number}')\n//# sourceMappingURL=app.map"),
+        );
+        format!("<script src={number}.js></script>")
+    };
+    project.write("index.html", (0..20).map(script).collect::<String>());
+    let mut client = McpClient::start("mcp-web", &project, &[project.root().to_str().unwrap()]);
+    client.call(
+        "browser_navigate",
+        json!({ "url": format!("file://{}", project.path("index.html").display()) }),
+    );
+    let errors = client.call("get_console_messages", json!({})).text;
+    assert_has(&errors, "error: Uncaught Error: 0 (app.ts:1:1)");
+    let peak = client.footprint().peak_kib >> 10;
+    println!("PEAK {peak}");
+    assert!(peak < 300, "400 MiB of maps took {peak} MiB");
+}

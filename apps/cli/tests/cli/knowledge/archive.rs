@@ -69,6 +69,10 @@ fn an_archive_that_is_damaged_or_reaches_outside_is_refused_and_the_old_cache_ke
             "outside its folder",
         ),
         ("printf XXXX | dd of=$(ls index/*.idx | head -1) conv=notrunc; tar -czf ../bad.tgz .", "checksum"),
+        (
+            "g='s/x/&&&&&&&&&&&/g'; tar -czf ../bad.tgz --transform \"s/.*/x/;$g;$g;$g;$g;$g;$g\" format.json",
+            "header is too long",
+        ),
         ("rm index/*.store; tar -czf ../bad.tgz .", "damaged"),
         ("tar -czf ../bad.tgz format.json", "it has no index"),
         ("echo '{\"version\":9}' > format.json; tar -czf ../bad.tgz .", "Upgrade frontagent"),

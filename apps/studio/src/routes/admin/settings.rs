@@ -60,7 +60,8 @@ pub(super) async fn set_image(
     Path(kind): Path<String>,
     request: Request,
 ) -> Answer<StatusCode> {
-    let (row, bytes) = (image_row(&kind)?, upload(request, MAX_BRAND_IMAGE_BYTES).await?);
+    let row = image_row(&kind)?;
+    let (bytes, _turn) = upload(request, MAX_BRAND_IMAGE_BYTES, &studio.data).await?;
     let media_type = match imagesize::image_type(&bytes) {
         Ok(ImageType::Png) => "image/png",
         Ok(ImageType::Jpeg) => "image/jpeg",

@@ -24,7 +24,8 @@ pub(super) async fn add_skills(
     _: Admin,
     request: Request,
 ) -> Answer<Json<SkillList>> {
-    let (zip, data) = (upload(request, MAX_UPLOAD_BYTES).await?, studio.data.clone());
+    let data = studio.data.clone();
+    let (zip, _turn) = upload(request, MAX_UPLOAD_BYTES, &data).await?;
     spawn_blocking(move || install(&data, &zip)).await??;
     changed(&studio).await.map(|_| listed(&studio))
 }

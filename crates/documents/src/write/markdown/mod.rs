@@ -16,8 +16,13 @@ use crate::{DocumentError, Result};
 const MAX_COLUMNS: usize = 63;
 
 pub(super) fn blocks(markdown: &str) -> Result<Vec<Block>> {
-    let too_long =
-        || DocumentError::Input("The Markdown is too long for one file. Split it into several".into());
+    let too_long = || {
+        DocumentError::Input(format!(
+            "The Markdown is too long for one file, which takes {} MiB, and {MAX_MARKDOWN_PIECES} \
+             paragraphs, cells and runs of text. Split it into several",
+            MAX_MARKDOWN_BYTES >> 20
+        ))
+    };
     if markdown.len() > MAX_MARKDOWN_BYTES {
         return Err(too_long());
     }
