@@ -15,7 +15,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::StreamableHttpClientTransport;
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
 use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::{Map, Value};
 use tokio::time::timeout;
@@ -123,9 +123,13 @@ impl Connection {
                     _ if error.is_authorization_required() => {
                         format!("{url} wants a sign-in; give it a token in `headers`")
                     }
-                    // Its own words name Rust types, and it doesn't give its cause as a source.
+                    // The words of these two hide the cause, which they don't give as a source.
                     ClientInitializeError::TransportError { error, .. } => {
-                        format!("can't reach {url}: {}", self.cause(error))
+                        let cause = match error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
+                            Some(StreamableHttpError::Client(error)) => self.cause(error),
+                            _ => self.cause(error),
+                        };
+                        format!("can't reach {url}: {cause}")
                     }
                     _ => format!("can't reach {url}: {}", self.cause(&error)),
                 })
