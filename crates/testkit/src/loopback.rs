@@ -1,6 +1,7 @@
 //! An HTTP server on a free loopback port, which ends when dropped.
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use tokio::runtime::{Builder, Runtime};
 
 pub(crate) struct Loopback {
@@ -15,6 +16,7 @@ impl Loopback {
         listener.set_nonblocking(true).unwrap();
         let origin = format!("http://{}", listener.local_addr().unwrap());
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let routes = routes.layer(DefaultBodyLimit::disable());
         runtime
             .spawn(async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), routes).await });
         Self { origin, runtime: Some(runtime) }

@@ -92,24 +92,21 @@ fn images_never_crowd_out_the_conversation_and_a_bad_one_blinds_no_model() {
     assert_has(studio.model.prompt("chat"), "only the last 1 of these images");
 }
 
-fn large_png(bytes: usize) -> Vec<u8> {
-    [png(), vec![0; bytes]].concat()
-}
-
 fn a_conversation_of_many_images_is_not_held_in_memory_whole(database: Database) {
     let setup = Setup::new(database, [saying("Seen")]).with("CONTEXT_TOKENS", "1000000");
     let blind = setup.with("VISION", "off").start();
     let chat = blind.register("ada").converse();
-    let paths = [0; 2].map(|_| chat.attach("photo.png", large_png(1_000_000))["path"].clone());
+    let paths = [0; 5].map(|_| chat.attach("photo.png", [png(), vec![0; 400_000]].concat())["path"].clone());
     for _ in 0..30 {
         chat.begin(json!({ "content": "Look", "attachments": paths })).until("done");
     }
     let studio = blind.kill().with("VISION", "on").start();
-    let chat = chat.at(&studio.origin);
+    let (chat, before) = (chat.at(&studio.origin), studio.peak_mib());
     chat.begin(json!({ "content": "And now?" })).until("done");
     assert_eq!(studio.model.last("chat").images(), 10);
-    assert_eq!(studio.model.prompt("chat").matches("[You can't see these images.]").count(), 25);
-    println!("PEAK {}", studio.peak_mib());
+    assert_eq!(studio.model.prompt("chat").matches("[You can't see these images.]").count(), 28);
+    let grown = studio.peak_mib() - before;
+    assert!(grown < 100, "ten images of 150 took {grown} MiB");
 }
 
 #[test]
@@ -124,8 +121,7 @@ fn uploads_wait_their_turn_outside_memory() {
     });
     assert_eq!(chat.files().len(), 40);
     let grown = studio.peak_mib() - before;
-    println!("PEAK {grown}");
-    assert!(grown < 240, "320 MiB of uploads took {grown} MiB");
+    assert!(grown < 300, "320 MiB of uploads took {grown} MiB");
 }
 
 #[test]

@@ -159,6 +159,5 @@ fn source_maps_are_kept_only_up_to_a_total_size() {
     let errors = client.call("get_console_messages", json!({})).text;
     assert_has(&errors, "error: Uncaught Error: 0 (app.ts:1:1)");
     let peak = client.footprint().peak_kib >> 10;
-    println!("PEAK {peak}");
     assert!(peak < 300, "400 MiB of maps took {peak} MiB");
 }
