@@ -47,7 +47,7 @@ const PATTERNS: [&[&str]; 14] = [
         r"^\s*(please\s+)?(add|write|create)\s+(\w+\s+){0,2}(tests?|specs?)(\s+(for|of|to|that)\b|\W*$)",
         r"(写|添加|补充)\S*测试(用例)?\W*$",
     ],
-    &[r"^\s*(create|build|add|write|make an?|start)\b|创建|新建|添加|增加|[加做]一个"],
+    &[r"^\s*(create|build|add|write|make an?|start)\b|创建|新建|添加|增加|做一个|^给\S{1,12}加一个"],
     &[r"\btests?\b|测试"],
     &[r"\b(type|typescript|tsc)\b.{0,3}\b(errors?|check)|\btypecheck|类型"],
     &[r"\bbuild\b|构建|编译"],
