@@ -225,7 +225,7 @@ impl Browser {
 
     /// `None` where a snapshot would say it better.
     async fn changes(&self, tab: &str, acted_in: Option<&str>) -> anyhow::Result<Option<Seen>> {
-        let top = self.call::<Option<Lines>>(tab, "changes", json!({})).await?;
+        let top = self.read::<Option<Lines>>(tab, "changes").await?;
         let Some(Lines { mut lines, overlay, .. }) = top.result else { return Ok(None) };
         let frames = self.state.borrow().documents();
         for frame in frames.iter().skip(1) {

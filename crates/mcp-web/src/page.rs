@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use crate::bidi::Rejected;
 use crate::browser::{Browser, Stalled};
+use crate::limits::MAX_REREADS;
 
 /// Each after those that it imports.
 const MODULES: [&str; 11] = [
@@ -78,7 +80,27 @@ impl Found {
     }
 }
 
+/// A document that is replaced while it is being read gives way to the next one.
+pub(crate) async fn despite_reloads<T, F>(read: impl Fn() -> F) -> anyhow::Result<T>
+where
+    F: Future<Output = anyhow::Result<T>>,
+{
+    // Tries are counted, not time: one can wait on a busy page for longer than a page has to settle.
+    for _ in 0..MAX_REREADS {
+        match read().await {
+            Err(error) if error.is::<Rejected>() => tokio::time::sleep(RETRY_INTERVAL).await,
+            outcome => return outcome,
+        }
+    }
+    read().await
+}
+
 impl Browser {
+    /// For a function of the tab's own document that can be called again without harm.
+    pub(crate) async fn read<T: DeserializeOwned>(&self, tab: &str, name: &str) -> anyhow::Result<Answer<T>> {
+        despite_reloads(|| self.call(tab, name, json!({}))).await
+    }
+
     /// Arguments travel as data, never as source.
     pub(crate) async fn call<T: DeserializeOwned>(
         &self,

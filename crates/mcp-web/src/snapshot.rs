@@ -4,12 +4,10 @@ use anyhow::bail;
 use frontagent_mcp_kit::web::PageStructure;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::time::Instant;
 
-use crate::bidi::Rejected;
 use crate::browser::{Browser, Stalled};
-use crate::limits::{MAX_FRAMES, MAX_SETTLE};
-use crate::page::{Answer, RETRY_INTERVAL};
+use crate::limits::MAX_FRAMES;
+use crate::page::{Answer, despite_reloads};
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,17 +37,8 @@ pub(crate) struct Lines {
 }
 
 impl Browser {
-    /// A document that is replaced while it is being read gives way to the next one.
     pub(crate) async fn snapshot(&self, request: Request) -> anyhow::Result<Answer<PageStructure>> {
-        let deadline = Instant::now() + MAX_SETTLE;
-        loop {
-            match self.snapshot_once(request.clone()).await {
-                Err(error) if error.is::<Rejected>() && Instant::now() < deadline => {
-                    tokio::time::sleep(RETRY_INTERVAL).await
-                }
-                outcome => return outcome,
-            }
-        }
+        despite_reloads(|| self.snapshot_once(request.clone())).await
     }
 
     async fn snapshot_once(&self, mut request: Request) -> anyhow::Result<Answer<PageStructure>> {

@@ -14,7 +14,7 @@ const GOOD_LCP_MS: f64 = 2_500.0;
 const GOOD_CLS: f64 = 0.1;
 
 pub(crate) async fn audit_page(browser: Arc<Browser>, _: AuditPage) -> Outcome<Audit> {
-    let mut audit: Audit = browser.call(&browser.tab(), "measure", json!({})).await?.result;
+    let mut audit: Audit = browser.read(&browser.tab(), "measure").await?.result;
     let mut lines = Vec::new();
     match violations(&browser).await {
         Err(error) => lines.push(format!("Accessibility: NOT CHECKED, {error:#}")),

@@ -47,7 +47,7 @@ pub(crate) async fn browser_mouse(browser: Arc<Browser>, args: BrowserMouse) -> 
     };
     let pointing = async {
         let tab = browser.tab();
-        browser.call::<()>(&tab, "beginAction", json!({})).await?;
+        browser.read::<()>(&tab, "beginAction").await?;
         browser.input(&tab, json!({ "type": "pointer", "id": "mouse", "actions": actions })).await?;
         Ok(Done { context: Some(tab), ..Done::new(what) })
     };
@@ -122,9 +122,7 @@ pub(crate) async fn browser_press_key(browser: Arc<Browser>, args: BrowserPressK
     let pressing = async {
         let context = match &args.selector {
             Some(selector) => browser.on_element("focus", selector, json!({})).await?.context,
-            None => {
-                browser.call::<()>(&browser.tab(), "beginAction", json!({})).await.map(|_| browser.tab())?
-            }
+            None => browser.read::<()>(&browser.tab(), "beginAction").await.map(|_| browser.tab())?,
         };
         browser.input(&context, keys).await?;
         // The key may have left the page.

@@ -99,7 +99,7 @@ async fn look_for(browser: Arc<Browser>, args: &BrowserWaitForSelector) -> Outco
 pub(crate) async fn browser_evaluate(browser: Arc<Browser>, args: BrowserEvaluate) -> Outcome<Evaluated> {
     let tab = browser.tab();
     // Refuses a page that may not be read.
-    browser.call::<()>(&tab, "beginAction", json!({})).await?;
+    browser.read::<()>(&tab, "beginAction").await?;
     let evaluate = async |source: &str| {
         let target = json!({ "context": tab });
         let script = json!({

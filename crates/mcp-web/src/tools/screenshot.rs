@@ -27,7 +27,7 @@ pub(crate) async fn browser_screenshot(
         None => None,
     };
     let tab = browser.tab();
-    let PageAreas { viewport, whole } = browser.call(&tab, "pageBoxes", json!({})).await?.result;
+    let PageAreas { viewport, whole } = browser.read(&tab, "pageBoxes").await?.result;
     let [x, y, full_width, full_height] = match element {
         Some([x, y, width, height]) => [x + viewport[0], y + viewport[1], width, height],
         None if args.full_page => whole,

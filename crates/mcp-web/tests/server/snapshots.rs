@@ -7,6 +7,7 @@ use crate::{Web, reference};
 
 in_each_browser!(
     a_page_is_read_while_it_reloads,
+    a_busy_page_that_reloads_is_read_once_it_has,
     three_views_of_a_page,
     a_long_table_is_folded_and_all_of_it_can_be_opened,
     a_reference_is_the_same_element_or_stale,
@@ -238,4 +239,16 @@ fn a_page_is_read_while_it_reloads(browser: &str) {
         web.text(tool, json!({}));
     }
     frontagent_testkit::wait_until("it rests", || web.text("get_page_structure", json!({})).contains("Here"));
+}
+
+fn a_busy_page_that_reloads_is_read_once_it_has(browser: &str) {
+    let mut web = Web::start(browser);
+    web.show("<p>Here</p>");
+    let busy = "void setTimeout(() => { location.reload(); for (const end = Date.now() + 7000; Date.now() < end;); }, 1000)";
+    for tool in ["get_page_structure", "browser_screenshot"] {
+        web.text("browser_evaluate", json!({ "expression": busy }));
+        std::thread::sleep(std::time::Duration::from_millis(1500));
+        web.text(tool, json!({}));
+        assert_has(web.text("browser_wait_for_selector", json!({ "selector": "p" })), "Here");
+    }
 }
