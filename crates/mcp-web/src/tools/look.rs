@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::browser::{Browser, Stalled};
 use crate::limits::DEFAULT_WAIT;
 use crate::outcome::Done;
-use crate::page::{RETRY_INTERVAL, value_of};
+use crate::page::{RETRY_INTERVAL, despite_reloads, value_of};
 use crate::session::{Needs, Web};
 use crate::snapshot::{Request, View, with_overlay};
 
@@ -127,7 +127,9 @@ pub(crate) async fn browser_evaluate(browser: Arc<Browser>, args: BrowserEvaluat
     let value = value_of(evaluate(&script).await?)?;
     let handle = value.get("handle").cloned();
     let given = handle.as_ref().map_or(value.clone(), |handle| json!({ "handle": handle }));
-    let json = browser.call_with::<String>(&tab, "toJson", "", given).await;
+    let to_json = || browser.call_with::<String>(&tab, "toJson", "", given.clone());
+    // The script may have left the page. A plain value outlives it, and an object doesn't.
+    let json = if handle.is_some() { to_json().await } else { despite_reloads(to_json).await };
     if let Some(handle) = handle {
         drop(
             browser

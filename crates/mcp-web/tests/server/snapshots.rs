@@ -7,6 +7,7 @@ use crate::{Web, reference};
 
 in_each_browser!(
     a_page_is_read_while_it_reloads,
+    a_script_that_reloads_the_page_still_gives_its_value,
     a_busy_page_that_reloads_is_read_once_it_has,
     three_views_of_a_page,
     a_long_table_is_folded_and_all_of_it_can_be_opened,
@@ -250,5 +251,16 @@ fn a_busy_page_that_reloads_is_read_once_it_has(browser: &str) {
         std::thread::sleep(std::time::Duration::from_millis(1500));
         web.text(tool, json!({}));
         assert_has(web.text("browser_wait_for_selector", json!({ "selector": "p" })), "Here");
+    }
+}
+
+fn a_script_that_reloads_the_page_still_gives_its_value(browser: &str) {
+    let mut web = Web::start(browser);
+    web.show("<p>Here</p>");
+    let leave =
+        "location.reload(); setTimeout(() => { for (const end = Date.now() + 300; Date.now() < end;); }); 7";
+    for _ in 0..5 {
+        assert_eq!(web.text("browser_evaluate", json!({ "expression": leave })), "7");
+        web.text("browser_wait_for_selector", json!({ "selector": "p" }));
     }
 }
