@@ -14,7 +14,7 @@ pub(crate) type Command = (&'static str, Value);
 /// The browser's own word that it can't carry out a command.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Rejected(String);
+pub(crate) struct Rejected(pub(crate) String);
 
 pub(crate) struct Bidi(mpsc::UnboundedSender<(Command, Option<oneshot::Sender<Value>>)>);
 

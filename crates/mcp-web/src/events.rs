@@ -34,6 +34,8 @@ pub(crate) struct Context {
     pub(crate) url: String,
     /// The journal's clock when a navigation began that hasn't ended.
     loading_since: Option<u64>,
+    /// How often its document has been replaced.
+    pub(crate) replacements: u64,
 }
 
 impl State {
@@ -76,7 +78,7 @@ impl State {
         let text = |key: &str| info[key].as_str().map(str::to_owned);
         let Some(id) = text("context").filter(|id| !self.contexts.contains_key(id)) else { return };
         let context =
-            Context { parent: text("parent"), url: text("url").unwrap_or_default(), loading_since: None };
+            Context { parent: text("parent"), url: text("url").unwrap_or_default(), ..Context::default() };
         self.tabs.extend(context.parent.is_none().then(|| id.clone()));
         if self.current.is_empty() {
             self.current.clone_from(&id);
@@ -123,6 +125,7 @@ impl State {
             self.last_url.clone_from(&context.url);
         }
         if step == "navigationCommitted" {
+            context.replacements += 1;
             self.journal.abandon_requests(id);
         }
         // Not every browser lets a request for a file be stopped, so the page that came of it is left.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::bail;
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{Audit, AuditPage, Violation};
 use frontagent_mcp_kit::{Outcome, Reply};
@@ -8,6 +8,8 @@ use serde_json::json;
 
 use crate::axe;
 use crate::browser::Browser;
+use crate::limits::MAX_REREADS;
+use crate::page::despite_reloads;
 
 /// The bounds of "good" among the Core Web Vitals.
 const GOOD_LCP_MS: f64 = 2_500.0;
@@ -48,9 +50,13 @@ pub(crate) async fn audit_page(browser: Arc<Browser>, _: AuditPage) -> Outcome<A
 
 async fn violations(browser: &Browser) -> anyhow::Result<Vec<Violation>> {
     let tab = browser.tab();
-    if let Some(found) = browser.call(&tab, "accessibility", json!({})).await?.result {
-        return Ok(found);
+    // A reload takes axe-core with it.
+    for _ in 0..MAX_REREADS {
+        if let Some(found) = browser.read(&tab, "accessibility").await?.result {
+            return Ok(found);
+        }
+        let (loader, none) = (axe::loader(browser.access.root.as_deref()).await?, json!([]));
+        despite_reloads(|| browser.run(&tab, &loader, &none)).await?;
     }
-    browser.run(&tab, &axe::loader(browser.access.root.as_deref()).await?, &json!([])).await?;
-    browser.call::<Option<_>>(&tab, "accessibility", json!({})).await?.result.context("axe-core didn't load")
+    bail!("axe-core didn't load")
 }

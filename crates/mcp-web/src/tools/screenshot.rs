@@ -4,10 +4,13 @@ use anyhow::Context;
 use frontagent_mcp_kit::web::{BrowserScreenshot, Screenshot};
 use frontagent_mcp_kit::{Outcome, Reply};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::bidi::Rejected;
 use crate::browser::Browser;
+use crate::events::State;
 use crate::limits::{MAX_SCREENSHOT_SIDE, MAX_TILES};
+use crate::page::despite_reloads;
 
 /// X, y, width and height.
 type Area = [f64; 4];
@@ -22,12 +25,16 @@ pub(crate) async fn browser_screenshot(
     browser: Arc<Browser>,
     args: BrowserScreenshot,
 ) -> Outcome<Screenshot> {
+    despite_reloads(|| capture(&browser, &args)).await
+}
+
+async fn capture(browser: &Browser, args: &BrowserScreenshot) -> Outcome<Screenshot> {
     let element = match args.selector.as_deref().filter(|selector| !selector.is_empty()) {
-        Some(selector) => Some(in_viewport(&browser, selector).await?),
+        Some(selector) => Some(in_viewport(browser, selector).await?),
         None => None,
     };
     let tab = browser.tab();
-    let PageAreas { viewport, whole } = browser.read(&tab, "pageBoxes").await?.result;
+    let PageAreas { viewport, whole } = browser.call(&tab, "pageBoxes", json!({})).await?.result;
     let [x, y, full_width, full_height] = match element {
         Some([x, y, width, height]) => [x + viewport[0], y + viewport[1], width, height],
         None if args.full_page => whole,
@@ -49,13 +56,26 @@ pub(crate) async fn browser_screenshot(
             true => json!({ "context": tab, "origin": "document", "clip": clip }),
             false => json!({ "context": tab }),
         };
-        let shot = browser.command("browsingContext.captureScreenshot", params).await?;
+        let shot = shoot(browser, &tab, params).await?;
         reply = reply.with_image(
             "image/png",
             shot["data"].as_str().context("the browser returned no image")?.to_owned(),
         );
     }
     Ok(reply)
+}
+
+/// Chromium never answers if the document is replaced meanwhile.
+async fn shoot(browser: &Browser, tab: &str, params: Value) -> anyhow::Result<Value> {
+    let replacements = |state: &State| state.contexts.get(tab).map(|context| context.replacements);
+    let mut states = browser.state.subscribe();
+    let before = replacements(&states.borrow());
+    tokio::select! {
+        shot = browser.command("browsingContext.captureScreenshot", params) => shot,
+        _ = states.wait_for(|state| replacements(state) != before) => {
+            Err(Rejected("The page was replaced while its picture was taken".to_owned()).into())
+        }
+    }
 }
 
 /// An element's area in the tab's viewport, through any frames around it.

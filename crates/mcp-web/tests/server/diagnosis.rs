@@ -1,4 +1,4 @@
-use frontagent_testkit::{McpClient, Project, assert_has, assert_lacks};
+use frontagent_testkit::{McpClient, Project, Site, assert_has, assert_lacks};
 use serde_json::json;
 
 use crate::{Web, dev_server, reference};
@@ -160,4 +160,22 @@ fn source_maps_are_kept_only_up_to_a_total_size() {
     assert_has(&errors, "error: Uncaught Error: 0 (app.ts:1:1)");
     let peak = client.footprint().peak_kib >> 10;
     assert!(peak < 300, "400 MiB of maps took {peak} MiB");
+}
+
+#[test]
+fn slow_source_maps_are_given_up_on_and_every_error_is_still_shown() {
+    let map = json!({ "version": 3, "sources": ["app.ts"], "mappings": "AAAA" });
+    let project = Project::with(&[("app.map", &map.to_string())]);
+    let script = |number| {
+        let code = format!("throw new Error('{number}')\n//# sourceMappingURL=app.map?slow");
+        project.write(&format!("{number}.js"), code);
+        format!("<script src={number}.js></script>")
+    };
+    project.write("index.html", (0..30).map(script).collect::<String>());
+    let site = Site::serve(&project);
+    let mut web = Web::start("chromium");
+    web.open(&format!("{}/index.html", site.origin));
+    let errors = web.text("get_console_messages", json!({}));
+    assert_eq!(errors.matches("Uncaught Error").count(), 30, "{errors}");
+    assert!((1..30).contains(&errors.matches("app.ts:1:1").count()), "{errors}");
 }

@@ -232,14 +232,21 @@ fn drawn_controls_and_dialogs_read_as_a_person_sees_them(browser: &str) {
 fn a_page_is_read_while_it_reloads(browser: &str) {
     let mut web = Web::start(browser);
     web.show(
-        "<p>Here</p><script>if (sessionStorage.left-- > 0) setTimeout(() => location.reload(), 20)</script>",
+        "<p>Here</p><script>if (sessionStorage.left-- > 0) setTimeout(() => location.reload(), 20)
+        else if (sessionStorage.left < 0) document.querySelector('p').className = 'rested'</script>",
     );
-    let start = "sessionStorage.left = 25; void setTimeout(() => location.reload(), 200)";
-    web.text("browser_evaluate", json!({ "expression": start }));
-    for tool in ["get_page_structure", "get_accessibility_tree", "get_interactive_elements"].repeat(20) {
-        web.text(tool, json!({}));
+    let views = ["get_page_structure", "get_accessibility_tree", "get_interactive_elements"];
+    for (reloads, tools) in
+        [(25, views.repeat(20)), (5, vec!["browser_screenshot"; 10]), (5, vec!["audit_page"; 5])]
+    {
+        let start = format!(
+            "sessionStorage.left = {reloads}; document.querySelector('p').className = ''; void setTimeout(() => location.reload(), 200)"
+        );
+        web.text("browser_evaluate", json!({ "expression": start }));
+        tools.iter().for_each(|tool| assert_lacks(web.text(tool, json!({})), "NOT CHECKED"));
+        let rests = json!({ "selector": "p.rested", "timeout": 60_000 });
+        web.text("browser_wait_for_selector", rests);
     }
-    frontagent_testkit::wait_until("it rests", || web.text("get_page_structure", json!({})).contains("Here"));
 }
 
 fn a_busy_page_that_reloads_is_read_once_it_has(browser: &str) {
