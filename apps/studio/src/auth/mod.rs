@@ -1,7 +1,8 @@
 //! Who is asking. A handler that takes one of these extractors can't be reached without that right.
 
+pub(crate) mod hasher;
 mod keys;
-pub(crate) mod passwords;
+mod passwords;
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};

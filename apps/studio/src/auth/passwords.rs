@@ -2,12 +2,10 @@
 
 use std::net::IpAddr;
 
-use argon2::Argon2;
-use argon2::password_hash::phc::PasswordHash;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use frontagent_mcp_kit::file::content_hash;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
+use super::hasher;
 use crate::db::folded;
 use crate::error::{Answer, Code};
 use crate::limits::{
@@ -18,17 +16,19 @@ use crate::types::Credentials;
 
 /// Each hash takes 19 MiB.
 static HASHING: Semaphore = Semaphore::const_new(MAX_HEAVY_JOBS);
+type Turn = SemaphorePermit<'static>;
 
-async fn with_argon2<T: Send + 'static>(work: impl FnOnce(Argon2) -> T + Send + 'static) -> Answer<T> {
-    let turn = HASHING.acquire().await?;
-    let work = move || (work(Argon2::default()), drop(turn)).0;
-    Ok(tokio::task::spawn_blocking(work).await?)
+/// The turn lasts as long as the work does, even if the request is dropped.
+async fn in_turn<T: Send + 'static>(
+    turn: Turn,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Answer<(T, Turn)> {
+    Ok(tokio::task::spawn_blocking(move || (work(), turn)).await?)
 }
 
-async fn hash(password: String) -> Answer<String> {
-    let hashed =
-        with_argon2(move |argon2| argon2.hash_password(password.as_bytes()).map(|hash| hash.to_string()));
-    Ok(hashed.await?.map_err(anyhow::Error::msg)?)
+async fn hash(turn: Turn, password: String) -> Answer<String> {
+    let (hashed, _) = in_turn(turn, move || hasher::hash(&password)).await?;
+    Ok(hashed.map_err(anyhow::Error::msg)?)
 }
 
 /// Of a fixed size, whatever was typed.
@@ -68,19 +68,18 @@ impl Studio {
         password: String,
     ) -> Answer<String> {
         let (from, account) = (format!("address {address}"), account_source(username));
+        // Before the count, so that right passwords that wait in line don't add up to a lock.
+        let turn = HASHING.acquire().await?;
         self.db.count_attempt(&from, MAX_ADDRESS_ATTEMPTS).await?;
         self.db.count_attempt(&account, MAX_ACCOUNT_ATTEMPTS).await?;
         let wrong = || Code::WrongPassword.because("the username or password is wrong");
         let Some((id, stored)) = self.db.login_of(username.trim()).await? else {
             // It takes as long as for a name that exists.
-            hash(password).await?;
+            hash(turn, password).await?;
             return Err(wrong());
         };
-        let matches = move |argon2: Argon2| {
-            PasswordHash::new(&stored)
-                .is_ok_and(|stored| argon2.verify_password(password.as_bytes(), &stored).is_ok())
-        };
-        if !with_argon2(matches).await? {
+        let (matches, _turn) = in_turn(turn, move || hasher::matches(&password, &stored)).await?;
+        if !matches {
             return Err(wrong());
         }
         self.db.forgive_attempts(&from, 1).await?;
@@ -103,6 +102,6 @@ impl Studio {
             takes_pins && is_pin || (MIN_PASSWORD_CHARS..=MAX_NAME_CHARS).contains(&password.chars().count()),
             format!("a password has {MIN_PASSWORD_CHARS} to {MAX_NAME_CHARS} characters{or_pin}"),
         )?;
-        hash(password).await
+        hash(HASHING.acquire().await?, password).await
     }
 }

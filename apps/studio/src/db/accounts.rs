@@ -95,7 +95,7 @@ impl Db {
         query("DELETE FROM sessions WHERE id = $1").bind(session).execute(&self.writer).await.map(drop)
     }
 
-    /// Counts an attempt before it is judged, so that many at once gain nothing.
+    /// Counts an attempt before it is judged, so that many at once gain nothing. A refused one doesn't count.
     pub(crate) async fn count_attempt(&self, source: &str, most: i64) -> Answer<()> {
         let count = query_as(
             "INSERT INTO attempts (source, made, expires_at) VALUES ($1, 1, $2)
@@ -103,6 +103,9 @@ impl Db {
         );
         let count = count.bind(source).bind(now() + milliseconds(ATTEMPT_WINDOW));
         let (made, expires_at): (i64, i64) = count.fetch_all(&self.writer).await?.pop().unwrap_or_default();
+        if made > most {
+            self.forgive_attempts(source, 1).await?;
+        }
         let minutes = (expires_at - now()) / 60_000 + 1;
         Code::TooManyAttempts.unless(made <= most, format!("too many attempts. Try again in {minutes} min"))
     }

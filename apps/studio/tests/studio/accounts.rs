@@ -9,6 +9,7 @@ on_each_database!(
     a_token_lasts_until_logout_or_a_new_password,
     the_admin_decides_on_pins_and_registration,
     wrong_passwords_are_limited_by_account_and_by_address,
+    a_crowd_of_right_passwords_locks_nobody_and_leaves_no_memory_held,
     an_admin_key_that_it_made_is_printed_once_and_lasts,
 );
 
@@ -92,6 +93,20 @@ fn wrong_passwords_are_limited_by_account_and_by_address(database: Database) {
     }
     assert_has(refused(login("2001:db8::ffff", "ada", PASSWORD)), "429");
     succeeded(login("2001:db8:1::1", "ada", PASSWORD));
+}
+
+fn a_crowd_of_right_passwords_locks_nobody_and_leaves_no_memory_held(database: Database) {
+    let studio = Studio::start(database, []);
+    studio.register("ada");
+    let (anyone, before) = (studio.stranger(), studio.peak_mib());
+    std::thread::scope(|scope| {
+        for _ in 0..40 {
+            scope.spawn(|| anyone.ok(LOGIN, credentials("ada", PASSWORD)));
+        }
+    });
+    studio.admin();
+    let grown = studio.peak_mib() - before;
+    assert!(grown < 80, "40 sign-ins took {grown} MiB");
 }
 
 fn an_admin_key_that_it_made_is_printed_once_and_lasts(database: Database) {
