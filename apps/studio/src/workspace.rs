@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, Metadata, OpenOptions};
 use cap_std::time::SystemTime;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -23,7 +23,6 @@ pub(crate) struct Workspace {
     conversation: String,
 }
 
-#[derive(Default)]
 pub(crate) struct Listing {
     /// By path.
     pub(crate) files: Vec<(WorkspaceFile, Option<SystemTime>)>,
@@ -50,18 +49,23 @@ impl Workspace {
     }
 
     pub(crate) fn list(&self) -> Listing {
-        self.list_up_to(MAX_WORKSPACE_ENTRIES)
+        let mut files = Vec::new();
+        let is_whole = self.walk(MAX_WORKSPACE_ENTRIES, |path, facts| {
+            files.push((self.file(path, facts.len()), facts.modified().ok()));
+        });
+        files.sort_by(|(one, _), (other, _)| one.path.cmp(&other.path));
+        Listing { files, is_partial: !is_whole }
     }
 
-    fn list_up_to(&self, most_entries: usize) -> Listing {
-        let (mut listing, mut folders, mut entries) = (Listing::default(), vec![String::new()], 0);
-        let Ok(root) = self.folder() else { return listing };
-        while let Some(folder) = folders.pop().filter(|_| !listing.is_partial) {
+    /// Visits each file. False if it stopped early, as there are more files and folders than `most_entries`.
+    fn walk(&self, most_entries: usize, mut visit: impl FnMut(&str, Metadata)) -> bool {
+        let (mut folders, mut entries) = (vec![String::new()], 0);
+        let Ok(root) = self.folder() else { return true };
+        while let Some(folder) = folders.pop() {
             for entry in root.read_dir(format!("./{folder}")).into_iter().flatten().flatten() {
                 entries += 1;
                 if entries > most_entries {
-                    listing.is_partial = true;
-                    break;
+                    return false;
                 }
                 let (Ok(name), Ok(facts)) = (entry.file_name().into_string(), entry.metadata()) else {
                     continue;
@@ -69,21 +73,18 @@ impl Workspace {
                 if facts.is_dir() && name != SERVER_STATE {
                     folders.push(format!("{folder}{name}/"));
                 } else if facts.is_file() {
-                    listing
-                        .files
-                        .push((self.file(&format!("{folder}{name}"), facts.len()), facts.modified().ok()));
+                    visit(&format!("{folder}{name}"), facts);
                 }
             }
         }
-        listing.files.sort_by(|(one, _), (other, _)| one.path.cmp(&other.path));
-        listing
+        true
     }
 
     pub(crate) fn ensure_room(&self, bytes: usize) -> Answer<()> {
-        let listing = self.list_up_to(MAX_MEASURED_ENTRIES);
+        let mut used = bytes as u64;
+        let is_whole = self.walk(MAX_MEASURED_ENTRIES, |_, facts| used = used.saturating_add(facts.len()));
         let crowded = format!("the workspace holds over {MAX_MEASURED_ENTRIES} files. Delete some");
-        Code::TooLarge.unless(!listing.is_partial, crowded)?;
-        let used = listing.files.iter().fold(bytes as u64, |sum, (file, _)| sum.saturating_add(file.size));
+        Code::TooLarge.unless(is_whole, crowded)?;
         let full =
             format!("the workspace would hold over {} MiB. Delete some files", MAX_WORKSPACE_BYTES >> 20);
         Code::TooLarge.unless(used <= MAX_WORKSPACE_BYTES, full)

@@ -56,17 +56,33 @@ fn disown(messages: &mut [Message], calls: &mut usize) {
     }
 }
 
+/// Counts images from the latest back, against what a model is sent.
+#[derive(Default)]
+struct ImageBudget {
+    count: usize,
+    bytes: usize,
+}
+
+impl ImageBudget {
+    /// Counts them all, and says how many of the last are among the latest `most`.
+    fn spend(&mut self, images: &[String], most: usize) -> usize {
+        let fitting = images.iter().rev().filter(|image| {
+            (self.count, self.bytes) = (self.count + 1, self.bytes + image.len());
+            self.count <= most.min(MAX_SENT_IMAGES) && self.bytes <= MAX_SENT_IMAGE_BYTES
+        });
+        fitting.count()
+    }
+}
+
 /// Given a conversation's parts from the latest back, it drops the images that are too old for any model to be sent.
 pub(super) fn forgetting_old_images() -> impl FnMut(&mut [Message]) {
-    let (mut count, mut bytes) = (0, 0);
+    let mut budget = ImageBudget::default();
     move |messages| {
         for message in messages.iter_mut().rev() {
-            let Message::UserWithImages { text, images } = message else { continue };
-            if count >= MAX_SENT_IMAGES || bytes >= MAX_SENT_IMAGE_BYTES {
+            if let Message::UserWithImages { text, images } = message
+                && budget.spend(images, MAX_SENT_IMAGES) == 0
+            {
                 *message = without_images(text);
-            } else {
-                count += images.len();
-                bytes += images.iter().map(String::len).sum::<usize>();
             }
         }
     }
@@ -78,14 +94,10 @@ fn without_images(text: &str) -> Message {
 
 /// Leaves the latest images, up to `most`. The others are still named in the text.
 pub(super) fn thin_images(messages: &mut [Message], most: usize) {
-    let (mut count, mut bytes) = (0, 0);
+    let mut budget = ImageBudget::default();
     for message in messages.iter_mut().rev() {
         let Message::UserWithImages { text, images } = message else { continue };
-        let fitting = images.iter().rev().filter(|image| {
-            (count, bytes) = (count + 1, bytes + image.len());
-            count <= most.min(MAX_SENT_IMAGES) && bytes <= MAX_SENT_IMAGE_BYTES
-        });
-        match fitting.count() {
+        match budget.spend(images, most) {
             0 => *message = without_images(text),
             kept if kept < images.len() => {
                 images.drain(..images.len() - kept);

@@ -137,6 +137,9 @@ fn a_full_workspace_is_seen_behind_more_files_than_are_listed() {
         .set_len(600 << 20)
         .unwrap();
     assert_has(refused(chat.upload("dot.png", png())), "would hold over 512 MiB");
+
+    (2_500..100_000).for_each(|number| folder.write(&format!("{workspace}/{number}"), ""));
+    assert_has(refused(chat.upload("dot.png", png())), "holds over 100000 files");
 }
 
 #[test]
