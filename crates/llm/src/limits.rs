@@ -44,6 +44,8 @@ pub const IMAGE_TIMEOUT: Duration = Duration::from_secs(600);
 pub const SERVICE_RETRIES: u32 = 2;
 /// Bytes in its reply.
 pub const MAX_SERVICE_REPLY_BYTES: usize = 64 * 1024 * 1024;
+/// Values in it, counted by their commas and brackets.
+pub const MAX_SERVICE_REPLY_VALUES: usize = 4_000_000;
 /// Tokens in a rewritten query, unless `FRONTAGENT_RAG_QUERY_REWRITE_MAX_TOKENS` says otherwise.
 pub const DEFAULT_REWRITE_TOKENS: u32 = 160;
 /// Characters of it that are searched for.

@@ -7,7 +7,7 @@ use reqwest::Url;
 use serde_json::Value;
 
 use crate::error::Failure;
-use crate::limits::{MAX_SERVICE_REPLY_BYTES, SERVICE_RETRIES, SERVICE_TIMEOUT};
+use crate::limits::{MAX_SERVICE_REPLY_BYTES, MAX_SERVICE_REPLY_VALUES, SERVICE_RETRIES, SERVICE_TIMEOUT};
 use crate::{ApiKey, http, retry, without_secrets};
 
 #[derive(Debug, Clone)]
@@ -87,6 +87,10 @@ impl Service {
 
     async fn attempt(&self, method: Method, url: Url, body: Option<&Value>) -> Result<Value, Failure> {
         let bytes = self.fetch(method, url, body).await?;
+        // Parsed, each takes dozens of times the two bytes that can spell it.
+        if bytes.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MAX_SERVICE_REPLY_VALUES {
+            return Err(Failure::WrongAddress(format!("more than {MAX_SERVICE_REPLY_VALUES} values")));
+        }
         serde_json::from_slice(&bytes).map_err(|_| Failure::WrongAddress("no JSON".to_owned()))
     }
 

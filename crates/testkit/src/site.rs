@@ -32,6 +32,9 @@ impl Site {
             let kind =
                 if uri.path().ends_with(".js") { "text/javascript" } else { "text/html; charset=utf-8" };
             match std::fs::read(root.join(&uri.path()[1..])) {
+                Ok(bytes) if bytes.starts_with(b"{\"") => {
+                    ([(header::CONTENT_TYPE, "application/json")], bytes).into_response()
+                }
                 Ok(bytes) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),
                 Err(_) => (StatusCode::NOT_FOUND, "<!doctype html>Not found").into_response(),
             }

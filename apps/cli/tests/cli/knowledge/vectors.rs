@@ -1,6 +1,6 @@
 //! Where vectors come from, and where they are searched.
 
-use frontagent_testkit::{FakeWeaviate, assert_has, assert_lacks};
+use frontagent_testkit::{FakeWeaviate, Site, assert_has, assert_lacks};
 
 use super::*;
 
@@ -157,4 +157,14 @@ fn an_imported_cache_fills_weaviate_without_embedding_again() {
         .exits(0);
     models.take_requests();
     assert_eq!((query(&elsewhere), models.take_requests().len()), (expected, 1));
+}
+
+#[test]
+fn a_reply_of_millions_of_numbers_is_refused_before_it_is_parsed() {
+    let reply = format!(r#"{{"data":[{{"index":0,"embedding":[{}1]}}]}}"#, "0,".repeat(5_000_000));
+    let endpoint = Project::with(&[("v1/embeddings", &reply)]);
+    let (site, project) = (Site::serve(&endpoint), handbook());
+    let index = project.frontagent(&["rag", "index", "--disable-rag-reranker"]);
+    let indexed = index.env("FRONTAGENT_RAG_EMBEDDING_BASE_URL", format!("{}/v1", site.origin)).exits(0);
+    assert_has(indexed.stderr, "answered more than 4000000 values");
 }
