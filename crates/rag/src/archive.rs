@@ -65,7 +65,7 @@ pub async fn import(
             "this project has a knowledge cache. Pass --force to replace it".to_owned(),
         ));
     }
-    let scratch = tempfile::tempdir_in(cache.beside()).map_err(RagError::at(&cache.beside()))?;
+    let scratch = cache.scratch(&turn)?;
     let (mut archive, mut name) = (project.join(from), from.to_owned());
     if url::Url::parse(from).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
         (archive, name) = (scratch.path().join("archive"), frontagent_llm::without_secrets(from));
@@ -74,7 +74,9 @@ pub async fn import(
     }
     listener.working("unpacking", 0, 0);
     in_background(move || {
-        let (_turn, new, old) = (turn, scratch.path().join("new"), scratch.path().join("old"));
+        // In this order, so that the folder is gone before the next process has its turn.
+        let (_turn, scratch) = (turn, scratch);
+        let (new, old) = (scratch.path().join("new"), scratch.path().join("old"));
         let refused =
             |why: String| RagError::Input(format!("{name} is refused, and nothing was changed: {why}"));
         let file =

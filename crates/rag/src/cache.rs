@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tantivy::directory::{Directory, MmapDirectory, OwnedBytes};
+use tempfile::TempDir;
 
 use crate::{Listener, RagError};
 
@@ -15,6 +16,7 @@ pub(crate) const FORMAT_FILE: &str = "format.json";
 pub(crate) const INDEX: &str = "index";
 pub(crate) const VECTORS: &str = "vectors";
 pub(crate) const REPO: &str = "repo";
+const SCRATCH: &str = "rag-import";
 const FORMAT_VERSION: u64 = 1;
 
 #[derive(Clone)]
@@ -38,8 +40,16 @@ impl Cache {
     }
 
     /// Where the lock and unfinished imports go, so that the cache can be swapped whole.
-    pub(crate) fn beside(&self) -> PathBuf {
+    fn beside(&self) -> PathBuf {
         self.project.join(".frontagent")
+    }
+
+    /// An empty folder for an import. It has one name, so that the next import clears what a killed one left.
+    pub(crate) fn scratch(&self, _: &Turn) -> Result<TempDir, RagError> {
+        let path = self.beside().join(SCRATCH);
+        drop(fs::remove_dir_all(&path));
+        let made = tempfile::Builder::new().prefix(SCRATCH).rand_bytes(0).tempdir_in(self.beside());
+        made.map_err(RagError::at(&path))
     }
 
     pub(crate) async fn turn(&self, listener: &Listener) -> Result<Turn, RagError> {

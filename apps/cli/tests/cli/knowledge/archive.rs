@@ -28,7 +28,9 @@ fn an_export_gives_the_same_results_elsewhere_from_a_file_or_a_url() {
         models.take_requests();
         assert_eq!((query(&elsewhere), models.take_requests().len()), (expected.clone(), 1));
         assert_has(elsewhere.frontagent(&["rag", "import", &from]).exits(2).stderr, "Pass --force");
+        elsewhere.write(".frontagent/rag-import/new/left-by-a-killed-import", "");
         elsewhere.frontagent(&["rag", "import", &from, "--force"]).exits(0);
+        assert!(!elsewhere.has(".frontagent/rag-import"));
         elsewhere.write("knowledge/style.md", "Its own price rule");
         let replaced = rag(&elsewhere, &["query", "own teal"]).exits(0);
         assert_eq!(paths_in(&replaced.json()["results"]), ["style.md"]);
