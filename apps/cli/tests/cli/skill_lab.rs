@@ -326,10 +326,13 @@ fn a_small_or_one_sided_set_works_with_a_warning_and_its_file_is_named() {
 #[test]
 fn behaviour_is_measured_with_the_files_that_the_skill_names() {
     let project = lab();
-    project.write(SKILL, with_triggers("[]") + "See docs/tax.md, long.md, api.key and evals/notes.md.");
+    project
+        .write(SKILL, with_triggers("[]") + "See docs/tax.md, long.md, huge.md, api.key and evals/notes.md.");
     let long = "Too long. ".repeat(4_000);
+    let huge = "Too large to read. ".repeat(60_000);
     let unseen = [
         ("long.md", &*long),
+        ("huge.md", &*huge),
         ("api.key", "A secret"),
         ("evals/notes.md", "The answers"),
         ("other.md", "Unnamed"),
@@ -343,7 +346,7 @@ fn behaviour_is_measured_with_the_files_that_the_skill_names() {
     project.frontagent(&["skill", "init-behavior-evals", "pricing-audit"]).model(&starter).exits(0);
     let model = obedient(proposing(&[], "Follow docs/tax.md"));
     let benchmark = project.frontagent(&["skill", "benchmark", "pricing-audit", "--behavior"]).model(&model);
-    assert_has(benchmark.exits(0).stderr, "not shown long.md");
+    assert_has(benchmark.exits(0).stderr, "not shown huge.md, long.md");
     improve(&project, &model, &["--behavior"]);
     for prompt in [
         starter.prompt("improve"),
@@ -354,4 +357,8 @@ fn behaviour_is_measured_with_the_files_that_the_skill_names() {
         assert_has(&prompt, "Tax is 19%.");
         unseen.iter().for_each(|(_, text)| assert_lacks(&prompt, text));
     }
+
+    let wordy = obedient(proposing(&[], &huge));
+    let unkept = project.frontagent(&["skill", "improve", "pricing-audit", "--behavior"]).model(&wordy);
+    assert_has(unkept.exits(1).stderr, "candidate is over 1048576 bytes");
 }

@@ -12,7 +12,7 @@ use super::behavior::{behavior_score, try_behavior};
 use super::evals::{BehaviorCase, TriggerCase, one_sided, trigger_score, try_triggers};
 use super::split::Split;
 use super::{Lab, hash};
-use crate::limits::{MAX_IMPROVE_ROUNDS, MIN_HELD_OUT_CASES};
+use crate::limits::{MAX_IMPROVE_ROUNDS, MAX_SKILL_FILE_BYTES, MIN_HELD_OUT_CASES};
 use crate::{Skill, SkillError, Triggers, front_matter};
 
 #[derive(Deserialize, JsonSchema)]
@@ -110,6 +110,10 @@ impl Lab<'_> {
         let behavior = behavior.then(|| self.split::<BehaviorCase>()).transpose()?;
         let (improved, rationale) =
             self.propose(client, &cases.training, behavior.as_ref().map(|cases| &cases.training[..])).await?;
+        if (improved.text.len() + json!(rationale).to_string().len()) as u64 > MAX_SKILL_FILE_BYTES {
+            let why = format!("the model's candidate is over {MAX_SKILL_FILE_BYTES} bytes, and was not kept");
+            return Err(SkillError::Refused(why));
+        }
 
         let [triggers, triggers_on_all_cases] = compare_triggers(skill, &improved, &cases);
         let mut candidate = Candidate {

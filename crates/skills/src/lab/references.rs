@@ -22,12 +22,10 @@ impl Lab<'_> {
         };
         let mut found = References::default();
         for path in skill.files().into_iter().filter(is_shown) {
-            let Some(text) = skill.read(&path) else { continue };
-            let section = format!("\n\nThe skill's file {path}:\n{text}");
-            if found.text.len() + section.len() <= MAX_LAB_REFERENCE_BYTES {
-                found.text += &section;
-            } else {
-                found.left_out.push(path);
+            let section = skill.read(&path).map(|text| format!("\n\nThe skill's file {path}:\n{text}"));
+            match section.filter(|section| found.text.len() + section.len() <= MAX_LAB_REFERENCE_BYTES) {
+                Some(section) => found.text += &section,
+                None => found.left_out.push(path),
             }
         }
         found
@@ -42,7 +40,7 @@ impl Lab<'_> {
     pub fn references_left_out(&self) -> Option<String> {
         let paths = self.references(self.skill).left_out.join(", ");
         (!paths.is_empty()).then(|| {
-            format!("the model was not shown {paths}: there is room for {MAX_LAB_REFERENCE_BYTES} bytes of a skill's files")
+            format!("the model was not shown {paths}: of a skill's files it gets only text, up to {MAX_LAB_REFERENCE_BYTES} bytes")
         })
     }
 }
