@@ -5,7 +5,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { z } from "zod";
 
-let release;
+let release, listener;
 const released = new Promise((resolve) => (release = resolve));
 
 const tools = {
@@ -14,6 +14,7 @@ const tools = {
   first: () => released.then(() => "first"),
   second: () => (setTimeout(release, 50), "second"),
   hang: () => new Promise(() => {}),
+  leave: () => (listener.close(), "left"),
   die: () => {
     console.error("Error: out of tape");
     process.exit(1);
@@ -31,7 +32,8 @@ function newServer() {
 
 const [port, token] = process.argv.slice(2);
 if (port) {
-  createServer(async (request, response) => {
+  listener = createServer(async (request, response) => {
+    response.setHeader("connection", "close");
     if (request.headers.authorization !== `Bearer ${token}`) {
       response.writeHead(401, { "www-authenticate": "Bearer" }).end();
       return;

@@ -114,6 +114,10 @@ fn a_server_over_http_gets_its_headers_from_variables() {
     assert_eq!(model.last("chat").results(), ["RATE is 19"]);
     assert_has(chat(&project, &model).env("PASS", "wrong").exits(0).stderr, "wants a sign-in");
     assert_has(chat(&project, &model).exits(0).stderr, "needs the variable PASS");
+
+    let model = chatting(&[&[("mcp__other__leave", json!({}))], &[variable("RATE")]]);
+    chat(&project, &model).env("PASS", "right").exits(0);
+    assert_has(&model.last("chat").results()[1], "failed: Connection refused");
     server.wait().unwrap();
 }
 

@@ -1,7 +1,9 @@
 //! One server. Every wait for it is bounded, and if it dies its next call starts it again.
 
 use std::collections::{BTreeMap, HashMap};
+use std::error::Error;
 use std::io::{Read, Seek};
+use std::iter::successors;
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -123,13 +125,9 @@ impl Connection {
                     _ if error.is_authorization_required() => {
                         format!("{url} wants a sign-in; give it a token in `headers`")
                     }
-                    // The words of these two hide the cause, which they don't give as a source.
+                    // It doesn't give its cause as a source.
                     ClientInitializeError::TransportError { error, .. } => {
-                        let cause = match error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-                            Some(StreamableHttpError::Client(error)) => self.cause(error),
-                            _ => self.cause(error),
-                        };
-                        format!("can't reach {url}: {cause}")
+                        format!("can't reach {url}: {}", self.cause(error))
                     }
                     _ => format!("can't reach {url}: {}", self.cause(&error)),
                 })
@@ -174,8 +172,9 @@ impl Connection {
     }
 
     /// Without the key that a URL may hold, or the HTML of an error page.
-    fn cause(&self, error: &(dyn std::error::Error + 'static)) -> String {
-        let cause = root_cause(error).to_string();
+    fn cause(&self, error: &(dyn Error + 'static)) -> String {
+        let hidden = successors(Some(error), |&error| error.source()).find_map(hidden_source);
+        let cause = root_cause(hidden.unwrap_or(error));
         let before_page = cause.split_once(": <").map_or(cause.as_str(), |(status, _)| status);
         match &self.server.transport {
             Transport::Http { url, .. } => shorten(&before_page.replace(url, &without_secrets(url)), 300),
@@ -194,6 +193,14 @@ impl Connection {
             "it has ended{}",
             said.map(|line| format!(", saying: {}", tail(line.trim(), 300))).unwrap_or_default()
         ))
+    }
+}
+
+/// The failure of the HTTP client, which the transport's error holds but doesn't give as its source.
+fn hidden_source<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'static)> {
+    match error.downcast_ref::<StreamableHttpError<reqwest::Error>>()? {
+        StreamableHttpError::Client(source) => Some(source),
+        _ => None,
     }
 }
 
