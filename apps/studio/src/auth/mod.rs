@@ -1,6 +1,6 @@
 //! Who is asking. A handler that takes one of these extractors can't be reached without that right.
 
-pub(crate) mod hasher;
+mod hasher;
 mod keys;
 mod passwords;
 
