@@ -246,6 +246,7 @@ fn a_page_is_read_while_it_reloads(browser: &str) {
         tools.iter().for_each(|tool| assert_lacks(web.text(tool, json!({})), "NOT CHECKED"));
         let rests = json!({ "selector": "p.rested", "timeout": 60_000 });
         web.text("browser_wait_for_selector", rests);
+        assert_has(web.structure(), "Here");
     }
 }
 
