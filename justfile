@@ -1,8 +1,8 @@
 set positional-arguments
 
-# Install what the tests need, then run format, lint and every test
-test:
-    cargo xtask test
+# Install what the tests need, then run format, lint and every test, or with --changed those for your change
+test *flags:
+    cargo xtask test "$@"
 
 # Run a task on a copy of examples/shop with a real model
 demo *task:

@@ -29,7 +29,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
-          path: target/dist/*
+          path: target/dist/*gz
 
   draft:
     needs: dist

@@ -5,7 +5,7 @@ FROM rust:1.95-bookworm AS build
 COPY --from=node /usr/local /usr/local
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked -p frontagent-studio -p frontagent-mcp-file -p frontagent-mcp-shell -p frontagent-mcp-web
+RUN cargo build --profile dist --locked -p frontagent-studio -p frontagent-mcp-file -p frontagent-mcp-shell -p frontagent-mcp-web
 
 # The bash tool can use whatever is installed here. Chromium is for the builder's QA.
 # Node 22's own npm lacks allow-remote, so it would fetch a URL that a dependency names.
@@ -16,8 +16,8 @@ RUN apt-get update \
  && npm install --global npm@^11.19 \
  && npm cache clean --force \
  && install -d -o node -g node -m 700 /data
-COPY --from=build /src/target/release/frontagent-studio /src/target/release/mcp-file /src/target/release/mcp-shell \
-     /src/target/release/mcp-web /usr/local/bin/
+COPY --from=build /src/target/dist/frontagent-studio /src/target/dist/mcp-file /src/target/dist/mcp-shell \
+     /src/target/dist/mcp-web /usr/local/bin/
 USER node
 VOLUME /data
 EXPOSE 3001

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+#[cfg(feature = "games")]
+use crate::commands::GameCommand;
 use crate::commands::{
-    ChatArgs, GameCommand, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand,
+    ChatArgs, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand,
 };
 pub(crate) use crate::settings::ModelArgs;
 
@@ -54,8 +56,16 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Skill(Box<SkillCommand>),
     /// Design, build, play and change a browser game
+    #[cfg(feature = "games")]
     #[command(subcommand)]
     Game(Box<GameCommand>),
+    // It takes any words, so that the answer names what this build lacks and not a misspelling.
+    #[cfg(not(feature = "games"))]
+    #[command(hide = true, disable_help_flag = true)]
+    Game {
+        #[arg(allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
     /// Let this project's own config start MCP servers and allow commands, until it changes
     Trust(TrustArgs),
     /// Give an MCP client this project's file, shell and web servers, or the whole agent

@@ -49,7 +49,12 @@ fn main() -> ExitCode {
         Command::Resume(args) => block_on(commands::resume(&directory, *args)),
         Command::Rag(command) => block_on(commands::rag(&directory, *command)),
         Command::Skill(command) => block_on(commands::skill(&directory, *command)),
+        #[cfg(feature = "games")]
         Command::Game(command) => block_on(commands::game(&directory, *command)),
+        #[cfg(not(feature = "games"))]
+        Command::Game { .. } => Err(anyhow::anyhow!(
+            "this build of frontagent has no games. Install it again with `--features games`"
+        )),
         Command::Runs(args) => commands::runs(&directory, args),
         Command::Show(args) => commands::show(&directory, args),
         Command::Init(args) => block_on(commands::init(&directory, args)),

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
-use frontagent_settings::{GameArgs, ModelArgs};
+use frontagent_game::GameArgs;
+use frontagent_settings::ModelArgs;
 use url::Url;
 
 use crate::limits::{DEFAULT_PREVIEWS, DEFAULT_TOOL_ROUNDS};

@@ -287,3 +287,47 @@ impl<'a> Visit<'a> for Literals<'_, '_, 'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn vite_aliases_are_read_without_running_the_config() {
+        let config = "import path from 'node:path'
+        const source = path.resolve(__dirname, 'src')
+        export default { resolve: { alias: [
+          { find: '@parts', replacement: path.join(source, 'parts') },
+          { find: /^~\\//, replacement: `${source}/` },
+          { find: 'legacy', replacement: process.env.LEGACY },
+        ] } }";
+        judge(
+            &Project::declaring(&[]),
+            &[
+                ("vite.config.js", config, &[]),
+                ("src/parts/a.js", "export const a = 1", &[]),
+                ("src/good.js", "import '@parts/a'\nimport '~/parts/a'\nimport 'legacy/anything'", &[]),
+                (
+                    "src/bad.js",
+                    "import '@parts/b'\nimport { b } from '~/parts/a'",
+                    &["unresolved-import@1", "missing-export@2"],
+                ),
+            ],
+        );
+    }
+
+    #[test]
+    fn computed_aliases_silence_only_what_could_be_one() {
+        judge(
+            &Project::declaring(&[]),
+            &[
+                ("vite.config.js", "export default { resolve: { alias: JSON.parse(process.env.A) } }", &[]),
+                ("src/parts/card.js", "", &[]),
+                ("src/good.js", "import 'parts/card'\nimport '@/whatever'", &[]),
+                ("src/bad.js", "import 'framer-motion'", &["undeclared-package"]),
+            ],
+        );
+    }
+}

@@ -11,6 +11,8 @@ mod diagnostic;
 mod disk;
 mod exports;
 mod fix;
+#[cfg(test)]
+mod fixture;
 mod globals;
 mod graph;
 mod guard;

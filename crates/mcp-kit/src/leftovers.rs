@@ -88,7 +88,7 @@ impl List {
 
 fn start_sweeper() -> std::io::Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.env(SWEEPER_VARIABLE, Lineage::all().0);
+    command.env(SWEEPER_VARIABLE, Lineage::all().name());
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     platform::lead_own_group(&mut command);
     command.spawn()
@@ -103,9 +103,8 @@ pub(crate) fn sweep_for_server() -> bool {
             list.set(number, leftover);
         }
     }
-    // An empty name would stand for every process.
-    if Lineage::is_name(&lineage) {
-        list.sweep(Lineage(lineage));
+    if let Some(lineage) = Lineage::from_name(lineage) {
+        list.sweep(lineage);
     }
     true
 }

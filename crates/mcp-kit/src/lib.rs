@@ -11,7 +11,6 @@ pub mod leftovers;
 mod lifeline;
 pub mod limits;
 mod patch;
-pub mod platform;
 pub mod root;
 pub mod schema;
 mod server;
@@ -23,6 +22,7 @@ pub mod web;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use call::Call;
+pub use frontagent_platform as platform;
 pub use server::{Toolbox, run_server};
 pub use tool::{Effect, Outcome, RESULT_KEY, Reply, ServerTool, ToolCall};
 

@@ -16,11 +16,7 @@ pub const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 pub const MAX_OPEN_QUESTIONS: usize = 256;
 /// Time that calls under way have to finish after stdin closes.
 pub const CLOSING_GRACE: Duration = Duration::from_secs(1);
-/// Time that a process has to end after SIGTERM, before SIGKILL.
-pub const TERMINATION_GRACE: Duration = Duration::from_secs(2);
 /// Time that a server has to start, and to clean up and exit.
 pub const SERVER_GRACE: Duration = Duration::from_secs(15);
-/// Time that the user's login shell has to tell its `PATH`.
-pub const LOGIN_SHELL_TIMEOUT: Duration = Duration::from_secs(5);
 /// Time between the signs of life of a run's servers. It tells when they died, if they are killed too.
 pub const HEARTBEAT: Duration = Duration::from_millis(250);

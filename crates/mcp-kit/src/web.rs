@@ -5,17 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::tool::tools;
 
-/// The names and places that Chrome and Chromium have.
-pub const CHROMES: &[&str] = &[
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-];
-
 tools! {
     Web:
     BrowserNavigate: "browser_navigate", Additive -> Visit;

@@ -5,8 +5,7 @@ use std::process::Stdio;
 
 use anyhow::{Context, bail};
 use etcetera::BaseStrategy;
-use frontagent_mcp_kit::platform::find_program;
-use frontagent_mcp_kit::web::CHROMES;
+use frontagent_mcp_kit::platform::{CHROMES, find_program};
 
 use crate::limits::VERSION_TIMEOUT;
 

@@ -17,9 +17,11 @@ use crate::driver::{Driver, scratch_folder};
 use crate::install;
 use crate::limits::MAX_DRIVER_STARTS;
 
-const QUIET_CHROMIUM: [&str; 9] = [
+const QUIET_CHROMIUM: [&str; 10] = [
     // A page kept for the Back button keeps its socket, and takes the errors that a dev server means for the next.
     "--disable-back-forward-cache",
+    // The address bar's suggestions are pages of their own. Loading them is two fifths of the work of starting.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",

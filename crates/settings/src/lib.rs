@@ -3,7 +3,6 @@
 
 mod endpoint;
 mod flags;
-mod game;
 mod purposes;
 mod sources;
 mod tuning;
@@ -16,10 +15,12 @@ use frontagent_llm::provider::PRESETS;
 use frontagent_llm::{ModelSettings, Provider, without_secrets};
 
 pub use self::flags::ModelArgs;
-pub use self::game::{GameArgs, IMAGE_KEY_VARIABLE};
 pub use self::sources::{
     ConfigFile, Setting, Switch, Variables, beside_config, config_path, parse_toml, read_if_there,
 };
+
+/// Holds the key of an image endpoint. Even a build without games must keep it from commands.
+pub const IMAGE_KEY_VARIABLE: &str = "FRONTAGENT_IMAGE_API_KEY";
 
 pub struct Sources<'a> {
     flags: &'a ModelArgs,

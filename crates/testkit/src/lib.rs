@@ -4,6 +4,7 @@
 mod cli;
 mod collector;
 mod e2b;
+mod findings;
 mod game;
 mod loopback;
 mod mcp;
@@ -26,6 +27,7 @@ use std::time::{Duration, Instant};
 pub use cli::{Cli, Finished, Running};
 pub use collector::{Collector, Export};
 pub use e2b::FakeE2b;
+pub use findings::{Case, assert_findings};
 pub use game::{Designer, FakeImages, example_pack};
 pub use mcp::{McpClient, ToolResult};
 pub use model::{ModelRequest, ScriptedModel};
@@ -43,7 +45,7 @@ pub use weaviate::FakeWeaviate;
 /// Long enough for a loaded machine. Only a failing test waits it out.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// One of the workspace's programs, which `cargo build --workspace` puts beside the tests' folder.
+/// One of the workspace's programs, which a build of the workspace puts beside the tests' folder.
 pub fn binary(name: &str) -> PathBuf {
     let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name(name);
     assert!(path.is_file(), "{name} isn't built. Run `cargo build --workspace`");
@@ -58,6 +60,17 @@ pub fn node_folder() -> PathBuf {
 /// Where `frontagent` keeps what it has downloaded.
 pub fn cache_folder() -> PathBuf {
     etcetera::BaseStrategy::cache_dir(&etcetera::choose_base_strategy().unwrap()).join("frontagent")
+}
+
+/// The process that lasts as long as this run of the tests, for what its tests share.
+///
+/// `cargo test` runs a program's tests in one process, and nextest starts one for each test.
+fn runner_id() -> u32 {
+    if std::env::var_os("NEXTEST").is_some() {
+        std::os::unix::process::parent_id()
+    } else {
+        std::process::id()
+    }
 }
 
 /// A loopback port that nothing listens on.

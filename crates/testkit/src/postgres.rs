@@ -1,46 +1,59 @@
-//! A real PostgreSQL on loopback, one for each test program, which ends and is removed when that program ends.
+//! A real PostgreSQL on loopback. The tests of one run share it, and it is removed when that run ends.
 
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, File};
+use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::{free_port, wait_until};
+use crate::{free_port, runner_id, wait_until};
 
-/// Reads its stdin, which closes however the test program ends.
-const KEEPER: &str = r#"folder=$(mktemp -d) && cd "$folder" || exit
-initdb --no-sync --auth=trust --username=test --encoding=UTF8 --locale=C data >/dev/null || exit
-postgres -D data -p "$0" -h 127.0.0.1 -k "" -c fsync=off -c log_min_messages=fatal &
-read -r _; kill -s QUIT $!; wait; rm -r "$folder""#;
+/// Serves on port `$0` from the folder that it starts in, until process `$1` has ended.
+const KEEPER: &str = r#"initdb --no-sync --auth=trust --username=test --encoding=UTF8 --locale=C data >/dev/null || exit
+postgres -D data -p "$0" -h 127.0.0.1 -k "" -c fsync=off -c max_connections=1000 -c log_min_messages=fatal &
+while test -d "/proc/$1"; do sleep 1; done; kill -s QUIT $!; wait; rm -r "$PWD""#;
 const NOBODY: u32 = 65_534;
 
-static SERVER: LazyLock<(u16, Child)> = LazyLock::new(|| {
-    let (port, mut keeper) = (free_port(), program("sh"));
-    keeper
-        .args(["-c", KEEPER, &port.to_string()])
-        .current_dir("/")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null());
-    // It refuses to run as root.
-    if std::fs::metadata("/proc/self").unwrap().uid() == 0 {
-        keeper.uid(NOBODY).gid(NOBODY).env_remove("TMPDIR");
+static PORT: LazyLock<u16> = LazyLock::new(|| {
+    let folder = std::env::temp_dir().join(format!("frontagent-postgres-{}", runner_id()));
+    fs::create_dir_all(&folder).unwrap();
+    // The first test to get the lock starts the server, while the others wait.
+    let lock = File::create(folder.join("lock")).unwrap();
+    lock.lock().unwrap();
+    if let Ok(port) = fs::read_to_string(folder.join("port")) {
+        return port.parse().unwrap();
     }
-    let mut keeper = keeper.stderr(Stdio::null()).process_group(0).spawn().unwrap();
-    wait_until("PostgreSQL is ready", || {
-        assert!(keeper.try_wait().unwrap().is_none(), "PostgreSQL didn't start. Is it installed?");
-        client("pg_isready", port).status().unwrap().success()
-    });
-    (port, keeper)
+    let port = start_server(&folder);
+    fs::write(folder.join("port"), port.to_string()).unwrap();
+    port
 });
 
 /// The URL of an empty one.
 pub fn new_postgres_database() -> String {
     static MADE: AtomicUsize = AtomicUsize::new(0);
-    let (port, name) = (SERVER.0, format!("test{}", MADE.fetch_add(1, Ordering::Relaxed)));
-    assert!(client("createdb", port).args(["--template=template0", &name]).status().unwrap().success());
-    format!("postgres://test@127.0.0.1:{port}/{name}")
+    let name = format!("test{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+    assert!(client("createdb", *PORT).args(["--template=template0", &name]).status().unwrap().success());
+    format!("postgres://test@127.0.0.1:{}/{name}", *PORT)
+}
+
+fn start_server(folder: &Path) -> u16 {
+    let port = free_port();
+    let mut keeper = program("sh");
+    keeper.args(["-c", KEEPER, &port.to_string(), &runner_id().to_string()]).current_dir(folder);
+    keeper.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // It refuses to run as root.
+    if fs::metadata("/proc/self").unwrap().uid() == 0 {
+        chown(folder, Some(NOBODY), Some(NOBODY)).unwrap();
+        keeper.uid(NOBODY).gid(NOBODY).env_remove("TMPDIR");
+    }
+    let mut keeper = keeper.process_group(0).spawn().unwrap();
+    wait_until("PostgreSQL is ready", || {
+        assert!(keeper.try_wait().unwrap().is_none(), "PostgreSQL didn't start. Is it installed?");
+        client("pg_isready", port).status().unwrap().success()
+    });
+    port
 }
 
 fn client(name: &str, port: u16) -> Command {

@@ -6,6 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::{Cli, processes};
@@ -23,6 +24,32 @@ impl Project {
         fs::create_dir(&root).unwrap();
         let project = Self { _scratch: scratch, root };
         files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    /// A project that declares these packages, and has installed none.
+    pub fn declaring(packages: &[&str]) -> Self {
+        let mut manifest = json!({ "dependencies": {} });
+        for name in packages {
+            manifest["dependencies"][name] = json!("1");
+        }
+        Self::with(&[("package.json", &manifest.to_string())])
+    }
+
+    /// Puts a package in `node_modules`. `fields` go into its package.json.
+    pub fn install(&self, name: &str, fields: &str, files: &[(&str, &str)]) {
+        let comma = if fields.is_empty() { "" } else { "," };
+        let manifest = format!(r#"{{ "name": "{name}", "version": "1.0.0"{comma}{fields} }}"#);
+        self.write(&format!("node_modules/{name}/package.json"), manifest);
+        for (file, text) in files {
+            self.write(&format!("node_modules/{name}/{file}"), text);
+        }
+    }
+
+    /// The shop's real packages and configs, with none of its spec's rules.
+    pub fn shop_without_spec() -> Self {
+        let project = Self::shop();
+        fs::remove_file(project.path("sdd.yaml")).unwrap();
         project
     }
 
@@ -153,6 +180,8 @@ impl Project {
         command.current_dir(&self.root).env_clear().envs(inherited);
         command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));
         command.env("npm_config_update_notifier", "false");
+        // Tests install the same packages again and again, so npm need not ask the registry what it has cached.
+        command.env("npm_config_prefer_offline", "true");
         command
     }
 

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::browser;
 use crate::local_model::Ollama;
-use crate::shell::{Run, build, command, npm_install, repository, say};
+use crate::shell::{Run, command, npm_install, repository, say};
+use crate::{browser, build};
 
 const TASK: &str = "Add a Footer component that says \"Free shipping on orders over $50\", and show it at the bottom of App.";
 
 pub(crate) fn run(task: Option<&str>) -> anyhow::Result<ExitCode> {
-    let frontagent = build()?;
+    let frontagent = build::lean_agent()?;
     browser::ensure_installed(&frontagent)?;
     let shop = fresh_shop()?;
 

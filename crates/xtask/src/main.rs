@@ -3,6 +3,7 @@
 
 mod bench;
 mod browser;
+mod build;
 mod demo;
 mod dist;
 mod docs;
@@ -12,13 +13,14 @@ mod shell;
 mod studio;
 mod system;
 mod test;
-mod tool_tables;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::build::Profile;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -35,8 +37,8 @@ enum Chore {
         flags: Vec<OsString>,
     },
     /// Install what the tests need, then check formatting, lints and docs, and run every test
-    Test,
-    /// Build for release, and make the archive and the npm packages
+    Test(test::TestArgs),
+    /// Build with link-time optimisation, and make the archive and the npm packages
     Dist(dist::DistArgs),
     /// Rewrite the docs that are generated from the code
     Docs,
@@ -46,7 +48,10 @@ enum Chore {
     Bench {
         #[command(subcommand)]
         part: Part,
-        /// Measure the release binaries as they are
+        /// The build to measure
+        #[arg(long, global = true, value_enum, default_value_t = Profile::Release)]
+        profile: Profile,
+        /// Measure that profile's binaries as they are
         #[arg(long, global = true)]
         no_build: bool,
     },
@@ -86,13 +91,26 @@ enum Part {
     Studio,
 }
 
+impl Part {
+    /// The programs that its benchmark starts.
+    fn programs(&self) -> &'static [&'static str] {
+        match self {
+            Self::Builder | Self::Studio => &["frontagent-studio", "mcp-file", "mcp-shell", "mcp-web"],
+            Self::Game | Self::Run => &["frontagent", "mcp-file", "mcp-shell", "mcp-web"],
+            Self::Guard { .. } => &["frontagent", "gate_time"],
+            Self::Rag { .. } | Self::Start => &["frontagent"],
+            Self::Servers { .. } => &["mcp-file", "mcp-shell", "mcp-web"],
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let succeeded = |()| ExitCode::SUCCESS;
     let outcome = match Chore::parse() {
         Chore::Demo { task } => demo::run(task.as_deref()),
         Chore::Studio { flags } => studio::run(&flags),
-        Chore::Test => test::run().map(succeeded),
-        Chore::Bench { part, no_build } => measure(part, !no_build).map(succeeded),
+        Chore::Test(args) => test::run(&args).map(succeeded),
+        Chore::Bench { part, profile, no_build } => measure(part, profile, !no_build).map(succeeded),
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(succeeded),
         Chore::Eval(args) => eval::run(&args).map(succeeded),
         Chore::Dist(args) => dist::run(args).map(succeeded),
@@ -104,10 +122,11 @@ fn main() -> ExitCode {
     })
 }
 
-fn measure(part: Part, build: bool) -> anyhow::Result<()> {
-    if build {
-        shell::build_for_release()?;
+fn measure(part: Part, profile: Profile, builds: bool) -> anyhow::Result<()> {
+    if builds {
+        profile.build(part.programs())?;
     }
+    bench::measure_programs_in(profile.folder()?);
     match part {
         Part::Builder => bench::builder(),
         Part::Game => bench::game(),

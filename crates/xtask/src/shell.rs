@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use etcetera::BaseStrategy;
-use frontagent_mcp_kit::platform::{Lineage, ProcessTree};
+use frontagent_platform::{Lineage, ProcessTree};
 
 pub(crate) fn repository() -> PathBuf {
     let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -85,34 +85,6 @@ impl Run for Command {
         child.wait()?;
         Ok(None)
     }
-}
-
-/// Builds the binaries but the studio, which takes minutes more, and returns the path of `frontagent`.
-pub(crate) fn build() -> anyhow::Result<PathBuf> {
-    build_by("cargo build --workspace --locked --exclude frontagent-studio")
-}
-
-pub(crate) fn build_with_studio() -> anyhow::Result<PathBuf> {
-    build_by("cargo build --workspace --locked")
-}
-
-/// Builds the five binaries as they ship, and returns their folder.
-pub(crate) fn build_for_release() -> anyhow::Result<PathBuf> {
-    say("Building FrontAgent for release");
-    let parts = ["", "-studio", "-mcp-file", "-mcp-shell", "-mcp-web"];
-    let packages = parts.map(|part| format!("--package=frontagent{part}"));
-    command("cargo build --release --locked").args(packages).run()?;
-    release_folder()
-}
-
-pub(crate) fn release_folder() -> anyhow::Result<PathBuf> {
-    Ok(std::env::current_exe()?.parent().context("no target folder")?.with_file_name("release"))
-}
-
-fn build_by(line: &str) -> anyhow::Result<PathBuf> {
-    say("Building FrontAgent");
-    command(line).run()?;
-    Ok(std::env::current_exe()?.with_file_name("frontagent"))
 }
 
 /// Installs a folder's npm packages, unless they are those of its lockfile already.

@@ -3,12 +3,14 @@
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
+use crate::build::{self, debug_program};
 use crate::local_model::Ollama;
-use crate::shell::{build_with_studio, cache};
+use crate::shell::cache;
 
 pub(crate) fn run(flags: &[OsString]) -> anyhow::Result<ExitCode> {
-    let frontagent = build_with_studio()?;
-    let mut studio = Command::new(frontagent.with_file_name("frontagent-studio"));
+    build::workspace()?;
+    let frontagent = debug_program("frontagent")?;
+    let mut studio = Command::new(debug_program("frontagent-studio")?);
     let _ollama = Ollama::unless_configured(&frontagent, &mut studio)?;
     if !flags.iter().any(|flag| flag.to_string_lossy().starts_with("--data")) {
         studio.arg("--data").arg(cache("studio")?);

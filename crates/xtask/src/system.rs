@@ -1,7 +1,7 @@
 //! The system's programs that the tests need.
 
 use anyhow::ensure;
-use frontagent_mcp_kit::platform::is_root;
+use frontagent_platform::is_root;
 
 use crate::shell::{Run, command, has, say};
 

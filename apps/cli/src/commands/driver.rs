@@ -131,6 +131,7 @@ impl Driver {
     }
 
     /// For work in another folder than the one whose settings count.
+    #[cfg(feature = "games")]
     pub(super) fn host_in(&self, folder: &Path) -> Host {
         let (mut host, local) = (self.host.clone(), Host::local(folder, self.host.approver.clone()));
         (host.project, host.journal) = (local.project, local.journal);

@@ -3,11 +3,12 @@ use std::time::Instant;
 
 use clap::{Args, Subcommand};
 use frontagent_core::Status;
-use frontagent_game::{Place, Work};
+use frontagent_game::{GameArgs, Place, Work};
+use frontagent_settings::Sources;
 use serde_json::json;
 
 use super::driver::{Driver, DrivingArgs};
-use crate::{Exit, render, settings};
+use crate::{Exit, render};
 
 #[derive(Subcommand)]
 pub(crate) enum GameCommand {
@@ -103,7 +104,7 @@ struct Means {
     #[command(flatten)]
     driving: DrivingArgs,
     #[command(flatten)]
-    game: frontagent_settings::GameArgs,
+    game: GameArgs,
 }
 
 pub(crate) async fn game(project: &Path, command: GameCommand) -> anyhow::Result<Exit> {
@@ -147,7 +148,8 @@ fn within(project: &Path, folder: &Path) -> PathBuf {
 
 async fn carry_out(project: &Path, folder: &Path, work: Work, means: &Means) -> anyhow::Result<Exit> {
     let (started, driver) = (Instant::now(), Driver::new(project, &means.driving, false).await?);
-    let settings = settings::game(project, &means.game, &means.driving.model, driver.given.model.as_ref())?;
+    let variables = Sources::load(project, &means.driving.model)?.variables;
+    let settings = means.game.settings(&variables, driver.given.model.as_ref())?;
     let report = frontagent_game::work(driver.host_in(folder), driver.options(""), settings, work).await;
     driver.progress.finish();
     let report = report?;

@@ -4,6 +4,7 @@ mod chat;
 mod check;
 mod doctor;
 mod driver;
+#[cfg(feature = "games")]
 mod game;
 mod history;
 mod info;
@@ -26,6 +27,7 @@ pub(crate) use doctor::doctor;
 use frontagent_core::{Host, LocalLauncher};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::CreateFile;
+#[cfg(feature = "games")]
 pub(crate) use game::{GameCommand, game};
 pub(crate) use history::{runs, show};
 pub(crate) use info::info;

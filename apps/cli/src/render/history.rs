@@ -29,7 +29,8 @@ fn look_of(state: RunState) -> Style {
 
 /// In the user's own time zone.
 pub(super) fn local_time(started: &str) -> String {
-    let time = started.parse::<jiff::Timestamp>().map(|time| time.to_zoned(jiff::tz::TimeZone::system()));
+    let time =
+        started.parse::<jiff::Timestamp>().map(|time| time.to_zoned_datetime(jiff::tz::TimeZone::system()));
     time.map(|time| time.strftime("%Y-%m-%d %H:%M").to_string()).unwrap_or_default()
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod chat;
 mod diagnostic;
 pub(crate) mod findings;
+#[cfg(feature = "games")]
 pub(crate) mod game;
 mod history;
 pub(crate) mod html;

@@ -2,6 +2,7 @@
 
 use console::Style;
 use frontagent_core::{ApprovalRequest, Check, CheckOutcome, Event, Plan, Step};
+#[cfg(feature = "games")]
 use frontagent_game::News;
 use frontagent_mcp_kit::text::{count, shorten};
 
@@ -136,6 +137,7 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::PullRequestReady { url, updated, .. } => {
             good(if *updated { "Updated" } else { "Opened" }, url)
         }
+        #[cfg(feature = "games")]
         Event::Game { .. } => {
             return News::of(event).and_then(|news| super::game::line(&news, look)).into_iter().collect();
         }

@@ -5,12 +5,13 @@ use std::sync::{Mutex, MutexGuard};
 
 use console::Style;
 use frontagent_core::{Check, Event};
+#[cfg(feature = "games")]
 use frontagent_game::News;
 use frontagent_mcp_kit::text::tail;
 use indicatif::ProgressStyle;
 
 use super::spinner::{Spinner, spinning};
-use super::{game, labelled, narration, plain};
+use super::{labelled, narration, plain};
 
 #[derive(Default)]
 pub(crate) struct Progress(Mutex<Screen>);
@@ -116,8 +117,10 @@ pub(crate) fn status(event: &Event) -> Option<String> {
 /// The key of the activity that the event is about, and its text unless it has ended.
 fn activity(event: &Event) -> Option<(Option<String>, Option<String>)> {
     Some(match event {
-        Event::Game { .. } => return game::activity(&News::of(event)?),
-        Event::ModelRequested { step_id, purpose, .. } if let Some(doing) = game::doing(purpose) => (
+        #[cfg(feature = "games")]
+        Event::Game { .. } => return super::game::activity(&News::of(event)?),
+        #[cfg(feature = "games")]
+        Event::ModelRequested { step_id, purpose, .. } if let Some(doing) = super::game::doing(purpose) => (
             step_id.clone(),
             Some(step_id.as_ref().map_or(doing.to_owned(), |step| format!("{doing} {step}"))),
         ),

@@ -15,6 +15,10 @@ const LANGFUSE_CLOUD: &str = "https://cloud.langfuse.com";
 
 /// An OTLP/HTTP endpoint for traces.
 #[derive(Clone)]
+#[cfg_attr(
+    not(all(feature = "traces", feature = "games")),
+    expect(dead_code, reason = "this build sends less")
+)]
 pub(crate) struct Collector {
     pub(crate) url: String,
     pub(crate) headers: HashMap<String, String>,

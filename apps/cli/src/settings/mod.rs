@@ -11,7 +11,7 @@ use anyhow::{Context, ensure};
 use frontagent_core::internal::Team;
 use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
 use frontagent_llm::provider::PRESETS;
-use frontagent_settings::{GameArgs, IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
+use frontagent_settings::{IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
 pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
 
 pub(crate) use self::collector::Collector;
@@ -63,15 +63,6 @@ pub(crate) fn knowledge(
     chat: Option<&ModelSettings>,
 ) -> anyhow::Result<KnowledgeSettings> {
     knowledge::resolve(project, args, &Sources::load(project, flags)?.variables, chat)
-}
-
-pub(crate) fn game(
-    project: &Path,
-    args: &GameArgs,
-    flags: &ModelArgs,
-    chat: Option<&ModelSettings>,
-) -> anyhow::Result<frontagent_game::Settings> {
-    args.settings(&Sources::load(project, flags)?.variables, chat)
 }
 
 /// No server is given the variables in `withheld`, unless its entry names them.

@@ -1,6 +1,7 @@
 //! Events into spans. Only names, outcomes and counts go in: a task, a command or an error may hold a secret.
 
 use frontagent_core::{Check, CheckOutcome, Event, ModelSettings, Provider, Status, Usage};
+#[cfg(feature = "games")]
 use frontagent_game::News;
 use frontagent_llm::provider::Preset;
 use frontagent_llm::purpose;
@@ -68,6 +69,7 @@ impl Spans {
                     false,
                 );
             }
+            #[cfg(feature = "games")]
             Event::Game { .. } => News::of(event).into_iter().for_each(|news| self.record_game(news)),
             Event::HealStarted { .. } => self.run.span().add_event("heal", Vec::new()),
             Event::RunFinished(report) => {
@@ -78,6 +80,7 @@ impl Spans {
         }
     }
 
+    #[cfg(feature = "games")]
     fn record_game(&mut self, news: News) {
         match news {
             News::ToolAsked { tool, .. }
@@ -110,6 +113,7 @@ impl Spans {
         }
     }
 
+    #[cfg(feature = "games")]
     pub(super) fn trace_id(&self) -> String {
         self.run.span().span_context().trace_id().to_string()
     }

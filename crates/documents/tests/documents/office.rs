@@ -75,7 +75,7 @@ End Sub
 "#;
 
 pub fn file(name: &str) -> &'static [u8] {
-    static FILES: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(convert_all);
+    static FILES: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(converted_once);
     &FILES[name]
 }
 
@@ -83,9 +83,28 @@ pub fn text(name: &str) -> String {
     frontagent_documents::read(name, file(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
-fn convert_all() -> HashMap<&'static str, Vec<u8>> {
-    let folder = tempfile::tempdir().unwrap();
-    let (folder, book) = (folder.path(), include_str!("sources/book.fods"));
+/// LibreOffice takes seconds to start, so the first test of a run converts for all the others.
+fn converted_once() -> HashMap<&'static str, Vec<u8>> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("office");
+    let lock = fs::File::create(folder.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let stamp = folder.join("made-for");
+    let this_run = std::env::var("NEXTEST_RUN_ID").ok();
+    if this_run.is_none() || fs::read_to_string(&stamp).ok() != this_run {
+        if folder.exists() {
+            fs::remove_dir_all(&folder).unwrap();
+        }
+        fs::create_dir(&folder).unwrap();
+        convert_all(&folder);
+        fs::write(stamp, this_run.unwrap_or_default()).unwrap();
+    }
+    let made =
+        |name| fs::read(folder.join(name)).unwrap_or_else(|_| panic!("LibreOffice didn't make {name}"));
+    CONVERSIONS.iter().map(|(_, name, ..)| (*name, made(*name))).collect()
+}
+
+fn convert_all(folder: &Path) {
+    let book = include_str!("sources/book.fods");
     let sources = [
         ("report.fodt", include_str!("sources/report.fodt").into()),
         ("deck.fodp", include_str!("sources/deck.fodp").into()),
@@ -99,9 +118,6 @@ fn convert_all() -> HashMap<&'static str, Vec<u8>> {
     }
     install_macro(folder);
     run_macro(folder);
-    let made =
-        |name| fs::read(folder.join(name)).unwrap_or_else(|_| panic!("LibreOffice didn't make {name}"));
-    CONVERSIONS.iter().map(|(_, name, ..)| (*name, made(*name))).collect()
 }
 
 fn install_macro(folder: &Path) {

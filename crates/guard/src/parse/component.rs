@@ -158,3 +158,42 @@ fn statement_start(source: &str, span: Span) -> Option<u32> {
     let line = source[..span.start as usize].rsplit(['\n', '>']).next()?.trim_start();
     line.starts_with("import ").then(|| span.start - line.len() as u32)
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn components_import_and_export_like_scripts() {
+        judge(
+            &Project::declaring(&[]),
+            &[
+                ("lib.ts", "export const a = 1", &[]),
+                (
+                    "A.vue",
+                    "<template><textarea /></template>\n<script setup lang='ts'>\nimport { b } from './lib'\n</script>\n<style lang='scss'>\n@use './gone';\n</style>",
+                    &["missing-export@3", "unresolved-import@6"],
+                ),
+                (
+                    "B.svelte",
+                    "<script module>export const meta = 1</script>\n<script lang='ts'>\nlet a: = 1\n</script>",
+                    &["syntax@3"],
+                ),
+                ("C.astro", "---\nimport Gone from './Gone.astro'\n---\n<Gone />", &["unresolved-import@2"]),
+                ("Cut.vue", "<script setup>\nconst a = 1", &["never closed"]),
+                (
+                    "D.svelte",
+                    "<script module>export const meta = 1</script>\n<svelte:head><script type='application/ld+json'>{ \"a\": 1 }</script></svelte:head>",
+                    &[],
+                ),
+                (
+                    "use.ts",
+                    "import D, { meta } from './D.svelte'\nimport { A } from './A.vue'",
+                    &["`A` is its default export"],
+                ),
+            ],
+        );
+    }
+}

@@ -85,3 +85,27 @@ pub(super) fn yaml(source: &str) -> Module {
     let at = error.marker().byte_offset().unwrap_or_default();
     Module::opaque_with(Finding::error(Rule::Syntax, Span::sized(at as u32, 1), error.info()))
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn json_takes_comments_only_where_its_tool_does() {
+        const LOOSE: &str = "\u{feff}{\r\n  // why\r\n  \"a\": 1,\r\n}";
+        judge(
+            &Project::declaring(&[]),
+            &[
+                ("tsconfig.node.json", LOOSE, &[]),
+                ("turbo.json", LOOSE, &[]),
+                ("a.jsonc", LOOSE, &[]),
+                ("src/config.json", LOOSE, &["syntax@2"]),
+                ("other/package.json", LOOSE, &["syntax@2"]),
+                ("good.yaml", "\u{feff}a: &a !Ref b\r\n---\r\nc: [1]\r\n", &[]),
+                ("bad.yml", "a: 1\n\tb: [\n", &["syntax"]),
+            ],
+        );
+    }
+}

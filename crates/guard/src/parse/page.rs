@@ -55,3 +55,28 @@ fn mapped(map: &str) -> Vec<DeclaredModule> {
     };
     map["imports"].as_object().into_iter().flat_map(|imports| imports.keys()).map(declare).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn a_page_names_scripts_and_styles_that_exist() {
+        let project = Project::declaring(&["vite"]);
+        project.write("src/main.tsx", "");
+        project.write("public/site.css", "");
+        let good = "<link rel=stylesheet href=/site.css><!-- <script src=gone.js></script> --><script type=module src='/src/main.tsx'></script><script src='%PUBLIC_URL%/a.js'></script><script src='//example.com/a.js'></script>";
+        judge(&project, &[("index.html", good, &[])]);
+        let bad = "<link rel=stylesheet href=gone.css>\n<script type=module src='/src/mian.tsx'></script>\n<script type=module>import './gone.js'</script>";
+        judge(
+            &project,
+            &[(
+                "index.html",
+                bad,
+                &["unresolved-import@1", "did you mean `/src/main.tsx`?", "unresolved-import@3"],
+            )],
+        );
+    }
+}

@@ -169,3 +169,27 @@ fn syntax_finding(error: &OxcDiagnostic) -> Finding {
     let help = error.help.as_ref().map(ToString::to_string);
     Finding { help, ..Finding::error(Rule::Syntax, span, error.message.as_ref()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn what_parses_and_is_still_no_module() {
+        judge(
+            &Project::declaring(&[]),
+            &[
+                ("fenced.ts", "```ts\nexport const a = 1\n```", &["Markdown fence"]),
+                ("twice.ts", "export default function A() {}\nexport default function B() {}", &["syntax@2"]),
+                (
+                    "overloads.ts",
+                    "export default function a(b: 1): void\nexport default function a() {}",
+                    &[],
+                ),
+                ("Footer.tsx", "import Footer from './Footer'\nexport default Footer", &["from itself"]),
+            ],
+        );
+    }
+}

@@ -81,3 +81,45 @@ fn link(source: &str, span: Span, kind: ImportKind) -> Option<Import> {
     (!target.is_empty() && !target.starts_with('#') && !is_computed)
         .then(|| Import { kind, ..Import::new(target, Span::sized(start, target.len() as u32)) })
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn stylesheets_and_their_links() {
+        let project = Project::declaring(&["vite", "theme"]);
+        project.install("theme", "", &[("scss/_grid.scss", "")]);
+        project.write("public/font.woff2", "");
+        project.write("src/bg.png", "");
+        judge(
+            &project,
+            &[
+                ("src/_vars.scss", "", &[]),
+                (
+                    "src/good.scss",
+                    "@use 'sass:math';\n@use 'vars' with ($a: 'text');\n@import 'theme/scss/grid', '~theme/scss/grid';\n// @import 'gone'; don't\na { b: url(#{$dir}/x.png); c: url($image) }",
+                    &[],
+                ),
+                (
+                    "src/good.css",
+                    "@import 'theme' layer(base);\n@import url(https://example.com/a.css);\n/* url(gone.png) */\na { b: url(bg.png?v=1), url('/font.woff2#x'), url(data:image/png;base64,AA==), url(#clip); content: 'url(gone.png) {' }",
+                    &[],
+                ),
+                (
+                    "src/bad.css",
+                    "@import './gone.css';\na { b: url(\"./BG.png\") }\nb { c: url(/gone.woff2) }",
+                    &["unresolved-import@1", "did you mean `./bg.png`?", "unresolved-import@3"],
+                ),
+                (
+                    "src/bad.scss",
+                    "@forward 'var';\n@use 'theme/scss/gone';",
+                    &["unresolved-import@1", "unresolved-import@2"],
+                ),
+                ("src/cut.css", "a { color: red", &["never closed"]),
+            ],
+        );
+    }
+}

@@ -121,3 +121,20 @@ fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::diagnostics;
+
+    #[test]
+    fn packages_that_arent_installed_get_one_note() {
+        let project = Project::declaring(&["react", "zod"]);
+        project.write("a.ts", "import { anything } from 'react'\nimport 'zod/v4'\nexport let a: React.FC");
+        project.write("b.ts", "export { z } from 'zod'");
+        let found = diagnostics(&project);
+        assert_eq!(found.len(), 1, "{found:?}");
+        assert_eq!((&found[0]["severity"], &found[0]["file"]), (&"note".into(), &"package.json".into()));
+    }
+}

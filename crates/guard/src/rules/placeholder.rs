@@ -111,3 +111,41 @@ fn judge(comment: &str, span: Span) -> Option<Finding> {
         Finding::error(Rule::Placeholder, span, format!("the comment `{comment}` stands in for code"));
     Some(finding.at_level(severity).help("write that code out in full"))
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn placeholders_and_their_near_misses() {
+        judge(
+            &Project::declaring(&[]),
+            &[
+                (
+                    "a.ts",
+                    "export function a() {\n  // ... rest of the code unchanged\n}",
+                    &["error placeholder@2"],
+                ),
+                (
+                    "b.tsx",
+                    "export const b = <p>{/* existing content stays the same */}</p>",
+                    &["error placeholder"],
+                ),
+                ("c.css", "a {}\n/* ... existing styles */", &["error placeholder@2"]),
+                (
+                    "D.vue",
+                    "<template>\n  <!-- ... rest of the markup -->\n</template>",
+                    &["error placeholder@2"],
+                ),
+                ("e.ts", "// TODO: implement checkout\nexport {}", &["warning placeholder"]),
+                (
+                    "near.tsx",
+                    "// The rest of the list is sorted by date.\nexport const a = '// ... rest of the code unchanged'\n\n// Existing users keep their plan\nexport const b = (...rest: 1[]) => <input placeholder='...' />",
+                    &[],
+                ),
+            ],
+        );
+    }
+}

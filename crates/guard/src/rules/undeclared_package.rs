@@ -59,3 +59,36 @@ fn may_be_alias(subject: &Subject, import: &Import) -> bool {
     let tail = specifier.split_once('/').map_or(specifier, |(_, tail)| tail).trim_start_matches('@');
     subject.guard.has_unknown_aliases(&subject.path) && !subject.guard.index().named(tail).is_empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::{diagnostics, judge};
+
+    #[test]
+    fn a_siblings_package_is_within_reach_only_where_it_is_hoisted() {
+        for (root, level) in [(r#"{ "workspaces": ["*"] }"#, "warning"), ("{}", "error")] {
+            judge(
+                &Project::with(&[("package.json", root)]),
+                &[
+                    ("ui/package.json", r#"{ "dependencies": { "clsx": "1" } }"#, &[]),
+                    ("web/package.json", "{}", &[]),
+                    ("web/a.js", "import 'clsx'", &[&format!("{level} undeclared-package")]),
+                ],
+            );
+        }
+    }
+
+    #[test]
+    fn a_forbidden_package_is_never_suggested() {
+        let project = Project::declaring(&["dayjs", "moment"]);
+        project.write("sdd.yaml", "techStack: { forbiddenPackages: [moment] }");
+        for import in ["import 'momnt'", "import 'date-fns'"] {
+            project.write("a.js", import);
+            let found = diagnostics(&project);
+            let help = found.iter().find(|found| found["file"] == "a.js").map(|found| &found["help"]);
+            assert_eq!(help.unwrap(), "install it, or do with `dayjs`");
+        }
+    }
+}

@@ -1,12 +1,19 @@
 //! Models that run in this process, on the CPU.
 
+#[cfg(feature = "embedded-models")]
 mod hub;
+#[cfg(not(feature = "embedded-models"))]
+mod left_out;
+#[cfg(feature = "embedded-models")]
 mod network;
 
 use std::sync::Arc;
 
 use frontagent_llm::service::Service;
 
+#[cfg(not(feature = "embedded-models"))]
+use self::left_out::Network;
+#[cfg(feature = "embedded-models")]
 use self::network::Network;
 use crate::{Listener, Model, RagError, in_background};
 
@@ -34,11 +41,7 @@ impl Runner {
             Model::Folder(folder) => folder.clone(),
         };
         listener.working(&format!("loading {}", model.name()), 0, 0);
-        let load = move || {
-            let failed =
-                |why| RagError::Failed(format!("the model in {} can't be loaded: {why}", folder.display()));
-            Network::load(&folder, purpose).map_err(failed)
-        };
-        Ok(Self::Here(Arc::new(in_background(load).await?)))
+        let network = in_background(move || Network::load(&folder, purpose)).await?;
+        Ok(Self::Here(Arc::new(network)))
     }
 }

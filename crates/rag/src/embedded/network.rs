@@ -42,10 +42,12 @@ enum Head {
 }
 
 impl Network {
-    pub(super) fn load(folder: &Path, purpose: Purpose) -> Fallible<Self> {
+    pub(super) fn load(folder: &Path, purpose: Purpose) -> Result<Self, RagError> {
+        let unloadable =
+            |why| RagError::Failed(format!("the model in {} can't be loaded: {why}", folder.display()));
         let (tokenizer, model) = rayon::join(|| tokenizer(folder), || model(folder, purpose));
-        let (encoder, head) = model?;
-        Ok(Self { tokenizer: tokenizer?, encoder, head })
+        let (encoder, head) = model.map_err(unloadable)?;
+        Ok(Self { tokenizer: tokenizer.map_err(unloadable)?, encoder, head })
     }
 
     pub(crate) fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, RagError> {

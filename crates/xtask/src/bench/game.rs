@@ -9,7 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::endpoint::{Request, serve};
 use super::timing::{median, milliseconds};
-use crate::shell::{Run, release_folder, repository, say};
+use crate::bench::programs::program;
+use crate::shell::{Run, repository, say};
 
 const REPLY_TIME: Duration = Duration::from_secs(1);
 /// Gameplay, economy, system_design; story, character; copywriting; layout; and the evaluator.
@@ -42,7 +43,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
 
 /// From the start of the process to its end, in milliseconds.
 fn timed(url: &str) -> anyhow::Result<f64> {
-    let (scratch, mut design) = (tempfile::tempdir()?, Command::new(release_folder()?.join("frontagent")));
+    let (scratch, mut design) = (tempfile::tempdir()?, Command::new(program("frontagent")?));
     design.current_dir(&scratch).args(["game", "design", "A tiny bakery", "--json"]);
     design.args(["--provider", "openai", "--base-url", url, "--model", "scripted", "--api-key", "none"]);
     let started = Instant::now();

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::endpoint::{Request, serve};
 use super::timing::{median, milliseconds};
-use crate::shell::{Run, command, npm_install, release_folder, repository, say};
+use crate::bench::programs::program;
+use crate::shell::{Run, command, npm_install, repository, say};
 
 const FILES: usize = 8;
 const REPLY_TIME: Duration = Duration::from_secs(1);
@@ -56,7 +57,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
 
 /// From the start of the process to its end, in milliseconds.
 fn timed(shop: &Path, url: &str, flags: &[&str]) -> anyhow::Result<f64> {
-    let frontagent = || anyhow::Ok(Command::new(release_folder()?.join("frontagent")));
+    let frontagent = || anyhow::Ok(Command::new(program("frontagent")?));
     let mut run = frontagent()?;
     run.current_dir(shop)
         .args(["run", "--plan", "../plan.json", "--no-verify", "--yes", "--json"])

@@ -4,12 +4,13 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use super::timing::{milliseconds, warm_medians};
-use crate::shell::{Run, command, release_folder};
+use crate::bench::programs::program;
+use crate::shell::{Run, command};
 
 const RUNS: usize = 101;
 
 pub(crate) fn run() -> anyhow::Result<()> {
-    let (mut help, mut node) = (Command::new(release_folder()?.join("frontagent")), command("node -e 0"));
+    let (mut help, mut node) = (Command::new(program("frontagent")?), command("node -e 0"));
     help.arg("--help");
     let [ours, nodes] = warm_medians(RUNS, || Ok([time(&mut help)?, time(&mut node)?]))?;
     println!("frontagent --help  {ours:>6.1} ms\nnode -e 0          {nodes:>6.1} ms");

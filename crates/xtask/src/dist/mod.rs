@@ -9,7 +9,8 @@ use std::process::Command;
 use anyhow::{Context, bail};
 use clap::Args;
 
-use crate::shell::{Run, build_for_release, command, release_folder, repository, say};
+use crate::build::Profile;
+use crate::shell::{Run, command, repository, say};
 
 const PROGRAMS: [&str; 5] = ["frontagent", "frontagent-studio", "mcp-file", "mcp-shell", "mcp-web"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -56,8 +57,11 @@ impl Platform {
 
 pub(crate) fn run(args: DistArgs) -> anyhow::Result<()> {
     let platform = Platform::this()?;
-    let binaries = args.binaries.map_or_else(build_for_release, Ok)?;
-    let out = std::path::absolute(args.out.unwrap_or(release_folder()?.with_file_name("dist")))?;
+    let binaries = match args.binaries {
+        Some(folder) => folder,
+        None => Profile::Dist.build(&PROGRAMS)?,
+    };
+    let out = std::path::absolute(args.out.unwrap_or(Profile::Dist.folder()?))?;
     fs::create_dir_all(&out).with_context(|| format!("can't create {}", out.display()))?;
     let stage = tempfile::tempdir_in(&out)?;
 

@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 use self::attempt::Agent;
 use self::results::Results;
 use self::task::Task;
-use crate::browser;
 use crate::local_model::Ollama;
-use crate::shell::{Run, build, repository, say};
+use crate::shell::{Run, repository, say};
+use crate::{browser, build};
 
 const OWN_TASKS: &str = "crates/xtask/eval/tasks";
 
@@ -82,22 +82,44 @@ pub(crate) fn run(args: &EvalArgs) -> anyhow::Result<()> {
     }
     tasks.retain(|task| args.only.is_empty() || args.only.iter().any(|start| task.name.starts_with(start)));
     tasks.truncate(args.easiest.unwrap_or(usize::MAX));
-    if args.check { check(&tasks) } else { measure(&tasks, args) }
+    if args.check { check(&tasks, 1) } else { measure(&tasks, args) }
 }
 
+/// Our judges share no port or file, so they can run side by side. Other people's might.
 pub(crate) fn check_own_tasks() -> anyhow::Result<()> {
-    check(&Task::all_in(&repository().join(OWN_TASKS))?)
+    check(&Task::all_in(&repository().join(OWN_TASKS))?, std::thread::available_parallelism()?.get())
 }
 
-fn check(tasks: &[Task]) -> anyhow::Result<()> {
+fn check(tasks: &[Task], workers: usize) -> anyhow::Result<()> {
     say(&format!("Checking {} eval tasks against their solutions", tasks.len()));
-    let mut faults = Vec::new();
+    // Tasks share projects, and two installs in one folder would collide.
     for task in tasks {
-        faults.extend(task.fault()?.map(|fault| format!("{} {fault}", task.name)));
+        task.install_packages()?;
+    }
+    let results = std::thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for first in 0..workers {
+            threads.push(scope.spawn(move || faults_of(tasks.iter().skip(first).step_by(workers))));
+        }
+        threads.into_iter().map(|thread| thread.join()).collect::<Vec<_>>()
+    });
+    let mut faults = Vec::new();
+    for result in results {
+        faults.extend(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     println!("Each fails as it starts, and passes with its solution.");
     Ok(())
+}
+
+fn faults_of<'a>(tasks: impl Iterator<Item = &'a Task>) -> anyhow::Result<Vec<String>> {
+    let mut faults = Vec::new();
+    for task in tasks {
+        if let Some(fault) = task.fault()? {
+            faults.push(format!("{} {fault}", task.name));
+        }
+    }
+    Ok(faults)
 }
 
 fn measure(tasks: &[Task], args: &EvalArgs) -> anyhow::Result<()> {
@@ -107,7 +129,7 @@ fn measure(tasks: &[Task], args: &EvalArgs) -> anyhow::Result<()> {
     );
     let program = match &args.frontagent {
         Some(given) => given.canonicalize().with_context(|| format!("can't find {}", given.display()))?,
-        None => build()?,
+        None => build::agent()?,
     };
     browser::ensure_installed(&program)?;
     let ollama =

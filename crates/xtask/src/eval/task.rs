@@ -67,15 +67,23 @@ impl Task {
         })
     }
 
-    /// A scratch copy of the project, as the agent finds it.
-    pub(super) fn lay_out(&self) -> anyhow::Result<TempDir> {
-        let copy = tempfile::Builder::new().prefix("frontagent-eval-").tempdir()?;
+    /// Installs the packages of its project, if that has a lockfile.
+    pub(super) fn install_packages(&self) -> anyhow::Result<()> {
         if let Some(project) = &self.project {
             let project = self.folder.join(project).canonicalize()?;
             if project.join("package-lock.json").is_file() {
                 npm_install(&project.to_string_lossy())?;
             }
-            lay(&project, copy.path())?;
+        }
+        Ok(())
+    }
+
+    /// A scratch copy of the project, as the agent finds it.
+    pub(super) fn lay_out(&self) -> anyhow::Result<TempDir> {
+        let copy = tempfile::Builder::new().prefix("frontagent-eval-").tempdir()?;
+        self.install_packages()?;
+        if let Some(project) = &self.project {
+            lay(&self.folder.join(project), copy.path())?;
         }
         for file in &self.remove {
             std::fs::remove_file(copy.path().join(file))

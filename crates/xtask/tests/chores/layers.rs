@@ -7,10 +7,11 @@ use serde_json::Value;
 const LIBRARIES: &str = "core documents game guard llm manual mcp-kit rag sdd settings skills";
 
 /// Each crate, and those of ours that it may use outside its tests.
-const MAY_USE: [(&str, &str); 19] = [
+const MAY_USE: [(&str, &str); 21] = [
     ("sdd", ""),
     ("llm", ""),
-    ("mcp-kit", ""),
+    ("platform", ""),
+    ("mcp-kit", "platform"),
     ("manual", ""),
     ("documents", ""),
     ("guard", "sdd"),
@@ -20,12 +21,13 @@ const MAY_USE: [(&str, &str); 19] = [
     ("mcp-shell", "mcp-kit manual"),
     ("mcp-web", "mcp-kit manual"),
     ("core", "sdd guard llm mcp-kit skills"),
-    ("game", "core llm mcp-kit"),
-    ("settings", "llm game"),
+    ("settings", "llm"),
+    ("game", "core llm mcp-kit settings"),
     ("frontagent", LIBRARIES),
     ("studio", LIBRARIES),
     ("testkit", LIBRARIES),
-    ("xtask", "sdd mcp-kit"),
+    ("xtask", "platform"),
+    ("docgen", "sdd mcp-kit"),
     ("example-skills", "core"),
 ];
 

@@ -1,6 +1,7 @@
 //! `cargo xtask`, and the shape of the workspace.
 #![cfg(test)]
 
+mod changed;
 mod dist;
 mod eval;
 mod layers;

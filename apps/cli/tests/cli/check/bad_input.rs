@@ -8,7 +8,7 @@ fn said_of(found: &[Value], file: &str) -> String {
 
 #[test]
 fn what_cant_be_checked_says_so_and_breaks_no_importer() {
-    let project = declaring(&[]);
+    let project = Project::declaring(&[]);
     let nested = "[".repeat(10_000) + &"]".repeat(10_000);
     project.write("huge.js", vec![b';'; 50 << 20]);
     for file in ["nested.ts", "nested.json", "nested.yaml"] {
@@ -45,7 +45,7 @@ fn what_cant_be_checked_says_so_and_breaks_no_importer() {
 
 #[test]
 fn chains_with_no_brackets_are_read_to_their_end() {
-    let project = declaring(&[]);
+    let project = Project::declaring(&[]);
     project.write("sdd.yaml", "code_quality: { forbidden_patterns: [any], max_parameters: 3 }\nnaming_conventions: { constants: UPPER_CASE }");
     let chain =
         |link: &str, end: &str| format!("export const A = {}gone{}", link.repeat(10_000), end.repeat(10_000));
@@ -65,7 +65,7 @@ fn a_broken_tsconfig_is_named_and_the_rest_is_still_checked() {
     for config in
         ["{ \"compilerOptions\": {", r#"{ "extends": "./tsconfig.json" }"#, r#"{ "extends": "./gone.json" }"#]
     {
-        let project = declaring(&[]);
+        let project = Project::declaring(&[]);
         project.write("tsconfig.json", config);
         project.write("a.ts", "import '@/maybe'\nimport './gone'");
         let found = diagnostics(&project);
@@ -78,7 +78,7 @@ fn a_broken_tsconfig_is_named_and_the_rest_is_still_checked() {
 #[test]
 fn a_broken_manifest_is_one_error() {
     judge(
-        &declaring(&[]),
+        &Project::declaring(&[]),
         &[
             ("package.json", r#"{ "dependencies": { "react": "1", } }"#, &["syntax"]),
             ("a.ts", "import 'react'\nimport './b'", &[]),

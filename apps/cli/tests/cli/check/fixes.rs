@@ -5,7 +5,7 @@ use crate::fixtures::{change, create, plan, run, run_steps, write};
 
 #[test]
 fn fix_applies_what_is_safe_and_keeps_how_the_file_was_saved() {
-    let project = shop();
+    let project = Project::shop_without_spec();
     project.write("src/a.tsx", "\u{feff}'use client';\r\nimport Hero from \"./components/hero\";\r\nexport const a = <Hero>{useState(0)}</Hero>;\r\n");
     assert_has(project.frontagent(&["check"]).exits(1).stdout, "`--fix` mends 2");
     assert_has(
@@ -20,7 +20,7 @@ fn fix_applies_what_is_safe_and_keeps_how_the_file_was_saved() {
 
 #[test]
 fn fix_leaves_a_guess_a_choice_and_a_protected_file_alone() {
-    let project = shop();
+    let project = Project::shop_without_spec();
     project.write("sdd.yaml", "modification_rules: { protected_files: [kept.ts] }");
     project.write("src/one/Tag.ts", "export const Tag = 1, data = 2");
     project.write("src/two/Tag.ts", "export const Tag = 1");
@@ -37,7 +37,7 @@ fn fix_leaves_a_guess_a_choice_and_a_protected_file_alone() {
 
 #[test]
 fn the_gate_mends_a_lost_hook_and_sends_back_an_invented_icon() {
-    let project = shop();
+    let project = Project::shop_without_spec();
     let file = |icon: &str| {
         format!(
             "```tsx\nimport {{ {icon} }} from 'lucide-react'\nexport const Cart = () => <{icon} id={{useId()}} />\n```"
@@ -55,7 +55,7 @@ fn the_gate_mends_a_lost_hook_and_sends_back_an_invented_icon() {
 
 #[test]
 fn the_gate_knows_who_breaks_when_an_export_goes() {
-    let project = declaring(&[]);
+    let project = Project::declaring(&[]);
     project.write("price.ts", "export const price = 1\nexport const tax = 2\n");
     project.write("index.ts", "import * as all from './price'\nexport { all }\n");
     project.write("Total.vue", "<script setup>\nimport { all } from './index'\nall.tax\n</script>\n");
@@ -70,7 +70,7 @@ fn the_gate_knows_who_breaks_when_an_export_goes() {
 
 #[test]
 fn the_gate_holds_the_spec_against_new_breaches_alone() {
-    let project = declaring(&[]);
+    let project = Project::declaring(&[]);
     project.write("sdd.yaml", "code_quality: { max_file_lines: 1, forbidden_patterns: [any] }\ndirectory_structure: { ui: { pattern: PascalCase } }");
     project.write("a.ts", "export let a: any\nexport let b\n");
     run_steps(&project, &[write("a.ts", "export let c\nexport let a: any\nexport let b\n")]).exits(0);
@@ -97,7 +97,7 @@ fn an_added_import_joins_its_own_and_parts_no_comment_from_its_code() {
             "import { useId } from 'react'\nimport type { FC } from 'react'\nuseId()",
         ),
     ] {
-        let project = shop();
+        let project = Project::shop_without_spec();
         project.write("src/a.ts", before);
         project.frontagent(&["check", "--fix"]).exits(0);
         assert_eq!(project.read("src/a.ts"), after);
@@ -107,7 +107,7 @@ fn an_added_import_joins_its_own_and_parts_no_comment_from_its_code() {
 #[test]
 fn a_person_can_vouch_for_a_global_and_a_model_cant() {
     const VOUCHED: &str = "// @ts-expect-error: the host defines it\nexport const a = injected\n";
-    let project = declaring(&[]);
+    let project = Project::declaring(&[]);
     assert_has(run_steps(&project, &[write("a.ts", VOUCHED)]).exits(1).stdout, "`injected` is not defined");
     judge(
         &project,

@@ -46,3 +46,27 @@ pub(super) fn check(spec: &Spec, file: &str) -> Vec<Finding> {
         .map(|(message, help)| Finding::error(Rule::Asset, Span::default(), message).help(help))
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn assets_have_their_place_types_and_names() {
+        let project = Project::declaring(&[]);
+        project.write("sdd.yaml", "assets_rules:\n  base_directory: src/assets\n  allowed_types: { images: [.png], icons: [svg] }\n  naming: { convention: kebab-case }");
+        judge(
+            &project,
+            &[
+                ("src/assets/icons/cart-full@2x.PNG", "", &[]),
+                ("src/assets/index.ts", "", &[]),
+                ("public/Favicon.ico", "", &[]),
+                ("src/assets/CartFull.svg", "", &["name it `cart-full.svg`"]),
+                ("src/assets/spin.gif", "", &["sdd/asset@1: `.gif` is not an allowed type"]),
+                ("src/components/logo.svg", "", &["assets belong in `src/assets`"]),
+            ],
+        );
+    }
+}

@@ -52,3 +52,38 @@ pub(super) fn check(subject: &Subject, import: &Import, target: &Target) -> Opti
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn boundaries_are_judged_by_where_an_import_leads() {
+        let project = Project::declaring(&["react", "axios"]);
+        project.write("tsconfig.json", r#"{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }"#);
+        project.write("sdd.yaml", "module_boundaries:\n- from: src/ui/*\n  can_import: [src/utils/*, src/types/*]\n- from: src/pages/*\n  cannot_import: [src/api/*, axios]");
+        for file in
+            ["src/api/v2/user.ts", "src/apis.ts", "src/utils/text.ts", "src/types.ts", "src/ui/Icon.ts"]
+        {
+            project.write(file, "");
+        }
+        let crossed: &[&str] = &["sdd/module-boundary"];
+        judge(
+            &project,
+            &[
+                (
+                    "src/ui/deep/Good.ts",
+                    "import 'react'\nimport '@/utils/text'\nimport '@/types'\nimport '../Icon'",
+                    &[],
+                ),
+                ("src/ui/Bad.ts", "import '@/apis'", crossed),
+                ("src/pages/good.ts", "import '@/apis'\nimport '@/ui/Icon'", &[]),
+                ("src/pages/aliased.ts", "import '@/api/v2/user'", crossed),
+                ("src/pages/roundabout.ts", "import('../utils/../api/v2/user')", crossed),
+                ("src/pages/package.ts", "import 'axios'", crossed),
+            ],
+        );
+    }
+}

@@ -83,3 +83,45 @@ fn exports(subject: &Subject, rule: &DirectoryRule) -> Vec<Finding> {
     });
     missing.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn the_deepest_directorys_rule_wins() {
+        let project = Project::declaring(&[]);
+        let spec = "code_quality: { max_file_lines: 1 }
+directory_structure:
+  src/components: { pattern: PascalCase, max_lines: 2, max_depth: 1, required_exports: [default] }
+  src/components/ui: { pattern: kebab-case }
+  src/hooks: { pattern: 'use*.ts' }";
+        project.write("sdd.yaml", spec);
+        const DEFAULT: &str = "export default 1";
+        judge(
+            &project,
+            &[
+                ("src/components/cart/Card.tsx", "const a = 1\r\nexport default a\r\n\r\n", &[]),
+                ("src/components/Card.test.tsx", "", &[]),
+                ("src/components/index.ts", "export * from './cart/Card'", &[]),
+                ("src/components/README.md", "", &[]),
+                ("src/components/ui/icon-button.tsx", "", &[]),
+                ("src/components/ui/IconButton.tsx", "", &["name it `icon-button.tsx`"]),
+                ("src/components/my_card.tsx", DEFAULT, &["sdd/file-name"]),
+                ("src/components/a/b/Deep.tsx", DEFAULT, &["sdd/max-depth"]),
+                (
+                    "src/components/Long.tsx",
+                    "const a = 1\n\nexport default a",
+                    &["longer than 2 lines; it has 3"],
+                ),
+                ("src/components/Named.tsx", "export const Named = 1", &["sdd/required-export"]),
+                ("src/hooks/useCart.ts", "", &[]),
+                ("src/hooks/cart.ts", "", &["must match `use*.ts`"]),
+                ("src/components-old/long.ts", "1\n2", &["sdd/max-file-lines"]),
+                ("src/data.json", "[\n1\n]", &[]),
+            ],
+        );
+    }
+}

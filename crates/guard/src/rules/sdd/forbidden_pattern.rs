@@ -176,3 +176,62 @@ pub(super) fn in_text(spec: &Spec, file: &str, source: &str) -> Vec<Finding> {
     }
     findings
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{judge, with_spec};
+
+    const BANNED: &[&str] = &["sdd/forbidden-pattern"];
+
+    #[test]
+    fn forbidden_patterns_mean_code_and_not_text() {
+        let spec = "code_quality:\n  forbidden_patterns: [any, console.log, debugger, 'eval(', innerHTML, '// @ts-ignore', '==', '!important', v-html, '/for \\(\\w+ in/']";
+        let near = "// Use any company; never console.log or eval( here, nor @ts-ignore
+        const company = { any: 1, debugger: 2, eval() {}, innerHTMLText: 3 }
+        company.eval(); Promise.any([company.any === 1]); console.error('console.log(a == b)', `debugger`, /innerHTML/)
+        export const a = (console: { log(): void }) => <p title='any'>any == {console.log()}</p>";
+        judge(
+            &with_spec(spec),
+            &[
+                ("near.tsx", near, &[]),
+                ("any.ts", "export let a: Array<any>", BANNED),
+                (
+                    "log.ts",
+                    "console.log(1)\nwindow.console?.['log'](2)\nconst { log } = console",
+                    &["@1", "@2", "@3"],
+                ),
+                ("debugger.ts", "debugger", BANNED),
+                ("eval.ts", "eval ('1')", BANNED),
+                ("html.ts", "document.body.innerHTML = ''", BANNED),
+                ("ignore.ts", "//@ts-ignore: why\nexport {}", BANNED),
+                ("regex.js", "let a\nfor (a in []) {}", &["sdd/forbidden-pattern@2"]),
+                ("loose.ts", "export const a = 1 == 1", BANNED),
+                ("a.css", "/* !important */\na { b: c !important }", &["sdd/forbidden-pattern@2"]),
+                (
+                    "A.vue",
+                    "<template><p v-html='a' /></template>\n<script setup lang='ts'>\nlet a: any\n</script>",
+                    &["@1", "@3"],
+                ),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_directory_forbids_a_use_or_an_import() {
+        judge(
+            &with_spec("directory_structure: { ui: { forbidden: [fetch, axios, useEffect] } }"),
+            &[
+                ("api.ts", "export const api = { fetch }", &[]),
+                (
+                    "ui/near.ts",
+                    "import { api } from '../api'\nconst refetch = (fetch: () => void) => fetch()\napi.fetch('fetch')",
+                    &[],
+                ),
+                ("ui/call.ts", "fetch('/')\nglobalThis.fetch('/')", &["@1", "@2"]),
+                ("ui/package.ts", "import get from 'axios/unsafe'\nget()", BANNED),
+                ("ui/renamed.ts", "import { useEffect as after } from 'react'\nafter()", BANNED),
+                ("ui/member.ts", "import React from 'react'\nReact.useEffect()", BANNED),
+            ],
+        );
+    }
+}

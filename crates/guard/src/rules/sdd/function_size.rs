@@ -96,3 +96,29 @@ impl<'a> Visit<'a> for Sizes<'_> {
         walk::walk_method_definition(self, it);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{judge, with_spec};
+
+    #[test]
+    fn functions_have_a_size() {
+        judge(
+            &with_spec("code_quality: { max_function_lines: 3, max_parameters: 2 }"),
+            &[
+                (
+                    "near.ts",
+                    "export function a(this: Window, { b, c, d }: any, e = [1, 2]) {\n  return 1\n}\ntype F = (a: 1, b: 1, c: 1) => void",
+                    &[],
+                ),
+                ("near.test.ts", "describe('a', () => {\n\n\n})", &[]),
+                (
+                    "long.ts",
+                    "export const a = () => {\n\n\n}\nclass B { c() {\n\n\n} }",
+                    &["`a` is longer than 3 lines; it has 4", "sdd/max-function-lines@5: `c`"],
+                ),
+                ("wide.ts", "export function a(b: 1, c: 1, ...d: 1[]) {}", &["sdd/max-parameters"]),
+            ],
+        );
+    }
+}

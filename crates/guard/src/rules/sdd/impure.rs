@@ -83,3 +83,33 @@ fn changed_state(script: &Script, statement: &Statement) -> Vec<(Span, String)> 
         .map(|binding| (binding.span, format!("keeps state in `{}`", binding.name)))
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{judge, with_spec};
+
+    #[test]
+    fn pure_code_touches_nothing_outside() {
+        let impure: &[&str] = &["sdd/impure"];
+        judge(
+            &with_spec("directory_structure: { utils: { must_be_pure: true } }"),
+            &[
+                (
+                    "utils/near.ts",
+                    "export function a(document: string, at: number, node: typeof fetch) {\nlet n = 0\nn += Math.max(1, +new Date(at))\nreturn document + 'localStorage' }",
+                    &[],
+                ),
+                ("outside.ts", "fetch('/')", &[]),
+                ("utils/io.ts", "export const a = () => window.localStorage.getItem('a')", impure),
+                (
+                    "utils/time.ts",
+                    "export const a = () => [Date.now(), new Date(), Math.random()]",
+                    &["Date.now", "`Date`", "Math.random"],
+                ),
+                ("utils/state.ts", "let n = 0\nexport const next = () => n++", &["keeps state in `n`"]),
+                ("utils/hook.ts", "import { useRef } from 'react'\nexport const a = () => useRef()", impure),
+                ("utils/http.ts", "export { get } from 'axios'", impure),
+            ],
+        );
+    }
+}

@@ -32,3 +32,26 @@ pub(super) fn check(spec: &Spec, script: &Script) -> Vec<Finding> {
     };
     bare.map(|overloads| finding(&overloads[0])).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{judge, with_spec};
+
+    #[test]
+    fn exports_have_jsdoc() {
+        let bare: &[&str] = &["sdd/jsdoc"];
+        judge(
+            &with_spec("code_quality: { require_jsdoc: yes }"),
+            &[
+                (
+                    "near.ts",
+                    "/** A. */\nexport function a(b: 1): void\nexport function a() {}\n/** C. */\nconst c = () => 1\nexport default c\n/** E. */\n@inner\nexport class E {}\nfunction inner() {}\nexport const d = 1",
+                    &[],
+                ),
+                ("line.ts", "// Not JSDoc\nexport const a = () => 1", bare),
+                ("listed.ts", "class A {}\nexport { A }", bare),
+                ("empty.ts", "/** */\nexport default function () {}", bare),
+            ],
+        );
+    }
+}

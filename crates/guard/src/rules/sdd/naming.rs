@@ -104,3 +104,44 @@ fn calls_react(item: &Item, script: &Script) -> bool {
         && item.body.hooks.iter().any(|hook| REACT_HOOKS.contains(hook))
         && script.module.imports.iter().any(|import| import.specifier.contains("react"))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{judge, with_spec};
+
+    #[test]
+    fn names_keep_the_convention_of_their_kind() {
+        let spec = "naming_conventions:
+  components: PascalCase
+  hooks: camelCase with 'use' prefix
+  utils: camelCase
+  constants: SCREAMING_SNAKE_CASE
+  types: { interface: PascalCase with 'I' prefix, type_alias: PascalCase }";
+        let near = "import { useState, createContext } from 'react'
+        export const MAX_ITEMS = 3, Theme = createContext(1), revalidate = 60
+        export const renderRow = () => <tr />
+        export function Provider({ children }) { const local = 1; useState(local); return children }
+        export const useCart = () => useState(0)
+        interface IItem {} type Item = IItem";
+        judge(
+            &with_spec(spec),
+            &[
+                ("near.tsx", near, &[]),
+                ("Near.vue", "<script setup>\nconst title = 'a'\n</script>", &[]),
+                (
+                    "component.tsx",
+                    "export const productCard = () => <p />",
+                    &["the component `productCard` is not PascalCase; call it `ProductCard`"],
+                ),
+                (
+                    "hook.ts",
+                    "import { useState } from 'react'\nexport function cart() { return useState(0) }",
+                    &["call it `useCart`"],
+                ),
+                ("utils/text.ts", "export function Format_date() {}", &["call it `formatDate`"]),
+                ("constant.ts", "const maxItems = 60 * 2", &["call it `MAX_ITEMS`"]),
+                ("types.ts", "interface Item {}\ntype item_id = 1", &["call it `IItem`", "sdd/naming@2"]),
+            ],
+        );
+    }
+}

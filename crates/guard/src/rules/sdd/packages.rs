@@ -63,3 +63,35 @@ fn forbidden(entry: &str, span: Span) -> Finding {
     Finding::error(Rule::ForbiddenPackage, span, format!("sdd.yaml forbids the package `{entry}`"))
         .help("do without it")
 }
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn packages_forbidden_and_required() {
+        let project = Project::declaring(&["moment", "moment-like", "react"]);
+        project.write(
+            "sdd.yaml",
+            "techStack: { forbiddenPackages: [moment, '@mui/*'], requiredPackages: [react, zod] }",
+        );
+        let forbidden: &[&str] = &["sdd/forbidden-package"];
+        judge(
+            &project,
+            &[
+                (
+                    "package.json",
+                    &project.read("package.json"),
+                    &["requires the package `zod`", "forbids the package `moment`"],
+                ),
+                ("subpath.js", "import 'moment/locale/de'", forbidden),
+                ("required.cjs", "require('moment')", forbidden),
+                ("lazy.js", "import('@mui/material')", forbidden),
+                ("moment.js", "import 'moment-like'\nexport const a = 'moment' // import 'moment'", &[]),
+                ("own.js", "import './moment'", &[]),
+            ],
+        );
+    }
+}

@@ -14,12 +14,13 @@ use nix::sys::resource::{UsageWho, getrusage};
 use self::faults::Errors;
 use self::project::{NATIVE_TYPESCRIPT, OXLINT, TYPESCRIPT};
 use super::timing::{median, milliseconds};
-use crate::shell::{Run, command, release_folder, say};
+use crate::bench::programs::program;
+use crate::shell::{Run, say};
 
 const GENERATED_LINES: usize = 20_000;
 
 struct Tools {
-    release: PathBuf,
+    frontagent: PathBuf,
     peers: PathBuf,
 }
 
@@ -31,8 +32,7 @@ pub(crate) fn run(folder: Option<PathBuf>) -> anyhow::Result<()> {
         ensure!(root.join("tsconfig.json").is_file(), "{} has no tsconfig.json for tsc", root.display());
         ensure!(root.join("node_modules").is_dir(), "install the packages of {} first", root.display());
     }
-    command("cargo build --release --locked -p frontagent-guard --example gate_time").run()?;
-    let tools = Tools { release: release_folder()?, peers: project::peers()? };
+    let tools = Tools { frontagent: program("frontagent")?, peers: project::peers()? };
     let root = given.clone().map_or_else(|| project::generate(GENERATED_LINES), Ok)?;
 
     let files = project::typescript_files(&root)?;
@@ -61,15 +61,11 @@ impl Tools {
             self.node("oxlint/bin/oxlint", root).args(["--quiet", "--ignore-pattern", "node_modules"]),
             7,
         )?;
-        let gate = Command::new(self.release.join("examples/gate_time")).arg(root).read()?;
+        let gate = Command::new(program("gate_time")?).arg(root).read()?;
         let mut gate = gate.lines().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
         ensure!(!gate.is_empty(), "no file was gated");
         let mut measured = Command::new(std::env::current_exe()?);
-        measured
-            .args(["peak-memory", "--"])
-            .arg(self.release.join("frontagent"))
-            .arg("check")
-            .current_dir(root);
+        measured.args(["peak-memory", "--"]).arg(&self.frontagent).arg("check").current_dir(root);
 
         let row = |name: &str, time: f64, note: String| println!("{name:<26}{time:>9.1} ms  {note}");
         row("frontagent check", cold, format!("{} MiB at most (target 150)", measured.read()?.trim()));
@@ -91,7 +87,7 @@ impl Tools {
     }
 
     fn guard(&self, root: &Path) -> Command {
-        let mut guard = Command::new(self.release.join("frontagent"));
+        let mut guard = Command::new(&self.frontagent);
         guard.args(["check", "--format", "json"]).current_dir(root);
         guard
     }

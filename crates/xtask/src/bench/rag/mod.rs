@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::timing::milliseconds;
-use crate::shell::release_folder;
+use crate::bench::programs::program;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Measure {
@@ -35,7 +35,7 @@ pub(crate) fn run(only: Option<Measure>, flags: &[String]) -> anyhow::Result<()>
 
 /// What `frontagent rag` prints, and its milliseconds from start to end. A skipped stage is an error here.
 fn rag(project: &Path, arguments: &[&str]) -> anyhow::Result<(Value, f64)> {
-    let mut command = Command::new(release_folder()?.join("frontagent"));
+    let mut command = Command::new(program("frontagent")?);
     command.current_dir(project).arg("rag").args(arguments).args(["--json", "--disable-rag-query-rewrite"]);
     // No chat model is asked. One is named so that the user's own settings don't choose the embeddings.
     command.args(["--provider", "anthropic", "--api-key", "none"]);

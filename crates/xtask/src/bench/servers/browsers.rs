@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use frontagent_mcp_kit::web::CHROMES;
+use frontagent_platform::CHROMES;
 use serde_json::json;
 
 use super::client::{Client, Reply};

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use crate::bench::npm;
-use crate::shell::release_folder;
+use crate::bench::programs::program;
 
 pub(super) struct Peer {
     package: &'static str,
@@ -42,9 +42,7 @@ pub(super) struct Launch {
 
 impl Launch {
     pub(super) fn ours(name: &'static str, root: &Path) -> anyhow::Result<Self> {
-        let program = release_folder()?.join(name);
-        ensure!(program.is_file(), "{} is missing. Run this without --no-build", program.display());
-        Ok(Self::new(name, env!("CARGO_PKG_VERSION"), program, root).args([root]))
+        Ok(Self::new(name, env!("CARGO_PKG_VERSION"), program(name)?, root).args([root]))
     }
 
     /// Installs the peers if need be. It runs on `node` itself, as `npx` would add a start of its own.

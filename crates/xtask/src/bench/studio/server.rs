@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use tokio::task::JoinHandle;
 
 use crate::bench::process::{family, running};
-use crate::shell::release_folder;
+use crate::bench::programs::program;
 
 /// Killed, with SIGKILL, when dropped.
 pub(in crate::bench) struct Server {
@@ -19,7 +19,7 @@ pub(in crate::bench) struct Server {
 
 impl Server {
     pub(in crate::bench) fn start(folder: &Path, model: &str) -> anyhow::Result<Self> {
-        let mut command = Command::new(release_folder()?.join("frontagent-studio"));
+        let mut command = Command::new(program("frontagent-studio")?);
         command.args(["--port", "0", "--provider", "openai", "--model", "scripted", "--api-key", "none"]);
         command.arg(format!("--base-url=http://{model}/v1")).current_dir(folder).env("ADMIN_KEY", "bench");
         let mut server = Self { address: String::new(), process: command.stderr(Stdio::piped()).spawn()? };

@@ -1,18 +1,16 @@
-//! The settings of the game pipeline.
+//! The flags and variables that make up the pipeline's [`Settings`].
 
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use clap::Args;
-use frontagent_game::{Settings, Thinking};
 use frontagent_llm::images::ImageSettings;
 use frontagent_llm::service::Endpoint;
 use frontagent_llm::{ApiKey, ModelSettings, Provider};
+use frontagent_settings::{IMAGE_KEY_VARIABLE, Setting, Switch, Variables};
 use url::Url;
 
-use crate::{Setting, Switch, Variables};
-
-pub const IMAGE_KEY_VARIABLE: &str = "FRONTAGENT_IMAGE_API_KEY";
+use crate::{Settings, Thinking};
 
 /// Each has a variable too, such as `FRONTAGENT_IMAGE_MODEL` or `FRONTAGENT_GAME_DEADLINE`.
 #[derive(Args, Clone, Default)]

@@ -1,6 +1,8 @@
 //! Everything that differs between operating systems. Linux and macOS for now.
+//! Internal: this API may change in any release.
 
 mod files;
+mod limits;
 mod processes;
 mod search_path;
 
@@ -10,6 +12,17 @@ pub use files::{copy_owner, last_touched, make_link, mode_of, permissions_of, re
 pub use processes::{Lineage, ProcessTree, exit_code, lead_own_group, lead_own_session, request_exit};
 pub use search_path::{find_program, search_path, shell};
 use tokio::signal::unix::{SignalKind, signal};
+
+/// The names and places that Chrome and Chromium have.
+pub const CHROMES: &[&str] = &[
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+];
 
 /// Starts listening at once, and resolves on Ctrl-C, SIGTERM or a closed terminal.
 pub fn termination_signal() -> io::Result<impl Future<Output = ()>> {

@@ -41,7 +41,7 @@ pub fn request_exit(pid: u32) {
 
 /// An environment variable that a command's descendants inherit, even those that leave its group.
 #[derive(Clone)]
-pub struct Lineage(pub(crate) String);
+pub struct Lineage(String);
 
 impl Lineage {
     const PREFIX: &str = "FRONTAGENT_LINEAGE_";
@@ -52,13 +52,19 @@ impl Lineage {
     }
 
     /// Covers every lineage of this process, as it is the start of each one's name.
-    pub(crate) fn all() -> Self {
+    pub fn all() -> Self {
         static ID: LazyLock<uuid::Uuid> = LazyLock::new(uuid::Uuid::new_v4);
         Self(format!("{}{}_", Self::PREFIX, ID.simple()))
     }
 
-    pub(crate) fn is_name(name: &str) -> bool {
-        name.starts_with(Self::PREFIX) && name.len() > Self::PREFIX.len()
+    /// The lineage that another process named. An empty name would stand for every process, and is refused.
+    pub fn from_name(name: String) -> Option<Self> {
+        let is_lineage = name.starts_with(Self::PREFIX) && name.len() > Self::PREFIX.len();
+        is_lineage.then_some(Self(name))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0
     }
 
     pub fn variable(&self) -> (&str, &str) {
@@ -90,7 +96,7 @@ impl ProcessTree {
         Self { group: Some(Pid::from_raw(leader.cast_signed())), lineage }
     }
 
-    pub(crate) fn of(lineage: Lineage) -> Self {
+    pub fn of(lineage: Lineage) -> Self {
         Self { group: None, lineage }
     }
 

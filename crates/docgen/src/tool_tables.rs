@@ -4,7 +4,7 @@ use anyhow::Context;
 use frontagent_mcp_kit::{file, shell, web};
 use serde_json::Value;
 
-use crate::shell::repository;
+use crate::repository;
 
 const HEADING: &str = "\n## Tools\n";
 
