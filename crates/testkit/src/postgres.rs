@@ -6,12 +6,14 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
+use uuid::Uuid;
 
 use crate::{free_port, runner_id, wait_until};
 
 /// Serves on port `$0` from the folder that it starts in, until process `$1` has ended.
-const KEEPER: &str = r#"initdb --no-sync --auth=trust --username=test --encoding=UTF8 --locale=C data >/dev/null || exit
+const KEEPER: &str = r#"rm -rf data
+initdb --no-sync --auth=trust --username=test --encoding=UTF8 --locale=C data >/dev/null || exit
 postgres -D data -p "$0" -h 127.0.0.1 -k "" -c fsync=off -c max_connections=1000 -c log_min_messages=fatal &
 while test -d "/proc/$1"; do sleep 1; done; kill -s QUIT $!; wait; rm -r "$PWD""#;
 const NOBODY: u32 = 65_534;
@@ -22,18 +24,21 @@ static PORT: LazyLock<u16> = LazyLock::new(|| {
     // The first test to get the lock starts the server, while the others wait.
     let lock = File::create(folder.join("lock")).unwrap();
     lock.lock().unwrap();
-    if let Ok(port) = fs::read_to_string(folder.join("port")) {
-        return port.parse().unwrap();
+    // A run that was killed may have left its folder to this one, which has the same process id.
+    if let Ok(port) = fs::read_to_string(folder.join("port"))
+        && let Ok(port) = port.parse()
+        && is_ready(port)
+    {
+        return port;
     }
     let port = start_server(&folder);
     fs::write(folder.join("port"), port.to_string()).unwrap();
     port
 });
 
-/// The URL of an empty one.
+/// Makes an empty database, and returns its URL.
 pub fn new_postgres_database() -> String {
-    static MADE: AtomicUsize = AtomicUsize::new(0);
-    let name = format!("test{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+    let name = format!("test{}", Uuid::new_v4().simple());
     assert!(client("createdb", *PORT).args(["--template=template0", &name]).status().unwrap().success());
     format!("postgres://test@127.0.0.1:{}/{name}", *PORT)
 }
@@ -51,9 +56,14 @@ fn start_server(folder: &Path) -> u16 {
     let mut keeper = keeper.process_group(0).spawn().unwrap();
     wait_until("PostgreSQL is ready", || {
         assert!(keeper.try_wait().unwrap().is_none(), "PostgreSQL didn't start. Is it installed?");
-        client("pg_isready", port).status().unwrap().success()
+        is_ready(port)
     });
     port
+}
+
+fn is_ready(port: u16) -> bool {
+    // With no time limit, a busy machine is not taken for a dead server.
+    client("pg_isready", port).arg("--timeout=0").status().unwrap().success()
 }
 
 fn client(name: &str, port: u16) -> Command {

@@ -17,7 +17,7 @@ const LANGFUSE_CLOUD: &str = "https://cloud.langfuse.com";
 #[derive(Clone)]
 #[cfg_attr(
     not(all(feature = "traces", feature = "games")),
-    expect(dead_code, reason = "this build sends less")
+    expect(dead_code, reason = "only traces read these fields, and only games have scores")
 )]
 pub(crate) struct Collector {
     pub(crate) url: String,

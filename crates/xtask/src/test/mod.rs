@@ -56,6 +56,12 @@ fn check(selection: &Selection) -> anyhow::Result<()> {
     if selection.has_lean_build {
         say("Linting and testing the build without embedded models, games and traces");
         command(&format!("cargo clippy {LEAN} --bin frontagent --test lean -- -D warnings")).run()?;
+        // Traces tell of games, so either feature alone has code of its own.
+        for feature in ["games", "traces"] {
+            let features = format!("--features frontagent/{feature}");
+            command(&format!("cargo clippy {LEAN} {features} --bin frontagent --test lean -- -D warnings"))
+                .run()?;
+        }
         command(&format!("cargo test {LEAN} --test lean")).run()?;
     }
     build::workspace_with_tests()?;

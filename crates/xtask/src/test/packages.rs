@@ -10,7 +10,7 @@ use crate::shell::{Run, command};
 
 const SERVERS: &[&str] = &["frontagent-mcp-file", "frontagent-mcp-shell", "frontagent-mcp-web"];
 
-/// Cargo doesn't know of these uses: each package's tests start the programs of those beside it.
+/// Each pair is a package, and the packages whose programs its tests start. Cargo doesn't know of these uses.
 const STARTS: [(&str, &[&str]); 5] = [
     ("frontagent", SERVERS),
     ("frontagent-studio", SERVERS),

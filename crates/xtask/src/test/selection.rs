@@ -88,7 +88,10 @@ impl fmt::Display for Selection {
         }
         let packages: Vec<_> = packages.iter().map(String::as_str).collect();
         writeln!(out, "==> Tests for this change: {}", packages.join(", "))?;
-        writeln!(out, "==> Left to the full `cargo xtask test`:\n    Firefox and PostgreSQL")?;
+        writeln!(
+            out,
+            "==> Left to the full `cargo xtask test`:\n    the repeats in Firefox and on PostgreSQL"
+        )?;
         for suite in left_out {
             writeln!(out, "    {}", suite.name)?;
         }

@@ -1,6 +1,7 @@
 //! The slow suites, which drive browsers and dev servers and take most of a full run's time.
 //!
-//! Nearly every file is under them somehow, so `--changed` runs a suite only for the code that it is about.
+//! They start the whole product, so by dependencies alone almost any edit would call for all of them. `--changed`
+//! runs a suite only when a changed file is among those that the suite is there to test.
 
 /// Tests that `--changed` runs or leaves together.
 pub(super) struct Suite {
@@ -29,6 +30,10 @@ pub(super) static SUITES: [Suite; 6] = [
         about: &[
             "crates/core/src/verify/",
             "crates/core/src/plan/acceptance.rs",
+            "crates/core/src/heal/",
+            "crates/core/src/scan/dev_port.rs",
+            "crates/mcp-kit/src/web.rs",
+            "crates/mcp-shell/src/",
             "crates/mcp-web/src/",
             "apps/cli/tests/cli/proof.rs",
             "apps/cli/tests/cli/verify.rs",
@@ -42,12 +47,12 @@ pub(super) static SUITES: [Suite; 6] = [
     },
     Suite {
         name: "the servers under load and under official clients",
-        tests: "package(=frontagent) & test(/^servers::/)",
+        tests: "package(=frontagent) & test(/^servers::.*(official|ten_thousand)/)",
         about: &["crates/mcp-", "crates/platform/", "apps/cli/tests/cli/servers.rs"],
     },
     Suite {
         name: "played games",
-        tests: "test(/^(game::play|browser::games)::/)",
+        tests: "test(/^(game::play|browser::games|builder::games)::/)",
         about: &[
             "crates/game/",
             "crates/core/src/pipeline.rs",
@@ -58,16 +63,22 @@ pub(super) static SUITES: [Suite; 6] = [
             "apps/studio/src/builder/job/game.rs",
             "apps/studio/src/routes/projects/games.rs",
             "apps/studio/web/",
+            "apps/studio/tests/studio/builder/",
             "apps/studio/tests/studio/browser/",
         ],
     },
     Suite {
         name: "the app builder",
-        tests: "package(=frontagent-studio) & test(/^(builder|browser::building)::/)",
+        tests: "package(=frontagent-studio) & test(/^(builder|browser::building)::/) - test(/^builder::games::/)",
         about: &[
             "crates/core/src/venue.rs",
             "crates/core/templates/",
+            "crates/mcp-shell/src/sandbox/",
+            "apps/studio/src/allowance.rs",
             "apps/studio/src/builder/",
+            "apps/studio/src/cluster.rs",
+            "apps/studio/src/confined.rs",
+            "apps/studio/src/launcher.rs",
             "apps/studio/src/db/",
             "apps/studio/src/routes/projects/",
             "apps/studio/migrations/",
@@ -81,6 +92,8 @@ pub(super) static SUITES: [Suite; 6] = [
         name: "the studio's pages",
         tests: "package(=frontagent-studio) & test(/^browser::/) - test(/^browser::(building|games)::/)",
         about: &[
+            "apps/studio/build.rs",
+            "apps/studio/src/reply/",
             "apps/studio/src/routes/",
             "apps/studio/src/types/",
             "apps/studio/web/",

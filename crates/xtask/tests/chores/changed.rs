@@ -32,7 +32,10 @@ fn edited_new_moved_and_committed_files_each_call_for_their_tests() {
     let wanted = "Tests for this change: frontagent-documents, frontagent-llm, frontagent-sdd\n";
     let said = dry_run(&repository, &[], 0);
     assert_has(&said, wanted);
-    assert_has(&said, "Left to the full `cargo xtask test`:\n    Firefox and PostgreSQL\n    the proof");
+    assert_has(
+        &said,
+        "Left to the full `cargo xtask test`:\n    the repeats in Firefox and on PostgreSQL\n    the proof",
+    );
 
     repository.git("switch -qc feature && git add -A && git commit -qm Change");
     assert_has(dry_run(&repository, &["HEAD~1"], 0), wanted);

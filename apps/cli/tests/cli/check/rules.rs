@@ -14,7 +14,7 @@ directory_structure:
 ";
 
 #[test]
-fn each_rule_is_reported_under_its_name() {
+fn each_rule_on_a_files_name_or_text_is_reported_under_its_name() {
     let project = Project::declaring(&[]);
     project.write("sdd.yaml", SPEC);
     judge(
