@@ -73,14 +73,11 @@ impl Lineage {
 
     /// The living carriers. Only Linux shows them; elsewhere the group is all that is known.
     fn carriers(&self) -> Vec<Pid> {
-        let Ok(processes) = std::fs::read_dir("/proc") else { return Vec::new() };
-        let carrier = |entry: std::fs::DirEntry| {
-            let pid = entry.file_name().to_str()?.parse().ok()?;
-            let environment = std::fs::read(entry.path().join("environ")).ok()?;
-            let mut variables = environment.split(|byte| *byte == 0);
-            variables.any(|variable| variable.starts_with(self.0.as_bytes())).then(|| Pid::from_raw(pid))
+        let is_carrier = |pid: &Pid| {
+            let environment = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+            environment.split(|byte| *byte == 0).any(|variable| variable.starts_with(self.0.as_bytes()))
         };
-        processes.flatten().filter_map(carrier).collect()
+        all_processes().unwrap_or_default().into_iter().filter(is_carrier).collect()
     }
 }
 
@@ -114,6 +111,12 @@ impl ProcessTree {
             carriers.contains(&pid)
                 || self.group.is_some() && nix::unistd::getpgid(Some(pid)).ok() == self.group
         };
+        // Listing the machine's sockets reads every process's descriptors, which most commands need not wait for.
+        if let Some(processes) = all_processes()
+            && !processes.into_iter().any(|pid| is_member(pid) && has_socket(pid))
+        {
+            return Vec::new();
+        }
         let sockets = listeners::get_all().unwrap_or_default().into_iter();
         let ours = sockets.filter(|socket| {
             socket.state == listeners::SocketState::Listen
@@ -151,6 +154,18 @@ impl ProcessTree {
     }
 }
 
+/// `None` on a system that has no `/proc`.
+fn all_processes() -> Option<Vec<Pid>> {
+    let entries = std::fs::read_dir("/proc").ok()?.flatten();
+    Some(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).map(Pid::from_raw).collect())
+}
+
+fn has_socket(pid: Pid) -> bool {
+    let Ok(descriptors) = std::fs::read_dir(format!("/proc/{pid}/fd")) else { return false };
+    let mut targets = descriptors.flatten().filter_map(|descriptor| descriptor.path().read_link().ok());
+    targets.any(|target| target.to_string_lossy().starts_with("socket:"))
+}
+
 /// A container's first process often reaps late or never, and its zombies still count for `killpg`.
 fn has_living_member(group: Pid) -> bool {
     let Ok(processes) = std::fs::read_dir("/proc") else { return true };
@@ -161,4 +176,24 @@ fn has_living_member(group: Pid) -> bool {
             matches!(fields[..], [state, _parent, its_group, _] if state != "Z" && its_group == group)
         },
     )
+}
+
+#[test]
+fn a_tree_has_the_ports_of_its_own_processes_and_no_others() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let start = |stdin: std::process::Stdio| {
+        let mut command = Command::new("sleep");
+        lead_own_group(command.arg("600").stdin(stdin));
+        command.spawn().unwrap()
+    };
+    let holder = start(std::os::fd::OwnedFd::from(listener).into());
+    let bystander = start(std::process::Stdio::null());
+    let found = [bystander, holder].map(|mut child| {
+        let ports = ProcessTree::new(child.id(), Lineage::unique()).ports();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        ports
+    });
+    assert_eq!(found, [vec![], vec![port]]);
 }
