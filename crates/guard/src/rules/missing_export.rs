@@ -268,19 +268,20 @@ mod tests {
     fn declarations_in_each_of_their_styles() {
         let project = Project::declaring(&["dash", "server", "script", "loose", "late"]);
         project.install("dash", "", &[("index.js", "module.exports = make()")]);
-        project.install("@types/dash",
-        "",
-        &[
-            (
-                "index.d.ts",
-                "/// <reference path='./more.d.ts' />\nexport = _\ndeclare const _: _.Static\ndeclare namespace _ { interface Static {} }",
-            ),
-            (
-                "more.d.ts",
-                "import _ = require('./index')\ndeclare module './index' { interface Static { debounce(): void } }",
-            ),
-        ],
-    );
+        project.install(
+            "@types/dash",
+            "",
+            &[
+                (
+                    "index.d.ts",
+                    "/// <reference path='./more.d.ts' />\nexport = _\ndeclare const _: _.Static\ndeclare namespace _ { interface Static {} }",
+                ),
+                (
+                    "more.d.ts",
+                    "import _ = require('./index')\ndeclare module './index' { interface Static { debounce(): void } }",
+                ),
+            ],
+        );
         project.install(
             "server",
             "",

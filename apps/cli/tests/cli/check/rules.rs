@@ -6,7 +6,7 @@ const SPEC: &str = "
 tech_stack: { forbidden_packages: [moment], required_packages: [zod] }
 code_quality: { forbidden_patterns: [debugger], max_function_lines: 2, max_parameters: 1, require_jsdoc: yes }
 naming_conventions: { constants: SCREAMING_SNAKE_CASE }
-assets_rules: { base_directory: assets }
+assets_rules: { base_directory: src/assets }
 module_boundaries: [{ from: ui/*, cannot_import: [api/*] }]
 directory_structure:
   pure: { must_be_pure: true }
@@ -34,7 +34,7 @@ fn each_rule_on_a_files_name_or_text_is_reported_under_its_name() {
             ("wide.ts", "function a(b: 1, c: 1) {}", &["sdd/max-parameters"]),
             ("bare.ts", "export function a() {}", &["sdd/jsdoc"]),
             ("constant.ts", "const maxItems = 2", &["sdd/naming"]),
-            ("logo.svg", "", &["sdd/asset"]),
+            ("src/logo.svg", "", &["sdd/asset"]),
             ("pure/now.ts", "export default Date.now()", &["sdd/impure"]),
             ("ui/User.ts", "import '../api/user'\nexport default 1", &["sdd/module-boundary"]),
             ("ui/my_card.ts", "export default 1", &["sdd/file-name"]),
