@@ -20,6 +20,7 @@ pub(crate) type Interrupt = Arc<Mutex<CancellationToken>>;
 pub(crate) struct TerminalApprover {
     pub(crate) yes: bool,
     pub(crate) approved_paths: Vec<PathGlob>,
+    pub(crate) pushes_own_commits: bool,
     /// Commands by their first words, and MCP tools by name.
     pub(crate) allowed: Vec<String>,
     /// Only a chat has one.
@@ -98,6 +99,17 @@ impl TerminalApprover {
                     is_granted: self.approved_paths.iter().any(|glob| glob.matches(path)),
                     flag: format!("--approve '{path}'"),
                     ..usual(false, format!("\n{}\n{text}", render::diff(path, diff)), rule)
+                }
+            }
+            ApprovalRequest::Publish { commits, .. } => {
+                let text = format!(
+                    "{}The push would publish these commits of yours too. Go on?",
+                    shown(&commits.join("\n"))
+                );
+                Question {
+                    is_granted: self.pushes_own_commits,
+                    flag: "--push-my-commits".to_owned(),
+                    ..usual(false, text, "these commits")
                 }
             }
             _ => Question {

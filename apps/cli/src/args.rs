@@ -39,6 +39,8 @@ pub(crate) enum Command {
     Resume(Box<ResumeArgs>),
     /// Put back every file that a run changed
     Undo(UndoArgs),
+    /// Take an undo back
+    Redo(RedoArgs),
     /// Write an sdd.yaml that this project passes today
     Init(InitArgs),
     /// Find mistakes in sdd.yaml, and list what it enforces
@@ -181,7 +183,16 @@ pub(crate) struct PromptArgs {
 pub(crate) struct UndoArgs {
     /// The run's id, or its start or end [default: the latest whose changes still stand]
     pub(crate) run: Option<String>,
-    /// Overwrite edits made since the run
+    /// Overwrite edits made since the run. `redo` brings them back
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct RedoArgs {
+    /// The run's id, or its start or end [default: the one that was last undone]
+    pub(crate) run: Option<String>,
+    /// Overwrite edits made since the undo, keeping a copy of each
     #[arg(long)]
     pub(crate) force: bool,
 }

@@ -59,6 +59,7 @@ fn main() -> ExitCode {
         Command::Show(args) => commands::show(&directory, args),
         Command::Init(args) => block_on(commands::init(&directory, args)),
         Command::Undo(args) => block_on(commands::undo(&directory, args)),
+        Command::Redo(args) => block_on(commands::redo(&directory, args)),
         Command::Doctor(args) => block_on(commands::doctor(&directory, *args)),
         Command::Completions { shell } => {
             render::print(frontagent_manual::completions(Cli::command(), shell).trim_end());

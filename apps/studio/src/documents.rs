@@ -3,6 +3,8 @@
 use std::io::{Read, Write};
 use std::process::Stdio;
 
+use frontagent_mcp_kit::file::holds_secrets;
+use frontagent_mcp_kit::masking::Masked;
 use nix::sys::resource::{Resource, setrlimit};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
@@ -13,7 +15,11 @@ use crate::limits::{DOCUMENT_MEMORY, DOCUMENT_TIMEOUT, MAX_HEAVY_JOBS};
 
 static READING: Semaphore = Semaphore::const_new(MAX_HEAVY_JOBS);
 
+/// The text that a model may be shown.
 pub(crate) async fn text_of(name: &str, bytes: &[u8]) -> Answer<String> {
+    if holds_secrets(name) {
+        return Ok(Masked::of(name, bytes).text().to_owned());
+    }
     let _turn = READING.acquire().await?;
     let mut command = Command::new(this_program()?);
     command.args(["read-document", "--", name]).env_clear().current_dir("/").kill_on_drop(true);

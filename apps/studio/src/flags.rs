@@ -32,7 +32,7 @@ pub(crate) struct Flags {
     /// Take each client's address from the last entry of X-Forwarded-For
     #[arg(long, env = "TRUST_PROXY", value_parser = clap::builder::BoolishValueParser::new())]
     pub(crate) trust_proxy: bool,
-    /// Where the bash tool and the builder's apps run [default: e2b if E2B_API_KEY is set, or else bwrap]
+    /// Where the bash tool and the builder's apps run [default: bwrap]
     #[arg(long, env = "SANDBOX", value_parser = ["bwrap", "docker", "podman", "e2b", "off"])]
     pub(crate) sandbox: Option<String>,
     /// Previews and shared apps get host names under this one, such as https://example-apps.com [default: localhost]

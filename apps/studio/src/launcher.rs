@@ -87,8 +87,10 @@ impl Launcher {
         ];
         let secret =
             settings.into_iter().chain([Some(data.to_owned()), frontagent_settings::config_path()]).flatten();
-        let usual = if e2b_key().is_some() { "e2b" } else { "bwrap" };
-        let sandbox = flags.sandbox.as_deref().unwrap_or(usual).to_owned();
+        if flags.sandbox.is_none() && e2b_key().is_some() {
+            tracing::warn!("E2B_API_KEY is set, but commands run on this machine. For E2B, set SANDBOX=e2b");
+        }
+        let sandbox = flags.sandbox.as_deref().unwrap_or("bwrap").to_owned();
         let launcher = Self { sandbox, hidden: secret.collect(), sandbox_problem: None };
         let problem = match launcher.sandbox.as_str() {
             "off" => Some("the studio was started with --sandbox off".to_owned()),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::pin::Pin;
 
+use frontagent_mcp_kit::text::first_few;
 use serde::{Deserialize, Serialize};
 
 use crate::session::Session;
@@ -35,6 +36,9 @@ pub enum ApprovalRequest {
     /// A call to one of the user's own MCP servers that no approved plan had.
     #[non_exhaustive]
     Tool { tool: String, arguments: serde_json::Value },
+    /// The user's own unpushed commits, which a push would publish. Each is its short id and its subject.
+    #[non_exhaustive]
+    Publish { commits: Vec<String> },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -58,6 +62,7 @@ pub(crate) struct Grants {
     every_edit: bool,
     rules: HashSet<String>,
     tools: HashSet<String>,
+    commits: HashSet<String>,
 }
 
 impl Session {
@@ -96,6 +101,11 @@ impl Session {
         required(self.ask_user(request).await?, &step.action)
     }
 
+    pub(crate) async fn approve_publishing(&self, commits: Vec<String>) -> Result<(), Error> {
+        let what = format!("publishing your own commits ({})", first_few(&commits));
+        required(self.ask_user(ApprovalRequest::Publish { commits }).await?, &what)
+    }
+
     /// Asks only in a chat, which has no plan to approve.
     pub(crate) async fn approve_edit(&self, action: String, diff: String) -> Result<(), Error> {
         if !self.options.is_chat {
@@ -129,6 +139,9 @@ impl Session {
             ApprovalRequest::Change { rule, .. } => grants.rules.contains(rule),
             ApprovalRequest::Edit { .. } => grants.every_edit,
             ApprovalRequest::Tool { tool, .. } => grants.tools.contains(tool),
+            ApprovalRequest::Publish { commits } => {
+                commits.iter().all(|commit| grants.commits.contains(commit))
+            }
         };
         if is_granted {
             return Ok(Decision::Approved);
@@ -144,6 +157,7 @@ impl Session {
             (ApprovalRequest::Change { rule, .. }, Decision::Always) => drop(grants.rules.insert(rule)),
             (ApprovalRequest::Edit { .. }, Decision::Always) => grants.every_edit = true,
             (ApprovalRequest::Tool { tool, .. }, Decision::Always) => drop(grants.tools.insert(tool)),
+            (ApprovalRequest::Publish { commits }, _) if approved => grants.commits.extend(commits),
             (_, Decision::Always) => grants.every_command = true,
             (ApprovalRequest::Plan { checks }, Decision::Approved) => grants.commands.extend(checks),
             _ => {}

@@ -31,6 +31,9 @@ pub struct CheckReport {
     /// For the caller to write.
     #[serde(skip)]
     pub fixes: Vec<FixedFile>,
+    /// What is amiss with the spec itself.
+    #[serde(skip)]
+    pub warning: Option<String>,
 }
 
 /// Checks a project's imports, exports, names and syntax, and holds it to its spec. Writes nothing.
@@ -50,8 +53,8 @@ pub fn check(project: &Path, options: &CheckOptions) -> Result<CheckReport, Erro
         about_files = guard.skipped_links();
     }
     let fixes = if options.fix { guard.fix(&files) } else { Vec::new() };
-    let report =
-        CheckReport { files: files.len(), diagnostics: [guard.check(&files), about_files].concat(), fixes };
+    let diagnostics = [guard.check(&files), about_files].concat();
+    let report = CheckReport { files: files.len(), diagnostics, fixes, warning: project.spec_warning() };
     // The caller need not wait while all that was read is freed.
     drop(std::thread::Builder::new().spawn(move || drop(guard)));
     Ok(report)

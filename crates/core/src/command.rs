@@ -1,14 +1,12 @@
-//! A command can write too. Each runs between a checkpoint and a comparison, so that undo and the spec cover it.
+//! Running a command: what is never allowed, where it runs, and how its failure is put into words.
 
-use frontagent_mcp_kit::file::{Checkpoint, Rollback};
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_mcp_kit::text::{shorten, tail};
 
-use crate::gate::Rewrite;
-use crate::journal::Note;
+use crate::checkpoint::Ending;
 use crate::limits::{COMMAND_TIMEOUT, MAX_FAILURE_BYTES};
 use crate::session::{DiskTurn, Session};
-use crate::{Error, Event, RunOptions, Sandbox};
+use crate::{Error, RunOptions, Sandbox};
 
 /// What no approval allows: each takes rights, or loses or publishes something, in a way that undo can't mend.
 const DENIED: [&str; 21] = [
@@ -47,22 +45,8 @@ pub(crate) fn shell_arguments(options: &RunOptions) -> Vec<String> {
     // Installs need the network, and the browser must reach the dev server.
     let sandbox =
         sandbox.into_iter().flat_map(|name| [format!("--sandbox={name}"), "--network=on".to_owned()]);
-    rules.map(|rule| format!("--deny={rule}")).chain(sandbox).collect()
-}
-
-/// How a command's changes are to be taken.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Ending {
-    Succeeded,
-    Failed,
-    /// The run is being stopped, so nobody can be asked.
-    Cancelled,
-}
-
-impl Ending {
-    pub(crate) fn of<T, E>(outcome: &Result<T, E>) -> Self {
-        if outcome.is_ok() { Self::Succeeded } else { Self::Failed }
-    }
+    let variables = options.passed_variables.iter().map(|name| format!("--pass-env={name}"));
+    rules.map(|rule| format!("--deny={rule}")).chain(sandbox).chain(variables).collect()
 }
 
 pub(crate) struct Ran {
@@ -102,69 +86,6 @@ impl Session {
             .iter()
             .try_for_each(|notice| self.notice_once(notice.trim_start_matches("Notice: ").to_owned()))?;
         Ok(Ran { state, reverted })
-    }
-
-    pub(crate) async fn begin_command(
-        &self,
-        _: &DiskTurn<'_>,
-        step_id: Option<&str>,
-        command: &str,
-    ) -> Result<(), Error> {
-        let checkpoint = self.servers.call(Checkpoint::default()).await?.typed.snapshot_id;
-        self.emit(Event::CommandStarted {
-            command: command.to_owned(),
-            step_id: step_id.map(str::to_owned),
-            checkpoint,
-        })
-    }
-
-    /// Adds the command's changes to the run's snapshot. If one may not stand, rolls all back and says why.
-    pub(crate) async fn end_command(&self, ending: Ending) -> Result<Option<Error>, Error> {
-        let Some(open) = self.progress().open_command.clone() else { return Ok(None) };
-        let rollback = || Rollback { snapshot_id: open.checkpoint.clone(), ..Rollback::default() };
-        let changes = self.servers.call(Rollback { dry_run: true, ..rollback() }).await?.typed;
-        let mut objection =
-            changes.changed.iter().find_map(|path| self.project.protection(path)).map(Error::Failed);
-        if open.step_id.is_some() && self.must_keep_checks() {
-            let rewrites: Vec<_> = changes.diffs.iter().map(Rewrite::of_diff).collect();
-            objection = objection.or_else(|| self.weakening(&rewrites).map(Error::Failed));
-        }
-        for file in changes.diffs {
-            if objection.is_some() || self.project.approval_rule(&file.path).is_none() {
-                continue;
-            }
-            objection = match ending {
-                Ending::Cancelled => {
-                    Some(Error::Stopped(format!("its change to {} was not approved", file.path)))
-                }
-                _ => self.approve_change(&file.path, || file.diff).await.err(),
-            };
-        }
-        if objection.is_some() {
-            self.servers.call(rollback()).await?;
-        }
-        if ending == Ending::Cancelled && open.step_id.is_some() && objection.is_none() {
-            let own =
-                self.servers.call(Checkpoint { since: Some(open.checkpoint.clone()), batch: None }).await?;
-            self.ledger
-                .note(Note::Interrupted { command: open.command, snapshot: Some(own.typed.snapshot_id) })?;
-        }
-        let kept =
-            self.servers.call(Checkpoint { since: Some(open.checkpoint), batch: self.batch() }).await?.typed;
-        // Even with no change in sight, it may have installed a package.
-        self.refresh();
-        let succeeded = ending == Ending::Succeeded && objection.is_none();
-        self.emit(Event::CommandFinished { step_id: open.step_id, succeeded, changed_files: kept.changed })?;
-        Ok(objection)
-    }
-}
-
-/// The error of a step whose changes were rolled back.
-pub(crate) fn undone(what: &str, objection: Option<Error>) -> Result<(), Error> {
-    match objection {
-        None => Ok(()),
-        Some(Error::Failed(why)) => Err(Error::Failed(format!("{what} was undone: {why}"))),
-        Some(why) => Err(Error::Stopped(format!("{what} was undone: {why}"))),
     }
 }
 

@@ -1,15 +1,19 @@
 //! Putting in order what a killed or interrupted run left half done.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use frontagent_mcp_kit::client::Servers;
-use frontagent_mcp_kit::file::{Changes, Rollback, content_hash};
+use frontagent_mcp_kit::file::{Changes, Checkpoint, Rollback, content_hash, last_changes_since};
 use frontagent_mcp_kit::platform::last_touched;
+use frontagent_mcp_kit::text::first_few;
 
 use crate::journal::{Ledger, Note, OpenCommand};
 use crate::lock::ProjectLock;
 use crate::session::Session;
+use crate::set_aside::set_aside;
+use crate::tool_output::ToolOutput;
 use crate::{Error, Event};
 
 /// Call before any server of this run starts again, as they would renew its sign of life.
@@ -22,10 +26,16 @@ pub(crate) fn note_last_alive(ledger: &Ledger, lock: &ProjectLock) -> Result<(),
     ledger.note(Note::LastAlive { at: at.unwrap_or_default().as_micros() as u64 })
 }
 
-pub(crate) async fn settle(ledger: &Ledger, root: &Path, servers: &Servers) -> Result<(), Error> {
+/// The snapshot `batch` gets what this overwrites.
+pub(crate) async fn settle(
+    ledger: &Ledger,
+    root: &Path,
+    servers: &Servers,
+    batch: String,
+) -> Result<(), Error> {
     let open = ledger.progress().open_command.clone();
     if let Some(open) = open {
-        take_back(ledger, root, servers, open).await?;
+        take_back(ledger, root, servers, open, batch).await?;
     }
     let writing = ledger.progress().writing.clone();
     for (step_id, write) in writing {
@@ -41,29 +51,90 @@ pub(crate) async fn settle(ledger: &Ledger, root: &Path, servers: &Servers) -> R
     Ok(())
 }
 
-/// What the command had written goes, so that it can run again from its start. What changed after it died stays.
-/// Nothing says when a file was deleted, so each comes back.
-async fn take_back(ledger: &Ledger, root: &Path, servers: &Servers, open: OpenCommand) -> Result<(), Error> {
-    let died = SystemTime::UNIX_EPOCH + Duration::from_micros(open.last_alive.unwrap_or_default());
+/// What the command had written goes, so that it can run again from its start. What changed after it died stays,
+/// and so does what the user saved during a check.
+async fn take_back(
+    ledger: &Ledger,
+    root: &Path,
+    servers: &Servers,
+    open: OpenCommand,
+    batch: String,
+) -> Result<(), Error> {
     let rollback = || Rollback { snapshot_id: open.checkpoint.clone(), ..Rollback::default() };
-    let mut keep = servers.call(Rollback { dry_run: true, ..rollback() }).await?.typed.changed;
-    // Moving a folder touches nothing inside it.
-    let is_later = |path: &Path| last_touched(&root.join(path)).is_some_and(|time| time > died);
-    let arrived = |folder: &Path| {
-        !folder.as_os_str().is_empty() && is_later(folder) && !was_written_in(&root.join(folder), died)
-    };
-    keep.retain(|path| {
-        root.join(path).symlink_metadata().is_ok()
-            && (is_later(Path::new(path)) || Path::new(path).ancestors().skip(1).any(arrived))
+    let changed = servers.call(Rollback { dry_run: true, ..rollback() }).await?.typed.changed;
+    let death = Death::of(&open, root, servers).await;
+    let output = open.step_id.is_none().then(|| ToolOutput::in_project(root, &open.command, open.is_install));
+    let (own, kept): (Vec<_>, Vec<_>) = changed.into_iter().partition(|path| {
+        !death.came_before_change_to(path) && output.as_ref().is_none_or(|output| output.includes(path))
     });
-    let restored = servers.call(Rollback { keep: keep.clone(), ..rollback() }).await?.typed;
-    tell(ledger, &open.command, &restored, &keep)?;
-    ledger.emit(Event::CommandFinished { step_id: open.step_id, succeeded: false, changed_files: Vec::new() })
+
+    let only = output.is_some().then_some(own);
+    let restoring = Rollback { keep: kept.clone(), only, batch: Some(batch), ..rollback() };
+    let restored = servers.call(restoring).await?.typed;
+    tell(ledger, root, &open.command, &restored, &kept)?;
+
+    if open.step_id.is_some() {
+        // If the command deleted one of these after all, the checkpoint has the last copy.
+        let deleted = kept.into_iter().filter(|path| root.join(path).symlink_metadata().is_err());
+        let recording = Checkpoint {
+            since: Some(open.checkpoint.clone()),
+            only: Some(deleted.collect()),
+            batch: Some(ledger.new_snapshot_id("deleted")),
+        };
+        let copies = servers.call(recording).await?.typed.copies;
+        if let Some(folder) = set_aside(root, &ledger.run_id, &copies)? {
+            ledger.emit(Event::Notice { message: format!("what stays deleted has a copy in {folder}") })?;
+        }
+    }
+    // What can't be put back joins the run's changes, so that an undo names it too.
+    let lost = restored.unrestorable;
+    let batch = Some(ledger.run_id.clone());
+    servers.call(Checkpoint { since: Some(open.checkpoint), only: Some(lost.clone()), batch }).await?;
+    ledger.emit(Event::CommandFinished { step_id: open.step_id, succeeded: false, changed_files: lost })
 }
 
-/// A folder is touched too when an entry comes or goes, and only then does its own time move.
-fn was_written_in(folder: &Path, since: SystemTime) -> bool {
-    folder.metadata().and_then(|folder| folder.modified()).is_ok_and(|time| time > since)
+/// The moment at which a killed run's command was last alive.
+struct Death<'a> {
+    root: &'a Path,
+    time: SystemTime,
+    /// The files that are still as they were changed by then. Empty if the file server was killed too.
+    changed_by_then: HashSet<String>,
+}
+
+impl<'a> Death<'a> {
+    async fn of(open: &OpenCommand, root: &'a Path, servers: &Servers) -> Self {
+        let snapshot_id = last_changes_since(&open.checkpoint);
+        let mut changed_by_then = HashSet::new();
+        if let Ok(last) = servers.call(Rollback { snapshot_id, dry_run: true, ..Rollback::default() }).await {
+            changed_by_then.extend(last.typed.changed);
+            for path in &last.typed.conflicts {
+                changed_by_then.remove(path);
+            }
+        }
+        let time = SystemTime::UNIX_EPOCH + Duration::from_micros(open.last_alive.unwrap_or_default());
+        Self { root, time, changed_by_then }
+    }
+
+    fn came_before_change_to(&self, path: &str) -> bool {
+        let file = self.root.join(path);
+        let mut folders = file.ancestors().skip(1);
+        if file.symlink_metadata().is_err() {
+            // A deleted file has no time of its own, but its going moves that of the folder above it.
+            return !self.changed_by_then.contains(path)
+                && folders.find(|folder| folder.is_dir()).is_some_and(|folder| self.was_written_in(folder));
+        }
+        // Moving a folder touches nothing inside it, and leaves its time of writing as it was.
+        let was_moved = |folder: &Path| self.was_touched(folder) && !self.was_written_in(folder);
+        self.was_touched(&file) || folders.take_while(|folder| *folder != self.root).any(was_moved)
+    }
+
+    fn was_touched(&self, path: &Path) -> bool {
+        last_touched(path).is_some_and(|time| time > self.time)
+    }
+
+    fn was_written_in(&self, folder: &Path) -> bool {
+        folder.metadata().and_then(|folder| folder.modified()).is_ok_and(|time| time > self.time)
+    }
 }
 
 impl Session {
@@ -76,23 +147,35 @@ impl Session {
         let restored = self.servers.call(Rollback { keep: keep.clone(), ..rollback() }).await?.typed;
         self.ledger.note(Note::Interrupted { command: command.clone(), snapshot: None })?;
         self.refresh();
-        tell(&self.ledger, &command, &Changes { snapshot_id, ..restored }, &keep)
+        tell(&self.ledger, &self.project.root, &command, &restored, &keep)
     }
 }
 
-fn tell(ledger: &Ledger, command: &str, restored: &Changes, kept: &[String]) -> Result<(), Error> {
-    let Changes { changed, snapshot_id, .. } = restored;
-    let taken = (!changed.is_empty()).then(|| {
-        format!(
-            ", so its changes were taken back: {} (snapshot {snapshot_id} holds them)",
-            changed.join(", ")
-        )
-    });
-    let left = (!kept.is_empty()).then(|| {
-        format!("\nchanged since, and so left with anything that it wrote there: {}", kept.join(", "))
-    });
-    match [taken, left].into_iter().flatten().collect::<String>() {
-        rest if rest.is_empty() => Ok(()),
-        rest => ledger.emit(Event::Notice { message: format!("`{command}` was cut short{rest}") }),
+fn tell(
+    ledger: &Ledger,
+    root: &Path,
+    command: &str,
+    restored: &Changes,
+    kept: &[String],
+) -> Result<(), Error> {
+    let mut news = String::new();
+    if !restored.changed.is_empty() {
+        news += &format!(", so its changes were taken back: {}", first_few(&restored.changed));
     }
+    if let Some(folder) = set_aside(root, &ledger.run_id, &restored.copies)? {
+        news += &format!("\nthe files as it left them are in {folder}");
+    }
+    if !restored.unrestorable.is_empty() {
+        news += &format!(
+            "\ntoo large to have a copy, and so not put back: {}",
+            first_few(&restored.unrestorable)
+        );
+    }
+    if !kept.is_empty() {
+        news += &format!("\ntaken for your own work, and so left as they are: {}", first_few(kept));
+    }
+    if news.is_empty() {
+        return Ok(());
+    }
+    ledger.emit(Event::Notice { message: format!("`{command}` was cut short{news}") })
 }

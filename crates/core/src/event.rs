@@ -126,4 +126,7 @@ pub enum Event {
     RunFinished(Box<RunReport>),
     #[non_exhaustive]
     RunUndone { restored_files: Vec<String> },
+    /// The undo before it was taken back.
+    #[non_exhaustive]
+    RunRedone { restored_files: Vec<String> },
 }

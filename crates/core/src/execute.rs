@@ -6,12 +6,13 @@ use frontagent_mcp_kit::shell::RunCommand;
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use crate::command::{Ending, undone};
+use crate::checkpoint::{Ending, undone};
 use crate::generate::{Author, FileJob, Surroundings};
 use crate::heal::HealBrief;
 use crate::journal::Note;
 use crate::plan::{Fault, LintedPlan, Origin, Work};
 use crate::session::Session;
+use crate::tool_servers::ToolAnswer;
 use crate::verify::Verification;
 use crate::{Error, ErrorPolicy, Event, Plan, Server, Step, command, schedule};
 
@@ -194,7 +195,10 @@ impl Execution<'_> {
         if let Stage::Heal(_) | Stage::Call(_) = self.stage {
             self.session.approve_tool(step).await?;
         }
-        let text = self.session.use_custom_tool(step).await?;
+        let ToolAnswer { text, images } = self.session.use_custom_tool(step).await?;
+        if let Stage::Call(_) = self.stage {
+            locked(&self.session.seen_images).insert(step.id().to_owned(), images);
+        }
         let title =
             if let Stage::Call(_) = self.stage { String::new() } else { format!("{}:\n", step.action) };
         locked(&self.session.seen).insert(step.id().to_owned(), title + &text);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use frontagent_mcp_kit::file::RUNS_FOLDER;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Approver, Event, FolderJournal, JournalStore, Launcher, LocalLauncher, Retriever, Skills};
@@ -35,7 +36,7 @@ impl Host {
         let project = project.into();
         Self {
             launcher: Arc::new(LocalLauncher::default()),
-            journal: Arc::new(FolderJournal::new(project.join(".frontagent/runs"))),
+            journal: Arc::new(FolderJournal::new(project.join(RUNS_FOLDER))),
             project,
             approver,
             on_event: Arc::new(|_| {}),

@@ -24,6 +24,7 @@ mod approval;
 mod changes;
 mod chat;
 mod check;
+mod checkpoint;
 mod command;
 mod crash;
 mod describe;
@@ -54,11 +55,13 @@ mod scan;
 mod schedule;
 mod secrets;
 mod session;
+mod set_aside;
 mod skills;
 mod start;
 mod task;
 mod team;
 mod template;
+mod tool_output;
 mod tool_servers;
 mod undo;
 mod venue;
@@ -70,7 +73,7 @@ pub use error::Error;
 pub use event::Event;
 pub use frontagent_guard::{Diagnostic, FixedFile, Rule, Severity};
 pub use frontagent_llm::retrieval::Rewriting;
-pub use frontagent_llm::{ApiKey, ModelSettings, Provider, Usage};
+pub use frontagent_llm::{ApiKey, Effort, ModelSettings, Provider, Usage};
 pub use frontagent_mcp_kit::client::{Launcher, LocalLauncher, Server};
 pub use frontagent_mcp_kit::file::FileDiff;
 pub use host::Host;
@@ -84,7 +87,7 @@ pub use report::{
 pub use skills::{ActionSkill, ErrorPolicy, PhaseSkill, Skills, TaskSkill};
 pub use start::{plan, resume, run};
 pub use task::{Delivery, Task, TaskType};
-pub use undo::{UndoOptions, Undone, undo};
+pub use undo::{UndoOptions, Undone, redo, undo};
 
 /// For FrontAgent's own programs. It may change in any release.
 #[doc(hidden)]
@@ -98,9 +101,11 @@ pub mod internal {
     pub use crate::pipeline::Pipeline;
     pub use crate::review::{Finding, Review, review, review_whole};
     pub use crate::schedule::run as schedule;
+    pub use crate::secrets::Secrets;
     pub use crate::task::kind_of;
     pub use crate::team::Team;
     pub use crate::template::{TEMPLATE_FILES, TEMPLATES, template_files};
     pub use crate::tool_servers::{ToolServer, ToolServers, Transport};
+    pub use crate::undo::can_be_undone;
     pub use crate::venue::Venue;
 }

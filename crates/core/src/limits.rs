@@ -90,6 +90,8 @@ pub(crate) const TOOL_SERVER_PATIENCE: Duration = Duration::from_secs(15);
 pub(crate) const TOOL_SERVER_START_TIMEOUT: Duration = Duration::from_secs(120);
 /// Time for a call of its tools, unless its `timeout` says otherwise.
 pub(crate) const TOOL_CALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// Characters of base64 in an image from such a tool that a model is shown. Providers refuse a larger one.
+pub(crate) const MAX_TOOL_IMAGE_CHARS: usize = 5_000_000;
 /// Bytes of such a tool's description.
 pub(crate) const MAX_TOOL_DESCRIPTION_BYTES: usize = 1_000;
 /// The name of a tool of the user's own server, which is as long as every provider accepts.

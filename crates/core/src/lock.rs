@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
+use frontagent_mcp_kit::file::LOCKS_FOLDER;
 use frontagent_mcp_kit::limits::HEARTBEAT;
 
 use crate::Error;
 use crate::journal::Ledger;
 use crate::limits::LEFTOVER_TIMEOUT;
 
-const FOLDER: &str = ".frontagent/locks";
 const PROJECT: &str = "project";
 
 pub(crate) struct ProjectLock {
@@ -30,7 +30,7 @@ pub(crate) struct Lifeline {
 impl ProjectLock {
     /// Fails at once if a run is at work. Waits for the servers of one that was killed.
     pub(crate) async fn take(root: &Path) -> Result<Self, Error> {
-        let folder = root.join(FOLDER);
+        let folder = root.join(LOCKS_FOLDER);
         fs::create_dir_all(&folder).map_err(unusable)?;
         let ignore = root.join(".frontagent/.gitignore");
         if ignore.symlink_metadata().is_err() {
@@ -81,7 +81,7 @@ impl Drop for Lifeline {
 }
 
 pub(crate) fn lifeline_path(root: &Path, run_id: &str) -> PathBuf {
-    root.join(FOLDER).join(run_id)
+    root.join(LOCKS_FOLDER).join(run_id)
 }
 
 pub(crate) fn is_alive(root: &Path, run_id: &str) -> bool {
@@ -97,5 +97,5 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 fn unusable(error: io::Error) -> Error {
-    Error::Input(format!("can't use {FOLDER} in the project: {error}"))
+    Error::Input(format!("can't use {LOCKS_FOLDER} in the project: {error}"))
 }

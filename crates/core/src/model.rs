@@ -3,9 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use frontagent_llm::{
-    BYTES_PER_TOKEN, Client, Message, ModelError, Reply, Request, Streamed, estimate_tokens,
-};
+use frontagent_llm::{BYTES_PER_TOKEN, Client, ModelError, Reply, Request, Streamed, estimate_tokens};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::text::{head, tail};
 use tokio::sync::Notify;
@@ -27,8 +25,13 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(settings: &ModelSettings) -> Result<Self, Error> {
-        let (client, context_tokens) = (Client::new(settings)?, settings.context_tokens);
+    /// `on_notice` hears of all that the model can't do as it was asked.
+    pub fn new(
+        settings: &ModelSettings,
+        on_notice: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let client = Client::new(settings, on_notice)?;
+        let context_tokens = settings.context_tokens;
         Ok(Self { client, context_tokens, reserved: Mutex::default(), released: Notify::new() })
     }
 
@@ -51,10 +54,7 @@ impl Model {
 
     /// Refuses a prompt that is too long, and returns its tokens. `attempt` counts from 0.
     pub fn fit(&self, request: &mut Request, attempt: usize) -> Result<usize, Error> {
-        let images = request.messages.iter().map(|message| match message {
-            Message::UserWithImages { images, .. } => images.len(),
-            _ => 0,
-        });
+        let images = request.messages.iter().map(|message| message.images().len());
         let (prompt, context) =
             (request.tokens() + images.sum::<usize>() * IMAGE_TOKENS, self.context_tokens);
         if prompt > self.most_prompt_tokens() {

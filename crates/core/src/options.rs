@@ -45,6 +45,9 @@ pub struct RunOptions {
     pub emit_test: Option<String>,
     pub delivery: Delivery,
     pub sandbox: Sandbox,
+    /// Variables that commands in a sandbox get, beside the few that they always do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passed_variables: Vec<String>,
     /// Commands that may not run, each by its first words, beside those that never may.
     pub deny: Vec<String>,
     #[doc(hidden)]
@@ -129,6 +132,7 @@ impl Default for RunOptions {
             emit_test: None,
             delivery: Delivery::None,
             sandbox: Sandbox::None,
+            passed_variables: Vec::new(),
             deny: Vec::new(),
             team: None,
             is_ungated: false,

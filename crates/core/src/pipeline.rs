@@ -9,7 +9,7 @@ use frontagent_mcp_kit::client::{Server, Servers};
 use serde::Serialize;
 use url::Url;
 
-use crate::journal::Ledger;
+use crate::journal::{Ledger, Note};
 use crate::lock::ProjectLock;
 use crate::model::Model;
 use crate::session::Session;
@@ -84,7 +84,9 @@ impl Pipeline {
         let commands: Vec<_> = scan.install.iter().chain([&dev]).map(String::as_str).collect();
         session.approve_checks(&commands).await?;
         if let Some(install) = &scan.install {
+            session.ledger.note(Note::Installing { command: Some(install.clone()) })?;
             let state = session.run_check_command(&session.disk_turn().await, install).await?;
+            session.ledger.note(Note::Installing { command: None })?;
             command::failure(install, &state).map_or(Ok(()), |why| Err(Error::Failed(why)))?;
         }
         session.start_dev_server(&dev).await?.1.map_err(Error::Failed)

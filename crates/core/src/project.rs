@@ -83,6 +83,12 @@ impl Project {
         self.root.join(&path.0)
     }
 
+    /// An empty spec is more likely a failed save than a wish for no rules.
+    pub(crate) fn spec_warning(&self) -> Option<String> {
+        let name = self.spec_file.as_ref()?.file_name()?.display();
+        self.spec.is_empty().then(|| format!("{name} is empty, so it enforces nothing"))
+    }
+
     /// Protects these tests for the rest of the run.
     pub(crate) fn lock(&self, tests: Vec<String>) {
         locked(&self.locked).extend(tests);

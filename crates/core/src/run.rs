@@ -3,7 +3,7 @@
 use frontagent_mcp_kit::client::CallError;
 use frontagent_mcp_kit::file::{Changes, Rollback};
 
-use crate::command::Ending;
+use crate::checkpoint::Ending;
 use crate::execute::Stage;
 use crate::heal::Failure;
 use crate::plan::{LintedPlan, Source};
@@ -44,7 +44,8 @@ impl Session {
     }
 
     async fn carry_out(&self, findings: &mut Findings) -> Result<(), Error> {
-        crash::settle(&self.ledger, &self.project.root, &self.servers).await?;
+        let overwritten = self.ledger.new_snapshot_id("killed");
+        crash::settle(&self.ledger, &self.project.root, &self.servers, overwritten).await?;
         if self.task.kind == TaskType::Query {
             findings.answer = Some(self.answer().await?);
             return Ok(());

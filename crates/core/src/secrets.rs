@@ -25,7 +25,7 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
 static STAND_IN: LazyLock<Regex> = LazyLock::new(|| Regex::new("HIDDEN_SECRET_([0-9]+)_").expect("valid"));
 
 /// A secret's place in the list is the number of its stand-in.
-pub(crate) struct Secrets(Mutex<Vec<String>>);
+pub struct Secrets(Mutex<Vec<String>>);
 
 impl Secrets {
     /// The values in the `.env` files beside each `package.json`, and the model's own key.
@@ -39,18 +39,29 @@ impl Secrets {
             .map(|entry| entry.path())
             .filter(|path| holds_secrets(&path.to_string_lossy()) || path.ends_with(".yarnrc.yml"))
             .chain(listed);
+        Self::in_files(paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()), model)
+    }
+
+    /// `contents` are those of files of secrets.
+    pub fn in_files(contents: impl IntoIterator<Item = Vec<u8>>, model: Option<&ModelSettings>) -> Self {
         let mut values = BTreeSet::new();
-        for bytes in paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()) {
+        for bytes in contents {
             values.extend(
                 String::from_utf8_lossy(&bytes).replace('\0', "").split(['\n', '\r']).flat_map(secrets_in),
             );
         }
-        let key = model.and_then(|model| model.api_key.as_ref()).map(|key| key.expose().to_owned());
-        values.extend(key.filter(|key| key.len() >= 8));
+        if let Some(model) = model {
+            let key = model.api_key.as_ref().map(|key| key.expose());
+            // A header may well hold a plain word, such as a team's name, which the code holds too.
+            let is_secret = |value: &&str| {
+                value.len() >= 8 && (Some(*value) == key || value.contains(|c: char| c.is_ascii_digit()))
+            };
+            values.extend(model.secrets().into_iter().filter(is_secret).map(String::from));
+        }
         Self(Mutex::new(values.into_iter().collect()))
     }
 
-    pub(crate) fn hide(&self, text: &str) -> String {
+    pub fn hide(&self, text: &str) -> String {
         let mut known = locked(&self.0);
         // A class such as `sk-circle-bounce-delay` has the shape too.
         let is_words =

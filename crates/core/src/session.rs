@@ -26,6 +26,8 @@ pub(crate) struct Session {
     pub(crate) ledger: Arc<Ledger>,
     /// By step: what it saw, or that its background command is up. Neither outlives this process.
     pub(crate) seen: Mutex<BTreeMap<String, String>>,
+    /// By step: the images that a tool of the user's own returned to an agent, each in base64.
+    pub(crate) seen_images: Mutex<BTreeMap<String, Vec<String>>>,
     /// What a dry run would have written. `None` for a file that it would have removed.
     pub(crate) rehearsed: Mutex<BTreeMap<String, Option<String>>>,
     /// Its project is a scratch copy of a template.
@@ -52,12 +54,16 @@ impl Session {
         let servers = Servers::new(&project.root, host.launcher.clone())
             .with_arguments(Server::Shell, command::shell_arguments(&options))
             .with_lifeline(lock::lifeline_path(&project.root, &ledger.run_id));
+        // A chat keeps its model from turn to turn, so the notices go to the listener and not to one turn's journal.
+        let listener = host.on_event.clone();
+        let on_notice = move |message: &str| listener(&Event::Notice { message: message.to_owned() });
         Ok(Self {
-            model: options.model.as_ref().map(Model::new).transpose()?,
+            model: options.model.as_ref().map(|settings| Model::new(settings, on_notice)).transpose()?,
             scan: Scan::of(&project.root, &guard, options.package_manager.as_deref())?.into(),
             task: Task::of(&options),
             guard: guard.into(),
             seen: Mutex::default(),
+            seen_images: Mutex::default(),
             rehearsed: Mutex::default(),
             is_preview: false,
             turn_lock: Default::default(),
@@ -87,9 +93,10 @@ impl Session {
             model,
         })?;
         if self.options.sandbox == crate::Sandbox::E2b {
-            self.notice(
-                "commands run in E2B's cloud, on a copy of the project. `--sandbox none` keeps them here",
-            )?;
+            self.notice("commands run in E2B's cloud, on a copy of the project")?;
+        }
+        if let Some(warning) = self.project.spec_warning() {
+            self.notice_once(warning)?;
         }
         Ok(())
     }

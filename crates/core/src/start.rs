@@ -11,11 +11,17 @@ use crate::{Error, Event, Host, Plan, ResumeOptions, RunOptions, RunReport, Stat
 /// Plans, writes and verifies. `Err` is for wrong input or settings; a task that fails is a report.
 pub async fn run(host: Host, options: RunOptions) -> Result<RunReport, Error> {
     let is_kept = !options.dry_run;
-    let session = open(host, options, is_kept)?;
+    let mut session = open(host, options, is_kept)?;
     let writes = is_kept && session.task.kind != TaskType::Query;
     let lock = if writes { Some(ProjectLock::take(&session.project.root).await?) } else { None };
     let _lifeline = lock.as_ref().map(|lock| lock.lifeline(&session.ledger)).transpose()?;
-    session.ledger.begin(&session.options)?;
+    if let Err(error) = session.ledger.begin(&session.options) {
+        if writes {
+            return Err(error);
+        }
+        // An answer needs no journal, and the folder may be read-only.
+        session.ledger = Arc::new(Ledger::new(&session.host, false));
+    }
     session.announce(session.task.text.clone())?;
     session.run_to_report().await
 }
@@ -33,7 +39,9 @@ pub async fn resume(host: Host, resumed: ResumeOptions) -> Result<RunReport, Err
     let (options, finished_steps) = {
         let progress = ledger.progress();
         if progress.is_undone {
-            return Err(Error::Input(format!("run {run_id} was undone. Start a new one")));
+            return Err(Error::Input(format!(
+                "run {run_id} was undone. Start a new one, or `frontagent redo` first"
+            )));
         }
         if progress.options.as_ref().is_some_and(|options| options.is_chat) {
             return Err(Error::Input(format!(

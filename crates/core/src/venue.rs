@@ -7,7 +7,7 @@ use frontagent_mcp_kit::client::Server;
 use futures::future::BoxFuture;
 use url::Url;
 
-use crate::command::{Ending, undone};
+use crate::checkpoint::{Ending, undone};
 use crate::plan::Install;
 use crate::session::Session;
 use crate::{Error, Usage};

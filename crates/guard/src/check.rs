@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::diagnostic::{Finding, locate};
-use crate::parse::STACK_BYTES;
+use crate::parse::worker_stack_bytes;
 use crate::paths::{Kind, kind};
 use crate::{Diagnostic, Guard, Rule, Severity, rules};
 
 static WORKERS: LazyLock<Option<ThreadPool>> =
-    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok());
+    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(worker_stack_bytes()).build().ok());
 
 pub(crate) fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     match &*WORKERS {

@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
+use crate::catalogue::{self, Entry, Thinking};
 use crate::fallback::{Feature, Refusals};
-use crate::limits::{ANTHROPIC_REPLY_TOKENS, MAX_REPLY_BYTES};
+use crate::limits::MAX_REPLY_BYTES;
 use crate::request::BYTES_PER_TOKEN;
-use crate::wire::Draft;
-use crate::{Message, ModelSettings, Provider, Reply, Request, Tool, Usage, purpose, tools};
+use crate::tuning::Tuning;
+use crate::wire::{Draft, Format};
+use crate::{Message, ModelSettings, Provider, Reasoning, Reply, Request, Tool, Usage, signed, tools};
 
 const THINK: &str = "<think>";
 const END_THINK: &str = "</think>";
@@ -14,70 +16,111 @@ const END_THINK: &str = "</think>";
 pub(crate) struct Call<'a> {
     pub(crate) request: &'a Request,
     pub(crate) refusals: &'a Refusals,
+    pub(crate) provider: Provider,
     pub(crate) model: &'a str,
+    /// `None` for a model that the catalogue lacks.
+    pub(crate) entry: Option<Entry>,
+    pub(crate) format: Format,
     pub(crate) messages: Vec<Message>,
     /// Empty when they are in the prompt.
-    pub(crate) tools: &'a [Tool],
-    /// `None` when it is in the prompt.
-    pub(crate) schema: Option<&'a Value>,
-    pub(crate) thinking: Option<bool>,
-    pub(crate) max_tokens: Option<u32>,
-    pub(crate) temperature: Option<f64>,
-    pub(crate) top_p: Option<f64>,
-    pub(crate) top_k: Option<u32>,
+    pub(crate) tools: Vec<Tool>,
+    pub(crate) shape: Shape<'a>,
+    pub(crate) tuning: Tuning,
+    /// What the reply's signatures will be bound to.
+    prefix: String,
+}
+
+/// What the endpoint holds the reply to. Short of a schema, the prompt has the request's schema, if it has one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shape<'a> {
+    Free,
+    AnyJson,
+    Schema(&'a Value),
 }
 
 impl<'a> Call<'a> {
     pub(crate) fn new(request: &'a Request, settings: &'a ModelSettings, refusals: &'a Refusals) -> Self {
-        let native_tools = if refusals.allow(Feature::Tools) { &request.tools[..] } else { &[] };
-        let tools_in_prompt = native_tools.len() < request.tools.len();
-        // A reply that is held to a schema can't spell out a call.
-        let schema = request.schema.as_ref().filter(|_| refusals.allow(Feature::Schema) && !tools_in_prompt);
+        let provider = settings.provider;
+        let model = request.model(settings);
+        let entry = catalogue::find(provider, model);
+        let mut tuning = Tuning::of(request, settings, entry, refusals);
+
+        let lacks_tools = entry.is_some_and(|entry| !entry.facts.tools);
+        let tools_in_prompt = !request.tools.is_empty() && (lacks_tools || !refusals.allow(Feature::Tools));
+        if tools_in_prompt && lacks_tools {
+            tuning.unmet.push("has no native tools, so they go in the prompt".to_owned());
+        }
+        let native_tools = if tools_in_prompt { &[] } else { &request.tools[..] };
+        let native_tools: Vec<_> = native_tools.iter().map(Tool::with_plain_schema).collect();
+        let shape = match &request.schema {
+            // A reply that is held to a schema can't spell out a call.
+            Some(_) if tools_in_prompt || !refusals.allow(Feature::Schema) => Shape::Free,
+            Some(_) if provider == Provider::DeepSeek => Shape::AnyJson,
+            Some(schema) if entry.is_none_or(|entry| entry.facts.schema) => Shape::Schema(schema),
+            _ => Shape::Free,
+        };
 
         let mut messages = tools::paired(&request.messages);
+        let sees_images = settings.sees_images(model) && refusals.allow(Feature::Images);
+        if !sees_images && tools::leave_out_images(&mut messages) && refusals.allow(Feature::Images) {
+            tuning.unmet.push(
+                "isn't known to see images, so a tool's are left out. --vision on sends them".to_owned(),
+            );
+        }
         if native_tools.is_empty() {
             messages = tools::text::spelled_out(messages);
         }
         if tools_in_prompt {
             instruct(&mut messages, &tools::text::instructions(&request.tools));
         }
-        if let (Some(wanted), None) = (&request.schema, schema) {
+        if let (Some(wanted), Shape::Free | Shape::AnyJson) = (&request.schema, shape) {
             instruct(
                 &mut messages,
                 &format!("Answer with one JSON object, and nothing else. Its JSON Schema:\n{wanted}"),
             );
         }
+        if !refusals.allow(Feature::Signatures) {
+            signed::drop_all(&mut messages);
+        }
+        let is_claude = provider == Provider::Anthropic || is_named_claude(model);
+        let prefix = signed::drop_stale(&mut messages, &native_tools, model, is_claude);
 
-        let demanded = (settings.provider == Provider::Anthropic).then_some(ANTHROPIC_REPLY_TOKENS);
-        let for_all = Some(settings).filter(|_| request.purpose != purpose::REWRITE);
-        let wanted_tokens = for_all.and_then(|all| all.max_tokens).or(request.max_tokens).or(demanded);
-        let ceiling = refusals.reply_ceiling.filter(|_| wanted_tokens.or(request.token_cap).is_some());
-        let switch = |on: &bool| refusals.allow(if *on { Feature::ThinkingOn } else { Feature::ThinkingOff });
+        let format = Format::of(settings, entry, refusals);
         Self {
             request,
             refusals,
-            model: request.model(settings),
+            provider,
+            model,
+            entry,
+            format,
             messages,
             tools: native_tools,
-            schema,
-            thinking: request.thinking.or(purpose::thinking(settings, request.purpose)).filter(switch),
-            max_tokens: [wanted_tokens, request.token_cap, ceiling]
-                .into_iter()
-                .flatten()
-                .min()
-                .map(|tokens| tokens.max(1)),
-            temperature: for_all
-                .and_then(|all| all.temperature)
-                .or(request.temperature)
-                .filter(|_| refusals.allow(Feature::Temperature)),
-            top_p: settings.top_p.filter(|_| refusals.allow(Feature::TopP)),
-            top_k: settings.top_k.filter(|_| refusals.allow(Feature::TopK)),
+            shape,
+            tuning,
+            prefix,
         }
+    }
+
+    /// `None` for a model that can't think, or that the catalogue lacks.
+    pub(crate) fn listed_thinking(&self) -> Option<&'static Thinking> {
+        self.entry?.facts.thinking.as_ref()
+    }
+
+    /// Claude caches only what a request marks.
+    pub(crate) fn marks_cache(&self) -> bool {
+        let is_for_claude = match self.provider {
+            Provider::Anthropic => true,
+            Provider::OpenRouter => is_named_claude(self.model),
+            _ => false,
+        };
+        is_for_claude
+            && self.entry.is_none_or(|entry| entry.facts.caching)
+            && self.refusals.allow(Feature::Caching)
     }
 
     /// Where to stop reading. That keeps the token limit at an endpoint that won't be told of it.
     pub(crate) fn max_bytes(&self) -> usize {
-        let unsent = self.max_tokens.filter(|_| !self.refusals.allow(Feature::ReplyLimit));
+        let unsent = self.tuning.max_tokens.filter(|_| !self.refusals.allow(Feature::ReplyLimit));
         unsent.map_or(MAX_REPLY_BYTES, |tokens| (tokens as usize * BYTES_PER_TOKEN).min(MAX_REPLY_BYTES))
     }
 
@@ -102,17 +145,30 @@ impl<'a> Call<'a> {
             (tool_calls, reasoning) = Default::default();
         }
         let prompt = || self.messages.iter().map(|message| message.tokens() as u64).sum();
-        let usage = Usage {
+        let mut usage = Usage {
             requests: 1,
             input_tokens: counts.input.unwrap_or_else(prompt),
             output_tokens: counts.output.unwrap_or(bytes.div_ceil(BYTES_PER_TOKEN) as u64),
             cache_read_tokens: counts.cache_read,
             cache_write_tokens: counts.cache_write,
             estimated: counts.input.is_none() || counts.output.is_none(),
+            cost_microdollars: None,
         };
+        usage.cost_microdollars = match counts.dollars {
+            Some(dollars) if self.provider == Provider::OpenRouter => Some((dollars * 1e6).round() as u64),
+            _ => self.entry.and_then(|entry| entry.cost(&usage)),
+        };
+        if reasoning != Reasoning::default() {
+            reasoning.model = self.model.to_owned();
+            reasoning.prefix = self.prefix.clone();
+        }
         let tool_calls = tool_calls.into_iter().map(|call| call.fitted_to(&self.request.tools)).collect();
         Reply { text, tool_calls, reasoning, cut_off, usage }
     }
+}
+
+fn is_named_claude(model: &str) -> bool {
+    model.to_lowercase().contains("claude")
 }
 
 /// Adds to the system prompt. Many chat templates take only one, and only at the start.

@@ -1,6 +1,6 @@
 //! One request from start to end: its attempts, its fall-backs and its time limits.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -10,26 +10,33 @@ use futures::StreamExt;
 use crate::call::{Call, thinking_in};
 use crate::error::Failure;
 use crate::fallback::{self, Feature, Refusals};
-use crate::limits::MAX_REPLY_TIME;
-use crate::provider::is_vision_model;
-use crate::wire::{self, End, Wire};
-use crate::{ModelError, ModelSettings, Provider, Reply, Request, Streamed, purpose, retry};
+use crate::limits::{DEFAULT_CONTEXT_TOKENS, MAX_REPLY_TIME};
+use crate::wire::{self, End, Format, Transport};
+use crate::{ModelError, ModelSettings, Provider, Reply, Request, Streamed, catalogue, purpose, retry};
 
 pub struct Client {
-    wire: Box<dyn Wire>,
+    transport: Transport,
     settings: ModelSettings,
     /// By model.
     refusals: Mutex<HashMap<String, Refusals>>,
     has_answered: AtomicBool,
+    on_notice: Box<dyn Fn(&str) + Send + Sync>,
+    notices_given: Mutex<HashSet<String>>,
 }
 
 impl Client {
-    pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
+    /// `on_notice` hears, once each, of all that a model can't do as it was asked, and of its retirement.
+    pub fn new(
+        settings: &ModelSettings,
+        on_notice: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Self, ModelError> {
         Ok(Self {
-            wire: wire::to(settings)?,
+            transport: Transport::to(settings)?,
             settings: settings.clone(),
             refusals: Mutex::default(),
             has_answered: AtomicBool::new(false),
+            on_notice: Box::new(on_notice),
+            notices_given: Mutex::default(),
         })
     }
 
@@ -40,11 +47,7 @@ impl Client {
     /// False for a model that is unknown, or that has refused an image.
     pub fn sees_images(&self, purpose: &str) -> bool {
         let model = self.model_for(purpose);
-        let is_known_to = match self.settings.provider {
-            Provider::Ollama => self.settings.ollama_vision.get(model) == Some(&true),
-            _ => is_vision_model(model),
-        };
-        self.settings.vision.unwrap_or(is_known_to) && self.refusals_of(model).allow(Feature::Images)
+        self.settings.sees_images(model) && self.refusals_of(model).allow(Feature::Images)
     }
 
     pub async fn chat(&self, request: &Request, on_progress: impl Fn(Streamed)) -> Result<Reply, ModelError> {
@@ -54,9 +57,12 @@ impl Client {
             self.remember(model, Refusals::default().with(Feature::Images));
             return Err(ModelError::NoImages(format!("Ollama lists no vision for {model}")));
         }
-        let (mut refusals, mut retried) = (self.refusals_of(model), 0);
+        let secrets = self.settings.secrets();
+        let mut refusals = self.refusals_of(model);
+        let mut retried = 0;
         loop {
             let call = Call::new(request, &self.settings, &refusals);
+            self.tell_what_is_known(&call);
             let failure = match self.attempt(&call, &on_progress).await {
                 Ok(reply) => {
                     // Only now is it clear that the complaints were read rightly.
@@ -65,21 +71,16 @@ impl Client {
                 }
                 Err(failure) => failure,
             };
-            tracing::debug!(
-                model,
-                purpose = request.purpose,
-                "failed: {}",
-                failure.quoted(self.settings.api_key.as_ref())
-            );
+            tracing::debug!(model, purpose = request.purpose, "failed: {}", failure.quoted(&secrets));
             on_progress(Streamed::Abandoned);
             let complaint = failure.complaint(model).unwrap_or_default();
             if request.has_images() && fallback::blames_images(&complaint) {
                 if !fallback::blames_this_image(&complaint) {
                     self.remember(model, Refusals::default().with(Feature::Images));
                 }
-                return Err(ModelError::NoImages(failure.quoted(self.settings.api_key.as_ref())));
+                return Err(ModelError::NoImages(failure.quoted(&secrets)));
             }
-            if let Some(conceded) = self.concession(&call, &complaint) {
+            if let Some(conceded) = self.concession(&call, &failure, &complaint) {
                 refusals = conceded;
                 continue;
             }
@@ -92,18 +93,53 @@ impl Client {
     }
 
     /// The first way to give in that changes what is sent.
-    fn concession(&self, refused: &Call, complaint: &str) -> Option<Refusals> {
-        let mut ways = refused.refusals.concessions(complaint, refused.max_tokens).into_iter();
-        ways.find(|way| {
-            self.wire.body(&Call::new(refused.request, &self.settings, way)) != self.wire.body(refused)
-        })
+    fn concession(&self, refused: &Call, failure: &Failure, complaint: &str) -> Option<Refusals> {
+        let is_at_provider = self.settings.is_at_provider();
+        let mut ways = Vec::new();
+        if refused.format == Format::Responses && !is_at_provider && failure.is_missing_route() {
+            ways.push(refused.refusals.with(Feature::Responses));
+        }
+        if fallback::blames_images(complaint) {
+            ways.push(refused.refusals.with(Feature::Images));
+        }
+        ways.extend(refused.refusals.concessions(complaint, refused.tuning.max_tokens));
+        if is_at_provider && refused.entry.is_some() {
+            // The catalogue says whether it has tools, so this complaint is about something else.
+            ways.retain(|way| way.allow(Feature::Tools));
+        }
+        let sent = wire::body(refused);
+        ways.into_iter().find(|way| wire::body(&Call::new(refused.request, &self.settings, way)) != sent)
+    }
+
+    fn tell_what_is_known(&self, call: &Call) {
+        let model = call.model;
+        if let Some(retirement) = call.entry.and_then(|entry| entry.retirement(model, catalogue::today())) {
+            self.tell(retirement);
+        }
+        let is_hosted = self.settings.is_at_provider() && call.provider != Provider::Ollama;
+        if is_hosted && call.entry.is_none() && self.settings.context_tokens == DEFAULT_CONTEXT_TOKENS {
+            self.tell(format!(
+                "{model} is not in the catalogue of models, so it is taken to hold {DEFAULT_CONTEXT_TOKENS} tokens. \
+                 --context-tokens and --vision say more of it"
+            ));
+        }
+        for unmet in &call.tuning.unmet {
+            self.tell(format!("{model} {unmet}"));
+        }
+    }
+
+    fn tell(&self, notice: String) {
+        let is_new = self.notices_given.lock().unwrap_or_else(PoisonError::into_inner).insert(notice.clone());
+        if is_new {
+            (self.on_notice)(&notice);
+        }
     }
 
     async fn attempt(&self, call: &Call<'_>, on_progress: impl Fn(Streamed)) -> Result<Reply, Failure> {
         let (started, time_limit) = (Instant::now(), MAX_REPLY_TIME.max(self.settings.idle_timeout));
-        let mut events = self.patiently(self.wire.open(call)).await??;
+        let mut events = self.patiently(self.transport.open(call)).await??;
         self.has_answered.store(true, Ordering::Relaxed);
-        let (mut reader, mut bytes, mut told, mut thought) = (self.wire.reader(), 0, 0, 0);
+        let (mut reader, mut bytes, mut told, mut thought) = (wire::reader(call.format), 0, 0, 0);
         while let Some(event) = self.patiently(events.next()).await? {
             let written = reader.read(event?)?;
             if written > 0 {
@@ -142,6 +178,9 @@ impl Client {
     }
 
     fn remember(&self, model: &str, refusals: Refusals) {
+        for loss in refusals.losses() {
+            self.tell(format!("{model} {loss}"));
+        }
         self.all_refusals().entry(model.to_owned()).or_default().absorb(refusals);
     }
 

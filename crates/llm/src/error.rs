@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::Url;
 
 use crate::limits::{MAX_QUOTED_CHARS, MAX_RETRY_AFTER};
-use crate::{ApiKey, ModelSettings};
+use crate::{ModelSettings, catalogue};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -68,7 +68,12 @@ impl Failure {
         Some(words.filter(|word| !is_name(word)).collect::<String>().to_lowercase())
     }
 
-    pub(crate) fn quoted(&self, key: Option<&ApiKey>) -> String {
+    /// Whether nothing may answer at the path that was asked for.
+    pub(crate) fn is_missing_route(&self) -> bool {
+        matches!(self, Self::Status { code: 404 | 405 | 501, .. } | Self::WrongAddress(_))
+    }
+
+    pub(crate) fn quoted(&self, secrets: &[&str]) -> String {
         let text = match self {
             Self::Status { code, message, .. } => &format!("{code}: {message}"),
             Self::Unreachable(text)
@@ -77,20 +82,29 @@ impl Failure {
             | Self::Declined(text) => text,
             Self::Silent => "silence",
         };
-        let key = key.filter(|key| key.expose().len() >= 8);
-        let text = key.map_or_else(|| text.to_owned(), |key| text.replace(key.expose(), "[key]"));
+        let mut text = text.to_owned();
+        for secret in secrets.iter().filter(|secret| secret.len() >= 8) {
+            text = text.replace(secret, "[key]");
+        }
         let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
         let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         line.trim_end_matches([':', '.']).chars().take(MAX_QUOTED_CHARS).collect()
     }
 
     pub(crate) fn explained(&self, settings: &ModelSettings, model: &str) -> ModelError {
-        let (message, url) = (self.quoted(settings.api_key.as_ref()), without_secrets(&settings.base_url));
+        let (message, url) = (self.quoted(&settings.secrets()), without_secrets(&settings.base_url));
         let unauthorized = |message| {
             let setting =
                 settings.api_key.as_ref().map_or("FRONTAGENT_API_KEY, which is not set", |key| key.setting());
             ModelError::Unauthorized { message, setting: setting.to_owned() }
         };
+        let today = catalogue::today();
+        let retired = catalogue::find(settings.provider, model).filter(|entry| entry.is_retired(today));
+        if let Self::Status { code: 400 | 404 | 410, .. } = self
+            && let Some(retirement) = retired.and_then(|entry| entry.retirement(model, today))
+        {
+            return ModelError::Settings(format!("{retirement}. The endpoint says {message}"));
+        }
         match self {
             Self::Unreachable(_) => ModelError::Unreachable { url, reason: message },
             Self::Status { code: 401 | 403, .. } => unauthorized(message),

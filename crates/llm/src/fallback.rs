@@ -1,9 +1,16 @@
-//! Learning from a refusal what a model can't do.
+//! Learning from a refusal what an endpoint can't do, where the catalogue doesn't say or a gateway differs.
 
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Feature {
+    /// OpenAI's Responses API, as against Chat Completions.
+    Responses,
+    /// Taking back the signed or encrypted thinking of earlier turns.
+    Signatures,
+    /// Showing a summary of the thinking.
+    Summaries,
+    Effort,
     StreamUsage,
     Schema,
     Caching,
@@ -23,11 +30,44 @@ pub(crate) enum Feature {
     Images,
 }
 
+impl Feature {
+    /// What giving it up costs, as the end of a sentence about the model. `None` if it costs nothing.
+    fn loss(self) -> Option<&'static str> {
+        Some(match self {
+            Self::OldLimitName => return None,
+            Self::Responses => {
+                "has no Responses API at this address, so it is asked through Chat Completions"
+            }
+            Self::Signatures => "refused its own earlier thinking, so that is left out",
+            Self::Summaries => "refused to show its thinking, so none is shown",
+            Self::Effort => "refused the effort, so it thinks as it usually does",
+            Self::StreamUsage => "refused to count its tokens, so the counts may be estimates",
+            Self::Schema => "refused a JSON Schema, so schemas go in the prompt",
+            Self::Caching => "refused the marks for caching, so each prompt costs in full",
+            Self::Temperature => "refused the temperature, so that is left out",
+            Self::TopP => "refused top-p, so that is left out",
+            Self::TopK => "refused top-k, so that is left out",
+            Self::AdaptiveThinking => "refused adaptive thinking, so it gets a budget for that",
+            Self::NoEffort => "can't stop thinking, so it is asked to think little",
+            Self::ThinkingOn => "refused the switch that turns thinking on, so it answers as it usually does",
+            Self::ThinkingOff => {
+                "refused the switch that turns thinking off, so it answers as it usually does"
+            }
+            Self::ReplyLimit => "refused a limit on its reply, so a long one is cut off here",
+            Self::Tools => "refused native tools, so they go in the prompt, which works less well",
+            Self::Images => "refused an image, so it is shown none",
+        })
+    }
+}
+
 const THINKING_WORDS: &[&str] = &["thinking", "reasoning"];
-const LIMIT_WORDS: &[&str] = &["max_tokens", "max_completion_tokens"];
+const LIMIT_WORDS: &[&str] = &["max_tokens", "max_completion_tokens", "max_output_tokens"];
 
 /// The words by which a refusal names each feature. Where it names two, the first here is the cheaper loss.
-const NAMES: [(Feature, &[&str]); 13] = [
+const NAMES: [(Feature, &[&str]); 16] = [
+    (Feature::Signatures, &["signature", "encrypted"]),
+    (Feature::Summaries, &["reasoning.summary", "reasoning summar", ".display"]),
+    (Feature::Effort, &["effort"]),
     (Feature::StreamUsage, &["stream_options", "include_usage"]),
     (Feature::Caching, &["cache_control"]),
     (Feature::Temperature, &["temperature"]),
@@ -38,6 +78,7 @@ const NAMES: [(Feature, &[&str]); 13] = [
         Feature::Schema,
         &[
             "response_format",
+            "text.format",
             "schema",
             "output_config",
             "output format",
@@ -76,6 +117,16 @@ impl Refusals {
     pub(crate) fn absorb(&mut self, other: Self) {
         self.features.extend(other.features);
         self.reply_ceiling = other.reply_ceiling.or(self.reply_ceiling);
+    }
+
+    /// All that has been given up, each as the end of a sentence about the model.
+    pub(crate) fn losses(&self) -> Vec<String> {
+        let mut losses: Vec<_> =
+            self.features.iter().filter_map(|feature| feature.loss()).map(String::from).collect();
+        if let Some(tokens) = self.reply_ceiling {
+            losses.push(format!("writes at most {tokens} tokens in a reply, so that is its limit"));
+        }
+        losses
     }
 
     /// The ways to give in to `complaint`, best first. Each adds one refusal, so giving in comes to an end.

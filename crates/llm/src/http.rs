@@ -1,17 +1,21 @@
-//! The HTTP under both wires.
+//! The HTTP under every wire.
 
 use std::error::Error;
+use std::io;
 use std::net::IpAddr;
 use std::time::{Duration, SystemTime};
 
+use futures::TryStreamExt;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, RETRY_AFTER};
 use reqwest::redirect::Policy;
-use reqwest::{Request, Response, Url};
+use reqwest::{Body, Request, Response, Url};
 use serde_json::Value;
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+use tokio_util::io::StreamReader;
 
 use crate::ModelError;
 use crate::error::Failure;
-use crate::limits::{CONNECT_TIMEOUT, MAX_ERROR_BYTES, MAX_REDIRECTS};
+use crate::limits::{CONNECT_TIMEOUT, MAX_ERROR_BYTES, MAX_EVENT_BYTES, MAX_REDIRECTS};
 
 pub(crate) fn client(endpoint: &Url) -> Result<reqwest::Client, ModelError> {
     // Another origin would get `x-api-key`, and the project's code.
@@ -77,6 +81,16 @@ pub(crate) async fn send(client: &reqwest::Client, request: Request) -> Result<R
     Err(Failure::Status { code, message, retry_after: retry_after(response.headers(), &error) })
 }
 
+/// The same response, in chunks of one line each. The reader of events looks through all that it holds for each
+/// chunk and for each line, which is quadratic in a long line or a large chunk.
+pub(crate) fn line_by_line(response: Response) -> Response {
+    let bytes =
+        StreamReader::new(response.bytes_stream().map_err(|error| io::Error::other(root_cause(&error))));
+    let codec = AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), MAX_EVENT_BYTES);
+    let lines = FramedRead::new(bytes, codec).map_ok(|line| [&line[..], b"\n"].concat());
+    http::Response::new(Body::wrap_stream(lines)).into()
+}
+
 /// The words of an error object, in any of the shapes that servers use.
 pub(crate) fn message_of(body: &Value) -> String {
     let error = body.get("error").filter(|error| !error.is_null()).unwrap_or(body);
@@ -120,6 +134,18 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[tokio::test]
+    async fn each_chunk_is_one_whole_line_however_the_stream_was_cut() {
+        let lines = [format!("data: {}\r\n", "é".repeat(50_000)), "\n".to_owned(), "data: 2\n".to_owned()];
+        for size in [1, 7, 1 << 20] {
+            let pieces: Vec<io::Result<_>> =
+                lines.concat().as_bytes().chunks(size).map(|piece| Ok(piece.to_vec())).collect();
+            let response = http::Response::new(Body::wrap_stream(futures::stream::iter(pieces)));
+            let chunks: Vec<_> = line_by_line(response.into()).bytes_stream().try_collect().await.unwrap();
+            assert!(chunks == lines, "in pieces of {size}");
+        }
+    }
 
     #[test]
     fn a_wait_is_read_in_each_form() {

@@ -4,7 +4,9 @@
 //! What each provider's wire format looks like stays in this crate.
 
 mod call;
+pub mod catalogue;
 mod client;
+mod effort;
 mod error;
 mod fallback;
 mod http;
@@ -19,11 +21,14 @@ pub mod retrieval;
 mod retry;
 pub mod service;
 mod settings;
+mod signed;
 pub mod structured;
 mod tools;
+mod tuning;
 mod wire;
 
 pub use client::Client;
+pub use effort::Effort;
 pub use error::{ModelError, without_secrets};
 pub use http::root_cause;
 pub use provider::Provider;

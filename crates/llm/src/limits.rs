@@ -18,16 +18,20 @@ pub const MAX_BACKOFF: Duration = Duration::from_secs(32);
 pub const MAX_RETRY_AFTER: Duration = Duration::from_secs(120);
 /// Redirects that are followed, all within the endpoint's origin.
 pub const MAX_REDIRECTS: usize = 3;
-/// Tokens that a model at an unknown endpoint is taken to hold, unless `--context-tokens` says otherwise.
+/// Days before a model is retired from which a run warns of it.
+pub const RETIREMENT_WARNING_DAYS: i64 = 60;
+/// Tokens that a model which the catalogue lacks is taken to hold, unless `--context-tokens` says otherwise.
 pub const DEFAULT_CONTEXT_TOKENS: usize = 64_000;
 /// Tokens that a model on Ollama is taken to hold when Ollama doesn't say.
 pub const OLLAMA_CONTEXT_TOKENS: usize = 4_096;
-/// Tokens in a reply over Anthropic's API, which demands a figure, unless `--max-tokens` says otherwise.
+/// Tokens in a reply over Anthropic's API, which demands a figure, for a model that the catalogue lacks.
 pub const ANTHROPIC_REPLY_TOKENS: u32 = 32_000;
 /// Tokens of thinking for a Claude model that needs a budget. It gets half the reply at most.
 pub const THINKING_TOKENS: u32 = 8_000;
 /// Bytes in one reply, thinking included. A longer one counts as cut off.
 pub const MAX_REPLY_BYTES: usize = 2 * 1024 * 1024;
+/// Bytes in one line of a stream. The last event of a reply may repeat all of it, and the request too.
+pub const MAX_EVENT_BYTES: usize = 32 * 1024 * 1024;
 /// Bytes read of an endpoint's error.
 pub const MAX_ERROR_BYTES: usize = 65_536;
 /// Characters quoted from an endpoint's error.

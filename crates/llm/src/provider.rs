@@ -2,8 +2,6 @@
 
 use reqwest::Url;
 
-use crate::limits::OLLAMA_CONTEXT_TOKENS;
-
 /// Whose API an endpoint speaks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,8 +21,6 @@ pub struct Preset {
     pub name: &'static str,
     pub base_url: &'static str,
     pub default_model: &'static str,
-    /// Low enough for the provider's other current models too.
-    pub context_tokens: usize,
 }
 
 /// In the order in which their keys are looked for.
@@ -33,50 +29,43 @@ pub static PRESETS: [Preset; 7] = [
         provider: Provider::OpenAi,
         name: "openai",
         base_url: "https://api.openai.com/v1",
-        default_model: "gpt-5",
-        context_tokens: 128_000,
+        default_model: "gpt-6.2-sol",
     },
     Preset {
         provider: Provider::Anthropic,
         name: "anthropic",
         base_url: "https://api.anthropic.com/v1",
-        default_model: "claude-sonnet-5",
-        context_tokens: 200_000,
+        default_model: "claude-sonnet-5-6",
     },
     Preset {
         provider: Provider::Gemini,
         name: "gemini",
         base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
         default_model: "gemini-flash-latest",
-        context_tokens: 1_000_000,
     },
     Preset {
         provider: Provider::DeepSeek,
         name: "deepseek",
         base_url: "https://api.deepseek.com",
         default_model: "deepseek-flash",
-        context_tokens: 1_000_000,
     },
     Preset {
         provider: Provider::DashScope,
         name: "dashscope",
         base_url: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
-        default_model: "qwen-plus",
-        context_tokens: 128_000,
+        default_model: "qwen3.7-plus",
     },
     Preset {
         provider: Provider::OpenRouter,
         name: "openrouter",
         base_url: "https://openrouter.ai/api/v1",
-        default_model: "anthropic/claude-sonnet-5",
-        context_tokens: 128_000,
+        default_model: "anthropic/claude-sonnet-5.6",
     },
     Preset {
         provider: Provider::Ollama,
         name: "ollama",
         base_url: "http://127.0.0.1:11434/v1",
         default_model: "qwen2.5-coder:7b",
-        context_tokens: OLLAMA_CONTEXT_TOKENS,
     },
 ];
 
@@ -108,18 +97,6 @@ impl Preset {
     }
 }
 
-/// Whether a hosted model of this name is known to take images.
-pub(crate) fn is_vision_model(name: &str) -> bool {
-    const FAMILIES: [&str; 9] =
-        ["gpt-4o", "gpt-4.1", "gpt-5", "o3", "o4", "claude-", "gemini-", "deepseek-flash", "qvq"];
-    const BLIND_MEMBERS: [&str; 3] = ["o3-mini", "audio", "codex-spark"];
-    // A router puts the maker first, as in `openai/gpt-5`.
-    let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
-    let sees = FAMILIES.iter().any(|family| name.starts_with(family))
-        || name.split(['-', ':']).any(|part| matches!(part, "vl" | "vision"));
-    sees && !BLIND_MEMBERS.iter().any(|member| name.contains(member))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,15 +110,5 @@ mod tests {
         assert_eq!(at("https://dashscope.aliyuncs.com/compatible-mode/v1"), Some("dashscope"));
         assert_eq!(at("https://api.anthropic.com.example/v1"), None);
         assert_eq!(at("http://127.0.0.1:8080/v1"), None);
-    }
-
-    #[test]
-    fn only_known_names_see_images() {
-        for name in ["gpt-5-mini", "claude-sonnet-5", "google/gemini-2.5-pro", "qwen3-vl-plus"] {
-            assert!(is_vision_model(name), "{name}");
-        }
-        for name in ["o3-mini", "deepseek-v4-pro", "qwen-plus", "openai/gpt-oss-20b", "my-vllm"] {
-            assert!(!is_vision_model(name), "{name}");
-        }
     }
 }

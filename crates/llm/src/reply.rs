@@ -14,14 +14,18 @@ pub struct Reply {
     /// Empty in a reply that was cut off, since half a call must never run.
     pub tool_calls: Vec<ToolCall>,
     pub reasoning: Reasoning,
-    /// The model was stopped before it had finished, by a token limit or a filter.
+    /// The model was stopped before it had finished, by a token limit.
     pub cut_off: bool,
     pub usage: Usage,
 }
 
 impl Reply {
     pub fn into_message(self) -> Message {
-        Message::AssistantTurn { text: self.text, tool_calls: self.tool_calls, reasoning: self.reasoning }
+        Message::AssistantTurn {
+            text: self.text,
+            tool_calls: self.tool_calls,
+            reasoning: self.reasoning.into(),
+        }
     }
 }
 
@@ -48,6 +52,15 @@ pub struct Reasoning {
     pub(crate) fields: Map<String, Value>,
     /// Chat Completions: each call's `extra_content`, by its id.
     pub(crate) call_extras: Map<String, Value>,
+    /// Responses: every item of the turn, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) items: Vec<Value>,
+    /// The model that thought this, as no other can read its signatures.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) model: String,
+    /// Claude: the hash of all that came before the turn, to which its signatures are bound.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) prefix: String,
 }
 
 /// Tokens spent.
@@ -68,10 +81,19 @@ pub struct Usage {
     pub cache_write_tokens: u64,
     /// An endpoint gave no counts, so some are guessed from the length of the text.
     pub estimated: bool,
+    /// At list prices, in millionths of a dollar. `None` unless every request's price is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost_microdollars: Option<u64>,
 }
 
 impl AddAssign for Usage {
     fn add_assign(&mut self, other: Self) {
+        self.cost_microdollars = match (self.cost_microdollars, other.cost_microdollars) {
+            (_, cost) if self.requests == 0 => cost,
+            (cost, _) if other.requests == 0 => cost,
+            (Some(ours), Some(theirs)) => Some(ours.saturating_add(theirs)),
+            _ => None,
+        };
         self.requests += other.requests;
         self.input_tokens += other.input_tokens;
         self.output_tokens += other.output_tokens;

@@ -19,12 +19,15 @@ pub enum Message {
     AssistantTurn {
         text: String,
         tool_calls: Vec<ToolCall>,
-        reasoning: Reasoning,
+        reasoning: Box<Reasoning>,
     },
     ToolResult {
         call_id: String,
         text: String,
         is_error: bool,
+        /// As in `UserWithImages`. A model that can't see is told that they were left out.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        images: Vec<String>,
     },
 }
 
@@ -34,6 +37,13 @@ impl Message {
             Self::System(text) | Self::User(text) | Self::Assistant(text) => text,
             Self::UserWithImages { text, .. } | Self::AssistantTurn { text, .. } => text,
             Self::ToolResult { text, .. } => text,
+        }
+    }
+
+    pub fn images(&self) -> &[String] {
+        match self {
+            Self::UserWithImages { images, .. } | Self::ToolResult { images, .. } => images,
+            _ => &[],
         }
     }
 
@@ -86,6 +96,7 @@ impl Request {
         self.model.as_deref().unwrap_or_else(|| purpose::model(settings, self.purpose))
     }
 
+    /// Whether the user shows any. A request can do without those of tools.
     pub(crate) fn has_images(&self) -> bool {
         let shows = |message: &Message| matches!(message, Message::UserWithImages { images, .. } if !images.is_empty());
         self.messages.iter().any(shows)

@@ -60,6 +60,13 @@ impl Service {
         body: Option<&Value>,
     ) -> Result<Value, ServiceError> {
         let mut url = self.endpoint.url.clone();
+        let path = match path.split_once('?') {
+            Some((path, query)) => {
+                url.set_query(Some(query));
+                path
+            }
+            None => path,
+        };
         url.set_path(&format!("{}{path}", url.path().trim_end_matches('/').trim_end_matches(path)));
         let mut retried = 0;
         loop {
@@ -117,7 +124,7 @@ impl Service {
 
     fn explained(&self, failure: &Failure) -> ServiceError {
         let key = self.endpoint.key.as_ref();
-        let words = failure.quoted(key);
+        let words = failure.quoted(key.map(ApiKey::expose).as_slice());
         let status = if let Failure::Status { code, .. } = failure { Some(*code) } else { None };
         let what = match (failure, key) {
             (Failure::Unreachable(_) | Failure::Broken(_), _) => format!("can't be reached: {words}"),

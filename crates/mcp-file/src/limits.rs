@@ -1,7 +1,13 @@
 //! Bounds of `mcp-file`.
 
-/// Bytes in a file that can be written, patched, moved, deleted or kept in a checkpoint.
+/// Bytes in a file that can be written or patched.
 pub(crate) const MAX_FILE_BYTES: u64 = 64 * 1024 * 1024;
+/// Bytes in a file that a snapshot copies. A larger one can't be moved or deleted, and comes back only if git has it.
+pub(crate) const MAX_COPIED_BYTES: u64 = 256 * 1024 * 1024;
+/// Files in a folder that git ignores and that a checkpoint still covers.
+pub(crate) const MAX_IGNORED_FOLDER_FILES: usize = 1_000;
+/// Bytes in such a folder.
+pub(crate) const MAX_IGNORED_FOLDER_BYTES: u64 = 256 * 1024 * 1024;
 /// Bytes in a file for which `read_file` gives a hash and a line count. Any larger file can still be paged.
 pub(crate) const MAX_HASHED_BYTES: u64 = 8 * 1024 * 1024;
 /// Bytes in an image that `read_file` returns as one.
@@ -26,7 +32,7 @@ pub(crate) const MAX_DIAGNOSTICS: usize = 100;
 pub(crate) const MAX_SNAPSHOT_DIFF_BYTES: usize = 100_000;
 /// Files in a checkpoint, or in a folder that is moved or deleted.
 pub(crate) const MAX_CHECKPOINT_FILES: usize = 200_000;
-/// MiB of snapshots kept in a root, unless `--snapshot-limit` says otherwise. The oldest go first.
+/// MiB of snapshots kept in a root, unless `--snapshot-limit` says otherwise. The oldest go first, but never those of a run.
 pub(crate) const DEFAULT_SNAPSHOT_MIB: u64 = 512;
 /// Snapshots kept in a root.
 pub(crate) const MAX_SNAPSHOTS: usize = 5_000;

@@ -35,13 +35,17 @@ struct Flags {
     /// Room for snapshots in each root. The oldest go first
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_SNAPSHOT_MIB)]
     snapshot_limit: u64,
+    /// Show the values in .env and key files, which are otherwise hidden
+    #[arg(long)]
+    show_secrets: bool,
 }
 
 fn main() -> ExitCode {
     let flags: Flags = frontagent_manual::parse();
     run_server(async {
         let snapshot_bytes = flags.snapshot_limit.saturating_mul(1 << 20);
-        let workspace = Arc::new(Workspace::new(Roots::open(&flags.roots)?, flags.guard, snapshot_bytes));
+        let roots = Roots::open(&flags.roots)?;
+        let workspace = Arc::new(Workspace::new(roots, flags.guard, snapshot_bytes, flags.show_secrets));
         let mut toolbox = Toolbox::new("mcp-file", workspace.clone())
             .blocking_tool(tools::read_file)
             .blocking_tool(tools::list_directory)

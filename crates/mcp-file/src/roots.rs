@@ -1,7 +1,7 @@
 //! Confinement. A [`Place`] is inside a root, and is opened through that root's handle, so that a link
 //! swapped in after the check still can't lead out.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -163,6 +163,11 @@ impl Place<'_> {
         Ok(())
     }
 
+    /// A snapshot's copy of a file has no name that would show that it holds secrets.
+    pub(crate) fn is_in_snapshots(&self) -> bool {
+        format!("/{}/", self.absolute().to_string_lossy().to_lowercase()).contains(&format!("/{FOLDER}/"))
+    }
+
     fn parent(&self) -> PathBuf {
         Path::new(".").join(self.relative.parent().unwrap_or(Path::new("")))
     }
@@ -180,7 +185,11 @@ impl Place<'_> {
 
     /// Leaves the old file or the new one, whole, whenever the process dies.
     /// With no `permissions`, an old file keeps its own.
-    pub(crate) fn replace(&self, bytes: &[u8], permissions: Option<Permissions>) -> anyhow::Result<()> {
+    pub(crate) fn replace(
+        &self,
+        mut content: impl Read,
+        permissions: Option<Permissions>,
+    ) -> anyhow::Result<()> {
         let write = || {
             let folder = self.make_parent()?;
             let mut file = TempFile::new(&folder)?;
@@ -189,7 +198,7 @@ impl Place<'_> {
             if let Some(permissions) = permissions.or(old.map(|old| old.permissions())) {
                 file.as_file().set_permissions(permissions)?;
             }
-            file.write_all(bytes)?;
+            io::copy(&mut content, &mut file)?;
             file.replace(self.relative.file_name().unwrap_or_default())
         };
         write().with_context(|| format!("can't write {}", self.name()))
@@ -223,7 +232,7 @@ mod tests {
 
             let roots = Roots::open(std::slice::from_ref(&root)).unwrap();
             if let Ok(place) = roots.locate(&format!("./{}/file", parts.join("/"))) {
-                place.replace(b"x", None).unwrap();
+                place.replace(&b"x"[..], None).unwrap();
                 prop_assert!(place.absolute().canonicalize().unwrap().starts_with(root.canonicalize().unwrap()));
             }
             prop_assert_eq!(std::fs::read_dir(&twin).unwrap().count(), 0);

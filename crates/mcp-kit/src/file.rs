@@ -1,5 +1,7 @@
 //! The tools of `mcp-file`.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -246,13 +248,15 @@ pub struct DeleteFile {
     pub batch: Option<String>,
 }
 
-/// Snapshot every file that git doesn't ignore, and .env files, before a command that may write.
+/// Snapshot the project, but for packages and build output, before a command that may write.
 /// With since, snapshot only what has changed since that checkpoint.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Checkpoint {
     /// An earlier checkpoint's snapshotId
     pub since: Option<String>,
+    /// Just these files
+    pub only: Option<Vec<String>>,
     pub batch: Option<String>,
 }
 
@@ -271,6 +275,7 @@ pub struct Rollback {
     /// Files to leave as they are
     #[serde(default)]
     pub keep: Vec<String>,
+    pub only: Option<Vec<String>>,
     pub batch: Option<String>,
 }
 
@@ -281,10 +286,42 @@ pub struct Changes {
     pub changed: Vec<String>,
     /// Files whose later edits stopped a rollback.
     pub conflicts: Vec<String>,
+    /// Changed paths that no rollback can put back, as they are too large to copy or their copy is gone.
+    pub unrestorable: Vec<String>,
+    /// By file, the copy of what it held before the change. In a dry run, that is what a rollback would restore.
+    pub copies: BTreeMap<String, FileCopy>,
     /// Filled by a dry run.
     pub diffs: Vec<FileDiff>,
     /// What the guard found new.
     pub diagnostics: Vec<serde_json::Value>,
+}
+
+/// A snapshot's copy of a file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FileCopy {
+    pub path: String,
+    /// The mode that the file had, which the copy hasn't.
+    pub mode: u32,
+}
+
+/// A run has a folder here, by its id, for as long as it can be undone.
+pub const RUNS_FOLDER: &str = ".frontagent/runs";
+/// A run has a file here, by its id, while it works and after it was killed in a command.
+pub const LOCKS_FOLDER: &str = ".frontagent/locks";
+
+/// The id of one of a run's snapshots other than its changes, which have the run's own id.
+pub fn snapshot_of_run(run_id: &str, name: &str) -> String {
+    format!("{run_id}_{name}")
+}
+
+/// The run that a snapshot belongs to, if there is a run of that id.
+pub fn run_of_snapshot(snapshot_id: &str) -> &str {
+    snapshot_id.split('_').next().unwrap_or(snapshot_id)
+}
+
+/// The id under which the server records the changes since a named checkpoint, if its client ends before doing so.
+pub fn last_changes_since(checkpoint: &str) -> String {
+    format!("{checkpoint}-last")
 }
 
 /// How one file has changed.

@@ -3,13 +3,16 @@
 //! A tool is its argument type ([`ToolCall`]). A server pairs each with a handler in a [`Toolbox`],
 //! and core sends the same types, so the two sides can't drift apart.
 
+mod backpressure;
 mod call;
 pub mod client;
 pub mod edit;
 pub mod file;
+pub mod generated;
 pub mod leftovers;
 mod lifeline;
 pub mod limits;
+pub mod masking;
 mod patch;
 pub mod root;
 pub mod schema;

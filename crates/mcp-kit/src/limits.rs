@@ -10,6 +10,8 @@ pub const MAX_REPLACED_BYTES: usize = 16 * 1024 * 1024;
 pub const MAX_RESULT_BYTES: usize = 50_000;
 /// Bytes of a file, listing, log or page snapshot in one result.
 pub const PAGE_BYTES: usize = 40_000;
+/// Calls that are running, or whose replies the client has yet to read. A server then reads no more until one is done.
+pub const MAX_PENDING_CALLS: usize = 256;
 /// Time between progress notifications.
 pub const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 /// Questions to the user that await an answer. An older one is asked again.

@@ -19,6 +19,7 @@ use serde_json::{Map, Value};
 use tokio_util::io::InspectReader;
 use tokio_util::sync::CancellationToken;
 
+use crate::backpressure::{Backlog, Throttled};
 use crate::call::{InputNeeded, Questions};
 use crate::client::Server;
 use crate::lifeline::{self, Lifeline};
@@ -35,11 +36,12 @@ pub struct Toolbox<S> {
     state: Arc<S>,
     tools: Vec<(Tool, Handler)>,
     questions: Questions,
+    backlog: Backlog,
 }
 
 impl<S: Send + Sync + 'static> Toolbox<S> {
     pub fn new(name: &'static str, state: Arc<S>) -> Self {
-        Self { name, state, tools: Vec::new(), questions: Questions::default() }
+        Self { name, state, tools: Vec::new(), questions: Questions::default(), backlog: Backlog::default() }
     }
 
     pub fn tool<T, F>(mut self, handle: impl Fn(Arc<S>, T, Call) -> F + Send + Sync + 'static) -> Self
@@ -81,6 +83,7 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
         let grace = if is_for_a_run { Duration::ZERO } else { CLOSING_GRACE };
         let transport =
             AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MCP_MESSAGE_BYTES);
+        let transport = Throttled::new(transport, self.backlog.clone());
         let session = async {
             match self.serve(transport).await {
                 Ok(service) => Ok(service.waiting().await.map(drop)?),
@@ -121,6 +124,7 @@ impl<S: Send + Sync + 'static> ServerHandler for Toolbox<S> {
                 None,
             ));
         };
+        let _pending = self.backlog.add();
         let call = Call::new(context, &request, self.questions.clone());
         let mut arguments = Value::Object(request.arguments.unwrap_or_default());
         coerce(&mut arguments, &tool.schema_as_json_value());

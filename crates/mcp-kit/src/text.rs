@@ -20,6 +20,15 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Such as `a, b, c and 4 more`.
+pub fn first_few(names: &[String]) -> String {
+    const SHOWN: usize = 20;
+    if names.len() <= SHOWN {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..SHOWN].join(", "), names.len() - SHOWN)
+}
+
 /// The hunks that turn `old` into `new`, with no file header.
 pub fn unified_diff(old: &str, new: &str, context_lines: usize) -> String {
     let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);

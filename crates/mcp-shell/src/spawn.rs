@@ -42,8 +42,12 @@ pub(crate) struct Process {
 }
 
 pub(crate) fn spawn(args: &RunCommand, folder: &Path, sandbox: &dyn Sandbox) -> anyhow::Result<Spawned> {
-    let (lineage, Launch { words, variables, leftover }) = (Lineage::unique(), sandbox.launch(args, folder));
+    let lineage = Lineage::unique();
+    let Launch { words, variables, withheld, leftover } = sandbox.launch(args, folder);
     let mut command = Command::new(&words[0]);
+    for name in withheld {
+        command.env_remove(name);
+    }
     command.args(&words[1..]).current_dir(folder).env("PATH", platform::search_path());
     command.env_remove(E2B_KEY_VARIABLE).envs(UNATTENDED).envs([lineage.variable()]).envs(variables);
     let process = if args.pty { in_terminal(&command, folder) } else { on_pipes(command, args.background) };

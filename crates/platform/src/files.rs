@@ -37,6 +37,17 @@ pub fn replace_file(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     Ok(draft.persist(path).map(drop)?)
 }
 
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode))
+}
+
+/// Makes a folder that only its owner can enter, if it isn't there.
+pub fn make_private_folder(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::DirBuilderExt;
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
 /// Where the system allows it, so that a server run as root leaves a user's file theirs.
 pub fn copy_owner(from: &Metadata, to: &File) {
     let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));

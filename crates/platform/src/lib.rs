@@ -8,7 +8,10 @@ mod search_path;
 
 use std::io;
 
-pub use files::{copy_owner, last_touched, make_link, mode_of, permissions_of, replace_file, version_of};
+pub use files::{
+    copy_owner, last_touched, make_link, make_private_folder, mode_of, permissions_of, replace_file,
+    set_mode, version_of,
+};
 pub use processes::{Lineage, ProcessTree, exit_code, lead_own_group, lead_own_session, request_exit};
 pub use search_path::{find_program, search_path, shell};
 use tokio::signal::unix::{SignalKind, signal};

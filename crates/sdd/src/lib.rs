@@ -11,6 +11,7 @@ mod glob;
 mod keys;
 mod limits;
 mod load;
+mod pasted;
 mod prompt;
 mod reader;
 mod schema;
@@ -23,6 +24,7 @@ pub use error::{Problem, SpecError};
 pub use glob::PathGlob;
 pub use keys::RULE_NAMES;
 pub use load::{find_spec, is_spec_name};
+pub use pasted::{clean_json, clean_yaml};
 pub use schema::json_schema;
 pub use spec::{
     ApprovalRule, AssetRules, Boundary, DirectoryRule, Enforcement, Naming, Quality, Spec, covers_package,

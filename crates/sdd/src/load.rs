@@ -10,7 +10,7 @@ use crate::survey::nearest;
 use crate::tree::{Node, Yaml};
 use crate::{
     ApprovalRule, AssetRules, Boundary, DirectoryRule, Enforcement, FilePattern, Naming, Problem, Quality,
-    RULE_NAMES, Spec, SpecError,
+    RULE_NAMES, Spec, SpecError, clean_yaml,
 };
 
 /// The newest `spec_version` that this release reads, and that of a spec which names none.
@@ -37,7 +37,8 @@ impl Spec {
     }
 
     pub fn parse(text: &str) -> Result<Self, Vec<Problem>> {
-        let document: Node = serde_saphyr::from_str(text).map_err(|error| {
+        let text = clean_yaml(text).map_err(|problem| vec![problem])?;
+        let document: Node = serde_saphyr::from_str(&text).map_err(|error| {
             let (line, column) =
                 error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
             vec![Problem { line, column, message: error.without_snippet().to_string() }]

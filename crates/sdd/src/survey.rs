@@ -21,7 +21,16 @@ impl Spec {
     pub fn survey(&self) -> Survey {
         let mut survey = Survey::default();
         self.document.iter().for_each(|document| survey.section("", document, SECTIONS));
+        if self.is_empty() {
+            let message = "the spec is empty, so it enforces nothing. `frontagent init --force` writes one";
+            survey.doubts.push(Problem { line: 1, column: 1, message: message.to_owned() });
+        }
         survey
+    }
+
+    /// Whether it was read from a file that has no key at all.
+    pub fn is_empty(&self) -> bool {
+        self.document.as_ref().is_some_and(|document| document.entries().is_empty())
     }
 }
 

@@ -22,6 +22,12 @@ pub struct ModelArgs {
     /// Safer as FRONTAGENT_API_KEY, which other users can't see
     #[arg(long, value_name = "KEY")]
     pub(crate) api_key: Option<String>,
+    /// Another header for each request. Safer as FRONTAGENT_CUSTOM_HEADERS, with one a line
+    #[arg(long, value_name = "NAME: VALUE")]
+    pub(crate) header: Vec<String>,
+    /// How hard the model thinks: minimal, low, medium, high, xhigh or max [default: the model's own habit]
+    #[arg(long, value_name = "LEVEL")]
+    pub(crate) effort: Option<String>,
     /// Whether the model thinks first, for every purpose or for one [default: the model's own habit]
     #[arg(long, value_name = "[PURPOSE=]on|off")]
     pub(crate) thinking: Vec<String>,

@@ -1,6 +1,7 @@
 //! Which model to use: flags, then variables, then the user's config file, then a running Ollama.
 //! Internal: this API may change in any release.
 
+mod credentials;
 mod endpoint;
 mod flags;
 mod purposes;
@@ -14,6 +15,7 @@ use frontagent_llm::ollama::Ollama;
 use frontagent_llm::provider::PRESETS;
 use frontagent_llm::{ModelSettings, Provider, without_secrets};
 
+pub use self::credentials::secret_variables;
 pub use self::flags::ModelArgs;
 pub use self::sources::{
     ConfigFile, Setting, Switch, Variables, beside_config, config_path, parse_toml, read_if_there,
@@ -42,7 +44,17 @@ impl<'a> Sources<'a> {
         let Some(mut model) = endpoint::settings(choice, &self.variables).await? else { return Ok(None) };
         purposes::apply(self, config_names_models, &mut model)?;
         tuning::apply(self, &mut model)?;
+        credentials::add_given_headers(self, &mut model)?;
         Ok(Some(model))
+    }
+
+    /// What to tell a user whose variables name two endpoints.
+    pub fn warning(&self) -> Option<String> {
+        let name = endpoint::choose(self).overruled?;
+        Some(format!(
+            "{name} is passed over, as a provider's own variables are set too. If it is meant for FrontAgent, name it \
+             FRONTAGENT_{name}"
+        ))
     }
 
     /// With the context size and the vision that Ollama tells, if it runs there.

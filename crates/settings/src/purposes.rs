@@ -21,7 +21,8 @@ pub(crate) fn apply(
     let variable = variables.get("MODEL_FOR").filter(|_| flags.model.is_none());
     for entry in entries(variable).into_iter().chain(flagged(&flags.model_for, "--model-for")) {
         let pair = entry.value.split_once('=').filter(|(_, name)| !name.trim().is_empty());
-        let (purpose, name) = pair.ok_or_else(|| entry.wrong("must be PURPOSE=NAME, such as plan=gpt-5"))?;
+        let (purpose, name) =
+            pair.ok_or_else(|| entry.wrong("must be PURPOSE=NAME, such as plan=gpt-6.2-sol"))?;
         model.model_for.insert(known(purpose, &entry.source)?, name.trim().to_owned());
     }
 

@@ -82,7 +82,7 @@ const PLAIN_NAMES: [&str; 13] = [
 fn is_ours(line: &str) -> bool {
     let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
     let name = name.trim_start_matches("EXPORT ");
-    ["FRONTAGENT_", "LLM_", "MAX_", "QWEN_", "OTEL_", "LANGFUSE_", "HF_ENDPOINT"]
+    ["FRONTAGENT_", "LLM_", "MAX_", "QWEN_", "OTEL_", "LANGFUSE_", "HF_ENDPOINT", "GOOGLE_API_KEY"]
         .iter()
         .any(|start| name.starts_with(start))
         || PRESETS.iter().any(|preset| name.starts_with(&preset.variable("")))
@@ -138,6 +138,9 @@ pub struct ConfigFile {
     pub(crate) thinking: Option<Switch>,
     #[serde(default, alias = "thinkingFor", alias = "thinking-for")]
     pub(crate) thinking_for: BTreeMap<String, Switch>,
+    pub(crate) effort: Option<String>,
+    #[serde(default)]
+    pub(crate) headers: BTreeMap<String, String>,
     pub(crate) vision: Option<Switch>,
     #[serde(alias = "maxTokens", alias = "max-tokens")]
     pub(crate) max_tokens: Option<u32>,

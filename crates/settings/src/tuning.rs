@@ -16,11 +16,16 @@ pub(crate) fn apply(sources: &Sources, model: &mut ModelSettings) -> anyhow::Res
     model.temperature = number(sources, "TEMPERATURE", flags.temperature, config.temperature, 0.0..=2.0)?;
     model.top_p = number(sources, "TOP_P", flags.top_p, config.top_p, 0.0..=1.0)?;
     model.top_k = number(sources, "TOP_K", flags.top_k, config.top_k, 0..)?;
-    model.context_tokens = context_tokens(sources)?.unwrap_or(model.context_tokens);
+    model.context_tokens = context_tokens(sources)?.unwrap_or(model.listed_context_tokens());
     let timeout = number(sources, "LLM_TIMEOUT_MS", None, config.llm_timeout_ms, 1..)?;
     model.idle_timeout = timeout.map_or(model.idle_timeout, Duration::from_millis);
     let retries = number(sources, "LLM_TIMEOUT_RETRIES", None, config.llm_timeout_retries, 0..)?;
     model.retries = retries.unwrap_or(model.retries);
+
+    let effort = Setting::new(flags.effort.as_deref(), "--effort")
+        .or_else(|| variables.exactly("FRONTAGENT_EFFORT"))
+        .or_else(|| Setting::new(config.effort.as_deref(), "effort in config.toml"));
+    model.effort = effort.map(|given| given.value.parse().map_err(|rule| given.wrong(rule))).transpose()?;
 
     let vision = Setting::new(flags.vision.as_deref(), "--vision").or_else(|| variables.get("VISION"));
     let vision = vision.map(|given| given.value.parse().map_err(|rule| given.wrong(rule))).transpose()?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Project, ScriptedModel, Terminal, binary, node_folder, processes, terminal};
+use crate::{Project, Provider, ScriptedModel, Terminal, binary, node_folder, processes, terminal};
 
 pub struct Cli(Command);
 
@@ -37,6 +37,12 @@ impl Cli {
 
     pub fn model(self, model: &ScriptedModel) -> Self {
         self.env("FRONTAGENT_BASE_URL", model.base_url()).env("FRONTAGENT_MODEL", "scripted")
+    }
+
+    /// With only the key and the address of that provider, as its SDK reads them.
+    pub fn provider(self, provider: Provider, model: &ScriptedModel) -> Self {
+        self.env(&provider.variable("BASE_URL"), model.base_url())
+            .env(&provider.variable("API_KEY"), "the-own-key")
     }
 
     /// Lets it download models from Hugging Face, and keep them for the next time.

@@ -29,6 +29,7 @@ pub struct FakeE2b {
 
 #[derive(Default)]
 struct Cloud {
+    search_path: Option<String>,
     sandboxes: HashMap<String, Sandbox>,
     inputs: HashMap<u64, Arc<tokio::sync::Mutex<ChildStdin>>>,
     scripts: Vec<(String, bool)>,
@@ -58,6 +59,13 @@ impl FakeE2b {
 
     pub fn variables(&self) -> [(&'static str, &str); 3] {
         [("E2B_API_KEY", KEY), ("E2B_API_URL", &self.server.origin), ("E2B_SANDBOX_URL", &self.server.origin)]
+    }
+
+    /// Puts this folder first on the `PATH` of its sandboxes, as a template may.
+    pub fn with_programs_in(self, folder: &std::path::Path) -> Self {
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        self.cloud.lock().unwrap().search_path = Some(path);
+        self
     }
 
     pub fn living_sandboxes(&self) -> usize {
@@ -157,6 +165,7 @@ async fn start(State(cloud): State<Shared>, headers: HeaderMap, body: Bytes) -> 
     // A login shell would read this machine's own profile, and lose its way to Node.
     command.args(process["args"].as_array().unwrap().iter().map(text).filter(|word| word != "-l"));
     command.env("HOME", "/tmp").env("TMPDIR", "/tmp").env("E2B_SANDBOX", "true").process_group(0);
+    command.envs(cloud.search_path.iter().map(|path| ("PATH", path)));
     command.stdin(if request["stdin"] == true { Stdio::piped() } else { Stdio::null() });
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let pid = child.id().unwrap();

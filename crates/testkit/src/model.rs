@@ -1,19 +1,19 @@
-//! A model endpoint on loopback that plays a script, and keeps every request. It speaks OpenAI's format and
+//! A model endpoint on loopback that plays a script, and keeps every request. It speaks OpenAI's two formats and
 //! Anthropic's, and refuses what they would.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use axum::extract::{Path, State};
+use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use crate::Reply;
 use crate::loopback::Loopback;
-use crate::wire::Wire;
+use crate::wire::{Wire, items};
+use crate::{Provider, Reply};
 
 #[derive(Debug, Clone)]
 pub struct ModelRequest {
@@ -45,11 +45,15 @@ impl ModelRequest {
     }
 
     pub fn images(&self) -> usize {
-        self.parts().filter(|part| part["type"] == "image_url" || part["type"] == "image").count()
+        let in_results = self.parts().flat_map(|part| items(&part["content"]));
+        let is_image =
+            |part: &&Value| ["image_url", "image", "input_image"].iter().any(|kind| part["type"] == *kind);
+        self.parts().chain(in_results).filter(is_image).count()
     }
 
     fn parts(&self) -> impl Iterator<Item = &Value> {
-        let contents = self.body["messages"].as_array().unwrap().iter().map(|message| &message["content"]);
+        let messages = items(&self.body["messages"]).iter().chain(items(&self.body["input"]));
+        let contents = messages.map(|message| message.get("output").unwrap_or(&message["content"]));
         let contents = [&self.body["system"]].into_iter().chain(contents);
         contents.flat_map(|content| content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice))
     }
@@ -60,6 +64,9 @@ type Condition = Box<dyn Fn(&Value) -> bool + Send>;
 #[derive(Default)]
 struct Script {
     replies: Vec<(String, Reply)>,
+    provider: Option<Provider>,
+    /// Why the format or the provider refused each request that it did.
+    faults: Vec<String>,
     refusals: Vec<(Condition, Reply)>,
     /// By route under `/api`.
     ollama: HashMap<String, Value>,
@@ -86,10 +93,22 @@ impl ScriptedModel {
         let script = Shared::new(Mutex::new(Script { replies, ollama, ..Script::default() }));
         let routes = Router::new()
             .route("/v1/chat/completions", post(complete))
+            .route("/v1/responses", post(complete))
             .route("/v1/messages", post(complete))
             .route("/api/{route}", any(as_ollama))
+            .layer(DefaultBodyLimit::disable())
             .with_state(script.clone());
         Self { server: Loopback::serve(routes), script }
+    }
+
+    /// It then serves only that provider's default model, thinks before each reply, and refuses what that would.
+    pub fn as_strict_as(self, provider: Provider) -> Self {
+        self.script.lock().unwrap().provider = Some(provider);
+        self
+    }
+
+    pub fn faults(&self) -> Vec<String> {
+        self.script.lock().unwrap().faults.clone()
     }
 
     /// Any request whose body meets `condition` gets `reply`, and uses up nothing of the script.
@@ -140,7 +159,12 @@ impl ScriptedModel {
 
 impl Script {
     fn reply_to(&mut self, request: &ModelRequest, purpose: &str, wire: Wire) -> Reply {
-        if let Err(fault) = wire.check(&request.headers, &request.body) {
+        let by_provider = || match self.provider {
+            Some(provider) => provider.check(wire, &request.headers, &request.body),
+            None => Ok(()),
+        };
+        if let Err(fault) = wire.check(&request.headers, &request.body).and_then(|()| by_provider()) {
+            self.faults.push(fault.clone());
             return Reply::error(400, &fault);
         }
         if let Some((_, refusal)) = self.refusals.iter().find(|(condition, _)| condition(&request.body)) {
@@ -162,20 +186,24 @@ async fn complete(
     headers: HeaderMap,
     Json(body): Json<Value>,
 ) -> Response {
-    let wire = if uri.path().ends_with("/messages") { Wire::Anthropic } else { Wire::OpenAi };
+    let wire = match uri.path() {
+        "/v1/messages" => Wire::Anthropic,
+        "/v1/responses" => Wire::Responses,
+        _ => Wire::OpenAi,
+    };
     let [purpose, step, authorization] = ["x-frontagent-purpose", "x-frontagent-step", "authorization"]
         .map(|name| headers.get(name).map_or("", |value| value.to_str().unwrap()).to_owned());
     let label = format!("{purpose} {step}").trim_end().to_owned();
     let request = ModelRequest { label, authorization, headers, query: uri.query().map(String::from), body };
-    let reply = {
+    let (reply, provider) = {
         let mut script = script.lock().unwrap();
         script.in_flight += 1;
         script.most_in_flight = script.most_in_flight.max(script.in_flight);
         let reply = script.reply_to(&request, &purpose, wire);
-        script.requests.push(request);
-        reply
+        script.requests.push(request.clone());
+        (reply, script.provider)
     };
-    let response = reply.into_response(wire).await;
+    let response = reply.into_response(wire, provider, &request.body).await;
     script.lock().unwrap().in_flight -= 1;
     response
 }

@@ -10,6 +10,7 @@ use futures::stream::once;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
+use crate::provider::{Provider, Turn, anthropic_events, responses_events};
 use crate::wire::Wire;
 
 #[derive(Clone)]
@@ -34,6 +35,7 @@ impl Latch {
 #[derive(Clone)]
 enum Body {
     Text { text: String, finish_reason: Option<String> },
+    Calls { calls: Vec<(String, Value)>, finish_reason: String },
     Events(Vec<Value>),
     Raw(String),
 }
@@ -56,19 +58,14 @@ impl Reply {
         Self::new(200, Body::Text { text: text.to_owned(), finish_reason: finish_reason.map(String::from) })
     }
 
-    /// Native tool calls, in OpenAI's format.
+    /// Native tool calls.
     pub fn calls(calls: &[(&str, Value)]) -> Self {
         Self::calls_ending(calls, "tool_calls")
     }
 
     pub fn calls_ending(calls: &[(&str, Value)], finish_reason: &str) -> Self {
-        let call = |(index, (name, arguments)): (usize, &(&str, Value))| {
-            let function = json!({ "name": name, "arguments": arguments.to_string() });
-            let call = json!({ "index": index, "id": format!("call_{index}"), "type": "function", "function": function });
-            json!({ "choices": [{ "delta": { "tool_calls": [call] } }] })
-        };
-        let end = json!({ "choices": [{ "delta": {}, "finish_reason": finish_reason }] });
-        Self::events(calls.iter().enumerate().map(call).chain([end]))
+        let calls = calls.iter().map(|(name, arguments)| ((*name).to_owned(), arguments.clone())).collect();
+        Self::new(200, Body::Calls { calls, finish_reason: finish_reason.to_owned() })
     }
 
     /// Streams exactly these.
@@ -104,16 +101,36 @@ impl Reply {
         Self { status, headers: vec![("content-type", kind.to_owned())], body, before: None, pause: None }
     }
 
-    pub(crate) async fn into_response(self, wire: Wire) -> Response {
+    pub(crate) async fn into_response(
+        self,
+        wire: Wire,
+        provider: Option<Provider>,
+        request: &Value,
+    ) -> Response {
         if let Some(action) = self.before {
             tokio::task::spawn_blocking(move || action()).await.unwrap();
         }
-        let body = match self.body {
-            Body::Text { text, finish_reason } => {
-                wire.stream(&wire.events(&text, finish_reason.as_deref()), finish_reason.is_some())
+        let body = match (self.body, provider) {
+            (Body::Text { text, finish_reason }, Some(provider))
+                if finish_reason.as_deref() == Some("stop") =>
+            {
+                wire.stream(&provider.events(wire, request, &Turn { text: &text, calls: &[] }), true)
             }
-            Body::Events(events) => wire.stream(&events, true),
-            Body::Raw(body) => body,
+            (Body::Text { text, finish_reason }, _) => {
+                wire.stream(&wire.events(request, &text, finish_reason.as_deref()), finish_reason.is_some())
+            }
+            (Body::Calls { calls, finish_reason }, provider) => {
+                let turn = Turn { text: "", calls: &calls };
+                let events = match (provider, wire) {
+                    (Some(provider), _) => provider.events(wire, request, &turn),
+                    (None, Wire::OpenAi) => plain_calls(&calls, &finish_reason),
+                    (None, Wire::Responses) => responses_events(request, &turn, Some("stop")),
+                    (None, Wire::Anthropic) => anthropic_events(request, &turn, false),
+                };
+                wire.stream(&events, true)
+            }
+            (Body::Events(events), _) => wire.stream(&events, true),
+            (Body::Raw(body), _) => body,
         };
         let body = match self.pause {
             None => body.into(),
@@ -131,4 +148,15 @@ impl Reply {
         }
         response
     }
+}
+
+fn plain_calls(calls: &[(String, Value)], finish_reason: &str) -> Vec<Value> {
+    let mut events = Vec::new();
+    for (index, (name, arguments)) in calls.iter().enumerate() {
+        let function = json!({ "name": name, "arguments": arguments.to_string() });
+        let call = json!({ "index": index, "id": format!("call_{index}"), "type": "function", "function": function });
+        events.push(json!({ "choices": [{ "delta": { "tool_calls": [call] } }] }));
+    }
+    events.push(json!({ "choices": [{ "delta": {}, "finish_reason": finish_reason }] }));
+    events
 }

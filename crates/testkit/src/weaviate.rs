@@ -21,6 +21,12 @@ const QUERY_MAXIMUM_RESULTS: u64 = 10_000;
 type Collections = BTreeMap<String, BTreeMap<String, Value>>;
 type Answer = Result<Value, (StatusCode, String)>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    Rest,
+    GraphQl,
+}
+
 pub struct FakeWeaviate {
     server: Loopback,
     collections: Arc<Mutex<Collections>>,
@@ -29,12 +35,20 @@ pub struct FakeWeaviate {
 impl FakeWeaviate {
     pub const KEY: &str = KEY;
 
+    /// Like a new cluster in Weaviate's cloud, it has GraphQL switched off.
     pub fn start() -> Self {
+        Self::searched_by(Search::Rest)
+    }
+
+    /// Like a server from before 1.39.8, it has no REST search by vector.
+    pub fn start_older() -> Self {
+        Self::searched_by(Search::GraphQl)
+    }
+
+    fn searched_by(search: Search) -> Self {
         let collections = Arc::new(Mutex::new(Collections::new()));
-        Self {
-            server: Loopback::serve(Router::new().fallback(answer).with_state(collections.clone())),
-            collections,
-        }
+        let routes = Router::new().fallback(answer).with_state((collections.clone(), search));
+        Self { server: Loopback::serve(routes), collections }
     }
 
     pub fn url(&self) -> &str {
@@ -51,7 +65,7 @@ impl FakeWeaviate {
 }
 
 async fn answer(
-    State(collections): State<Arc<Mutex<Collections>>>,
+    State((collections, search)): State<(Arc<Mutex<Collections>>, Search)>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
@@ -71,6 +85,17 @@ async fn answer(
             let objects = collections.get_mut(text(&body["match"]["class"])).unwrap();
             objects.retain(|_, object| !passes(object, &body["match"]["where"], "valueTextArray"));
             Ok(json!({ "results": { "failed": 0 } }))
+        }
+        ("GET", "/v1/objects") => list(collections, uri.query().unwrap_or_default()),
+        ("POST", path)
+            if search == Search::Rest
+                && let Some(name) =
+                    path.strip_prefix("/v1/search/").and_then(|rest| rest.strip_suffix("/near-vector")) =>
+        {
+            near_vector(&collections[name], &body)
+        }
+        ("POST", "/v1/graphql") if search == Search::Rest => {
+            Err((StatusCode::UNPROCESSABLE_ENTITY, "graphql api is disabled".to_owned()))
         }
         ("POST", "/v1/graphql") => Ok(get(collections, text(&body["query"]))
             .unwrap_or_else(|why| json!({ "errors": [{ "message": why }] }))),
@@ -138,30 +163,55 @@ fn get(collections: &Collections, query: &str) -> Result<Value, String> {
     let class = only(&only(root).selection_set);
     let objects = collections.get(&class.name).ok_or(format!("Cannot query field {:?}", class.name))?;
     let arguments: Value = class.arguments.iter().map(|(name, value)| (name.clone(), plain(value))).collect();
-    let (near, limit) =
-        (items(&arguments["nearVector"]["vector"]), arguments["limit"].as_f64().unwrap_or(10.0) as u64);
-    if limit > QUERY_MAXIMUM_RESULTS
-        || arguments["after"].is_string() && (!near.is_empty() || !arguments["where"].is_null())
-    {
-        return Err("the limit is too high, or `after` is used with a search".to_owned());
+    let limit = arguments["limit"].as_f64().unwrap_or(10.0) as u64;
+    let found =
+        nearest(objects, items(&arguments["nearVector"]["vector"]), &arguments["where"], "valueText", limit)?;
+    let found =
+        found.iter().map(|(distance, id)| json!({ "_additional": { "id": id, "distance": distance } }));
+    Ok(json!({ "data": { "Get": { &class.name: found.collect::<Vec<_>>() } } }))
+}
+
+fn list(collections: &Collections, query: &str) -> Answer {
+    let parameters: BTreeMap<_, _> = query.split('&').filter_map(|pair| pair.split_once('=')).collect();
+    let limit = parameters.get("limit").map_or(25, |limit| limit.parse().unwrap());
+    if limit > QUERY_MAXIMUM_RESULTS {
+        return Err((StatusCode::UNPROCESSABLE_ENTITY, "query maximum results exceeded".to_owned()));
+    }
+    let after = parameters.get("after").copied().unwrap_or_default();
+    let ids = collections[parameters["class"]].keys().filter(|id| id.as_str() > after).take(limit as usize);
+    Ok(json!({ "objects": ids.map(|id| json!({ "id": id })).collect::<Vec<_>>() }))
+}
+
+fn near_vector(objects: &BTreeMap<String, Value>, search: &Value) -> Answer {
+    let limit = search["limit"].as_u64().unwrap_or(10);
+    let found = nearest(objects, items(&search["vector"]), &search["where"], "valueTextArray", limit);
+    let wants_distance = items(&search["returnMetadata"]).contains(&json!("distance"));
+    let result = |(distance, id): (f64, &String)| json!({ "id": id, "properties": {}, "metadata": { "distance": wants_distance.then_some(distance) } });
+    let found = found.map_err(|why| (StatusCode::BAD_REQUEST, why))?;
+    Ok(json!({ "results": found.into_iter().map(result).collect::<Vec<_>>(), "tookMs": 1 }))
+}
+
+/// Each distance and id, the nearest first.
+fn nearest<'a>(
+    objects: &'a BTreeMap<String, Value>,
+    near: &[Value],
+    filter: &Value,
+    values: &str,
+    limit: u64,
+) -> Result<Vec<(f64, &'a String)>, String> {
+    if limit > QUERY_MAXIMUM_RESULTS || near.is_empty() {
+        return Err("the limit is too high, or there is no vector".to_owned());
     }
     let dot = |one: &[Value], other: &[Value]| {
         one.iter().zip(other).map(|(a, b)| a.as_f64().unwrap() * b.as_f64().unwrap()).sum::<f64>()
     };
     let distance =
         |vector: &[Value]| 1.0 - dot(near, vector) / (dot(near, near) * dot(vector, vector)).sqrt().max(1e-9);
-    let chosen = objects.iter().filter(|(id, object)| {
-        id.as_str() > text(&arguments["after"]) && passes(object, &arguments["where"], "valueText")
-    });
-    let mut chosen: Vec<_> = chosen
-        .map(|(id, object)| (if near.is_empty() { 0.0 } else { distance(items(&object["vector"])) }, id))
-        .collect();
+    let chosen = objects.iter().filter(|(_, object)| passes(object, filter, values));
+    let mut chosen: Vec<_> = chosen.map(|(id, object)| (distance(items(&object["vector"])), id)).collect();
     chosen.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let found = chosen
-        .iter()
-        .take(limit as usize)
-        .map(|(distance, id)| json!({ "_additional": { "id": id, "distance": distance } }));
-    Ok(json!({ "data": { "Get": { &class.name: found.collect::<Vec<_>>() } } }))
+    chosen.truncate(limit as usize);
+    Ok(chosen)
 }
 
 fn only<'a, 'b>(selections: &'b SelectionSet<'a, String>) -> &'b Field<'a, String> {

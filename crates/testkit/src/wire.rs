@@ -3,15 +3,18 @@
 use axum::http::HeaderMap;
 use serde_json::{Value, json};
 
+use crate::provider::{Turn, check_responses, responses_events};
+
 #[derive(Clone, Copy)]
 pub(crate) enum Wire {
     OpenAi,
+    Responses,
     Anthropic,
 }
 
 impl Wire {
     /// `finish_reason` is in OpenAI's words.
-    pub(crate) fn events(self, text: &str, finish_reason: Option<&str>) -> Vec<Value> {
+    pub(crate) fn events(self, request: &Value, text: &str, finish_reason: Option<&str>) -> Vec<Value> {
         let characters: Vec<_> = text.chars().collect();
         let pieces = characters.chunks(16).map(String::from_iter);
         let mut events = Vec::new();
@@ -25,6 +28,7 @@ impl Wire {
                     );
                 }
             }
+            Self::Responses => return responses_events(request, &Turn { text, calls: &[] }, finish_reason),
             Self::Anthropic => {
                 let usage = json!({ "input_tokens": 40, "cache_read_input_tokens": 60, "output_tokens": 1 });
                 let delta = |text| json!({ "type": "text_delta", "text": text });
@@ -52,7 +56,9 @@ impl Wire {
     pub(crate) fn stream(self, events: &[Value], is_whole: bool) -> String {
         let frame = |event: &Value| match self {
             Self::OpenAi => format!("data: {event}\n\n"),
-            Self::Anthropic => format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()),
+            Self::Responses | Self::Anthropic => {
+                format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())
+            }
         };
         let end = if is_whole && matches!(self, Self::OpenAi) { "data: [DONE]\n\n" } else { "" };
         format!(": keep-alive\n\n{}{end}", events.iter().map(frame).collect::<String>())
@@ -63,6 +69,7 @@ impl Wire {
         require(body["stream"] == true, "only streams are scripted")?;
         match self {
             Self::OpenAi => check_openai(items(&body["messages"])),
+            Self::Responses => check_responses(body),
             Self::Anthropic => check_anthropic(headers, body),
         }
     }
@@ -74,6 +81,7 @@ fn check_openai(messages: &[Value]) -> Result<(), String> {
         if message["role"] == "tool" {
             let at = awaited.iter().position(|id| *id == &message["tool_call_id"]);
             awaited.remove(at.ok_or("a result answers no call")?);
+            require(message["content"].is_string(), "a result is more than text")?;
         } else {
             require(awaited.is_empty(), "a call has no result")?;
             awaited.extend(items(&message["tool_calls"]).iter().map(|call| &call["id"]));
@@ -138,10 +146,10 @@ fn check_anthropic(headers: &HeaderMap, body: &Value) -> Result<(), String> {
     Ok(())
 }
 
-fn items(array: &Value) -> &[Value] {
+pub(crate) fn items(array: &Value) -> &[Value] {
     array.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn require(holds: bool, fault: &str) -> Result<(), String> {
+pub(crate) fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
 }

@@ -1,9 +1,10 @@
-//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `bench`, `dist` and `docs`.
+//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `bench`, `dist`, `docs` and `catalogue`.
 #![expect(clippy::print_stdout, reason = "a chore talks to the person who ran it")]
 
 mod bench;
 mod browser;
 mod build;
+mod catalogue;
 mod demo;
 mod dist;
 mod docs;
@@ -42,6 +43,11 @@ enum Chore {
     Dist(dist::DistArgs),
     /// Rewrite the docs that are generated from the code
     Docs,
+    /// Refresh the snapshot of what each model can do and costs, from LiteLLM's list
+    Catalogue {
+        /// A copy of that list [default: the one in LiteLLM's newest package, which pip downloads]
+        list: Option<PathBuf>,
+    },
     /// Measure how many tasks a model gets right, with and without the gate and healing
     Eval(eval::EvalArgs),
     /// Measure a part against its peers
@@ -78,7 +84,7 @@ enum Part {
         #[arg(last = true)]
         flags: Vec<String>,
     },
-    /// A run's own time, and what it gains by writing files side by side, with a scripted model
+    /// A run's own time, what it gains by writing files side by side, and a command's cost in a large project
     Run,
     /// The MCP servers' speed and size, against the usual servers of each kind and ripgrep
     Servers {
@@ -114,6 +120,7 @@ fn main() -> ExitCode {
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(succeeded),
         Chore::Eval(args) => eval::run(&args).map(succeeded),
         Chore::Dist(args) => dist::run(args).map(succeeded),
+        Chore::Catalogue { list } => catalogue::refresh(list.as_deref()).map(succeeded),
         Chore::Docs => docs::write().map(succeeded),
     };
     outcome.unwrap_or_else(|error| {

@@ -12,6 +12,9 @@ pub(crate) fn check(project: &Path, args: CheckArgs) -> anyhow::Result<Exit> {
     let mut options = CheckOptions::default();
     (options.paths, options.sdd, options.since, options.fix) = (args.paths, args.sdd, args.since, args.fix);
     let report = frontagent_core::check(project, &options)?;
+    if let Some(warning) = &report.warning {
+        render::print_warning(warning);
+    }
     if !report.fixes.is_empty() {
         block_on(super::write_files(project, report.fixes.iter().map(rewrite).collect()))?;
     }

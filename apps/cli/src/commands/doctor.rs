@@ -91,7 +91,7 @@ async fn model(settings: anyhow::Result<Settings>) -> anyhow::Result<String> {
         (one.model, one.retries) = (name.to_owned(), 0);
         let messages = vec![Message::User("Say OK".to_owned())];
         let request = Request { purpose: "doctor", messages, token_cap: Some(1), ..Request::default() };
-        let client = Client::new(&one)?;
+        let client = Client::new(&one, render::print_warning)?;
         let reply = tokio::time::timeout(DOCTOR_TIMEOUT, client.chat(&request, |_| {})).await;
         reply.ok().with_context(|| format!("{name} gave no answer in {DOCTOR_TIMEOUT:?}"))??;
     }

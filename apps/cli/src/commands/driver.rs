@@ -23,12 +23,15 @@ use crate::trace::{Tracer, Watching};
 /// A resumed run may have others than it began with.
 #[derive(Args, Clone)]
 pub(super) struct DrivingArgs {
-    /// Approve plans, edits, commands and tools, but not the deny list or the spec's require_approval
+    /// Approve plans, edits, commands and tools, but not the deny list, the spec's require_approval or --push-my-commits
     #[arg(short, long)]
     pub(super) yes: bool,
     /// Grant the spec's require_approval for these paths
     #[arg(long, value_name = "GLOB")]
     approve: Vec<String>,
+    /// Let a push publish your own unpushed commits too
+    #[arg(long)]
+    push_my_commits: bool,
     /// Print one JSON event a line
     #[arg(long)]
     pub(super) json: bool,
@@ -111,6 +114,7 @@ impl Driver {
         let approver = TerminalApprover {
             yes: args.yes,
             approved_paths,
+            pushes_own_commits: args.push_my_commits,
             allowed: tools.allowed,
             interrupt,
             progress: progress.clone(),

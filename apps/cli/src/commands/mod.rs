@@ -39,7 +39,7 @@ pub(crate) use run::{ResumeArgs, RunArgs, resume, run};
 pub(crate) use skill::{SkillCommand, skill};
 pub(crate) use spec::{prompt, validate};
 pub(crate) use trust::trust;
-pub(crate) use undo::undo;
+pub(crate) use undo::{redo, undo};
 
 use crate::approver::TerminalApprover;
 

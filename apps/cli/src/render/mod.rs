@@ -41,6 +41,10 @@ pub(crate) fn print_progress(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 
+pub(crate) fn print_warning(message: &str) {
+    print_progress(&labelled("Warning", &Style::new().yellow().for_stderr(), &wrapped(message)));
+}
+
 pub(crate) fn print_error(message: &str) {
     let _ = writeln!(std::io::stderr(), "{} {}", style("error:").red().bold().for_stderr(), plain(message));
 }
@@ -69,12 +73,15 @@ pub(crate) fn labelled(label: &str, look: &Style, text: &str) -> String {
 
 pub(crate) fn diff(path: &str, hunks: &str) -> String {
     let hunks = plain(if hunks.is_empty() { "(changed; not shown)" } else { hunks });
-    let coloured = hunks.lines().map(|line| match line.as_bytes().first() {
-        Some(b'+') => style(line).green(),
-        Some(b'-') => style(line).red(),
-        Some(b'@') => style(line).dim(),
-        _ => style(line),
-    });
-    coloured.fold(style(plain(path)).bold().underlined().to_string(), |text, line| format!("{text}\n{line}"))
-        + "\n"
+    let mut text = format!("{}\n", style(plain(path)).bold().underlined());
+    for line in hunks.lines() {
+        let coloured = match line.as_bytes().first() {
+            Some(b'+') => style(line).green(),
+            Some(b'-') => style(line).red(),
+            Some(b'@') => style(line).dim(),
+            _ => style(line),
+        };
+        text += &format!("{coloured}\n");
+    }
+    text
 }

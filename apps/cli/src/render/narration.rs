@@ -78,8 +78,10 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
             good("Checks", &checks.join(", "))
         }
         Event::FileRefused { path, reasons, diagnostics, .. } => {
-            let objections = diagnostics.iter().map(ToString::to_string).chain(reasons.iter().cloned());
-            warn("Refused", &objections.fold(path.clone(), |text, objection| format!("{text}\n{objection}")))
+            let mut lines = vec![path.clone()];
+            lines.extend(diagnostics.iter().map(ToString::to_string));
+            lines.extend_from_slice(reasons);
+            warn("Refused", &lines.join("\n"))
         }
         Event::FileWritten { step_id, .. } if step_id.starts_with("template:") => return Vec::new(),
         Event::FileWritten { path, created, fixed, .. } => {

@@ -83,8 +83,13 @@ pub(super) fn outcome_name(outcome: CheckOutcome) -> &'static str {
 
 pub(super) fn tokens(usage: Usage) -> String {
     let about = if usage.estimated { "about " } else { "" };
+    let cost = match usage.cost_microdollars {
+        None => String::new(),
+        Some(..5_000) => "; under $0.01".to_owned(),
+        Some(cost) => format!("; about ${:.2}", cost as f64 / 1e6),
+    };
     format!(
-        "{about}{} in, {} out, {}",
+        "{about}{} in, {} out, {}{cost}",
         usage.input_tokens,
         usage.output_tokens,
         count(usage.requests as usize, "request")

@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use frontagent_core::internal::Team;
-use frontagent_core::{ApiKey, LocalLauncher, ModelSettings, Provider};
-use frontagent_llm::provider::PRESETS;
+use frontagent_core::{LocalLauncher, ModelSettings, Provider};
 use frontagent_settings::{IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
 pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
 
 pub(crate) use self::collector::Collector;
 pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
 pub(crate) use self::trust::ProjectConfig;
+use crate::render;
 
 /// Both name the one engine.
 pub(crate) const ENGINES: [&str; 2] = ["native", "langgraph"];
@@ -37,6 +37,7 @@ pub(crate) async fn resolve(project: &Path, args: &ModelArgs) -> anyhow::Result<
         let is_known = ENGINES.iter().any(|name| engine.is(name));
         ensure!(is_known, "{} is `{}`. Use {}", engine.source, engine.value, ENGINES.join(" or "));
     }
+    warn_of_choice(&sources);
     let model = sources.ready_model().await?;
     let on_ollama = model.as_ref().is_some_and(|model| model.provider == Provider::Ollama);
     let mut launcher = LocalLauncher::default();
@@ -52,7 +53,15 @@ pub(crate) async fn resolve(project: &Path, args: &ModelArgs) -> anyhow::Result<
 
 /// The model that a run would use, without the wait for Ollama to load it.
 pub(crate) async fn chosen_model(project: &Path, args: &ModelArgs) -> anyhow::Result<Option<ModelSettings>> {
-    Sources::load(project, args)?.model().await
+    let sources = Sources::load(project, args)?;
+    warn_of_choice(&sources);
+    sources.model().await
+}
+
+fn warn_of_choice(sources: &Sources) {
+    if let Some(warning) = sources.warning() {
+        render::print_warning(&warning);
+    }
 }
 
 /// How to search the team's knowledge, beside this chat model.
@@ -86,13 +95,13 @@ pub(crate) fn team(project: &Path) -> anyhow::Result<Team> {
 
 /// The variables that hold a key, by their name or by their value.
 fn secret_variables(model: Option<&ModelSettings>, variables: &Variables) -> Vec<String> {
-    let fixed = ["FRONTAGENT_API_KEY", "API_KEY", IMAGE_KEY_VARIABLE]
+    let mut names = frontagent_settings::secret_variables();
+    let others = [IMAGE_KEY_VARIABLE]
         .into_iter()
         .chain(collector::SECRET_VARIABLES)
         .chain(knowledge::SECRET_VARIABLES);
-    let mut names: Vec<_> =
-        PRESETS.iter().map(|preset| preset.variable("API_KEY")).chain(fixed.map(String::from)).collect();
-    let in_use = model.and_then(|model| model.api_key.as_ref()).map(ApiKey::expose).map(String::from);
+    names.extend(others.map(String::from));
+    let in_use = model.into_iter().flat_map(ModelSettings::secrets).map(String::from);
     let named = names.iter().filter_map(|name| variables.exactly(name)).map(|setting| setting.value);
     let secrets: Vec<_> = named.chain(in_use).filter(|secret| secret.len() >= 16).collect();
     let copies = std::env::vars_os()

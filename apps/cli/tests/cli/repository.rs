@@ -7,6 +7,7 @@ use crate::fixtures::*;
 
 /// Keeps one pull request, as `gh pr list`, `create` and `edit` document it.
 const GH: &str = r#"cd "$(dirname "$0")/.." && echo "$*" >> gh.log
+test ! -e signed-out || { echo 'To get started with GitHub CLI, please run:  gh auth login' >&2; exit 4; }
 verb=$2
 while [ $# -gt 0 ]; do case $1 in --body-file) cp "$2" pr.body;; --head) head=$2;; --title) printf %s "$2" > pr.title;; esac; shift; done
 case $verb in
@@ -194,4 +195,34 @@ fn a_model_cannot_publish_what_the_task_did_not_ask_to() {
         assert_has(model.prompt("plan"), "commits and pull requests are made for you");
         assert_eq!(project.git("rev-list --count HEAD"), commits);
     }
+}
+
+#[test]
+fn the_users_unpushed_commits_are_named_and_asked_about_before_any_work() {
+    let project = cloned();
+    project.write("draft.txt", "mine");
+    project.git("add draft.txt && git commit -qm 'My draft'");
+    let run = || with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]);
+    let refusal = run().exits(1).stderr;
+    assert_has(&refusal, "My draft");
+    assert_has(&refusal, "--push-my-commits");
+    assert_eq!(
+        (project.git("-C ../remote.git rev-list --count --all").as_str(), project.has("a.txt")),
+        ("1", false)
+    );
+
+    assert_has(run().in_terminal("y\n", 0).stdout, "publish these commits of yours");
+    project.git("commit -q --allow-empty -m 'My second'");
+    let second = with_gh(&project, run_steps(&project, &[write("b.txt", "b")]));
+    second.args(&["--pr", "--push-my-commits"]).exits(0);
+    assert_eq!(project.git("-C ../remote.git rev-list --count --all"), "5");
+}
+
+#[test]
+fn a_gh_that_is_signed_out_is_found_before_the_push() {
+    let project = cloned();
+    project.write("../signed-out", "");
+    let run = with_gh(&project, run_steps(&project, &[write("a.txt", "a")])).args(&["--pr"]);
+    assert_has(run.exits(2).stderr, "run `gh auth login`");
+    assert!(!project.has("a.txt"));
 }

@@ -117,13 +117,14 @@ fn what_the_user_changed_after_the_crash_stays_and_what_the_command_had_written_
 
         let told = project.frontagent(way_on).exits(0).stderr;
         assert_has(&told, "was cut short, so its changes were taken back: gone, log");
-        assert_has(&told, "new-folder/file, new-name, src/main.ts");
+        assert_has(&told, "new-folder/file, new-name, old-folder/file, old-name, src/main.ts");
         assert_eq!(
             std::fs::read_to_string(project.path("log")).ok().as_deref(),
             (way_on[0] == "resume").then_some("half\n")
         );
         project.frontagent(&["undo"]).exits_with_any(&[0, 2]);
         assert_eq!(project.read("src/main.ts"), "// Mine\n");
+        assert!(!project.has("old-name") && !project.has("old-folder"));
         assert!(["gone", "new-name", "new-folder/file"].iter().all(|file| project.has(file)));
     }
 }

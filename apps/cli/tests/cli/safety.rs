@@ -84,21 +84,35 @@ fn in_a_sandbox_a_command_writes_only_to_the_project_and_the_page_is_still_prove
 }
 
 #[test]
-fn with_a_key_commands_and_the_dev_server_run_in_e2b_unless_a_flag_says_otherwise() {
+fn commands_and_the_dev_server_run_in_e2b_only_when_it_is_chosen() {
     let (project, e2b) = (site(json!({})), FakeE2b::start());
     let with_key = |steps: &[Value]| {
         e2b.variables().iter().fold(run_steps(&project, steps), |cli, (name, value)| cli.env(name, value))
     };
     let note_place = command("echo in ${E2B_SANDBOX-no} > place");
-    let run = with_key(&[note_place.clone(), write("app.js", "document.body.append('Clouded')")]).exits(0);
+    let local = with_key(std::slice::from_ref(&note_place)).args(&["--no-verify"]).exits(0);
+    assert_has(local.stderr, "--sandbox e2b");
+    assert_eq!((project.read("place").as_str(), e2b.ran("").len()), ("in no\n", 0));
+
+    let steps = [note_place, write("app.js", "document.body.append('Clouded')")];
+    let run = with_key(&steps).env("FRONTAGENT_SANDBOX", "e2b").exits(0);
     assert_has(run.check("browser").1, "Clouded");
     assert_has(run.stdout, "E2B's cloud");
     assert_eq!(
         (project.read("place"), e2b.ran("npm run dev").len(), e2b.living_sandboxes()),
         ("in true\n".to_owned(), 2, 0)
     );
-    with_key(&[note_place]).args(&["--sandbox", "none", "--no-verify"]).exits(0);
-    assert_eq!(project.read("place"), "in no\n");
+}
+
+#[test]
+fn a_sandboxed_command_gets_only_the_variables_that_are_named() {
+    let project = library();
+    let run = run_steps(&project, &[command("echo $CLOUD_TOKEN, $VITE_API > seen")]);
+    run.env("CLOUD_TOKEN", "hush")
+        .env("VITE_API", "/api")
+        .args(&["--sandbox", "bwrap", "--pass-env", "VITE_API"])
+        .exits(0);
+    assert_eq!(project.read("seen"), ", /api\n");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Choosing the model, and keeping its key.
 
-use frontagent_testkit::{Cli, Project, Reply, ScriptedModel, assert_has, assert_lacks};
+use frontagent_testkit::{Cli, Project, Provider, Reply, ScriptedModel, assert_has, assert_lacks};
 
 use crate::fixtures::*;
 
@@ -23,13 +23,13 @@ fn with_no_model_a_few_lines_say_how_to_get_one() {
 }
 
 #[test]
-fn flags_win_then_prefixed_plain_and_provider_variables_then_the_config_file() {
+fn flags_win_then_prefixed_provider_and_plain_variables_then_the_config_file() {
     let (project, model) = (library(), planner());
     project.write(
         "../config/frontagent/config.toml",
         format!("\u{feff}base_url = '{}'\r\nmodel = 'file'\r\n", model.base_url()),
     );
-    let variables = [("OPENAI_MODEL", "provider"), ("MODEL", "plain"), ("FRONTAGENT_MODEL", "prefixed")];
+    let variables = [("MODEL", "plain"), ("OPENAI_MODEL", "provider"), ("FRONTAGENT_MODEL", "prefixed")];
     let given = |count: usize| {
         let cli =
             if count == 0 { ask(&project) } else { ask(&project).env("OPENAI_BASE_URL", model.base_url()) };
@@ -40,7 +40,7 @@ fn flags_win_then_prefixed_plain_and_provider_variables_then_the_config_file() {
     let bodies: Vec<_> = model.requests().into_iter().map(|request| request.body).collect();
     assert_eq!(
         Vec::from_iter(bodies.iter().map(|body| &body["model"])),
-        ["file", "provider", "plain", "prefixed", "flag"]
+        ["file", "plain", "provider", "prefixed", "flag"]
     );
     assert!(bodies[4]["temperature"] == 0.5 && bodies[4]["max_tokens"] == 99);
 }
@@ -58,7 +58,7 @@ fn a_running_ollama_is_the_last_resort_and_gets_one_job() {
 #[test]
 fn a_providers_key_goes_only_to_that_providers_endpoint() {
     let (project, model) = (library(), planner());
-    for endpoint in ["BASE_URL", "OPENAI_BASE_URL"] {
+    for endpoint in ["FRONTAGENT_BASE_URL", "OPENAI_BASE_URL"] {
         ask(&project)
             .env(endpoint, model.base_url())
             .env("MODEL", "m")
@@ -67,6 +67,33 @@ fn a_providers_key_goes_only_to_that_providers_endpoint() {
     }
     assert_lacks(&model.requests()[0].authorization, "sk-openai");
     assert_eq!(model.requests()[1].authorization, "Bearer sk-openai");
+}
+
+#[test]
+fn an_apps_own_plain_variables_count_only_where_nothing_else_is_set() {
+    let (project, model, app) = (library(), planner(), planner());
+    let with_apps_key = || ask(&project).env("API_KEY", "the-apps-key");
+    let with_all_of_the_apps = || with_apps_key().env("BASE_URL", app.base_url()).env("MODEL", "the-apps");
+
+    with_apps_key().provider(Provider::DeepSeek, &model).exits(0);
+    let overruled =
+        with_all_of_the_apps().env("PROVIDER", "openai").provider(Provider::DeepSeek, &model).exits(0);
+    assert_has(overruled.stderr, "FRONTAGENT_PROVIDER");
+    with_all_of_the_apps().exits(0);
+    let saved =
+        format!("base_url = '{}'\nmodel = 'deepseek-flash'\napi_key = 'the-own-key'", model.base_url());
+    project.write("../config/frontagent/config.toml", saved);
+    with_apps_key().exits(0);
+
+    let seen = |model: &ScriptedModel| -> Vec<_> {
+        model
+            .requests()
+            .iter()
+            .map(|request| format!("{} {}", request.authorization, request.body["model"]))
+            .collect()
+    };
+    assert_eq!(seen(&model), [r#"Bearer the-own-key "deepseek-flash""#; 3]);
+    assert_eq!(seen(&app), [r#"Bearer the-apps-key "the-apps""#]);
 }
 
 #[test]

@@ -93,3 +93,22 @@ fn info_shows_the_project_and_the_model_but_no_key() {
     }
     assert_lacks(&shown, "sk-secret");
 }
+
+#[test]
+fn an_empty_spec_is_warned_of_and_a_pasted_one_reads_as_the_clean_one() {
+    let project = library();
+    project.write("src/bad.ts", "eval('1')\n");
+    for empty in ["", "\u{feff}# To come\r\n", "---\n"] {
+        project.write("sdd.yaml", empty);
+        assert_has(project.frontagent(&["validate"]).exits(0).stdout, "the spec is empty");
+        assert_has(project.frontagent(&["check"]).exits(0).stderr, "sdd.yaml is empty");
+        assert_has(run_steps(&project, &[write("a.txt", "a")]).exits(0).stdout, "sdd.yaml is empty");
+    }
+    let clean = "code_quality:\n  forbidden_patterns: [eval]\n";
+    for pasted in [clean.replace(' ', "\u{a0}"), format!("```yaml\n{clean}```\n")] {
+        project.write("sdd.yaml", pasted);
+        assert_has(project.frontagent(&["check"]).exits(1).stdout, "eval");
+    }
+    project.write("sdd.yaml", format!("Here it is:\n```yaml\n{clean}```\n"));
+    assert_has(project.frontagent(&["check"]).exits(2).stderr, "Markdown fence");
+}

@@ -235,3 +235,36 @@ fn only_a_real_lockfile_is_kept_from_a_search_and_from_a_heals_diffs() {
     assert_has(model.prompt("heal"), "+tock");
     assert_lacks(model.prompt("heal"), "+tack");
 }
+
+#[test]
+fn a_plan_in_a_fence_runs() {
+    let project = library();
+    let plan = json!({ "summary": "The change", "steps": [write("a.txt", "a")] });
+    project.write("../plan.json", format!("```json\r\n\u{a0}{plan:#}\r\n```\r\n"));
+    project.frontagent(&["run", "--plan", "../plan.json", "--yes"]).exits(0);
+    assert_eq!(project.read("a.txt"), "a");
+}
+
+#[test]
+fn a_question_is_answered_in_a_read_only_folder() {
+    let project = library();
+    let model = ScriptedModel::new([("answer", Reply::text("It is five, in src/lib/price.ts:1."))]);
+    // Modes don't bind root, and a mount does.
+    let mut ask = project.command("bwrap");
+    ask.args(["--dev-bind", "/", "/", "--ro-bind"])
+        .args([project.root(); 2])
+        .arg(frontagent_testkit::binary("frontagent"));
+    ask.args([
+        "run",
+        "--type",
+        "query",
+        "What is the price?",
+        "--model",
+        "m",
+        "--base-url",
+        &model.base_url(),
+    ]);
+    let output = ask.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_has(String::from_utf8(output.stdout).unwrap(), "It is five");
+}

@@ -3,7 +3,8 @@
 use std::process::Stdio;
 
 use frontagent_testkit::{
-    Project, Reply, ScriptedModel, Site, assert_has, assert_lacks, free_port, node_folder, wait_until,
+    Project, Provider, Reply, ScriptedModel, Site, assert_has, assert_lacks, free_port, node_folder,
+    wait_until,
 };
 use serde_json::{Value, json};
 
@@ -167,4 +168,16 @@ fn a_projects_config_counts_only_while_it_is_trusted_and_its_server_gets_no_key(
     project.frontagent(&["trust"]).exits(0);
     project.frontagent(&["trust", "--revoke"]).exits(0);
     assert_has(ask().0, "isn't trusted");
+}
+
+#[test]
+fn an_image_that_a_tool_returns_reaches_a_model_that_sees() {
+    let project = with_servers(json!({ "files": filesystem() }));
+    image::RgbImage::new(2, 2).save(project.path("logo.png")).unwrap();
+    let look = ("mcp__files__read_media_file", json!({ "path": project.path("logo.png") }));
+    for provider in [Provider::OpenAi, Provider::Anthropic, Provider::Gemini] {
+        let model = chatting(&[std::slice::from_ref(&look)]).as_strict_as(provider);
+        project.frontagent(&["chat", "Look", "--yes"]).provider(provider, &model).exits(0);
+        assert_eq!((model.last("chat").images(), model.faults()), (1, Vec::new()), "{provider:?}");
+    }
 }

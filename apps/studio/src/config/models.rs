@@ -29,7 +29,7 @@ pub(super) async fn offered(
     let saved: BTreeMap<String, ModelChange> = db.settings(MODELS).await?;
     let mut all = Vec::new();
     if let Some(settings) = environment.filter(|settings| !saved.contains_key(&settings.model)).cloned() {
-        let (name, model) = (settings.model.clone(), Model::new(&settings)?);
+        let (name, model) = (settings.model.clone(), Model::new(&settings, log)?);
         all.push(Arc::new(Offered { name, settings, model, is_from_environment: true }));
     }
     for (name, change) in saved {
@@ -39,6 +39,11 @@ pub(super) async fn offered(
         }
     }
     Ok(all)
+}
+
+/// What a model can't do is for the admin, who chose it.
+fn log(notice: &str) {
+    tracing::warn!("{notice}");
 }
 
 impl Offered {
@@ -59,13 +64,13 @@ impl Offered {
         let mut settings = ModelSettings::new(base_url, change.model.trim());
         // OpenAI's name also stands for every endpoint that follows its format.
         if preset.provider != Provider::OpenAi {
-            (settings.provider, settings.context_tokens) = (preset.provider, preset.context_tokens);
+            settings.provider = preset.provider;
         }
-        settings.context_tokens = change.context_tokens.unwrap_or(settings.context_tokens);
+        settings.context_tokens = change.context_tokens.unwrap_or(settings.listed_context_tokens());
         settings.vision = change.sees_images;
         settings.api_key =
             filled(&change.api_key).map(|key| ApiKey::new(key, format!("the key of the model {name}")));
-        let model = Model::new(&settings).map_err(|error| Code::BadInput.because(error))?;
+        let model = Model::new(&settings, log).map_err(|error| Code::BadInput.because(error))?;
         Ok(Self { name: name.to_owned(), settings, model, is_from_environment: false })
     }
 

@@ -4,6 +4,7 @@ mod accounts;
 mod cards;
 mod conversations;
 mod messages;
+mod ownership;
 mod projects;
 mod settings;
 mod spending;
@@ -17,11 +18,12 @@ use anyhow::{Context, anyhow, bail, ensure};
 use jiff::Timestamp;
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::{AnyPool, Executor, SqlSafeStr};
+use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 use url::Url;
 
 pub(crate) use self::accounts::Account;
 pub(crate) use self::messages::{Memory, Remembered};
+use self::ownership::{POSTGRES_TABLES, SQLITE_TABLES, ensure_ours};
 pub(crate) use self::spending::counted;
 pub(crate) use self::streams::Piece;
 pub(crate) use self::versions::{StoredSite, StoredVersion};
@@ -32,7 +34,7 @@ const MIGRATIONS: [(i64, &str, &str); 2] = [
     (1, "chat", include_str!("../../migrations/1-chat.sql")),
     (2, "builder", include_str!("../../migrations/2-builder.sql")),
 ];
-const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON";
+const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
 
 pub(crate) struct Db {
     pub(crate) reader: AnyPool,
@@ -66,8 +68,12 @@ impl Db {
             "DATABASE_URL must start with postgres://. Leave it unset for SQLite in the data folder"
         );
         // A pool would keep trying, and then report only that it had timed out.
-        let first = <sqlx::AnyConnection as sqlx::Connection>::connect(&url).await;
-        first.map_err(|error| anyhow!("can't reach the PostgreSQL of DATABASE_URL: {error}"))?;
+        let first = AnyConnection::connect(&url).await;
+        let mut first =
+            first.map_err(|error| anyhow!("can't reach the PostgreSQL of DATABASE_URL: {error}"))?;
+        let way_out = "Name an empty database, or unset DATABASE_URL, which may come from .env, for SQLite";
+        ensure_ours(&mut first, POSTGRES_TABLES, "the database of DATABASE_URL", way_out).await?;
+        first.close().await?;
         let pool = AnyPoolOptions::new().max_connections(DATABASE_CONNECTIONS).connect(&url).await?;
         Ok(Self { reader: pool.clone(), writer: pool, postgres_url: Some(url) })
     }
@@ -75,12 +81,20 @@ impl Db {
     async fn sqlite(file: &Path) -> anyhow::Result<Self> {
         let address = Url::from_file_path(file).ok().context("the data folder's path is not absolute")?;
         let url = format!("sqlite://{}?mode=rwc", address.path());
+        let name = file.display().to_string();
+        // This connection sets no pragma, as the first of them would change the file.
+        let look = async {
+            let mut first = AnyConnection::connect(&url).await?;
+            ensure_ours(&mut first, SQLITE_TABLES, "it", "Name another folder with --data").await?;
+            anyhow::Ok(first.close().await?)
+        };
+        look.await.with_context(|| format!("can't open {name}"))?;
         let pool = async |connections| {
             let options = AnyPoolOptions::new().max_connections(connections).test_before_acquire(false);
             let options = options.after_connect(|connection, _| {
                 Box::pin(async { connection.execute(PRAGMAS).await.map(drop) })
             });
-            options.connect(&url).await.with_context(|| format!("can't open {}", file.display()))
+            options.connect(&url).await.with_context(|| format!("can't open {name}"))
         };
         Ok(Self { writer: pool(1).await?, reader: pool(DATABASE_CONNECTIONS).await?, postgres_url: None })
     }

@@ -41,7 +41,7 @@ fn disown(messages: &mut [Message], calls: &mut usize) {
     for message in messages {
         match message {
             Message::AssistantTurn { tool_calls, reasoning, .. } => {
-                *reasoning = Reasoning::default();
+                **reasoning = Reasoning::default();
                 for call in tool_calls {
                     *calls += 1;
                     let id = format!("old{calls:06}");
@@ -120,6 +120,7 @@ pub(super) fn cut_short(last_said: Option<&Message>, parts: &[Part]) -> Vec<Mess
                     call_id: call.id.clone(),
                     text: outcome.map_or(STOPPED_CALL, |outcome| &outcome.text).to_owned(),
                     is_error: outcome.is_none_or(|outcome| outcome.is_error),
+                    images: Vec::new(),
                 }
             });
             results.collect()

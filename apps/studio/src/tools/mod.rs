@@ -7,7 +7,7 @@ mod http;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use frontagent_core::Error;
-use frontagent_core::internal::{Model, Outcome, Room, Tools, ensure_offered, read_call, tools_of};
+use frontagent_core::internal::{Model, Outcome, Room, Secrets, Tools, ensure_offered, read_call, tools_of};
 use frontagent_llm::{Tool, ToolCall};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::{CreateFile, DeleteFile, ListDirectory, ReadFile, holds_secrets};
@@ -169,6 +169,7 @@ impl<'a> Toolset<'a> {
     async fn bash(&self, command: String, room: &Room) -> Result<ToolOutcome, Error> {
         let list = |workspace: &Workspace| Ok(workspace.list().files);
         let before = self.workspace.with(list).await?;
+        let secrets = self.workspace.with(secrets_in).await?;
         let command =
             RunCommand { command, timeout: Some(BASH_TIMEOUT.as_secs() * 1000), ..Default::default() };
         let ran = self.servers().await?.call(command).await?.typed;
@@ -182,7 +183,7 @@ impl<'a> Toolset<'a> {
             None => format!("[Stopped after {} s]", BASH_TIMEOUT.as_secs()),
         };
         Ok(ToolOutcome {
-            text: format!("{}\n{ending}", room.cut_start(ran.output.trim_end()))
+            text: format!("{}\n{ending}", room.cut_start(&secrets.hide(ran.output.trim_end())))
                 .trim_start_matches('\n')
                 .to_owned(),
             is_error: ran.exit_code != Some(0),
@@ -229,8 +230,21 @@ impl Tools for Toolset<'_> {
         let outcome = outcome.unwrap_or_else(|error| ToolOutcome { is_error: true, ..failure(error).into() });
         let shown = ToolOutcome { text: shorten(&outcome.text, MAX_CARD_BYTES), ..outcome };
         self.live.add(ReplyEvent::ToolResult { id: self.card_of(call), outcome: shown });
-        Ok(Outcome { text: outcome.text, is_error: outcome.is_error, terminates: false })
+        Ok(Outcome { text: outcome.text, is_error: outcome.is_error, terminates: false, images: Vec::new() })
     }
+}
+
+/// The values in the workspace's files of secrets, which a command may print.
+fn secrets_in(workspace: &Workspace) -> Result<Secrets, Refusal> {
+    let mut contents = Vec::new();
+    for (file, _) in workspace.list().files {
+        if holds_secrets(&file.path)
+            && let Ok((bytes, _)) = workspace.read(&file.path)
+        {
+            contents.push(bytes);
+        }
+    }
+    Ok(Secrets::in_files(contents, None))
 }
 
 fn wrote(file: WorkspaceFile) -> ToolOutcome {

@@ -8,7 +8,12 @@ use crate::builder::{App, outline};
 use crate::client::each;
 use crate::fixtures::{Database, PASSWORD, Setup, credentials, saying};
 
-on_each_database!(version_1_opens_whole, version_2_opens_whole, a_newer_version_is_refused);
+on_each_database!(
+    version_1_opens_whole,
+    version_2_opens_whole,
+    a_newer_version_is_refused,
+    another_apps_database_is_refused_and_left_as_it_is
+);
 
 fn execute(setup: &Setup, sql: &str) {
     let postgres =
@@ -98,4 +103,20 @@ fn a_newer_version_is_refused(database: Database) {
         ),
     );
     assert_has(setup.refusal(), "made by a newer studio");
+}
+
+fn another_apps_database_is_refused_and_left_as_it_is(database: Database) {
+    let migrated_by_sqlx = "CREATE TABLE _sqlx_migrations (version BIGINT, description TEXT);
+        INSERT INTO _sqlx_migrations VALUES (1, 'orders');";
+    for migrations in ["", migrated_by_sqlx] {
+        let setup = Setup::new(database, []);
+        execute(&setup, &format!("{migrations} CREATE TABLE orders (id BIGINT)"));
+        let file = || std::fs::read(setup.folder.path("data/studio.db")).ok();
+        let before = file();
+        let refusal = setup.refusal();
+        assert_has(&refusal, "holds another app's tables");
+        // The message lists every table, so a second start shows that the first added none.
+        assert_eq!((setup.refusal(), file()), (refusal.clone(), before));
+        assert_has(refusal, "orders)");
+    }
 }

@@ -153,6 +153,26 @@ fn bash_sees_its_workspace_and_nothing_of_the_studio() {
 }
 
 #[test]
+fn an_attached_file_of_secrets_reaches_the_model_as_names_and_survives_an_edit() {
+    let path = json!({ "path": "app.env" });
+    let looks = [("read_file", path.clone()), ("read_document", path), bash("cat app.env")];
+    let edit = json!({ "path": "app.env", "content": "PAY_TOKEN=<hidden:PAY_TOKEN>\nPORT=80\n" });
+    let script = [calling(&looks), calling(&[("write_file", edit)]), saying("Done")];
+    let studio = Setup::new(Database::Sqlite, script).with("SANDBOX", "bwrap").start();
+    let chat = studio.register("ada").converse();
+    chat.attach("app.env", "PAY_TOKEN=correct-horse-9\n");
+    chat.begin(json!({ "content": "Add a port", "attachments": ["app.env"] })).until("done");
+
+    let request = studio.model.last("chat");
+    for result in &request.results()[..3] {
+        assert_has(result, "PAY_TOKEN=");
+    }
+    assert_lacks(request.body.to_string(), "correct-horse");
+    let stored = studio.setup.folder.read(&format!("data/workspaces/{}/app.env", chat.id));
+    assert_eq!(stored, "PAY_TOKEN=correct-horse-9\nPORT=80\n");
+}
+
+#[test]
 fn a_stop_ends_the_command_and_keeps_the_calls_that_had_finished() {
     let calls = [("write_file", json!({ "path": "a.txt", "content": "A" })), bash("touch begun; sleep 59")];
     let studio =

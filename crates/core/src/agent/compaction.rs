@@ -5,7 +5,7 @@ use frontagent_mcp_kit::text::shorten;
 
 use super::{Channel, News};
 use crate::Error;
-use crate::limits::{MAX_NOTED_RESULT_BYTES, MAX_NOTES_TOKENS};
+use crate::limits::{IMAGE_TOKENS, MAX_NOTED_RESULT_BYTES, MAX_NOTES_TOKENS};
 use crate::model::Room;
 
 const NOTES: &str = "Notes on the conversation so far, which was too long to keep:\n";
@@ -18,7 +18,7 @@ pub async fn compact(
 ) -> Result<(), Error> {
     let context = channel.model()?.context_tokens();
     let room = (context * 3 / 4).saturating_sub(opening.tokens());
-    if messages.iter().map(Message::tokens).sum::<usize>() <= room {
+    if messages.iter().map(tokens_of).sum::<usize>() <= room {
         return Ok(());
     }
     let asked = messages
@@ -35,6 +35,14 @@ pub async fn compact(
     let asked = asked.map(|at| messages[at].clone()).filter(|asked| !asked.text().starts_with(NOTES));
     messages.splice(..kept, [Message::User(format!("{NOTES}{notes}"))].into_iter().chain(asked));
     channel.tell(News::Compacted(kept))
+}
+
+/// A tool's images count, as they stay until they become notes. The caller thins out those of the user.
+fn tokens_of(message: &Message) -> usize {
+    match message {
+        Message::ToolResult { images, .. } => message.tokens() + images.len() * IMAGE_TOKENS,
+        _ => message.tokens(),
+    }
 }
 
 /// In parts, as the conversation may have begun with a larger model.
@@ -72,7 +80,7 @@ async fn notes_on(
 /// The last messages that fit in `tokens`, without parting a result from its call.
 fn start_of_tail(messages: &[Message], tokens: usize) -> usize {
     let spent = messages.iter().rev().scan(0, |sum, message| {
-        *sum += message.tokens();
+        *sum += tokens_of(message);
         Some(*sum)
     });
     let start = messages.len() - spent.take_while(|sum| *sum <= tokens).count();

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use super::catalogue::{Call, HandOver, WRITING_TOOLS, ensure_offered, read_call, tools_of};
 use super::{Outcome, Tools};
 use crate::generate::Author;
+use crate::limits::IMAGE_TOKENS;
 use crate::model::Room;
 use crate::plan::parse_acceptance;
 use crate::session::Session;
@@ -77,7 +78,11 @@ impl<'a> Kit<'a> {
             *locked(&self.verified) = None;
         }
         if self.session.custom_tool(&call.name).is_some() {
-            return Ok(room.cut(&self.act(step).await?).into());
+            let step_id = step.id().to_owned();
+            let text = self.act(step).await?;
+            let mut images = locked(&self.session.seen_images).remove(&step_id).unwrap_or_default();
+            images.retain(|_| room.spends(IMAGE_TOKENS));
+            return Ok(Outcome { images, ..room.cut(&text).into() });
         }
         if let Some(venue) = self.venue_with(call) {
             return Ok(room
@@ -132,7 +137,7 @@ impl<'a> Kit<'a> {
         let (text, is_error) =
             (room.cut(&lines.collect::<String>()), verification.with(CheckOutcome::Failed).is_some());
         *locked(&self.verified) = Some(verification);
-        Ok(Outcome { text, is_error, terminates: false })
+        Ok(Outcome { is_error, ..text.into() })
     }
 }
 

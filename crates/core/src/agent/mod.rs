@@ -25,6 +25,8 @@ pub trait Channel {
     fn model(&self) -> Result<&Model, Error>;
     fn ask(&self, request: Request) -> impl Future<Output = Result<Reply, Error>>;
     fn tell(&self, news: News) -> Result<(), Error>;
+    /// Comes with all the messages before each request, and before each round of calls.
+    fn grown(&self, _messages: &[Message]) {}
 }
 
 pub enum News {
@@ -48,11 +50,13 @@ pub struct Outcome {
     pub text: String,
     pub is_error: bool,
     pub terminates: bool,
+    /// Each in base64.
+    pub images: Vec<String>,
 }
 
 impl From<String> for Outcome {
     fn from(text: String) -> Self {
-        Self { text, is_error: false, terminates: false }
+        Self { text, is_error: false, terminates: false, images: Vec::new() }
     }
 }
 
@@ -91,6 +95,7 @@ impl<T: Tools> Agent<'_, T> {
         };
         let (mut batches, mut was_cut_off) = (Vec::new(), false);
         for _ in 0..self.max_rounds {
+            channel.grown(messages);
             compact(channel, &opening, messages).await?;
             let request = Request { messages: [&opening.messages[..], messages].concat(), ..opening.clone() };
             let reply = channel.ask(request).await?;
@@ -114,6 +119,7 @@ impl<T: Tools> Agent<'_, T> {
                 messages.extend(calls.iter().map(refused));
                 return Ok(Stop::Stuck(how.to_owned()));
             }
+            channel.grown(messages);
             let outcomes = self.run_round(channel.model()?, &calls).await?;
             let stop = outcomes.iter().all(|outcome| outcome.terminates).then(|| {
                 let blocked = outcomes.iter().find(|outcome| outcome.is_error);
@@ -137,8 +143,8 @@ impl<T: Tools> Agent<'_, T> {
                 false => (None, Some(order.read().await)),
             };
             match tools.call(call, model.results_room().share(calls.len())).await {
-                Err(Error::Failed(text)) => Ok(Outcome { text, is_error: true, terminates: false }),
-                Err(Error::Stopped(text)) => Ok(Outcome { text, is_error: true, terminates: true }),
+                Err(Error::Failed(text)) => Ok(Outcome { is_error: true, ..text.into() }),
+                Err(Error::Stopped(text)) => Ok(Outcome { is_error: true, terminates: true, ..text.into() }),
                 other => other,
             }
         };
@@ -147,8 +153,8 @@ impl<T: Tools> Agent<'_, T> {
     }
 }
 
-fn result(call: &ToolCall, Outcome { text, is_error, .. }: Outcome) -> Message {
-    Message::ToolResult { call_id: call.id.clone(), text, is_error }
+fn result(call: &ToolCall, Outcome { text, is_error, images, .. }: Outcome) -> Message {
+    Message::ToolResult { call_id: call.id.clone(), text, is_error, images }
 }
 
 fn batch_of(calls: &[ToolCall]) -> Vec<(String, Value)> {

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::agent::Seen;
+use crate::secrets::Secrets;
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +41,7 @@ impl Conversation {
         if json["version"].as_u64() > Some(FORMAT_VERSION) {
             return Err(Error::Input("it was made by a newer FrontAgent. Upgrade to open it".to_owned()));
         }
-        serde_json::from_value(json).map_err(damaged)
+        Ok(Self { version: FORMAT_VERSION, ..serde_json::from_value(json).map_err(damaged)? })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -51,6 +52,12 @@ impl Conversation {
     pub fn last_answer(&self) -> Option<&str> {
         let is_answer = |message: &&Message| matches!(message, Message::AssistantTurn { text, .. } if !text.trim().is_empty());
         self.messages.iter().rfind(is_answer).map(Message::text)
+    }
+
+    pub(super) fn hide(&mut self, secrets: &Secrets) {
+        for message in &mut self.messages {
+            *message.text_mut() = secrets.hide(message.text());
+        }
     }
 
     /// Tells the model of something that happened between turns.

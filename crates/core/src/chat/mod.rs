@@ -2,6 +2,7 @@
 
 mod conversation;
 mod mentions;
+mod saving;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use frontagent_mcp_kit::locked;
 use tokio_util::sync::CancellationToken;
 
 pub use self::conversation::Conversation;
+use self::saving::{Save, Saving};
 use crate::agent::{Agent, Kit, Stop};
 use crate::approval::Grants;
 use crate::generate::{Author, fenced};
@@ -20,6 +22,7 @@ use crate::lock::ProjectLock;
 use crate::model::Model;
 use crate::project::Project;
 use crate::run::Findings;
+use crate::secrets::Secrets;
 use crate::session::Session;
 use crate::{CheckOutcome, Error, Host, ModelSettings, Plan, RunOptions, RunReport};
 
@@ -47,8 +50,23 @@ impl Chat {
         (self.options.model, self.model) = (Some(settings), None);
     }
 
-    /// One turn. The answer comes as [`crate::Event::ModelText`].
-    pub async fn say(&mut self, text: &str, cancel: CancellationToken) -> Result<RunReport, Error> {
+    /// `text` with a stand-in for each key, for whatever keeps what the user typed.
+    pub fn without_secrets(&self, text: &str) -> String {
+        self.secrets().hide(text)
+    }
+
+    fn secrets(&self) -> Secrets {
+        Secrets::of(&self.host.project, &Default::default(), self.options.model.as_ref())
+    }
+
+    /// One turn. The answer comes as [`crate::Event::ModelText`]. `save` is called as the turn goes on, and the
+    /// caller saves once more after it.
+    pub async fn say(
+        &mut self,
+        text: &str,
+        cancel: CancellationToken,
+        save: &Save,
+    ) -> Result<RunReport, Error> {
         let host = Host { cancel, ..self.host.clone() };
         let ledger = Arc::new(Ledger::held_back(&host, self.grants.clone()));
         let mut session =
@@ -59,7 +77,8 @@ impl Chat {
         session.announce(task)?;
 
         let (mut findings, before) = (Findings::default(), self.conversation.messages.len());
-        let outcome = session.until_cancelled(session.take_turn(&mut self.conversation, &mut findings)).await;
+        let turn = session.take_turn(&mut self.conversation, &mut findings, save);
+        let outcome = session.until_cancelled(turn).await;
         let messages = &mut self.conversation.messages;
         match outcome {
             // It may be the message itself that the model can't take.
@@ -69,9 +88,7 @@ impl Chat {
             Err(Error::Cancelled) => self.conversation.note("The user interrupted that turn."),
             _ => {}
         }
-        for message in &mut self.conversation.messages {
-            *message.text_mut() = session.secrets().hide(message.text());
-        }
+        self.conversation.hide(session.secrets());
         let report = session.wind_up(findings, outcome).await;
         self.model = session.model.take();
         report.inspect(|report| self.remember(report))
@@ -87,6 +104,7 @@ impl Chat {
         let said = report.error.iter().chain(report.answer.iter().map(|answer| &answer.text));
         let why: String = said.map(|text| format!(" {text}")).collect();
         self.conversation.note(&format!("The user started a separate run for the task \"{task}\". It changed {files}. Its status: {:?}.{why}", report.status));
+        self.conversation.hide(&self.secrets());
         self.remember(report);
     }
 
@@ -97,8 +115,7 @@ impl Chat {
         self.conversation.runs.push(report.run_id.clone());
         let Ok(project) = Project::open(&self.host.project, self.options.sdd.as_deref()) else { return };
         let paths = report.changed_files.iter().filter(|path| !is_lockfile(path)).take(MAX_SHOWN_FILES);
-        let secrets =
-            crate::secrets::Secrets::of(&project.root, &Default::default(), self.options.model.as_ref());
+        let secrets = self.secrets();
         let code: Vec<_> = paths
             .filter_map(|path| Some(fenced(path, &secrets.hide(&project.read_for_prompt(path)?))))
             .collect();
@@ -109,7 +126,12 @@ impl Chat {
 }
 
 impl Session {
-    async fn take_turn(&self, conversation: &mut Conversation, findings: &mut Findings) -> Result<(), Error> {
+    async fn take_turn(
+        &self,
+        conversation: &mut Conversation,
+        findings: &mut Findings,
+        save: &Save,
+    ) -> Result<(), Error> {
         let model = self.model()?;
         let wants = |name: &str| match model.is_compact() {
             true => COMPACT_TOOLS.contains(&name) || name.starts_with("mcp__"),
@@ -131,8 +153,9 @@ impl Session {
             tools: &kit,
         };
 
+        let channel = Saving::new(self, conversation, save);
         for repairs in 0..=MAX_CHAT_REPAIRS {
-            let stop = agent.converse(self, &mut conversation.messages).await;
+            let stop = agent.converse(&channel, &mut conversation.messages).await;
             conversation.seen = locked(&kit.seen).clone();
             match stop? {
                 Stop::Answered(text) if text.trim().is_empty() && !self.progress().has_changed() => {

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use facts::Facts;
+use frontagent_mcp_kit::file::snapshot_of_run;
 use frontagent_mcp_kit::locked;
 pub use history::{RunHistory, RunState, history, runs};
 pub(crate) use progress::{Attempt, OpenCommand, Progress};
@@ -21,7 +22,7 @@ use crate::approval::Grants;
 use crate::verify::Baseline;
 use crate::{Error, Event, Host, RunOptions};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 
 /// What resuming needs and no listener does.
 #[derive(Serialize, Deserialize)]
@@ -52,6 +53,10 @@ pub(crate) enum Note {
     },
     /// When the killed run was last alive, in microseconds since 1970.
     LastAlive {
+        at: u64,
+    },
+    /// An undo has stored what it overwrote. The time, in microseconds since 1970, orders the runs for `redo`.
+    Undone {
         at: u64,
     },
     /// The changes of a step's command that was interrupted. `None` once they are taken back.
@@ -151,6 +156,14 @@ impl Ledger {
         self.append(&note)?;
         self.progress().note(note);
         Ok(())
+    }
+
+    /// An id for a snapshot that is kept as long as this run's journal.
+    pub(crate) fn new_snapshot_id(&self, purpose: &str) -> String {
+        snapshot_of_run(
+            &self.run_id,
+            &format!("{purpose}-{}", &uuid::Uuid::new_v4().simple().to_string()[..8]),
+        )
     }
 
     pub(crate) fn attach(&self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {

@@ -41,6 +41,10 @@ pub(crate) struct Progress {
     pub(crate) pull_request: Option<String>,
     pub(crate) report: Option<RunReport>,
     pub(crate) is_undone: bool,
+    /// When it was undone, in microseconds since 1970. `None` unless that can be taken back.
+    pub(crate) undone_at: Option<u64>,
+    /// How often it was resumed or redone. An undo that follows either keeps what it overwrites apart.
+    pub(crate) revivals: usize,
 }
 
 #[derive(Clone)]
@@ -56,6 +60,8 @@ pub(crate) struct OpenCommand {
     pub(crate) step_id: Option<String>,
     pub(crate) checkpoint: String,
     pub(crate) last_alive: Option<u64>,
+    /// It installs the project's packages, so a change to the lockfile is its work.
+    pub(crate) is_install: bool,
 }
 
 /// One round of healing.
@@ -75,7 +81,10 @@ pub(crate) struct Attempt {
 impl Progress {
     pub(super) fn apply(&mut self, event: &Event) {
         match event {
-            Event::RunResumed { .. } => self.report = None,
+            Event::RunResumed { .. } => {
+                self.report = None;
+                self.revivals += 1;
+            }
             Event::ModelReplied { usage, .. } => self.usage += *usage,
             Event::PlanReady { plan } => self.take_plan(plan),
             Event::ProjectStarted { .. } => self.has_started_project = true,
@@ -85,8 +94,13 @@ impl Progress {
                 self.changed.insert(path.clone());
             }
             Event::CommandStarted { command, step_id, checkpoint } => {
-                let (command, step_id, checkpoint) = (command.clone(), step_id.clone(), checkpoint.clone());
-                self.open_command = Some(OpenCommand { command, step_id, checkpoint, last_alive: None });
+                self.open_command = Some(OpenCommand {
+                    command: command.clone(),
+                    step_id: step_id.clone(),
+                    checkpoint: checkpoint.clone(),
+                    last_alive: None,
+                    is_install: self.unfinished_install.is_some(),
+                });
                 self.has_acted = true;
             }
             Event::CommandFinished { step_id, succeeded, changed_files } => {
@@ -125,6 +139,11 @@ impl Progress {
                 self.report = Some(RunReport::clone(report));
             }
             Event::RunUndone { .. } => self.is_undone = true,
+            Event::RunRedone { .. } => {
+                self.is_undone = false;
+                self.undone_at = None;
+                self.revivals += 1;
+            }
             _ => {}
         }
     }
@@ -141,6 +160,7 @@ impl Progress {
             Note::LastAlive { at } => {
                 self.open_command.iter_mut().for_each(|open| open.last_alive = Some(at))
             }
+            Note::Undone { at } => self.undone_at = Some(at),
             Note::Installing { command } => self.unfinished_install = command,
             Note::Interrupted { command, snapshot } => {
                 self.interrupted = snapshot.map(|snapshot| (command, snapshot))

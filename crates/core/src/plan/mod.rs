@@ -68,8 +68,9 @@ impl Plan {
 
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let invalid = |error: &dyn std::fmt::Display| Error::Input(format!("the plan is not valid: {error}"));
-        let json =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
+        let text = frontagent_sdd::clean_json(text)
+            .map_err(|problem| invalid(&format!("line {}: {}", problem.line, problem.message)))?;
+        let json = serde_json::from_str(&text).map_err(|error| invalid(&error))?;
         serde_path_to_error::deserialize(with_usual_keys(json)).map_err(|error| invalid(&error))
     }
 

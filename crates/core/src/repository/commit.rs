@@ -1,6 +1,8 @@
 //! A commit of what this run changed, and of nothing that the user has staged or left uncommitted.
 
-use frontagent_mcp_kit::file::{Changes, Checkpoint, holds_secrets};
+use std::collections::BTreeMap;
+
+use frontagent_mcp_kit::file::{Changes, Checkpoint, FileCopy, holds_secrets};
 use frontagent_mcp_kit::text::shorten;
 
 use super::git::{Git, words};
@@ -17,12 +19,12 @@ const WAY_OUT: &str = "Commit those files yourself, and `frontagent resume` does
 
 impl Session {
     pub(super) async fn commit(&self, git: &Git, plan: &Plan) -> Result<(), Error> {
-        let trailer = format!("FrontAgent-Run: {}", self.ledger.run_id);
-        let Changes { changed, conflicts, .. } = self.changes().await?;
+        let trailer = self.trailer();
+        let Changes { changed, conflicts, copies, .. } = self.changes().await?;
         let (secret, files): (Vec<_>, Vec<_>) = changed.into_iter().partition(|path| holds_secrets(path));
         if git.ask("git log -1 --format=%B").await.is_some_and(|message| message.contains(&trailer)) {
             self.bring_index_along(git, true).await?;
-        } else if !self.write_patch(git, &files).await? {
+        } else if !self.write_patch(git, &files, &copies).await? {
             return self.notice("the run changed nothing that may be committed");
         } else if git.head_holds(&files).await? {
             self.switch_branch(git, plan).await?;
@@ -37,7 +39,7 @@ impl Session {
                 ))
             })?;
             self.switch_branch(git, plan).await?;
-            self.commit_staged(git, plan, &trailer).await?;
+            self.commit_staged(git, plan, &trailer, files).await?;
             self.bring_index_along(git, false).await?;
         }
         if !secret.is_empty() {
@@ -53,6 +55,11 @@ impl Session {
         self.emit(Event::Committed { branch, commit })
     }
 
+    /// The line by which a commit is known for this run's.
+    pub(super) fn trailer(&self) -> String {
+        format!("FrontAgent-Run: {}", self.ledger.run_id)
+    }
+
     /// What the user has changed in the run's files is theirs to commit. Without it, the commit is not what passed.
     pub(super) async fn refuse_others_edits(&self, git: &Git, edited: &[String]) -> Result<(), Error> {
         match edited.is_empty() || git.head_holds(edited).await? {
@@ -64,31 +71,50 @@ impl Session {
         }
     }
 
-    /// From the tree before the run to the tree now, for these files. False if git sees no change.
-    async fn write_patch(&self, git: &Git, files: &[String]) -> Result<bool, Error> {
+    /// From these files as the run found them to the files now. False if git sees no change.
+    async fn write_patch(
+        &self,
+        git: &Git,
+        files: &[String],
+        originals: &BTreeMap<String, FileCopy>,
+    ) -> Result<bool, Error> {
         if files.is_empty() {
             return Ok(false);
         }
-        let before = quoted(&self.progress().origin.clone().map(|(tree, _)| tree).unwrap_or_default());
-        let (after, patch, files) = (git.working_tree().await?, git.path("patch"), words(files));
-        git.run(&format!(
-            "git --literal-pathspecs {AS_PATCH} --output={patch} --end-of-options {before} {after} -- {files}"
-        ))
-        .await?;
+        let origin = quoted(&self.progress().origin.clone().map(|(tree, _)| tree).unwrap_or_default());
+        let after = git.working_tree().await?;
+        let files = words(files);
+        // The user may have saved one of them after the run began, and before the run first wrote it.
+        let differing =
+            format!("diff-tree -r -z --name-only --no-renames --relative --end-of-options {origin} {after}");
+        let differing = git.run(&format!("git --literal-pathspecs {differing} -- {files}")).await?;
+        let originals = differing.split('\0').filter_map(|path| originals.get_key_value(path));
+        let before = git.tree_with(&origin, &self.project.root, originals).await?;
+
+        let patch = git.path("patch");
+        git.run(&format!("git --literal-pathspecs {AS_PATCH} --output={patch} {before} {after} -- {files}"))
+            .await?;
         Ok(!git.is_empty("patch"))
     }
 
-    /// A hook may reformat the files. That joins the run's snapshot, or undo would take it for the user's edit.
-    async fn commit_staged(&self, git: &Git, plan: &Plan, trailer: &str) -> Result<(), Error> {
+    /// A hook may reformat the committed files. That joins the run's snapshot, or undo would take it for the
+    /// user's edit. Any other file that changes meanwhile is the user's.
+    async fn commit_staged(
+        &self,
+        git: &Git,
+        plan: &Plan,
+        trailer: &str,
+        files: Vec<String>,
+    ) -> Result<(), Error> {
         let body = Some(self.task.text.trim())
             .filter(|task| *task != plan.summary)
             .map(|task| format!("{task}\n\n"));
         let message = format!("{}\n\n{}{trailer}\n", subject(plan), body.unwrap_or_default());
         let message = git.holding("message", &self.secrets().hide(&message))?;
-        let since = Some(self.servers.call(Checkpoint::default()).await?.typed.snapshot_id);
+        let since = Some(self.take_checkpoint().await?);
         let committed =
             git.run(&format!("{} commit --cleanup=whitespace --file {message}", git.aside())).await;
-        self.servers.call(Checkpoint { since, batch: self.batch() }).await?;
+        self.servers.call(Checkpoint { since, only: Some(files), batch: self.batch() }).await?;
         committed.map(drop)
     }
 

@@ -1,13 +1,15 @@
 //! Our own git and gh commands. They have a shell of their own, outside the sandbox, where `.git` is read-only.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::file::FileCopy;
 use frontagent_mcp_kit::shell::RunCommand;
 
 use crate::command::{self, quoted};
 use crate::limits::COMMAND_TIMEOUT;
 use crate::session::Session;
+use crate::set_aside::copy_to;
 use crate::{Error, Server, lock};
 
 pub(super) struct Git {
@@ -99,6 +101,29 @@ impl Git {
         self.read_head().await?;
         self.run(&format!("{} add --all -- .", self.aside())).await?;
         self.run(&format!("{} write-tree", self.aside())).await
+    }
+
+    /// `tree`, with each of these files of the project at `root` as its copy has it.
+    pub(super) async fn tree_with(
+        &self,
+        tree: &str,
+        root: &Path,
+        copies: impl Iterator<Item = (&String, &FileCopy)>,
+    ) -> Result<String, Error> {
+        let top = tempfile::tempdir().map_err(no_scratch)?;
+        let project = top.path().join(self.run("git rev-parse --show-prefix").await?);
+        for (path, copy) in copies {
+            copy_to(root, copy, &project.join(path)).map_err(no_scratch)?;
+        }
+        let git = self.aside();
+        let repository = quoted(&self.run("git rev-parse --absolute-git-dir").await?);
+        let top = quoted(&top.path().to_string_lossy());
+        self.run(&format!("{git} read-tree --end-of-options {tree}")).await?;
+        self.run(&format!(
+            "{git} -C {top} --git-dir={repository} --work-tree=. add --force --ignore-removal :/"
+        ))
+        .await?;
+        self.run(&format!("{git} write-tree")).await
     }
 
     /// Whether the last commit has each of these files as it is on disk.

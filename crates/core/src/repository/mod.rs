@@ -5,6 +5,7 @@ mod commit;
 mod evidence;
 mod git;
 mod pull_request;
+mod unpushed;
 
 use crate::command::quoted;
 use crate::execute::Stage;
@@ -50,6 +51,14 @@ impl Session {
                     "a pull request needs GitHub's gh, from cli.github.com. --commit works without it",
                 );
             }
+            if opens && let Err(error) = pull_request::open_for(git, &git.branch().await?).await {
+                return lacks(&format!(
+                    "gh can't read this repository's pull requests. If it isn't signed in, run `gh auth login`\n{error}"
+                ));
+            }
+            if pushes {
+                self.approve_unpushed(git).await?;
+            }
             Ok(())
         })
         .await
@@ -91,6 +100,7 @@ impl Session {
             (_, None) => Ok(()),
             (GitStep::Push, Some(branch)) => {
                 self.refuse_others_edits(git, &self.changes().await?.conflicts).await?;
+                self.approve_unpushed(git).await?;
                 let remote = quoted(&git.remote().await.unwrap_or_default());
                 let refspec = quoted(&format!("refs/heads/{branch}:refs/heads/{branch}"));
                 git.run(&format!("git push --set-upstream -- {remote} {refspec}")).await.map(drop)

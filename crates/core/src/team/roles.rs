@@ -113,8 +113,9 @@ impl Role {
 }
 
 fn read(yaml: &str, built_in: &[Role]) -> Result<Vec<Role>, String> {
-    let file: TeamFile =
-        serde_saphyr::from_str(yaml.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+    let yaml = frontagent_sdd::clean_yaml(yaml)
+        .map_err(|problem| format!("line {}: {}", problem.line, problem.message))?;
+    let file: TeamFile = serde_saphyr::from_str(&yaml).map_err(|error| error.to_string())?;
     let version =
         file.version.map(|version| version.to_string().trim_matches('"').parse::<f64>()).transpose();
     if version.map_err(|_| "its `version` must be a number")? > Some(FORMAT_VERSION) {

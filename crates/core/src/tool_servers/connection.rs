@@ -9,12 +9,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use frontagent_llm::{root_cause, without_secrets};
-use frontagent_mcp_kit::limits::MAX_RESULT_BYTES;
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{Lineage, ProcessTree, lead_own_group};
 use frontagent_mcp_kit::text::{shorten, tail};
 use reqwest::header::{HeaderName, HeaderValue};
-use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
+use rmcp::model::{CallToolRequestParams, ProtocolVersion, Tool};
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
@@ -22,7 +21,7 @@ use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::{Map, Value};
 use tokio::time::timeout;
 
-use super::{ToolServer, Transport};
+use super::{ToolAnswer, ToolServer, Transport};
 use crate::limits::TOOL_SERVER_START_TIMEOUT;
 
 type Service = RunningService<RoleClient, ()>;
@@ -71,14 +70,15 @@ impl Connection {
     }
 
     /// The error is the tool's own words, or says what became of the server.
-    pub(super) async fn call(&self, tool: &str, arguments: Map<String, Value>) -> Result<String, String> {
+    pub(super) async fn call(&self, tool: &str, arguments: Map<String, Value>) -> Result<ToolAnswer, String> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
         let call =
             async { self.peer().await?.call_tool(request).await.map_err(|error| self.explain(&error)) };
         let silent = || format!("it gave no answer in {:?}", self.timeout());
         let result = timeout(self.timeout(), call).await.unwrap_or_else(|_| Err(silent()));
         let result = result.map_err(|why| format!("the MCP server `{}` failed: {why}", self.server.name))?;
-        if result.is_error == Some(true) { Err(text_of(&result)) } else { Ok(text_of(&result)) }
+        let answer = ToolAnswer::of(&result);
+        if result.is_error == Some(true) { Err(answer.text) } else { Ok(answer) }
     }
 
     async fn peer(&self) -> Result<Peer<RoleClient>, String> {
@@ -212,19 +212,4 @@ fn typed(headers: &BTreeMap<String, String>) -> Result<HashMap<HeaderName, Heade
             .ok_or_else(|| format!("its header `{name}` can't be sent as it is"))
     };
     headers.iter().map(typed).collect()
-}
-
-fn text_of(result: &CallToolResult) -> String {
-    let part = |block| {
-        let block = serde_json::to_value(block).unwrap_or_default();
-        let text =
-            [&block["text"], &block["resource"]["text"], &block["uri"]].into_iter().find_map(Value::as_str);
-        text.map_or_else(
-            || format!("[{} left out]", block["type"].as_str().unwrap_or("content")),
-            str::to_owned,
-        )
-    };
-    let parts: Vec<_> = result.content.iter().map(part).collect();
-    let structured = result.structured_content.as_ref().filter(|_| parts.is_empty());
-    shorten(&structured.map_or_else(|| parts.join("\n"), Value::to_string), MAX_RESULT_BYTES)
 }

@@ -1,5 +1,6 @@
 //! The user's own MCP servers. Their tools are named `mcp__SERVER__TOOL`.
 
+mod answer;
 mod connection;
 mod using;
 
@@ -17,6 +18,7 @@ use futures::future::{BoxFuture, Shared, join_all};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
+pub(crate) use self::answer::ToolAnswer;
 use self::connection::Connection;
 use crate::limits::{
     MAX_TOOL_DESCRIPTION_BYTES, MAX_TOOL_NAME_BYTES, TOOL_CALL_TIMEOUT, TOOL_SERVER_PATIENCE,

@@ -4,8 +4,8 @@ use frontagent_llm::Tool;
 use frontagent_mcp_kit::text::count;
 use serde_json::Value;
 
-use super::CustomTool;
-use crate::command::{Ending, undone};
+use super::{CustomTool, ToolAnswer};
+use crate::checkpoint::{Ending, undone};
 use crate::session::Session;
 use crate::{Error, Event, Step};
 
@@ -43,7 +43,7 @@ impl Session {
     }
 
     /// A tool that may write is watched as a command is, so that undo and the spec cover it.
-    pub(crate) async fn use_custom_tool(&self, step: &Step) -> Result<String, Error> {
+    pub(crate) async fn use_custom_tool(&self, step: &Step) -> Result<ToolAnswer, Error> {
         let gone = || Error::Failed(format!("there is no tool {}", step.action));
         let tool = self.custom_tool(&step.action).ok_or_else(gone)?;
         self.emit(Event::ToolCalled {
@@ -60,7 +60,8 @@ impl Session {
             undone(&step.action, self.end_command(Ending::of(&answer)).await?)?;
             answer
         };
-        answer.map(|text| self.secrets().hide(&text)).map_err(|why| Error::Failed(self.secrets().hide(&why)))
+        let answer = answer.map_err(|why| Error::Failed(self.secrets().hide(&why)))?;
+        Ok(ToolAnswer { text: self.secrets().hide(&answer.text), ..answer })
     }
 
     /// Once in a run, or in a whole chat.

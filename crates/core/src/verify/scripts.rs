@@ -103,9 +103,7 @@ impl Session {
     }
 
     pub(super) fn mention_revert(&self, command: &str, reverted: Option<Error>) -> Result<(), Error> {
-        reverted.map_or(Ok(()), |why| {
-            self.notice(format!("the changes made while `{command}` ran were undone: {why}"))
-        })
+        reverted.map_or(Ok(()), |why| self.notice(format!("what `{command}` wrote was undone: {why}")))
     }
 
     /// A new error may stand anywhere among thousands of old ones.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand, StopCommand};
 
 use super::located;
-use crate::command::{self, Ending, quoted};
+use crate::checkpoint::Ending;
+use crate::command::{self, quoted};
 use crate::gate::is_test_file;
 use crate::limits::{CLEAN_START_TIME, MAX_STARTED_SCRIPTS};
 use crate::scan::exec;

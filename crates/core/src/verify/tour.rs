@@ -16,7 +16,7 @@ use super::audit::PageAudit;
 use super::dev_server::accepts;
 use super::output::Reported;
 use super::page::Page;
-use crate::command::Ending;
+use crate::checkpoint::Ending;
 use crate::limits::{MAX_DIALOGS, MAX_SCREENSHOTS};
 use crate::plan::{AcceptanceStep, Act, Screen, by_feature, local_path};
 use crate::session::{DiskTurn, Session};

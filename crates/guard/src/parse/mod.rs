@@ -15,7 +15,7 @@ mod script;
 mod style;
 
 pub(crate) use component::scripts_alone;
-pub(crate) use depth::{STACK_BYTES, is_too_nested, with_stack_for};
+pub(crate) use depth::{is_too_nested, with_stack_for, worker_stack_bytes};
 pub(crate) use exports::{declaration, declared_names, imported_name};
 use frontagent_sdd::Spec;
 pub(crate) use script::{Script, source_type};

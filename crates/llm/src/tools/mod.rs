@@ -1,5 +1,6 @@
 //! Tools that a model may call.
 
+mod schema;
 pub(crate) mod text;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,10 @@ pub struct ToolCall {
 impl Tool {
     pub fn tokens(&self) -> usize {
         estimate_tokens(&format!("{}{}{}", self.name, self.description, self.parameters))
+    }
+
+    pub(crate) fn with_plain_schema(&self) -> Self {
+        Self { parameters: schema::as_one_object(&self.parameters), ..self.clone() }
     }
 }
 
@@ -86,5 +91,20 @@ pub(crate) fn paired(messages: &[Message]) -> Vec<Message> {
 
 fn unanswered(call: &ToolCall) -> Message {
     let text = "This call was interrupted, and has no result.".to_owned();
-    Message::ToolResult { call_id: call.id.clone(), text, is_error: true }
+    Message::ToolResult { call_id: call.id.clone(), text, is_error: true, images: Vec::new() }
+}
+
+/// Takes the images out of the tools' results, and says whether there were any.
+pub(crate) fn leave_out_images(messages: &mut [Message]) -> bool {
+    let mut had_any = false;
+    for message in messages {
+        if let Message::ToolResult { text, images, .. } = message
+            && !images.is_empty()
+        {
+            images.clear();
+            text.push_str("\n[An image is left out, as you can't see images.]");
+            had_any = true;
+        }
+    }
+    had_any
 }

@@ -11,7 +11,11 @@ const OPEN: &str = "<tool_call>";
 const CLOSE: &str = "</tool_call>";
 
 pub(crate) fn instructions(tools: &[Tool]) -> String {
-    format!("{}{}", include_str!("text.md"), tools.iter().map(entry).collect::<Vec<_>>().join("\n"))
+    format!(
+        "{}{}",
+        include_str!("text.md"),
+        tools.iter().map(|tool| entry(&tool.with_plain_schema())).collect::<Vec<_>>().join("\n")
+    )
 }
 
 /// A list, because a small model that is shown a JSON Schema sends the schema as its arguments.
@@ -38,9 +42,10 @@ fn entry(Tool { name, description, parameters }: &Tool) -> String {
 
 /// The conversation with its calls and results as plain turns.
 pub(crate) fn spelled_out(messages: Vec<Message>) -> Vec<Message> {
-    let (mut plain, mut names, mut after_result) = (Vec::new(), HashMap::new(), false);
+    let (mut plain, mut names, mut after_result) = (Vec::<Message>::new(), HashMap::new(), false);
     for message in messages {
         let is_result = matches!(message, Message::ToolResult { .. });
+        let mut images = Vec::new();
         let message = match message {
             Message::AssistantTurn { mut text, tool_calls, .. } => {
                 for ToolCall { id, name, arguments } in tool_calls {
@@ -52,7 +57,8 @@ pub(crate) fn spelled_out(messages: Vec<Message>) -> Vec<Message> {
                 }
                 Message::Assistant(text.trim_start().to_owned())
             }
-            Message::ToolResult { call_id, text, is_error } => {
+            Message::ToolResult { call_id, text, is_error, images: shown } => {
+                images = shown;
                 let (name, failed) =
                     (names.remove(&call_id).unwrap_or_default(), if is_error { " failed" } else { "" });
                 Message::User(format!("<tool_result name=\"{name}\"{failed}>\n{text}\n</tool_result>"))
@@ -61,10 +67,16 @@ pub(crate) fn spelled_out(messages: Vec<Message>) -> Vec<Message> {
         };
         match (plain.last_mut(), message) {
             // Some chat templates insist that the roles alternate.
-            (Some(Message::User(results)), Message::User(text)) if after_result => {
-                results.push_str(&format!("\n{text}"))
+            (Some(results), Message::User(text)) if after_result => {
+                results.text_mut().push_str(&format!("\n{text}"))
             }
             (_, message) => plain.push(message),
+        }
+        if let Some(results) = plain.last_mut()
+            && !images.is_empty()
+        {
+            let images = [results.images(), &images].concat();
+            *results = Message::UserWithImages { text: results.text().to_owned(), images };
         }
         after_result = is_result;
     }

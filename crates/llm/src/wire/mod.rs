@@ -1,27 +1,65 @@
-//! The two formats in which models are spoken to. Both are read leniently, as JSON values: servers that claim
+//! The three formats in which models are spoken to. Each is read leniently, as JSON values: servers that claim
 //! a format differ in all but its core.
 
 mod anthropic;
-mod openai;
+mod chat;
+mod responses;
+mod transport;
 
-use futures::future::BoxFuture;
-use futures::stream::BoxStream;
-use percent_encoding::{CONTROLS, utf8_percent_encode};
-use reqwest::Url;
-use reqwest::header::HeaderMap;
 use serde_json::Value;
 
+pub(crate) use self::transport::Transport;
 use crate::call::Call;
+use crate::catalogue::Entry;
 use crate::error::Failure;
-use crate::{ModelError, ModelSettings, Provider, Reasoning, Request, ToolCall};
+use crate::fallback::{Feature, Refusals};
+use crate::{ModelSettings, Provider, Reasoning, ToolCall};
 
-pub(crate) type Events = BoxStream<'static, Result<Value, Failure>>;
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    /// Anthropic's.
+    Messages,
+    /// OpenAI's, for its own models.
+    Responses,
+    /// OpenAI's older one, which every other provider and server follows.
+    ChatCompletions,
+}
 
-pub(crate) trait Wire: Send + Sync {
-    fn body(&self, call: &Call) -> Value;
-    /// Sends the call once.
-    fn open<'a>(&'a self, call: &'a Call) -> BoxFuture<'a, Result<Events, Failure>>;
-    fn reader(&self) -> Box<dyn Reader>;
+impl Format {
+    pub(crate) fn of(settings: &ModelSettings, entry: Option<Entry>, refusals: &Refusals) -> Self {
+        if settings.provider == Provider::Anthropic {
+            return Self::Messages;
+        }
+        if settings.provider != Provider::OpenAi || !refusals.allow(Feature::Responses) {
+            return Self::ChatCompletions;
+        }
+        let is_openais = entry.is_some_and(|entry| entry.maker == Provider::OpenAi);
+        if settings.is_at_provider() {
+            Self::Responses
+        } else if settings.base_url.contains(transport::CHAT_PATH) {
+            Self::ChatCompletions
+        } else if is_openais || settings.base_url.contains(transport::RESPONSES_PATH) {
+            Self::Responses
+        } else {
+            Self::ChatCompletions
+        }
+    }
+}
+
+pub(crate) fn body(call: &Call) -> Value {
+    match call.format {
+        Format::Messages => anthropic::body(call),
+        Format::Responses => responses::body(call),
+        Format::ChatCompletions => chat::body(call),
+    }
+}
+
+pub(crate) fn reader(format: Format) -> Box<dyn Reader> {
+    match format {
+        Format::Messages => Box::<anthropic::Blocks>::default(),
+        Format::Responses => Box::<responses::Items>::default(),
+        Format::ChatCompletions => Box::<chat::Chunks>::default(),
+    }
 }
 
 /// Builds a reply from the events of one stream.
@@ -57,33 +95,22 @@ pub(crate) struct Counts {
     pub(crate) output: Option<u64>,
     pub(crate) cache_read: u64,
     pub(crate) cache_write: u64,
+    /// What the endpoint says that it charged.
+    pub(crate) dollars: Option<f64>,
 }
 
-pub(crate) fn to(settings: &ModelSettings) -> Result<Box<dyn Wire>, ModelError> {
-    let key = settings.api_key.as_ref();
-    if let Some(key) = key.filter(|key| !key.expose().bytes().all(|byte| byte.is_ascii_graphic())) {
-        let setting = key.setting();
-        return Err(ModelError::Settings(format!("{setting} holds a space or a character that no key has")));
-    }
-    let base = Url::parse(&settings.base_url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let base = base.ok_or_else(|| ModelError::Settings("the model's base URL is no HTTP URL".to_owned()))?;
-    Ok(match settings.provider {
-        Provider::Anthropic => Box::new(anthropic::Messages::new(base, settings)?),
-        _ => Box::new(openai::ChatCompletions::new(base, settings)?),
-    })
+/// The name that OpenAI's formats want for a reply's schema.
+fn schema_name(call: &Call) -> &'static str {
+    if call.request.purpose.is_empty() { "reply" } else { call.request.purpose }
 }
 
-/// Lets a gateway attribute the cost.
-fn labels(request: &Request) -> HeaderMap {
-    let mut headers = HeaderMap::new();
-    for (name, value) in
-        [("x-frontagent-purpose", Some(request.purpose)), ("x-frontagent-step", request.step.as_deref())]
-    {
-        if let Some(Ok(value)) = value.map(|value| utf8_percent_encode(value, CONTROLS).to_string().parse()) {
-            headers.insert(name, value);
-        }
-    }
-    headers
+/// OpenAI's formats have no flag for a call that failed.
+fn result_text(text: &str, is_error: bool) -> String {
+    if is_error { format!("Error: {text}") } else { text.to_owned() }
+}
+
+fn data_url(image: &str) -> String {
+    format!("data:{};base64,{image}", media_type(image))
 }
 
 /// Of an image, by how its base64 starts.

@@ -115,11 +115,16 @@ async fn each_stop_reason_is_understood() {
             "{reason}"
         );
     }
-    let model = playing([Reply::ending("Hi", Some("refusal"))]);
-    assert!(matches!(
-        ask(&settings(Provider::Anthropic, &model), &hello()).await,
-        Err(ModelError::Refused(_))
-    ));
+    let model = playing([Reply::ending("Hi", Some("schema_enforcement_failed")), Reply::text("Again")]);
+    assert_eq!(ask(&settings(Provider::Anthropic, &model), &hello()).await.unwrap().text, "Again");
+
+    let details = json!({ "type": "refusal", "category": "cyber", "explanation": "It looks like malware" });
+    let stop =
+        json!({ "type": "message_delta", "delta": { "stop_reason": "refusal", "stop_details": details } });
+    let refusal = ask(&settings(Provider::Anthropic, &playing([Reply::events([stop])])), &hello()).await;
+    assert!(
+        matches!(refusal, Err(ModelError::Refused(why)) if why.ends_with("(cyber): It looks like malware"))
+    );
 }
 
 #[tokio::test]
@@ -135,7 +140,7 @@ async fn an_older_model_gets_a_thinking_budget_within_its_own_reply_limit() {
         );
     let mut settings = settings(Provider::Anthropic, &model);
     settings.thinking = Some(true);
-    let client = Client::new(&settings).unwrap();
+    let client = Client::new(&settings, |_| {}).unwrap();
     for request in [hello(), hello(), Request { token_cap: Some(500), ..hello() }] {
         client.chat(&request, |_| {}).await.unwrap();
     }
@@ -160,7 +165,7 @@ async fn thinking_is_streamed_apart_and_a_request_can_switch_it_on() {
         }
     };
     let request = Request { thinking: Some(true), ..hello() };
-    assert_eq!(Client::new(&settings).unwrap().chat(&request, listen).await.unwrap().text, "Four");
+    assert_eq!(Client::new(&settings, |_| {}).unwrap().chat(&request, listen).await.unwrap().text, "Four");
     assert_eq!(thoughts.into_inner().unwrap(), ["Let me ", "see"]);
     assert_eq!(sent(&model, "/thinking/type"), json!(["adaptive"]));
 }

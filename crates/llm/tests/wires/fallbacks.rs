@@ -13,7 +13,7 @@ fn without(field: &'static str, complaint: &str, reply: Reply) -> ScriptedModel 
 #[tokio::test]
 async fn a_refused_field_costs_one_request_and_nothing_else_is_lost() {
     for (provider, field, complaint) in [
-        (Provider::DeepSeek, "/response_format", "This response_format type is unavailable now"),
+        (Provider::OpenAi, "/response_format", "This response_format type is unavailable now"),
         (Provider::OpenAi, "/temperature", "Unsupported value: 'temperature' does not support 0.5"),
         (Provider::OpenAi, "/stream_options", "Extra inputs are not permitted: stream_options"),
         (Provider::Gemini, "/top_k", "Invalid JSON payload received. Unknown name \"top_k\""),
@@ -28,7 +28,7 @@ async fn a_refused_field_costs_one_request_and_nothing_else_is_lost() {
         let mut settings = settings(provider, &model);
         (settings.temperature, settings.top_k, settings.max_tokens) = (Some(0.5), Some(9), Some(99));
         (settings.thinking, settings.retries) = (Some(provider != Provider::Anthropic), 0);
-        let client = Client::new(&settings).unwrap();
+        let client = Client::new(&settings, |_| {}).unwrap();
         for _ in 0..2 {
             client.chat(&with_schema(), |_| {}).await.unwrap();
         }
@@ -42,7 +42,8 @@ async fn a_refused_field_costs_one_request_and_nothing_else_is_lost() {
 async fn a_dropped_schema_goes_into_the_prompt() {
     for (provider, field) in BOTH_WIRES.into_iter().zip(["/response_format", "/output_config"]) {
         let model = without(field, "json_schema is not supported", Reply::text("{}"));
-        ask(&settings(provider, &model), &with_schema()).await.unwrap();
+        let (_, notices) = ask_and_listen(&settings(provider, &model), &with_schema()).await;
+        assert_eq!(notices, "main-model refused a JSON Schema, so schemas go in the prompt\n");
         let schema = with_schema().schema.unwrap().to_string();
         assert_lacks(model.requests()[0].prompt(), &schema);
         assert_has(model.requests()[1].prompt(), &schema);
@@ -92,7 +93,7 @@ async fn a_refusal_is_remembered_for_that_model_only_and_only_if_giving_in_helpe
     let mut settings = settings(Provider::OpenAi, &model);
     settings.temperature = Some(0.5);
     settings.model_for.insert("plan".to_owned(), "planner".to_owned());
-    let client = Client::new(&settings).unwrap();
+    let client = Client::new(&settings, |_| {}).unwrap();
     client.chat(&hello(), |_| {}).await.unwrap_err();
     for purpose in ["chat", "plan", "chat"] {
         client.chat(&Request { purpose, ..hello() }, |_| {}).await.unwrap();
@@ -120,7 +121,7 @@ async fn a_refused_image_has_its_own_error() {
         let model = playing([Reply::error(status, complaint)]);
         let mut settings = settings(Provider::OpenAi, &model);
         settings.vision = Some(true);
-        let client = Client::new(&settings).unwrap();
+        let client = Client::new(&settings, |_| {}).unwrap();
         assert!(
             matches!(client.chat(&with_image(), |_| {}).await, Err(ModelError::NoImages(_))),
             "{complaint}"

@@ -1,6 +1,10 @@
 //! Requests and replies that several tests share.
 
+use std::sync::{Arc, Mutex};
+
+use frontagent_llm::provider::Preset;
 use frontagent_llm::{ApiKey, Client, Message, ModelError, ModelSettings, Provider, Request, Tool};
+pub use frontagent_testkit::Provider as Strict;
 use frontagent_testkit::{Reply, ScriptedModel};
 use serde_json::{Value, json};
 
@@ -18,11 +22,30 @@ pub fn settings(provider: Provider, model: &ScriptedModel) -> ModelSettings {
 }
 
 pub fn client(provider: Provider, model: &ScriptedModel) -> Client {
-    Client::new(&settings(provider, model)).unwrap()
+    Client::new(&settings(provider, model), |_| {}).unwrap()
 }
 
 pub async fn ask(settings: &ModelSettings, request: &Request) -> Result<frontagent_llm::Reply, ModelError> {
-    Client::new(settings)?.chat(request, |_| {}).await
+    Client::new(settings, |_| {})?.chat(request, |_| {}).await
+}
+
+/// The reply, and what the user was told on the way to it.
+pub async fn ask_and_listen(settings: &ModelSettings, request: &Request) -> (frontagent_llm::Reply, String) {
+    let notices = Arc::new(Mutex::new(String::new()));
+    let heard = notices.clone();
+    let client =
+        Client::new(settings, move |notice| *heard.lock().unwrap() += &format!("{notice}\n")).unwrap();
+    let reply = client.chat(request, |_| {}).await.unwrap();
+    (reply, notices.lock().unwrap().clone())
+}
+
+/// A provider's default model, at a fake that is as strict as that provider.
+pub fn hosted<const N: usize>(strict: Strict, replies: [Reply; N]) -> (ModelSettings, ScriptedModel) {
+    let model = playing(replies).as_strict_as(strict);
+    let preset = Preset::named(&format!("{strict:?}")).unwrap();
+    let mut settings = settings(preset.provider, &model);
+    settings.model = preset.default_model.to_owned();
+    (settings, model)
 }
 
 pub fn hello() -> Request {
@@ -56,6 +79,7 @@ pub fn answering(reply: frontagent_llm::Reply) -> Request {
         call_id: id.clone(),
         text: "the file".to_owned(),
         is_error: false,
+        images: Vec::new(),
     };
     let results: Vec<_> = reply.tool_calls.iter().map(|call| result(&call.id)).collect();
     // As a resumed conversation would have it.

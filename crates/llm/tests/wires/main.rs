@@ -2,9 +2,11 @@
 #![cfg(test)]
 
 mod anthropic;
+mod catalogue;
 mod failures;
 mod fallbacks;
 mod fixtures;
 mod ollama;
 mod openai;
+mod responses;
 mod tools;

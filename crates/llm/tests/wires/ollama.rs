@@ -60,14 +60,14 @@ async fn refused_thinking_and_tools_end_in_a_call_written_as_text() {
 async fn an_image_that_ollama_would_drop_silently_is_refused_here() {
     let model = replaying([(200, "image-ignored.sse")]);
     let (mut settings, _) = measured(&model, None).await;
-    assert!(!Client::new(&settings).unwrap().sees_images("judge"));
+    assert!(!Client::new(&settings, |_| {}).unwrap().sees_images("judge"));
     settings.vision = Some(true);
     assert!(matches!(ask(&settings, &with_image()).await, Err(ModelError::NoImages(_))));
     assert!(model.requests().is_empty());
 
     let model = model.with_ollama("show", json!({ "capabilities": ["completion", "vision"] }));
     let (settings, _) = measured(&model, None).await;
-    assert!(Client::new(&settings).unwrap().sees_images("judge"));
+    assert!(Client::new(&settings, |_| {}).unwrap().sees_images("judge"));
     assert_has(ask(&settings, &with_image()).await.unwrap().text, "has not been loaded");
 }
 

@@ -69,10 +69,19 @@ async fn odd_chunks_are_read() {
 }
 
 #[tokio::test]
-async fn a_limit_or_a_filter_is_a_cut_off() {
-    for reason in ["length", "MAX_TOKENS", "content_filter", "content_filter: RECITATION"] {
-        let model = playing([Reply::ending("{}", Some(reason))]);
-        assert!(ask(&settings(Provider::OpenAi, &model), &hello()).await.unwrap().cut_off, "{reason}");
+async fn only_a_limit_is_a_cut_off() {
+    let ending = async |reason| {
+        let model = playing([Reply::ending("{}", Some(reason)), Reply::text("Again")]);
+        ask(&settings(Provider::Gemini, &model), &hello()).await
+    };
+    for reason in ["length", "MAX_TOKENS"] {
+        assert!(ending(reason).await.unwrap().cut_off, "{reason}");
+    }
+    for reason in ["content_filter", "content_filter: RECITATION", "PROHIBITED_CONTENT"] {
+        assert!(ending(reason).await.unwrap_err().to_string().contains(reason));
+    }
+    for reason in ["MALFORMED_FUNCTION_CALL", "function_call_filter: MALFORMED_FUNCTION_CALL"] {
+        assert_eq!(ending(reason).await.unwrap().text, "Again");
     }
 }
 
@@ -117,7 +126,7 @@ fn a_purpose_takes_its_own_model_then_its_kins_then_the_main_one() {
     let mut settings = settings(Provider::OpenAi, &ScriptedModel::new([]));
     let chosen = [("plan", "gpt-5"), ("code", "coder"), ("answer", "talker")];
     settings.model_for.extend(chosen.map(|(purpose, model)| (purpose.to_owned(), model.to_owned())));
-    let client = frontagent_llm::Client::new(&settings).unwrap();
+    let client = frontagent_llm::Client::new(&settings, |_| {}).unwrap();
     let models = ["heal", "repair", "answer", "judge"].map(|purpose| client.model_for(purpose));
     assert_eq!(models, ["gpt-5", "coder", "talker", "main-model"]);
     assert!(client.sees_images("heal") && !client.sees_images("judge"));

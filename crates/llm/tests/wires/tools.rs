@@ -1,6 +1,6 @@
 //! Tool calls, and what must go back with their results.
 
-use frontagent_llm::{Message, Provider, Reasoning, ToolCall};
+use frontagent_llm::{Message, Provider, ToolCall};
 use frontagent_testkit::{Reply, assert_has};
 use serde_json::{Value, json};
 
@@ -112,15 +112,19 @@ async fn half_a_call_is_dropped_and_a_garbled_one_is_handed_on() {
 async fn every_call_has_its_result_and_every_result_its_call() {
     let call =
         |id: &str| ToolCall { id: id.to_owned(), name: "read_file".to_owned(), arguments: json!("garbled") };
-    let result =
-        |id: &str| Message::ToolResult { call_id: id.to_owned(), text: format!("of {id}"), is_error: false };
+    let result = |id: &str| Message::ToolResult {
+        call_id: id.to_owned(),
+        text: format!("of {id}"),
+        is_error: false,
+        images: Vec::new(),
+    };
     let mut request = with_tools();
     request.messages.extend([
         result("trimmed"),
         Message::AssistantTurn {
             text: String::new(),
             tool_calls: vec![call("x"), call("y")],
-            reasoning: Reasoning::default(),
+            reasoning: Box::default(),
         },
         Message::User("Stop".to_owned()),
         result("y"),

@@ -1,126 +1,254 @@
 //! The state of a whole project, and what has changed since.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::Arc;
 
-use anyhow::ensure;
-use frontagent_mcp_kit::platform::version_of;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use anyhow::Context;
+use cap_std::fs::Metadata;
+use frontagent_mcp_kit::platform::mode_of;
+use serde::{Deserialize, Serialize};
 
-use super::{Change, State, Store};
-use crate::limits::MAX_CHECKPOINT_FILES;
-use crate::walk::project_files;
+use super::git::{self, Blobs, Kind, Tree, TreeEntry};
+use super::stamp::Stamp;
+use super::version_1::IgnoreRules;
+use super::watched::{Listing, is_output};
+use super::{Change, Snapshot, SnapshotId, State, Store};
 
-/// Spares a checkpoint from reading files that haven't changed since the last one.
+/// The git tree that stands for every path of which a checkpoint has no record.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Base {
+    tree: String,
+    /// Git keeps no modes, so these are the ones that most of the tree's entries had on disk.
+    modes: BTreeMap<Kind, u32>,
+}
+
+impl Base {
+    fn state_of(&self, entry: &TreeEntry) -> State {
+        let mode = self.modes.get(&entry.kind).copied().unwrap_or_default();
+        match entry.kind {
+            Kind::Folder => State::Folder { mode: Some(mode) },
+            Kind::File | Kind::Executable => State::Committed { id: entry.id.clone(), mode },
+        }
+    }
+}
+
+/// Takes and compares one root's checkpoints, and remembers enough to read no unchanged file twice.
 #[derive(Default)]
-pub(crate) struct HashCache(HashMap<PathBuf, (Stamp, State)>);
+pub(crate) struct Checkpoints {
+    /// The tree that was last read, with its id.
+    tree: Option<(String, Arc<Tree>)>,
+    /// By path, the git id of what each file held when it had that stamp.
+    git_ids: HashMap<String, (Stamp, String)>,
+    /// By path, the copy of what each file held when it had that stamp.
+    copies: HashMap<String, (Stamp, State)>,
+}
 
-type Stamp = (u64, SystemTime, (u64, i64, i64));
+impl Checkpoints {
+    pub(crate) fn take(&mut self, store: &Store, id: &SnapshotId) -> anyhow::Result<()> {
+        let root = &store.0.path;
+        let (listing, head) = std::thread::scope(|scope| {
+            let walk = scope.spawn(|| Listing::of(root, HashSet::new()));
+            let head = git::head_tree(root).and_then(|id| Some((self.tree(root, &id)?, id)));
+            (walk.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), head)
+        });
+        let listing = listing?;
+        let (tree, tree_id) = head.unzip();
+        let tree = tree.unwrap_or_default();
 
-impl HashCache {
-    fn capture(&mut self, store: &Store, path: &Path) -> anyhow::Result<State> {
-        let absolute = store.0.path.join(path);
-        let metadata = store.0.dir.symlink_metadata(path);
-        let stamp =
-            metadata.and_then(|file| Ok((file.len(), file.modified()?.into_std(), version_of(&file)))).ok();
-        if let Some((known, state)) = self.0.get(&absolute)
-            && Some(known) == stamp.as_ref()
-            && store.can_restore(state)
+        let mut states = self.states(store, &tree, &listing, tree.keys())?;
+        for path in &listing.unwatched {
+            states.insert(path, State::Unwatched);
+        }
+        let base = tree_id.map(|tree_id| Base { tree: tree_id, modes: usual_modes(&tree, &states) });
+        let mut records = Vec::new();
+        for (path, state) in states {
+            let in_base = base.as_ref().zip(tree.get(path)).map(|(base, entry)| base.state_of(entry));
+            if in_base.as_ref() != Some(&state) {
+                records.push(Change { path: path.into(), before: state.clone(), after: state });
+            }
+        }
+        store.record_checkpoint(id, base, &records)
+    }
+
+    /// The changes are in path order, so that a folder comes before what it holds. None depends on git.
+    pub(crate) fn changes_since(&mut self, store: &Store, then: &Snapshot) -> anyhow::Result<Vec<Change>> {
+        let root = &store.0.path;
+        let tree = match &then.header.base {
+            Some(base) => {
+                self.tree(root, &base.tree).context("git no longer has that checkpoint's commit")?
+            }
+            None => Arc::default(),
+        };
+        let mut before = HashMap::with_capacity(tree.len());
+        if let Some(base) = &then.header.base {
+            before.extend(tree.iter().map(|(path, entry)| (path.as_str(), base.state_of(entry))));
+        }
+        let mut unwatched = HashSet::new();
+        for record in &then.changes {
+            before.insert(record.path.to_str().unwrap_or_default(), record.before.clone());
+            if record.before == State::Unwatched {
+                unwatched.insert(root.join(&record.path));
+            }
+        }
+
+        let mut listing = Listing::of(root, unwatched)?;
+        if then.header.version == 1 {
+            let rules = IgnoreRules::of(store, &then.changes)?;
+            listing
+                .watched
+                .retain(|path, _| !rules.left_out(&root.join(path), listing.ignored.contains(path)));
+        }
+        let mut changes = Vec::new();
+        for (path, after) in self.states(store, &tree, &listing, before.keys().copied())? {
+            let before = before.get(path).unwrap_or(&State::Absent);
+            if differs(path, before, &after) {
+                changes.push(Change { path: PathBuf::from(path), before: before.clone(), after });
+            }
+        }
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        copy_from_git(store, &mut changes)?;
+        Ok(changes)
+    }
+
+    fn tree(&mut self, root: &Path, id: &str) -> Option<Arc<Tree>> {
+        if let Some((known, tree)) = &self.tree
+            && known == id
+        {
+            return Some(tree.clone());
+        }
+        let tree = Arc::new(git::read_tree(root, id)?);
+        self.git_ids = git::read_index(root).unwrap_or_default();
+        self.tree = Some((id.to_owned(), tree.clone()));
+        Some(tree)
+    }
+
+    /// The state of each watched path and of each of `others`, which may be gone or ignored by now.
+    fn states<'a>(
+        &mut self,
+        store: &Store,
+        tree: &Tree,
+        listing: &'a Listing,
+        others: impl Iterator<Item = &'a (impl AsRef<str> + ?Sized + 'a)>,
+    ) -> anyhow::Result<HashMap<&'a str, State>> {
+        let mut states = HashMap::with_capacity(listing.watched.len());
+        for (path, metadata) in &listing.watched {
+            states.insert(path.as_str(), self.state(store, path, metadata, tree.get(path))?);
+        }
+        let mut unlisted: Vec<&str> = others.map(AsRef::as_ref).collect();
+        unlisted.retain(|path| !states.contains_key(path));
+        unlisted.sort_unstable();
+        for path in unlisted {
+            // If a link has taken a folder's place, what the folder held is gone, wherever the link leads.
+            let parent = path.rsplit_once('/').and_then(|(parent, _)| states.get(parent));
+            let state = match store.0.dir.symlink_metadata(path) {
+                Ok(metadata) if parent.is_none_or(State::is_folder) => {
+                    self.state(store, path, &metadata, tree.get(path))?
+                }
+                _ => State::Absent,
+            };
+            states.insert(path, state);
+        }
+        Ok(states)
+    }
+
+    fn state(
+        &mut self,
+        store: &Store,
+        path: &str,
+        metadata: &Metadata,
+        committed: Option<&TreeEntry>,
+    ) -> anyhow::Result<State> {
+        let mode = mode_of(metadata);
+        if metadata.is_dir() {
+            return Ok(State::Folder { mode: Some(mode) });
+        }
+        if metadata.is_symlink() {
+            return store.capture(Path::new(path));
+        }
+        // A socket or a pipe holds nothing that could be lost.
+        if !metadata.is_file() {
+            return Ok(State::Absent);
+        }
+        let stamp = Stamp::of(metadata);
+        // Git calls a file unchanged if its filters, such as for line endings, turn it into the blob.
+        // The size tells whether they had anything to do.
+        if let Some(entry) = committed
+            && entry.size == metadata.len()
+            && self.is_as_committed(store, path, stamp, entry)
+        {
+            return Ok(State::Committed { id: entry.id.clone(), mode });
+        }
+        if let Some((known, state)) = self.copies.get(path)
+            && *known == stamp
+            && store.has_copy_for(state)
         {
             return Ok(state.clone());
         }
-        let state = store.capture(path)?;
-        // A file written just now could change again within one tick of the file system's clock.
-        if let Some(stamp) =
-            stamp.filter(|stamp| stamp.1.elapsed().is_ok_and(|age| age > Duration::from_secs(2)))
-        {
-            self.0.insert(absolute, (stamp, state.clone()));
+        let state = store.capture(Path::new(path))?;
+        if stamp.is_settled() {
+            self.copies.insert(path.to_owned(), (stamp, state.clone()));
         }
         Ok(state)
     }
-}
 
-pub(crate) fn take_checkpoint(store: &Store, cache: &mut HashCache) -> anyhow::Result<Vec<Change>> {
-    let unchanged = |path: PathBuf| {
-        let state = cache.capture(store, &path)?;
-        Ok(Change { path, before: state.clone(), after: state })
-    };
-    watched_paths(&store.0.path)?.into_iter().map(unchanged).collect()
-}
-
-/// In path order, so that a folder comes before what it holds.
-pub(crate) fn changes_since(
-    store: &Store,
-    cache: &mut HashCache,
-    then: Vec<Change>,
-) -> anyhow::Result<Vec<Change>> {
-    let mut before: BTreeMap<_, _> = then.into_iter().map(|record| (record.path, record.before)).collect();
-    let old_rules = ignore_rules(store, &before)?;
-    for path in watched_paths(&store.0.path)? {
-        // A file that looks new may be an old one that was ignored then.
-        before.entry(path).or_insert_with_key(|path| {
-            match was_ignored(&store.0.path.join(path), &old_rules) {
-                true => State::Untracked,
-                false => State::Absent,
-            }
-        });
+    fn is_as_committed(&mut self, store: &Store, path: &str, stamp: Stamp, entry: &TreeEntry) -> bool {
+        if let Some((known, id)) = self.git_ids.get(path)
+            && *known == stamp
+        {
+            return *id == entry.id;
+        }
+        let Ok(id) = store.0.dir.open(path).and_then(|file| git::blob_id(file, entry)) else {
+            return false;
+        };
+        let is_same = id == entry.id;
+        if stamp.is_settled() {
+            self.git_ids.insert(path.to_owned(), (stamp, id));
+        }
+        is_same
     }
-    let mut changes = Vec::new();
-    for (path, before) in before {
-        let after = cache.capture(store, &path)?;
-        if before != after && before != State::Untracked {
-            changes.push(Change { path, before, after });
+}
+
+fn differs(path: &str, before: &State, after: &State) -> bool {
+    match before {
+        State::Unwatched => *after == State::Absent && !is_output(path),
+        // Format 1 kept no stamps.
+        State::Untracked { stamp } if stamp.is_empty() => *after == State::Absent,
+        _ => before != after,
+    }
+}
+
+fn usual_modes(tree: &Tree, states: &HashMap<&str, State>) -> BTreeMap<Kind, u32> {
+    let mut counts = BTreeMap::<(Kind, u32), usize>::new();
+    for (path, entry) in tree {
+        if let Some(State::Committed { mode, .. } | State::Folder { mode: Some(mode) }) = states.get(&**path)
+        {
+            *counts.entry((entry.kind, *mode)).or_default() += 1;
         }
     }
-    Ok(changes)
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    // Each kind's commonest mode comes last, and so is the one that the map keeps.
+    counts.sort_by_key(|(_, count)| *count);
+    counts.into_iter().map(|(kind_and_mode, _)| kind_and_mode).collect()
 }
 
-/// Each `.gitignore` as it was, the deepest first.
-fn ignore_rules(store: &Store, then: &BTreeMap<PathBuf, State>) -> anyhow::Result<Vec<Gitignore>> {
-    let mut all = Vec::new();
-    for (path, state) in then.iter().filter(|(path, _)| path.ends_with(".gitignore")) {
-        let State::File { hash, .. } = state else { continue };
-        let mut rules = GitignoreBuilder::new(store.0.path.join(path.parent().unwrap_or(path)));
-        let text = String::from_utf8_lossy(&store.content(hash)?).into_owned();
-        // As git does, this passes over a line that is no pattern.
-        text.trim_start_matches('\u{feff}').lines().for_each(|line| drop(rules.add_line(None, line)));
-        all.push(rules.build()?);
-    }
-    all.sort_by_key(|rules| std::cmp::Reverse(rules.path().iter().count()));
-    Ok(all)
-}
-
-fn was_ignored(path: &Path, rules: &[Gitignore]) -> bool {
-    let is_ignored = |path: &Path| {
-        let above =
-            rules.iter().filter(|rules| path.parent().is_some_and(|parent| parent.starts_with(rules.path())));
-        let verdict =
-            above.map(|rules| rules.matched(path, path.is_dir())).find(|verdict| !verdict.is_none());
-        verdict.is_some_and(|verdict| verdict.is_ignore())
-    };
-    path.ancestors().skip(usize::from(is_env_file(path))).any(is_ignored)
-}
-
-fn is_env_file(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".env"))
-}
-
-fn watched_paths(root: &Path) -> anyhow::Result<BTreeSet<PathBuf>> {
-    let mut paths = BTreeSet::new();
-    for entry in project_files(root).build().flatten() {
-        if entry.file_type().is_some_and(|kind| kind.is_dir()) {
-            // Git ignores these, and they are the files that a user can least afford to lose.
-            let inside = std::fs::read_dir(entry.path()).into_iter().flatten().flatten();
-            paths.extend(inside.map(|file| file.path()).filter(|path| is_env_file(path)));
+/// Gives the store its own copy of each side of a change that only git has.
+fn copy_from_git(store: &Store, changes: &mut [Change]) -> anyhow::Result<()> {
+    let is_needed = changes.iter().any(|change| matches!(change.before, State::Committed { .. }));
+    let mut blobs = if is_needed { Blobs::open(&store.0.path) } else { None };
+    for change in changes {
+        if let State::Committed { .. } = change.after {
+            change.after = store.capture(&change.path)?;
         }
-        paths.insert(entry.into_path());
-        ensure!(
-            paths.len() <= MAX_CHECKPOINT_FILES,
-            "{} has over {MAX_CHECKPOINT_FILES} files. Add generated folders to .gitignore",
-            root.display()
-        );
+        let State::Committed { id, mode } = &change.before else { continue };
+        let hash = match &mut blobs {
+            Some(blobs) => blobs.read(id, |content| store.keep(content))?,
+            None => None,
+        };
+        change.before = match hash {
+            Some(hash) => State::File { hash, mode: *mode },
+            None => State::Untracked { stamp: id.clone() },
+        };
     }
-    let relative = paths.iter().filter_map(|path| path.strip_prefix(root).ok()?.to_str());
-    Ok(relative.filter(|path| !path.is_empty()).map(PathBuf::from).collect())
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Rolling changes back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -8,11 +8,14 @@ use frontagent_mcp_kit::platform::{make_link, permissions_of};
 
 use super::{Change, SnapshotId, State, Store};
 
+#[derive(Default)]
 pub(crate) struct RollbackPlan {
     /// From how each path is now to how it was first, in path order.
     pub(crate) steps: Vec<Change>,
     /// Files that someone else has changed, during the history or after it.
     pub(crate) conflicts: Vec<PathBuf>,
+    /// Paths that stay as they are, as there is no copy of what they held or can be none of what they hold.
+    pub(crate) unrestorable: Vec<PathBuf>,
 }
 
 pub(crate) fn plan_rollback(store: &Store, history: Vec<Change>) -> anyhow::Result<RollbackPlan> {
@@ -20,17 +23,25 @@ pub(crate) fn plan_rollback(store: &Store, history: Vec<Change>) -> anyhow::Resu
     for change in history {
         by_path.entry(change.path.clone()).or_default().push(change);
     }
-    let mut plan = RollbackPlan { steps: Vec::new(), conflicts: Vec::new() };
+    let mut plan = RollbackPlan::default();
+    let mut was_folder = HashSet::new();
     for (path, changes) in by_path {
-        let (now, original) = (store.capture(&path)?, changes[0].before.clone());
-        if now == original {
+        let original = changes[0].before.clone();
+        // What a folder held is gone if a link or a file has taken its place.
+        let is_cut_off = path.ancestors().any(|above| was_folder.contains(above));
+        let now = if is_cut_off { State::Absent } else { store.capture(&path)? };
+        if original.is_folder() && !now.is_folder() {
+            was_folder.insert(path.clone());
+        }
+        if now == original || original == State::Unwatched && now != State::Absent {
+            continue;
+        }
+        if now.has_no_copy() || !store.can_restore(&original) {
+            plan.unrestorable.push(path);
             continue;
         }
         if !now.same_content(&original) && !explains(&changes, &now) {
             plan.conflicts.push(path.clone());
-        }
-        if let State::File { hash, .. } = &original {
-            store.content(hash)?;
         }
         plan.steps.push(Change { path, before: now, after: original });
     }
@@ -39,17 +50,20 @@ pub(crate) fn plan_rollback(store: &Store, history: Vec<Change>) -> anyhow::Resu
 
 /// Whether these changes alone lead to `now`. One that was recorded and never made is passed over.
 fn explains(changes: &[Change], now: &State) -> bool {
-    let step_back = |state, change: &'_ Change| match () {
-        () if change.after.same_content(&state) => Some(change.before.clone()),
-        () if change.before.same_content(&state) => Some(state),
-        () => None,
-    };
-    changes.iter().rev().try_fold(now.clone(), step_back).is_some()
+    let mut state = now;
+    for change in changes.iter().rev() {
+        if change.after.same_content(state) {
+            state = &change.before;
+        } else if !change.before.same_content(state) {
+            return false;
+        }
+    }
+    true
 }
 
 /// Records the steps under `id`, so that a rollback loses nothing either, then takes them.
 pub(crate) fn restore(store: &Store, id: &SnapshotId, steps: &[Change]) -> anyhow::Result<()> {
-    store.record(id, false, steps)?;
+    store.record(id, steps)?;
     let dir = &store.0.dir;
     for Change { path, before, after } in steps.iter().rev() {
         match (before, after) {
@@ -63,11 +77,12 @@ pub(crate) fn restore(store: &Store, id: &SnapshotId, steps: &[Change]) -> anyho
     for Change { path, after, .. } in steps {
         match after {
             State::File { hash, mode } => {
-                store.0.place(path).replace(&store.content(hash)?, Some(permissions_of(*mode)))?;
+                let (copy, _) = store.blob(hash).open_existing()?;
+                store.0.place(path).replace(copy, Some(permissions_of(*mode)))?;
             }
             State::Link { target } => make_link(dir, target, path)?,
             State::Folder { .. } => dir.create_dir_all(path)?,
-            State::Absent | State::Untracked => {}
+            State::Absent | State::Committed { .. } | State::Untracked { .. } | State::Unwatched => {}
         }
     }
     // Last, as a folder's mode may forbid writing into it.

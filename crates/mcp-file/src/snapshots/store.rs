@@ -1,23 +1,30 @@
 //! The stored format: `ID.jsonl` holds a header and then one record a line; `blobs/HASH` holds contents.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Context, bail, ensure};
-use cap_std::fs::OpenOptions;
-use frontagent_mcp_kit::file::content_hash;
+use cap_std::fs::{File, OpenOptions};
+use cap_tempfile::TempFile;
+use frontagent_mcp_kit::file::{FileCopy, content_hash};
 use frontagent_mcp_kit::platform::{mode_of, permissions_of};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
+use super::checkpoint::Base;
+use super::stamp::Stamp;
+use super::{Change, State};
+use crate::limits::MAX_COPIED_BYTES;
 use crate::roots::{Place, Root};
 
 pub(crate) const FOLDER: &str = ".frontagent/snapshots";
 pub(super) const BLOBS: &str = ".frontagent/snapshots/blobs";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// Safe as a file name.
+#[derive(Clone, PartialEq)]
 pub(crate) struct SnapshotId(pub(crate) String);
 
 impl SnapshotId {
@@ -33,59 +40,6 @@ impl SnapshotId {
     /// The batch's name, or a new id.
     pub(crate) fn for_batch(batch: Option<&str>) -> anyhow::Result<Self> {
         Self::parse(batch.unwrap_or(&uuid::Uuid::new_v4().simple().to_string()[..12]))
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub(crate) enum State {
-    Absent,
-    File {
-        hash: String,
-        mode: u32,
-    },
-    Link {
-        target: PathBuf,
-    },
-    Folder {
-        /// Not known before the folder is made.
-        mode: Option<u32>,
-    },
-    /// Too large or unreadable: never restored and never removed.
-    Untracked,
-}
-
-impl State {
-    /// Permissions don't count: the mode of a new file isn't known before it is written.
-    pub(crate) fn same_content(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::File { hash: a, .. }, Self::File { hash: b, .. }) => a == b,
-            _ => self == other || self.is_folder() && other.is_folder(),
-        }
-    }
-
-    pub(crate) fn is_folder(&self) -> bool {
-        matches!(self, Self::Folder { .. })
-    }
-}
-
-/// In a checkpoint, `before` and `after` are the same.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Change {
-    pub(crate) path: PathBuf,
-    pub(crate) before: State,
-    pub(crate) after: State,
-}
-
-impl Change {
-    /// The folders that a write to `place` makes.
-    pub(crate) fn folders_for(place: &Place) -> Vec<Self> {
-        let made = |path| Self { path, before: State::Absent, after: State::Folder { mode: None } };
-        place.missing_folders().into_iter().map(made).collect()
-    }
-
-    pub(crate) fn is_of_file(&self) -> bool {
-        [&self.before, &self.after].iter().any(|state| !matches!(state, State::Absent | State::Folder { .. }))
     }
 }
 
@@ -105,13 +59,15 @@ pub(crate) struct Log {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header {
-    version: u32,
-    checkpoint: bool,
+pub(crate) struct Header {
+    pub(super) version: u32,
+    pub(crate) checkpoint: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) base: Option<Base>,
 }
 
 pub(crate) struct Snapshot {
-    pub(crate) checkpoint: bool,
+    pub(crate) header: Header,
     pub(crate) changes: Vec<Change>,
 }
 
@@ -132,8 +88,22 @@ impl Store<'_> {
     }
 
     /// Pruning, by this server or another, may have taken a file's content.
+    pub(super) fn has_copy_for(&self, state: &State) -> bool {
+        match state {
+            State::File { hash, .. } => self.0.dir.exists(self.blob(hash).relative),
+            _ => true,
+        }
+    }
+
+    /// Whether all that it takes to bring this state back is here, and undamaged.
     pub(super) fn can_restore(&self, state: &State) -> bool {
-        !matches!(state, State::File { hash, .. } if !self.0.dir.exists(self.blob(hash).relative))
+        match state {
+            State::File { hash, .. } => {
+                let copy = self.blob(hash).open_existing();
+                copy.is_ok_and(|(copy, _)| hash_of(copy).is_ok_and(|found| found == *hash))
+            }
+            _ => !state.has_no_copy(),
+        }
     }
 
     /// What is at `path` now. A file's content is kept, so that this state can be restored.
@@ -150,14 +120,37 @@ impl Store<'_> {
         if metadata.is_dir() {
             return Ok(State::Folder { mode: Some(mode_of(&metadata)) });
         }
-        let Ok(Some(bytes)) = self.0.place(path).read() else { return Ok(State::Untracked) };
-        let hash = content_hash(&bytes);
+        let untracked = || {
+            let stamp = format!("{} {:?}", metadata.len(), Stamp::of(&metadata).modified);
+            Ok(State::Untracked { stamp })
+        };
+        let Ok((mut file, ..=MAX_COPIED_BYTES)) = self.0.place(path).open_existing() else {
+            return untracked();
+        };
+        let Ok(mut hash) = hash_of(&mut file) else { return untracked() };
         if !self.0.dir.exists(self.blob(&hash).relative) {
-            self.prepare()?;
-            self.blob(&hash).replace(&bytes, None)?;
-            self.0.growth.bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+            file.rewind()?;
+            // The file may be changing, so the copy gets the hash of what was copied.
+            hash = self.keep(&mut file)?;
         }
         Ok(State::File { hash, mode: mode_of(&metadata) })
+    }
+
+    /// Stores a copy, and returns its hash.
+    pub(super) fn keep(&self, content: &mut dyn Read) -> anyhow::Result<String> {
+        self.prepare()?;
+        let mut copy = || {
+            self.0.dir.create_dir_all(BLOBS)?;
+            let folder = self.0.dir.open_dir(BLOBS)?;
+            let mut file = TempFile::new(&folder)?;
+            let bytes = io::copy(content, &mut file)?;
+            file.rewind()?;
+            let hash = hash_of(&mut file)?;
+            file.replace(&hash)?;
+            self.0.growth.bytes.fetch_add(bytes, Ordering::Relaxed);
+            io::Result::Ok(hash)
+        };
+        copy().with_context(|| format!("can't write to {BLOBS}"))
     }
 
     pub(crate) fn content(&self, hash: &str) -> anyhow::Result<Vec<u8>> {
@@ -166,23 +159,48 @@ impl Store<'_> {
     }
 
     /// Call before making the changes, so that none is ever made unrecorded.
-    pub(crate) fn record(&self, id: &SnapshotId, checkpoint: bool, changes: &[Change]) -> anyhow::Result<()> {
+    pub(crate) fn record(&self, id: &SnapshotId, changes: &[Change]) -> anyhow::Result<()> {
         self.prepare()?;
         let mut file =
             self.0.dir.open_with(self.log(id).relative, OpenOptions::new().create(true).append(true))?;
-        let mut lines = String::new();
-        if file.metadata()?.len() == 0 {
-            lines = serde_json::to_string(&Header { version: FORMAT_VERSION, checkpoint })?;
-        }
+        let is_new = file.metadata()?.len() == 0;
+        let header = Header { version: FORMAT_VERSION, checkpoint: false, base: None };
+        let lines = self.lines(is_new.then_some(header), changes)?;
+        file.write_all(lines.as_bytes()).context("can't save the snapshot")?;
+        mark_as_newest(file);
+        Ok(())
+    }
+
+    /// Takes the place of any snapshot with this id.
+    pub(super) fn record_checkpoint(
+        &self,
+        id: &SnapshotId,
+        base: Option<Base>,
+        records: &[Change],
+    ) -> anyhow::Result<()> {
+        self.prepare()?;
+        let header = Header { version: FORMAT_VERSION, checkpoint: true, base };
+        self.log(id).replace(self.lines(Some(header), records)?.as_bytes(), None)?;
+        mark_as_newest(self.log(id).open_existing()?.0);
+        Ok(())
+    }
+
+    pub(crate) fn remove(&self, id: &SnapshotId) {
+        let _ = self.0.dir.remove_file(self.log(id).relative);
+    }
+
+    /// The text to add to a snapshot's file, which counts as growth.
+    fn lines(&self, header: Option<Header>, changes: &[Change]) -> anyhow::Result<String> {
+        let mut lines = match header {
+            Some(header) => serde_json::to_string(&header)?,
+            None => String::new(),
+        };
         for change in changes {
             lines.extend(["\n", &serde_json::to_string(change)?]);
         }
-        file.write_all(lines.as_bytes()).context("can't save the snapshot")?;
         self.0.growth.bytes.fetch_add(lines.len() as u64, Ordering::Relaxed);
         self.0.growth.records.fetch_add(1, Ordering::Relaxed);
-        // This time orders the snapshots, and the system's own stamp is too coarse for that.
-        drop(file.into_std().set_modified(SystemTime::now()));
-        Ok(())
+        Ok(lines)
     }
 
     pub(crate) fn load(&self, id: &SnapshotId) -> anyhow::Result<Option<Snapshot>> {
@@ -202,14 +220,26 @@ impl Store<'_> {
         let whole =
             lines.map(serde_json::from_slice).filter(|line| !line.as_ref().is_err_and(|e| e.is_eof()));
         let changes = whole.collect::<Result<_, _>>().with_context(damaged)?;
-        Ok(Some(Snapshot { checkpoint: header.checkpoint, changes }))
+        Ok(Some(Snapshot { header, changes }))
+    }
+
+    /// The files among `changes`, by the names that a client knows.
+    pub(crate) fn file_names(&self, changes: &[Change]) -> Vec<String> {
+        let files = changes.iter().filter(|change| change.is_of_file());
+        files.map(|change| self.0.place(&change.path).name()).collect()
+    }
+
+    /// The name of the file at `path`, and that of the copy that holds `state`.
+    pub(crate) fn copy_of(&self, path: &Path, state: &State) -> Option<(String, FileCopy)> {
+        let State::File { hash, mode } = state else { return None };
+        Some((self.0.place(path).name(), FileCopy { path: self.blob(hash).name(), mode: *mode }))
     }
 
     fn log(&self, id: &SnapshotId) -> Place<'_> {
         self.0.place(format!("{FOLDER}/{}.jsonl", id.0))
     }
 
-    fn blob(&self, hash: &str) -> Place<'_> {
+    pub(crate) fn blob(&self, hash: &str) -> Place<'_> {
         self.0.place(format!("{BLOBS}/{hash}"))
     }
 
@@ -217,9 +247,21 @@ impl Store<'_> {
     fn prepare(&self) -> anyhow::Result<()> {
         let ignore = self.0.place(format!("{FOLDER}/.gitignore"));
         if !self.0.dir.exists(&ignore.relative) {
-            ignore.replace(b"*\n", None)?;
+            ignore.replace(&b"*\n"[..], None)?;
             self.0.dir.set_permissions(FOLDER, permissions_of(0o700))?;
         }
         Ok(())
     }
+}
+
+/// The same as `content_hash`, without holding the whole of a large file.
+fn hash_of(mut content: impl Read) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut content, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
+}
+
+/// This time orders the snapshots, and the system's own stamp is too coarse for that.
+fn mark_as_newest(log: File) {
+    let _ = log.into_std().set_modified(SystemTime::now());
 }

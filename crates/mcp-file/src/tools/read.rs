@@ -5,6 +5,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use frontagent_mcp_kit::file::{Encoding, FileContent, ReadFile, content_hash};
 use frontagent_mcp_kit::limits::PAGE_BYTES;
+use frontagent_mcp_kit::masking::Masked;
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
 use imagesize::ImageType;
@@ -20,7 +21,11 @@ struct Page {
 
 pub(crate) fn read_file(workspace: &Workspace, args: ReadFile, _: &Call) -> Outcome<FileContent> {
     let place = workspace.roots.locate(&args.path)?;
-    let (path, (mut file, size)) = (place.name(), place.open_existing()?);
+    let path = place.name();
+    ensure!(!place.is_in_snapshots(), "{path} belongs to a snapshot. See it with a dry run of rollback");
+    let (mut file, size) = place.open_existing()?;
+    let is_secret = workspace.hides_as(&args.path, &place);
+    ensure!(!is_secret || size <= MAX_HASHED_BYTES, "{path} may hold secrets, and is too large to hide them");
     let mut result =
         FileContent { path, content: String::new(), hash: None, total_lines: None, truncated: false };
     let mut facts = Vec::new();
@@ -31,13 +36,19 @@ pub(crate) fn read_file(workspace: &Workspace, args: ReadFile, _: &Call) -> Outc
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let hash = result.hash.insert(content_hash(&bytes)).clone();
+        if is_secret {
+            bytes = Masked::of(&result.path, &bytes).text().into();
+            facts.push(
+                "values are hidden, and each <hidden:…> that an edit leaves keeps its value".to_owned(),
+            );
+        }
         if let (None, Some(media_type)) = (args.encoding, media_type(&bytes)) {
             return image(result, media_type, &bytes);
         }
         let lines = bytes.split_inclusive(|byte| *byte == b'\n').count();
         result.total_lines = Some(lines);
         facts.extend([count(lines, "line"), format!("hash {hash}")]);
-        page(Cursor::new(&bytes), size, &args)
+        page(Cursor::new(&bytes), bytes.len() as u64, &args)
     };
     let Page { content, next } = page.with_context(|| format!("Can't read {}", result.path))?;
     result.truncated = next.is_some();

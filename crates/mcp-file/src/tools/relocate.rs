@@ -8,7 +8,7 @@ use frontagent_mcp_kit::{Call, Outcome, Reply};
 use super::write::ensure_unchanged;
 use crate::Workspace;
 use crate::gate::Findings;
-use crate::limits::{MAX_CHECKPOINT_FILES, MAX_FILE_BYTES};
+use crate::limits::{MAX_CHECKPOINT_FILES, MAX_COPIED_BYTES};
 use crate::roots::Place;
 use crate::snapshots::{Change, SnapshotId, State, Store};
 
@@ -22,7 +22,7 @@ pub(crate) fn move_file(workspace: &Workspace, args: MoveFile, call: &Call) -> O
     match replaced {
         State::Absent => {}
         State::Folder { .. } => bail!("{new} is a folder. Give the whole new path, with the name"),
-        State::Untracked => bail!(untracked(&to)),
+        State::Untracked { .. } => bail!(untracked(&to)),
         _ => ensure!(args.overwrite, "{new} exists. Set overwrite to replace it"),
     }
     let removals = removals(&from, args.expected_hash.as_deref())?;
@@ -39,17 +39,25 @@ pub(crate) fn move_file(workspace: &Workspace, args: MoveFile, call: &Call) -> O
         after: gone.before.clone(),
     }));
     let (gone, come) = (files(&from, &removals), files(&to, &arrivals));
+    for (old, new) in gone.iter().zip(&come) {
+        ensure!(
+            !workspace.hides(old) || workspace.hides(new),
+            "{} holds secrets, which the name {} would show. Leave this move to the user",
+            old.name(),
+            new.name()
+        );
+    }
     let objections = workspace.guard.on_change(&gone)?.and(workspace.guard.on_change(&come)?);
     workspace.guard.on_move(&to, &gone.iter().cloned().zip(come.iter().cloned()).collect::<Vec<_>>())?;
 
     let broken = workspace.guard.watch(&gone, &come, || {
-        Store(from.root).record(&id, false, &removals)?;
-        Store(to.root).record(&id, false, &arrivals)?;
+        Store(from.root).record(&id, &removals)?;
+        Store(to.root).record(&id, &arrivals)?;
         to.make_parent()?;
         match from.root.dir.rename(&from.relative, &to.root.dir, &to.relative) {
             Err(error) if error.kind() == ErrorKind::CrossesDevices && !is_folder => {
                 to.replace(
-                    &from.read_existing()?,
+                    from.open_existing()?.0,
                     Some(from.root.dir.metadata(&from.relative)?.permissions()),
                 )?;
                 Ok(from.root.dir.remove_file(&from.relative)?)
@@ -74,7 +82,7 @@ pub(crate) fn delete_file(workspace: &Workspace, args: DeleteFile, call: &Call) 
     let gone = files(&place, &removals);
     let objections = workspace.guard.on_change(&gone)?;
     let broken = workspace.guard.watch(&gone, &[], || {
-        Store(place.root).record(&id, false, &removals)?;
+        Store(place.root).record(&id, &removals)?;
         removals.iter().rev().try_for_each(|Change { path, before, .. }| {
             let dir = &place.root.dir;
             let removed = if before.is_folder() { dir.remove_dir(path) } else { dir.remove_file(path) };
@@ -108,7 +116,7 @@ fn removals(place: &Place, expected_hash: Option<&str>) -> anyhow::Result<Vec<Ch
     }
     let removal = |path: PathBuf| match Store(place.root).capture(&path)? {
         State::Absent => bail!(place.root.place(path).absence()),
-        State::Untracked => bail!(untracked(&place.root.place(path))),
+        State::Untracked { .. } => bail!(untracked(&place.root.place(path))),
         before => Ok(Change { path, before, after: State::Absent }),
     };
     paths.into_iter().map(removal).collect()
@@ -116,7 +124,7 @@ fn removals(place: &Place, expected_hash: Option<&str>) -> anyhow::Result<Vec<Ch
 
 fn untracked(place: &Place) -> String {
     format!(
-        "Nothing was changed, as it couldn't be undone: {} is unreadable, or over {MAX_FILE_BYTES} bytes",
+        "Nothing was changed, as it couldn't be undone: {} is unreadable, or over {MAX_COPIED_BYTES} bytes",
         place.name()
     )
 }

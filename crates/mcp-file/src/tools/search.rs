@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use anyhow::{Context, bail, ensure};
 use frontagent_mcp_kit::file::{Match, Matches, SearchCode};
 use frontagent_mcp_kit::limits::PAGE_BYTES;
+use frontagent_mcp_kit::masking::Masked;
 use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::{Call, Outcome, Reply, locked};
 use grep_matcher::Matcher;
@@ -29,6 +30,7 @@ pub(crate) fn search_code(workspace: &Workspace, args: SearchCode, call: &Call) 
     let limit = args.max_results.unwrap_or(DEFAULT_SEARCH_RESULTS).clamp(1, PAGE_BYTES / 8);
     let search = Search {
         matcher: matcher(&args)?,
+        workspace,
         args: &args,
         limit,
         first: Mutex::default(),
@@ -36,6 +38,11 @@ pub(crate) fn search_code(workspace: &Workspace, args: SearchCode, call: &Call) 
     };
     for start in &starts {
         ensure!(start.absolute().exists(), "{} doesn't exist", start.name());
+        ensure!(
+            !start.is_in_snapshots(),
+            "{} belongs to the snapshots, which can't be searched",
+            start.name()
+        );
         search.walk(start, call)?;
     }
 
@@ -101,6 +108,7 @@ fn matcher(args: &SearchCode) -> anyhow::Result<Option<RegexMatcher>> {
 }
 
 struct Search<'a> {
+    workspace: &'a Workspace,
     args: &'a SearchCode,
     matcher: Option<RegexMatcher>,
     limit: usize,
@@ -126,6 +134,8 @@ impl Search<'_> {
     fn walk(&self, start: &Place, call: &Call) -> anyhow::Result<()> {
         let names = self.names(&start.root.path)?;
         let context = self.args.context_lines.unwrap_or(0).min(MAX_CONTEXT_LINES);
+        let given = self.args.path.as_deref().unwrap_or_default();
+        let is_in_own_folder = start.absolute().iter().any(|name| name.eq_ignore_ascii_case(".frontagent"));
         project_files(&start.absolute()).build_parallel().run(|| {
             let mut searcher = SearcherBuilder::new()
                 .binary_detection(BinaryDetection::quit(0))
@@ -140,7 +150,10 @@ impl Search<'_> {
                     && !names.matched(entry.path(), false).is_ignore()
                     && let Ok(relative) = entry.path().strip_prefix(&start.root.path)
                 {
-                    self.visit(&mut searcher, entry.path(), start.root.place(relative).name().into());
+                    let place = start.root.place(relative);
+                    if !is_in_own_folder || !place.is_in_snapshots() {
+                        self.visit(&mut searcher, &place, self.workspace.hides_as(given, &place));
+                    }
                 }
                 if call.is_cancelled() { WalkState::Quit } else { WalkState::Continue }
             })
@@ -169,7 +182,8 @@ impl Search<'_> {
         Ok(names.build()?)
     }
 
-    fn visit(&self, searcher: &mut Searcher, file: &Path, name: PathBuf) {
+    fn visit(&self, searcher: &mut Searcher, place: &Place, is_secret: bool) {
+        let name = PathBuf::from(place.name());
         if locked(&self.first).is_full_before(&name, self.limit) {
             return;
         }
@@ -177,8 +191,17 @@ impl Search<'_> {
             None => vec![Line { number: None, excerpt: String::new(), is_match: true }],
             Some(matcher) => {
                 let mut hits = Hits { matcher, lines: Vec::new(), wanted: self.limit + 1 };
+                let searched = if is_secret {
+                    // Even whether a pattern matches would tell of a value.
+                    place.read_existing().map_err(io::Error::other).and_then(|bytes| {
+                        let masked = Masked::of(&place.name(), &bytes);
+                        searcher.search_slice(matcher, masked.text().as_bytes(), &mut hits)
+                    })
+                } else {
+                    searcher.search_path(matcher, place.absolute(), &mut hits)
+                };
                 // As with grep, a file that can't be read doesn't end the search.
-                if let Err(why) = searcher.search_path(matcher, file, &mut hits) {
+                if let Err(why) = searched {
                     locked(&self.unread).insert(name.clone(), why);
                 }
                 hits.lines

@@ -1,5 +1,6 @@
 use anyhow::{Context, ensure};
 use frontagent_mcp_kit::file::{ApplyPatch, CreateFile, Written, content_hash};
+use frontagent_mcp_kit::masking::Masked;
 use frontagent_mcp_kit::text::{shorten, unified_diff};
 use frontagent_mcp_kit::{Call, Outcome, Reply};
 
@@ -19,9 +20,14 @@ pub(crate) fn create_file(workspace: &Workspace, args: CreateFile, call: &Call) 
         place.name()
     );
     ensure_unchanged(&place, current.as_deref(), args.expected_hash.as_deref())?;
-    ensure_fits(&place, &args.content)?;
-    let findings = workspace.guard.on_write(&place, &args.content)?;
-    let written = write(&place, current.as_deref(), &args.content, args.batch.as_deref())?;
+    let content = if workspace.hides_as(&args.path, &place) {
+        Masked::of(&place.name(), current.as_deref().unwrap_or_default()).unmask(&args.content)?
+    } else {
+        args.content
+    };
+    ensure_fits(&place, &content)?;
+    let findings = workspace.guard.on_write(&place, &content)?;
+    let written = write(&place, current.as_deref(), &content, args.batch.as_deref())?;
     let text = format!("{}{}", receipt(&written), findings.appendix());
     Ok(Reply::new(text, Written { diagnostics: findings.typed(), ..written }))
 }
@@ -29,14 +35,22 @@ pub(crate) fn create_file(workspace: &Workspace, args: CreateFile, call: &Call) 
 pub(crate) fn apply_patch(workspace: &Workspace, args: ApplyPatch, call: &Call) -> Outcome<Written> {
     let _turn = workspace.turn(call)?;
     let place = workspace.roots.locate(&args.path)?;
+    place.ensure_writable()?;
     let (path, bytes) = (place.name(), place.read_existing()?);
     ensure_unchanged(&place, Some(&bytes), args.expected_hash.as_deref())?;
     let old = str::from_utf8(&bytes)
         .with_context(|| format!("{path} is not UTF-8 text, so it can't be patched"))?;
-    let new = args.applied_to(old).with_context(|| format!("{path} is unchanged"))?;
+    // The patch quotes the file as the client was shown it.
+    let masked = workspace.hides_as(&args.path, &place).then(|| Masked::of(&path, &bytes));
+    let shown = masked.as_ref().map_or(old, Masked::text);
+    let patched = args.applied_to(shown).with_context(|| format!("{path} is unchanged"))?;
+    let diff = shorten(&unified_diff(shown, &patched, 1), MAX_DIFF_BYTES);
+    let new = match &masked {
+        Some(masked) => masked.unmask(&patched)?,
+        None => patched,
+    };
     ensure_fits(&place, &new)?;
     let findings = workspace.guard.on_write(&place, &new)?;
-    let diff = shorten(&unified_diff(old, &new, 1), MAX_DIFF_BYTES);
     let written = if args.dry_run {
         Written { path, hash: content_hash(&bytes), snapshot_id: None, diagnostics: Vec::new() }
     } else {
@@ -83,7 +97,7 @@ fn write(place: &Place, old: Option<&[u8]>, content: &str, batch: Option<&str>) 
     let mut changes = Change::folders_for(place);
     let after = State::File { hash: hash.clone(), mode };
     changes.push(Change { path: place.relative.clone(), before, after });
-    store.record(&id, false, &changes)?;
+    store.record(&id, &changes)?;
     place.replace(content.as_bytes(), None)?;
     Ok(Written { path: place.name(), hash, snapshot_id: Some(id.0), diagnostics: Vec::new() })
 }

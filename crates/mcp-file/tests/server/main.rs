@@ -1,12 +1,14 @@
 //! `mcp-file`, as a client sees it.
 #![cfg(test)]
 
+mod checkpoints;
 mod confinement;
 mod guard;
 mod moving;
 mod properties;
 mod protocol;
 mod reading;
+mod secrets;
 mod snapshots;
 mod writing;
 

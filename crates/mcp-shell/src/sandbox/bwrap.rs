@@ -7,7 +7,7 @@ use frontagent_mcp_kit::platform::{self, find_program};
 use frontagent_mcp_kit::shell::RunCommand;
 
 use super::quota::Quota;
-use super::{Confinement, Launch, Sandbox, home, text};
+use super::{Confinement, Launch, Sandbox, home, text, variables};
 
 const SYSTEM: [&str; 10] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix", "/snap"];
@@ -92,12 +92,14 @@ impl Sandbox for Bwrap {
         for (name, value) in [("HOME", SCRATCH_HOME), ("TMPDIR", "/tmp"), ("PATH", &self.search_path)] {
             launch.add(&["--setenv", name, value]);
         }
-        for name in ["CACHE_HOME", "CONFIG_HOME", "DATA_HOME", "STATE_HOME", "RUNTIME_DIR"] {
-            launch.add(&["--unsetenv", &format!("XDG_{name}")]);
+        for name in variables::FOR_SYSTEMD {
+            launch.add(&["--unsetenv", name]);
         }
         let script = format!("{}exec bash -c -- \"$0\"", self.quota.inside(&self.confinement));
         launch.add(&["--chdir", &text(folder), "bash", "-c", &script, &args.command]);
-        self.quota.around(launch, &self.confinement)
+        // A command can read bubblewrap's own environment in /proc, so `--unsetenv` would hide nothing.
+        let withheld = variables::withheld(&self.confinement.passed_variables);
+        Launch { withheld, ..self.quota.around(launch, &self.confinement) }
     }
 
     fn walls(&self) -> Option<String> {

@@ -72,6 +72,9 @@ impl Sandbox for Container {
         for (variable, value) in UNATTENDED.into_iter().chain([("HOME", "/tmp")]) {
             launch.add(&["--env", &format!("{variable}={value}")]);
         }
+        for name in &self.confinement.passed_variables {
+            launch.add(&[&format!("--env={}", name.trim())]);
+        }
         launch.add(&["--entrypoint", "sh", &self.image, "-c", IN_BEST_SHELL, &args.command]);
         let removal = ["sh", "-c", r#""$0" kill "$1"; "$0" rm --force "$1""#, &self.engine, &name];
         Launch { leftover: Some(Leftover::RemovedBy(Launch::of(&removal).words)), ..launch }

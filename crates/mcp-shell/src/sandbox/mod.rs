@@ -4,7 +4,9 @@ mod bwrap;
 mod container;
 mod e2b;
 mod quota;
+mod variables;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -42,6 +44,8 @@ pub(crate) trait Sandbox: Send + Sync {
 pub(crate) struct Launch {
     pub(crate) words: Vec<String>,
     pub(crate) variables: Vec<(&'static str, String)>,
+    /// Variables of the server's that the process is started without.
+    pub(crate) withheld: Vec<OsString>,
     pub(crate) leftover: Option<Leftover>,
 }
 
@@ -65,6 +69,9 @@ pub(crate) struct SandboxFlags {
     /// A folder outside the project that a sandbox shows too, read-only
     #[arg(long, value_name = "PATH")]
     show: Vec<PathBuf>,
+    /// A variable that commands in bubblewrap or a container get too
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pass_env: Vec<String>,
     /// The container's image [default: node:22], or E2B's template [default: E2B_TEMPLATE, or else base]
     #[arg(long)]
     image: Option<String>,
@@ -95,6 +102,7 @@ struct Confinement {
     /// Real paths. A container shows none of them anyway.
     hidden: Vec<PathBuf>,
     shown: Vec<PathBuf>,
+    passed_variables: Vec<String>,
     network: bool,
     memory_mib: u64,
     processes: u64,
@@ -123,6 +131,7 @@ impl SandboxFlags {
             root: root.to_owned(),
             hidden: self.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),
             shown: self.show.iter().map(real).collect::<Result<_, _>>()?,
+            passed_variables: self.pass_env,
             network: self.network == Some(Switch::On),
             memory_mib: self.memory.unwrap_or(DEFAULT_SANDBOX_MIB),
             processes: self.max_processes.unwrap_or(DEFAULT_SANDBOX_PROCESSES),
@@ -143,7 +152,10 @@ impl SandboxFlags {
 impl Confinement {
     fn walls(&self) -> Option<String> {
         let network = if self.network { "" } else { ", and no network unless the user adds --network on" };
-        Some(format!("in a sandbox, with only the project writable, .git read-only{network}"))
+        Some(format!(
+            "in a sandbox, with only the project writable, .git read-only, few variables unless the user names \
+             more with --pass-env{network}"
+        ))
     }
 
     fn read_only(&self) -> impl Iterator<Item = String> {

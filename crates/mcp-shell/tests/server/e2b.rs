@@ -90,3 +90,16 @@ fn a_missing_or_wrong_key_is_named_and_no_local_command_sees_one() {
         );
     }
 }
+
+#[test]
+fn each_yarn_is_told_in_its_own_words_to_run_no_script() {
+    for (version, flag) in [("1.22.22", "--ignore-scripts"), ("4.12.0", "--mode=skip-build")] {
+        let project = Project::with(&[("package.json", "{}"), ("yarn.lock", "")]);
+        let yarn = format!(
+            r#"case "$*" in --version) echo {version};; "install {flag}") touch installed;; *) exit 1;; esac"#
+        );
+        project.write_program("bin/yarn", &yarn);
+        let e2b = FakeE2b::start().with_programs_in(&project.path("bin"));
+        start(&project, &e2b).call("run_command", json!({ "command": "ls installed" }));
+    }
+}

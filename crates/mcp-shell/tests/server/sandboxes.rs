@@ -182,3 +182,17 @@ fn bwrap_hides_what_it_is_told_to_among_the_systems_folders() {
         "0 0"
     );
 }
+
+#[test]
+fn bubblewrap_passes_on_only_listed_variables() {
+    let project = Project::with(&[]);
+    let variables =
+        [("AWS_SESSION_TOKEN", "hush"), ("npm_config__auth", "hush"), ("TZ", "UTC"), ("OWN", "named")];
+    let flags = ["--approval", "client", "--sandbox", "bwrap", "--pass-env", "OWN"];
+    let mut client = McpClient::start_with("mcp-shell", &project, &flags, &variables);
+    for pty in [false, true] {
+        let command = "echo $TZ $OWN; cat /proc/[0-9]*/environ | grep -ac 'hus[h]' || true";
+        let output = client.call("run_command", json!({ "command": command, "pty": pty })).text;
+        assert_has(output, "UTC named\n0\n");
+    }
+}

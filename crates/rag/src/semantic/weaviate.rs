@@ -1,5 +1,5 @@
-//! A Weaviate collection that mirrors the cache's vectors, and is searched in their place. Writes go by REST and
-//! reads by GraphQL. It gets vectors and labels, never the passages' text.
+//! A Weaviate collection that mirrors the cache's vectors, and is searched in their place. It gets vectors and labels,
+//! never the passages' text.
 
 use std::path::Path;
 
@@ -66,6 +66,33 @@ impl Collection {
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<Scored>, RagError> {
+        let mut search = json!({
+            "vector": widened(&query.bytes), "limit": limit, "returnProperties": [], "returnMetadata": ["distance"],
+        });
+        let any = |labels| json!({ "path": ["labels"], "operator": "ContainsAny", "valueTextArray": labels });
+        match &filter.labels().iter().map(any).collect::<Vec<_>>()[..] {
+            [] => {}
+            [one] => search["where"] = one.clone(),
+            all => search["where"] = json!({ "operator": "And", "operands": all }),
+        }
+        let path = format!("/v1/search/{}/near-vector", self.name);
+        let reply = match self.service.call(Method::POST, &path, Some(&search)).await {
+            // Before 1.39.8 there is no such route, or it is switched off.
+            Err(ServiceError { status: Some(404 | 405 | 422), .. }) => {
+                return self.nearest_by_graphql(query, filter, limit).await;
+            }
+            reply => reply?,
+        };
+        let results = reply["results"].as_array().ok_or_else(|| self.service.fault("sent no results"))?;
+        Ok(best(results.iter().filter_map(|found| scored(found, &found["metadata"])).collect(), limit))
+    }
+
+    async fn nearest_by_graphql(
+        &self,
+        query: &Vector,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Scored>, RagError> {
         // A list of strings or numbers is written alike in JSON and in GraphQL.
         let any = |labels: &Vec<String>| {
             format!(r#"{{path: ["labels"], operator: ContainsAny, valueText: {}}}"#, json!(labels))
@@ -77,10 +104,15 @@ impl Collection {
         };
         let arguments =
             format!("nearVector: {{vector: {}}}, limit: {limit}{narrowed}", json!(widened(&query.bytes)));
-        let scored = |found: &Value| {
-            Some(Scored { key: key_of(found)?, score: 1.0 - found["distance"].as_f64()? as f32 })
+        let query = format!("{{ Get {{ {}({arguments}) {{ _additional {{ id distance }} }} }} }}", self.name);
+        let reply = self.service.call(Method::POST, "/v1/graphql", Some(&json!({ "query": query }))).await?;
+        let why = reply["errors"][0]["message"].as_str();
+        let (None, Some(objects)) = (why, reply["data"]["Get"][&self.name].as_array()) else {
+            let why = shorten(why.unwrap_or("no data"), 300);
+            return Err(self.service.fault(&format!("refused a query: {why}")).into());
         };
-        Ok(best(self.get(&arguments, "id distance").await?.iter().filter_map(scored).collect(), limit))
+        let found = objects.iter().map(|object| &object["_additional"]);
+        Ok(best(found.filter_map(|found| scored(found, found)).collect(), limit))
     }
 
     async fn create_if_absent(&self) -> Result<(), ServiceError> {
@@ -98,14 +130,17 @@ impl Collection {
     }
 
     async fn keys(&self) -> Result<FxHashSet<Key>, ServiceError> {
-        let (mut keys, mut cursor) = (FxHashSet::default(), String::new());
+        let mut keys = FxHashSet::default();
+        let mut cursor = String::new();
         loop {
-            let (page, before) =
-                (self.get(&format!("limit: {WEAVIATE_PAGE}{cursor}"), "id").await?, keys.len());
+            let path = format!("/v1/objects?class={}&limit={WEAVIATE_PAGE}{cursor}", self.name);
+            let reply = self.service.call(Method::GET, &path, None).await?;
+            let page = reply["objects"].as_array().map_or(&[][..], Vec::as_slice);
+            let before = keys.len();
             keys.extend(page.iter().filter_map(key_of));
-            match page.last() {
+            match page.last().and_then(|last| Uuid::parse_str(last["id"].as_str()?).ok()) {
                 Some(last) if page.len() == WEAVIATE_PAGE && keys.len() > before => {
-                    cursor = format!(", after: {}", last["id"])
+                    cursor = format!("&after={last}")
                 }
                 _ => return Ok(keys),
             }
@@ -131,18 +166,10 @@ impl Collection {
             Err(self.service.fault(&format!("refused a vector: {}", shorten(why, 300))).into())
         })
     }
+}
 
-    /// The `_additional` part of each object.
-    async fn get(&self, arguments: &str, fields: &str) -> Result<Vec<Value>, ServiceError> {
-        let query = format!("{{ Get {{ {}({arguments}) {{ _additional {{ {fields} }} }} }} }}", self.name);
-        let reply = self.service.call(Method::POST, "/v1/graphql", Some(&json!({ "query": query }))).await?;
-        match (reply["errors"][0]["message"].as_str(), reply["data"]["Get"][&self.name].as_array()) {
-            (None, Some(objects)) => Ok(objects.iter().map(|object| object["_additional"].clone()).collect()),
-            (why, _) => Err(self
-                .service
-                .fault(&format!("refused a query: {}", shorten(why.unwrap_or("no data"), 300)))),
-        }
-    }
+fn scored(object: &Value, metadata: &Value) -> Option<Scored> {
+    Some(Scored { key: key_of(object)?, score: 1.0 - metadata["distance"].as_f64()? as f32 })
 }
 
 fn id(key: Key) -> String {

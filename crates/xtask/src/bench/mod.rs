@@ -1,6 +1,7 @@
 //! Parts of FrontAgent against their peers. Only figures from one run on one machine are compared.
 
 mod builder;
+mod checkpoint;
 mod endpoint;
 mod game;
 mod guard;

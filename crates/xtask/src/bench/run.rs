@@ -52,7 +52,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
         own / serial * 100.0,
         verdict(own * 20.0 < serial)
     );
-    Ok(())
+    super::checkpoint::run()
 }
 
 /// From the start of the process to its end, in milliseconds.

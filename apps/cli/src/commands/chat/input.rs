@@ -42,17 +42,27 @@ impl Input {
 
     pub(super) fn read(&mut self) -> anyhow::Result<Typed> {
         match self.editor.readline("> ") {
-            Ok(line) => {
-                if self.editor.add_history_entry(&line)? {
-                    self.history.iter().for_each(|file| drop(self.editor.append_history(file)));
-                }
-                Ok(Typed::Line(line.replace("\\\n", "\n").trim_start_matches('\u{feff}').trim().to_owned()))
-            }
+            Ok(line) => Ok(Typed::Line(line)),
             Err(ReadlineError::Interrupted) => Ok(Typed::CtrlC),
             Err(ReadlineError::Eof) => Ok(Typed::End),
             Err(error) => Err(anyhow::Error::from(error).context("can't read the message")),
         }
     }
+
+    /// Adds a line to those that the arrow keys bring back, in this chat and in later ones.
+    pub(super) fn remember(&mut self, line: &str) -> anyhow::Result<()> {
+        if self.editor.add_history_entry(line)?
+            && let Some(file) = &self.history
+        {
+            let _ = self.editor.append_history(file);
+        }
+        Ok(())
+    }
+}
+
+/// What was typed, without the backslashes that joined its lines.
+pub(super) fn as_message(line: &str) -> String {
+    line.replace("\\\n", "\n").trim_start_matches('\u{feff}').trim().to_owned()
 }
 
 impl Completer for Paths {

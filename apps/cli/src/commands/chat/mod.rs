@@ -12,7 +12,7 @@ use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{exit_signal, termination_signal};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use self::input::{Input, Typed};
+use self::input::{Input, Typed, as_message};
 use self::store::Store;
 use super::driver::{Driver, DrivingArgs, exit_of};
 use super::run::BoundsArgs;
@@ -71,6 +71,7 @@ pub(crate) async fn chat(project: &Path, args: ChatArgs) -> anyhow::Result<Exit>
         }
         _ => render::print_event(event),
     });
+    args.bounds.mention_unused_e2b_key();
     let chat = Chat::new(driver.host.clone(), args.bounds.applied(driver.options("")), conversation)?;
     let (ending, signal) = (CancellationToken::new(), exit_signal()?);
     let ended = ending.clone();
@@ -109,18 +110,24 @@ impl Terminal<'_> {
             };
             let typed;
             (typed, input) = read?;
-            let line = match typed? {
-                Typed::Line(line) if ["/exit", "/quit"].contains(&line.to_lowercase().as_str()) => {
-                    return Ok(worst);
-                }
-                Typed::Line(line) if line.is_empty() => continue,
-                Typed::Line(line) => line,
+            let typed = typed?;
+            if let Typed::Line(line) = &typed {
+                input.remember(&self.chat.without_secrets(line))?;
+            }
+            let line = match typed {
+                Typed::Line(line) => as_message(&line),
                 Typed::CtrlC => {
                     render::print(&style("/exit or Ctrl-D leaves").dim().to_string());
                     continue;
                 }
                 Typed::End => return Ok(worst),
             };
+            if ["/exit", "/quit"].contains(&line.to_lowercase().as_str()) {
+                return Ok(worst);
+            }
+            if line.is_empty() {
+                continue;
+            }
             let exit = self.take(&line, "/undo").await.unwrap_or_else(|error| crate::explain(&error));
             // A script has only the status to go by.
             if !is_typed && exit != Exit::Done {
@@ -135,22 +142,21 @@ impl Terminal<'_> {
     /// One message or command.
     async fn take(&mut self, line: &str, undo: &str) -> anyhow::Result<Exit> {
         let outcome = match slash::command_in(line) {
-            Some((name, argument)) => {
-                self.obey(&name, argument).await.map(|()| Exit::Done).inspect(|_| render::print(""))
-            }
+            Some((name, argument)) => self.obey(&name, argument).await.inspect(|_| render::print("")),
             None => self.say(line, undo).await,
         };
-        if !self.chat.conversation.is_empty() {
-            self.store
-                .save(&self.chat.conversation)
-                .unwrap_or_else(|error| self.driver.progress.warn(&format!("{error:#}")));
+        if let Err(error) = self.store.save(&self.chat.conversation) {
+            self.driver.progress.warn(&format!("{error:#}"));
         }
         outcome
     }
 
     async fn say(&mut self, message: &str, undo: &str) -> anyhow::Result<Exit> {
         let turn = self.begin_turn();
-        let report = self.chat.say(message, turn.cancel.clone()).await;
+        let store = self.store.clone();
+        // A failure is told once, by the save at the turn's end.
+        let save = move |conversation: &Conversation| drop(store.save(conversation));
+        let report = self.chat.say(message, turn.cancel.clone(), &save).await;
         self.driver.progress.finish();
         let report = report?;
         let lines = ending(&report, undo);

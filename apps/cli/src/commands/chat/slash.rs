@@ -6,8 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use console::{Style, style};
-use frontagent_core::UndoOptions;
-use frontagent_core::internal::Conversation;
+use frontagent_core::internal::{Conversation, can_be_undone};
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::text::count;
 use indicatif::HumanBytes;
@@ -15,13 +14,15 @@ use indicatif::HumanBytes;
 use super::Terminal;
 use super::store::Store;
 use crate::commands::driver::exit_of;
+use crate::commands::undo;
 use crate::render::{self, markdown};
-use crate::settings;
+use crate::{Exit, settings};
 
 /// Each with its argument and what it does.
-pub(super) const COMMANDS: [(&str, &str, &str); 9] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 10] = [
     ("/run", "TASK", "Plan a task, write it, and prove it in a browser"),
     ("/undo", "", "Take back this conversation's last change"),
+    ("/redo", "", "Take back the last undo"),
     ("/code", "", "Show the last code"),
     ("/docs", "[NAME]", "List the knowledge folder, or show one of its files"),
     ("/sandbox", "[FOLDER]", "List the project's files and their sizes"),
@@ -47,10 +48,11 @@ pub(super) fn command_in(line: &str) -> Option<(String, &str)> {
 }
 
 impl Terminal<'_> {
-    pub(super) async fn obey(&mut self, name: &str, argument: &str) -> anyhow::Result<()> {
+    pub(super) async fn obey(&mut self, name: &str, argument: &str) -> anyhow::Result<Exit> {
         match name {
             "/run" => self.run(argument).await?,
-            "/undo" => self.undo().await?,
+            "/undo" => return self.undo().await,
+            "/redo" => return self.redo().await,
             "/code" => render::print(&markdown::set(
                 self.chat.conversation.last_code.as_deref().unwrap_or("No code has been written yet."),
             )),
@@ -67,7 +69,7 @@ impl Terminal<'_> {
             "/help" => render::print(&help()),
             _ => bail!("there is no command {name}. /help lists them"),
         }
-        Ok(())
+        Ok(Exit::Done)
     }
 
     async fn run(&mut self, task: &str) -> anyhow::Result<()> {
@@ -85,29 +87,31 @@ impl Terminal<'_> {
         Ok(())
     }
 
-    async fn undo(&mut self) -> anyhow::Result<()> {
-        let (host, conversation) = (&self.driver.host, &mut self.chat.conversation);
-        let stands = |id: &String| {
-            frontagent_core::history(host, Some(id))
-                .is_ok_and(|run| run.state != frontagent_core::RunState::Undone)
-        };
-        conversation.runs.retain(stands);
-        let mut options = UndoOptions::default();
+    async fn undo(&mut self) -> anyhow::Result<Exit> {
+        let host = &self.driver.host;
+        let conversation = &mut self.chat.conversation;
+        conversation.runs.retain(|run_id| can_be_undone(host, run_id));
         let run_id = conversation.runs.last().context("this conversation has no change to undo")?.clone();
-        options.run_id = Some(run_id.clone());
-        let undone = frontagent_core::undo(host.clone(), options).await;
-        let undone = undone.map_err(|error| {
-            anyhow::anyhow!(
-                error.to_string().replace("--force", &format!("`frontagent undo {run_id} --force`"))
-            )
-        })?;
-        crate::commands::undo::tell(self.project, &undone);
+        let undone = frontagent_core::undo(host.clone(), undo::options(Some(run_id.clone()), false)).await;
+        let undone = undone.map_err(|error| with_command(&error, &format!("undo {run_id}")))?;
         conversation.runs.pop();
         conversation.note(&format!(
             "The user undid the last change. These are as they were before it: {}",
             undone.restored_files.join(", ")
         ));
-        Ok(())
+        Ok(undo::tell_undone(self.project, &undone, "/redo"))
+    }
+
+    async fn redo(&mut self) -> anyhow::Result<Exit> {
+        let redone = frontagent_core::redo(self.driver.host.clone(), undo::options(None, false)).await;
+        let redone = redone.map_err(|error| with_command(&error, "redo"))?;
+        let conversation = &mut self.chat.conversation;
+        conversation.runs.push(redone.run_id.clone());
+        conversation.note(&format!(
+            "The user took an undo back. These have that change again: {}",
+            redone.restored_files.join(", ")
+        ));
+        Ok(undo::tell_redone(self.project, &redone))
     }
 
     async fn model(&mut self, name: &str) -> anyhow::Result<()> {
@@ -182,6 +186,11 @@ impl Terminal<'_> {
         ));
         lines.join("\n")
     }
+}
+
+/// A slash command takes no `--force`, so the message names the whole command that does.
+fn with_command(error: &frontagent_core::Error, command: &str) -> anyhow::Error {
+    anyhow::anyhow!(error.to_string().replace("--force", &format!("`frontagent {command} --force`")))
 }
 
 fn help() -> String {

@@ -10,6 +10,7 @@ use crate::files::replace;
 const FOLDER: &str = ".frontagent/chats";
 
 /// One conversation's file.
+#[derive(Clone)]
 pub(super) struct Store(PathBuf);
 
 impl Store {
@@ -34,6 +35,11 @@ impl Store {
     }
 
     pub(super) fn save(&self, conversation: &Conversation) -> anyhow::Result<()> {
+        if conversation.is_empty() {
+            // A first message that the model refused was saved while its turn lasted.
+            let _ = std::fs::remove_file(&self.0);
+            return Ok(());
+        }
         let saved = self.prepare().and_then(|()| replace(&self.0, &serde_json::to_string(conversation)?));
         saved.with_context(|| format!("can't save the conversation in {FOLDER}"))
     }

@@ -82,7 +82,9 @@ impl Terminal<'_> {
         let mut query = Query { text, rewritten: None, filter };
         if let Some((chat, rewriting)) = chat.zip(settings.rewriting) {
             self.progress.set_knowledge_work(Some("choosing words to search for".to_owned()));
-            let reply = Client::new(&chat)?.chat(&rewrite_request(&query.text, rewriting), |_| {}).await;
+            let reply = Client::new(&chat, render::print_warning)?
+                .chat(&rewrite_request(&query.text, rewriting), |_| {})
+                .await;
             query.rewritten = rewritten(reply).inspect_err(|why| self.progress.warn(why)).ok();
         }
         let results = knowledge.search(&query).await?;

@@ -7,9 +7,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ArgGroup, Args};
 use frontagent_core::internal::TEMPLATES;
 use frontagent_core::{RunOptions, Sandbox, TaskType};
+use frontagent_mcp_kit::shell::e2b_key;
 use serde::de::DeserializeOwned;
 
 use crate::commands::driver::DrivingArgs;
+use crate::render;
 use crate::settings::ENGINES;
 
 #[derive(Args)]
@@ -93,10 +95,13 @@ pub(crate) struct BoundsArgs {
     /// Use this spec, not the project's sdd.yaml
     #[arg(short, long, value_name = "FILE")]
     pub(crate) sdd: Option<PathBuf>,
-    /// Where commands run [default: e2b if E2B_API_KEY is set, or else none]
-    #[arg(long, value_name = "KIND", ignore_case = true)]
+    /// Where commands run [default: none]
+    #[arg(long, env = "FRONTAGENT_SANDBOX", value_name = "KIND", ignore_case = true)]
     #[arg(value_parser = one_of::<Sandbox>(&["none", "bwrap", "docker", "podman", "e2b"]))]
     sandbox: Option<Sandbox>,
+    /// Give commands in a sandbox this environment variable too
+    #[arg(long, env = "FRONTAGENT_PASS_ENV", value_name = "NAME", value_delimiter = ',')]
+    pass_env: Vec<String>,
     /// Refuse commands that start with these words, even with --yes
     #[arg(long, value_name = "RULE")]
     deny: Vec<String>,
@@ -104,10 +109,21 @@ pub(crate) struct BoundsArgs {
 
 impl BoundsArgs {
     pub(crate) fn applied(&self, mut options: RunOptions) -> RunOptions {
-        let usual = if frontagent_mcp_kit::shell::e2b_key().is_some() { Sandbox::E2b } else { Sandbox::None };
-        (options.sdd, options.deny) = (self.sdd.clone(), self.deny.clone());
-        options.sandbox = self.sandbox.unwrap_or(usual);
+        options.sdd = self.sdd.clone();
+        options.deny = self.deny.clone();
+        options.sandbox = self.sandbox.unwrap_or(Sandbox::None);
+        options.passed_variables = self.pass_env.clone();
         options
+    }
+
+    /// The key may be there for another tool, so it sends no code anywhere. Its owner may still expect a sandbox.
+    pub(crate) fn mention_unused_e2b_key(&self) {
+        if self.sandbox.is_none() && e2b_key().is_some() {
+            render::print_warning(
+                "E2B_API_KEY is set, but commands run on this machine. For E2B, pass --sandbox e2b or set \
+                 FRONTAGENT_SANDBOX=e2b",
+            );
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::{Exit, render, settings};
 
 pub(crate) async fn run(project: &Path, args: RunArgs) -> anyhow::Result<Exit> {
     let driver = Driver::new(project, &args.driving, args.plan_only).await?;
+    args.bounds.mention_unused_e2b_key();
     let options = options(project, &args, &driver)?;
     if !args.plan_only {
         return driver.finish(frontagent_core::run(driver.host.clone(), options).await);

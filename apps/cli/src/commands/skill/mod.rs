@@ -132,5 +132,6 @@ fn case_files(lab: &Lab<'_>, args: &LabArgs) -> Vec<String> {
 }
 
 async fn client(project: &Path, flags: &ModelArgs) -> anyhow::Result<Option<Client>> {
-    Ok(settings::chosen_model(project, flags).await?.as_ref().map(Client::new).transpose()?)
+    let model = settings::chosen_model(project, flags).await?;
+    Ok(model.map(|model| Client::new(&model, render::print_warning)).transpose()?)
 }

@@ -75,3 +75,14 @@ fn verify_proves_a_change_in_the_browser_and_done_over_a_failed_check_fails() {
         assert_eq!(project.processes(), [""; 0]);
     }
 }
+
+/// Work that grew with the square of the lines would take many minutes here, and so run out of the test's patience.
+#[test]
+fn a_file_of_very_many_lines_is_shown_and_written() {
+    let project = library();
+    let content = "a\n".repeat(600_000);
+    let model = chatting(&[&[creating("list.txt", &content)]]);
+    let shown = chat(&project, &model).args(&["--context-tokens", "9000000"]).exits(0).stderr;
+    assert_eq!(shown.matches("+a\n").count(), 600_000);
+    assert!(project.read("list.txt") == content);
+}

@@ -83,7 +83,7 @@ fn format_1_opens_and_a_newer_or_damaged_one_is_named_and_kept() {
     assert_has(go_on(stored).reading("/code\nGo on\n", 0).stdout, "export const tax = 1");
     assert_has(model.prompt("chat"), "Add a tax");
     assert_eq!(model.last("chat").results(), ["Wrote src/tax.ts."]);
-    for (text, why) in [(r#"{ "version": 2 }"#, "newer FrontAgent"), (&stored[..40], "damaged")] {
+    for (text, why) in [(r#"{ "version": 3 }"#, "newer FrontAgent"), (&stored[..40], "damaged")] {
         assert_has(go_on(text).exits(2).stderr, why);
         assert_eq!(project.read(".frontagent/chats/a.json"), text);
     }

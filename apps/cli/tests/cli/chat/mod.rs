@@ -2,6 +2,7 @@
 
 mod changes;
 mod commands;
+mod killed;
 mod memory;
 mod rounds;
 mod terminal;

@@ -112,3 +112,21 @@ fn words_at_a_question_reach_the_model_and_the_checks_are_asked_about_together()
     assert_has(&model.last("chat").results()[0], "The user says: No, call it VAT");
     assert!(!project.has("src/tax.ts"));
 }
+
+#[test]
+fn a_pasted_key_is_in_none_of_the_chats_files() {
+    let project = library();
+    project.write(".env", "TOKEN=tok-48213-secret");
+    let key = format!("sk_live_{}", "a1".repeat(12));
+    let model = saying([Reply::text("Noted.")]);
+    let mut terminal = project.frontagent(&["chat"]).model(&model).interactive();
+    terminal.answer(PROMPT, &format!("Use {key} and tok-48213-secret"));
+    terminal.shows("Noted.");
+    terminal.answer(PROMPT, "/exit");
+    terminal.exits(0);
+    assert_has(project.read(".frontagent/chats/history.txt"), "Use HIDDEN_SECRET_");
+    for (_, bytes) in frontagent_testkit::Project::contents_of(&project.path(".frontagent")).into_values() {
+        let text = String::from_utf8(bytes).unwrap();
+        assert!(!text.contains(&key) && !text.contains("48213"), "{text}");
+    }
+}

@@ -86,3 +86,22 @@ fn a_broken_manifest_is_one_error() {
         ],
     );
 }
+
+#[test]
+fn large_files_are_checked_under_a_limit_on_address_space() {
+    let project = Project::declaring(&[]);
+    let lines: String =
+        (0..20_000).map(|number| format!("export const value{number} = {number}\n")).collect();
+    for file in ["a.ts", "b.ts", "c.ts"] {
+        project.write(file, format!("{lines}gone"));
+    }
+    for limit in ["-v 4000000", "-v 1500000", "-d 1000000"] {
+        let mut check = project.command("bash");
+        check
+            .args(["-c", &format!("ulimit {limit} && $0 check")])
+            .arg(frontagent_testkit::binary("frontagent"));
+        let output = check.output().unwrap();
+        let reports = String::from_utf8_lossy(&output.stdout).matches("`gone` is not defined").count();
+        assert_eq!((output.status.code(), reports), (Some(1), 3), "{limit}: {output:?}");
+    }
+}

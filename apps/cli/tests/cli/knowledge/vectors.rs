@@ -132,6 +132,16 @@ fn weaviate_gives_the_same_results_and_follows_every_change() {
 }
 
 #[test]
+fn a_weaviate_with_no_rest_search_is_searched_by_graphql() {
+    let (project, models, weaviate) = (handbook(), SearchModels::start(), FakeWeaviate::start_older());
+    let query = || {
+        hybrid(&project, &models, &["query", "trolley items are teal", "--type", "ts,md", "--path", "api"])
+    };
+    assert_eq!(in_weaviate(query(), &weaviate).exits(0).stderr, "");
+    assert_eq!(results(in_weaviate(query(), &weaviate)), results(query()));
+}
+
+#[test]
 fn weaviate_is_read_past_its_first_page() {
     let (project, models, weaviate) = (handbook(), SearchModels::start(), FakeWeaviate::start());
     project

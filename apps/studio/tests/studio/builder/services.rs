@@ -15,9 +15,12 @@ fn with_all(setup: Setup, variables: [(&'static str, &str); 3]) -> Setup {
 }
 
 #[test]
-fn with_a_key_apps_run_in_e2b() {
+fn with_its_setting_apps_run_in_e2b() {
     let e2b = FakeE2b::start();
-    let studio = with_all(with_own_packages(Database::Sqlite, []), e2b.variables()).start();
+    let setup = with_all(with_own_packages(Database::Sqlite, []), e2b.variables());
+    assert_has(&setup.start().greeting, "For E2B, set SANDBOX=e2b");
+    assert_eq!(e2b.ran(""), [false; 0]);
+    let studio = setup.with("SANDBOX", "e2b").start();
     assert_has(&studio.greeting, "in e2b");
     let app = App::new(&studio.register("ada"), "react");
     // Each sandbox installs for itself, so the app is small.

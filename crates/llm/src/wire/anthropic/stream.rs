@@ -10,7 +10,7 @@ use crate::wire::{Counts, Draft, End, Reader, append, filled};
 use crate::{Reasoning, ToolCall};
 
 #[derive(Default)]
-pub(super) struct Blocks {
+pub(in crate::wire) struct Blocks {
     blocks: BTreeMap<u64, Block>,
     text: String,
     thinking: String,
@@ -45,10 +45,14 @@ impl Reader for Blocks {
                 self.end = match filled(&event["delta"]["stop_reason"]) {
                     None => self.end,
                     Some("end_turn" | "stop_sequence" | "tool_use") => Some(End::Finished),
+                    Some("max_tokens" | "model_context_window_exceeded") => Some(End::CutOff),
                     Some("refusal") => {
-                        return Err(Failure::Declined("the model declined to answer".to_owned()));
+                        return Err(Failure::Declined(refusal(&event["delta"]["stop_details"])));
                     }
-                    Some(_) => Some(End::CutOff),
+                    // Such as `schema_enforcement_failed`, after which no call of the reply may run.
+                    Some(reason) => {
+                        return Err(Failure::Broken(format!("the endpoint ended it with `{reason}`")));
+                    }
                 };
             }
             _ if !event["error"].is_null() => return Err(Failure::Broken(message_of(&event))),
@@ -121,8 +125,20 @@ impl Blocks {
             output: tokens("output_tokens").filter(|_| self.end.is_some()),
             cache_read,
             cache_write,
+            dollars: None,
         }
     }
+}
+
+fn refusal(details: &Value) -> String {
+    let mut words = "the model declined to answer".to_owned();
+    if let Some(category) = filled(&details["category"]) {
+        words += &format!(" ({category})");
+    }
+    if let Some(explanation) = filled(&details["explanation"]) {
+        words += &format!(": {explanation}");
+    }
+    words
 }
 
 impl Block {

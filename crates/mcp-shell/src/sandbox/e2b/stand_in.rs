@@ -23,8 +23,10 @@ const OWN_FAILURE: u8 = 125;
 const TERMINATED: u8 = 143;
 
 const IS_INSTALLED: &str = "test ! -f package.json || cmp -s package.json node_modules/.installed-from";
+/// Only Yarn 1 takes `--ignore-scripts`, and later ones refuse it.
 const INSTALL: &str = "if test -f pnpm-lock.yaml; then pnpm install --ignore-scripts
-    elif test -f yarn.lock; then yarn install --ignore-scripts
+    elif test -f yarn.lock && [[ $(yarn --version) == 1.* ]]; then yarn install --ignore-scripts
+    elif test -f yarn.lock; then yarn install --mode=skip-build
     else npm install --ignore-scripts --no-save --no-audit --no-fund --git=false; fi >&2
     installed=$?; mkdir -p node_modules; cp package.json node_modules/.installed-from; exit $installed";
 

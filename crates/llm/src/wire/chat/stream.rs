@@ -1,5 +1,6 @@
 //! Reading Chat Completions chunks.
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use crate::error::Failure;
@@ -7,12 +8,15 @@ use crate::http::message_of;
 use crate::wire::{Counts, Draft, End, Reader, append, filled};
 use crate::{Reasoning, ToolCall};
 
-/// Limits and filters go by many names.
-const CUT_OFF_WORDS: [&str; 8] =
-    ["length", "max_", "limit", "exceeded", "filter", "safety", "recitation", "sensitive"];
+// Each reason for stopping goes by many names, and Gemini's come after a prefix such as `function_call_filter: `.
+const RETRY_WORDS: [&str; 6] =
+    ["malformed", "unexpected_tool", "too_many_tool", "error", "abort", "insufficient"];
+const FILTER_WORDS: [&str; 8] =
+    ["filter", "safety", "recitation", "sensitive", "blocklist", "prohibited", "spii", "refusal"];
+const CUT_OFF_WORDS: [&str; 4] = ["length", "max_", "limit", "exceeded"];
 
 #[derive(Default)]
-pub(super) struct Chunks {
+pub(in crate::wire) struct Chunks {
     text: String,
     thinking: String,
     refusal: String,
@@ -48,15 +52,9 @@ impl Reader for Chunks {
         for fragment in delta["tool_calls"].as_array().into_iter().flatten() {
             written += self.read_call(fragment);
         }
-        self.end = match filled(&choice["finish_reason"]).map(str::to_lowercase).as_deref() {
-            None | Some("null") => self.end,
-            Some(_) if !self.refusal.is_empty() => return Err(Failure::Declined(self.refusal.clone())),
-            Some(reason @ ("error" | "abort" | "insufficient_system_resource")) => {
-                return Err(Failure::Broken(format!("the endpoint ended it with `{reason}`")));
-            }
-            Some(reason) if CUT_OFF_WORDS.iter().any(|word| reason.contains(word)) => Some(End::CutOff),
-            Some(_) => Some(End::Finished),
-        };
+        if let Some(reason) = filled(&choice["finish_reason"]).filter(|reason| *reason != "null") {
+            self.end = Some(self.end_for(reason)?);
+        }
         Ok(written)
     }
 
@@ -86,6 +84,21 @@ impl Reader for Chunks {
 }
 
 impl Chunks {
+    fn end_for(&self, reason: &str) -> Result<End, Failure> {
+        let has = |words: &[&str]| words.iter().any(|word| reason.to_lowercase().contains(word));
+        if !self.refusal.is_empty() {
+            Err(Failure::Declined(self.refusal.clone()))
+        } else if has(&RETRY_WORDS) {
+            Err(Failure::Broken(format!("the endpoint ended it with `{reason}`")))
+        } else if has(&FILTER_WORDS) {
+            Err(Failure::Declined(format!("its filter stopped the reply ({reason})")))
+        } else if has(&CUT_OFF_WORDS) {
+            Ok(End::CutOff)
+        } else {
+            Ok(End::Finished)
+        }
+    }
+
     fn read_text(&mut self, content: &Value) -> usize {
         let before = self.text.len();
         let parts = content.as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
@@ -129,9 +142,7 @@ impl Chunks {
             (None, None) => true,
             (Some(_), _) if call.name.is_empty() => true,
             (Some(_), Some(_)) => false,
-            (Some(name), None) => {
-                name == call.name && serde_json::from_str::<Value>(&call.arguments).is_err()
-            }
+            (Some(name), None) => name == call.name && !is_whole_json(&call.arguments),
         };
         let at = self.calls.iter().rposition(continues).unwrap_or_else(|| {
             self.calls.push(PartialCall { index, ..PartialCall::default() });
@@ -148,6 +159,11 @@ impl Chunks {
         }
         arguments.len() + name.map_or(0, str::len)
     }
+}
+
+/// Most fragments end in the middle of a string, and those are told without reading all that came before.
+fn is_whole_json(text: &str) -> bool {
+    text.trim_end().ends_with('}') && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 /// OpenRouter streams a block of reasoning in pieces, and wants it back whole.
@@ -179,5 +195,6 @@ fn counts(usage: &Value) -> Counts {
             .or(usage["prompt_cache_hit_tokens"].as_u64())
             .unwrap_or(0),
         cache_write: details["cache_write_tokens"].as_u64().unwrap_or(0),
+        dollars: usage["cost"].as_f64(),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::call::Call;
+use crate::call::{Call, Shape};
 use crate::fallback::Feature;
 use crate::limits::THINKING_TOKENS;
 use crate::wire::{media_type, without_nulls};
@@ -25,9 +25,9 @@ const UNHELD_KEYWORDS: [&str; 10] = [
     "uniqueItems",
 ];
 
-pub(super) fn of(call: &Call) -> Value {
+pub(in crate::wire) fn body(call: &Call) -> Value {
     let (mut system, mut turns) = conversation(&call.messages);
-    if call.refusals.allow(Feature::Caching) {
+    if call.marks_cache() {
         // This covers the tools too, which come before it.
         mark_for_cache(&mut system);
         // Writing to the cache costs extra, and only a conversation with tools is sure to be sent again.
@@ -38,31 +38,47 @@ pub(super) fn of(call: &Call) -> Value {
     let thinking = thinking(call);
     // A model that thinks takes no sampling settings.
     let samples = thinking.as_ref().is_none_or(|thinking| thinking["type"] == "disabled");
-    let held_to = |schema| json!({ "format": { "type": "json_schema", "schema": held(schema) } });
+    let mut output = Value::Null;
+    if let Shape::Schema(schema) = call.shape {
+        output["format"] = json!({ "type": "json_schema", "schema": held(schema) });
+    }
+    if let Some(effort) = call.tuning.effort {
+        output["effort"] = json!(effort.name());
+    }
     without_nulls(json!({
         "model": call.model,
-        "max_tokens": call.max_tokens,
+        "max_tokens": call.tuning.max_tokens,
         "system": (!system.is_empty()).then_some(system),
         "messages": turns.into_iter().map(|(role, blocks)| json!({ "role": role, "content": blocks })).collect::<Value>(),
         "tools": (!call.tools.is_empty()).then(|| call.tools.iter().map(tool).collect::<Value>()),
-        "output_config": call.schema.map(held_to),
+        "output_config": output,
         "thinking": thinking,
-        "temperature": call.temperature.filter(|_| samples),
-        "top_p": call.top_p.filter(|_| samples),
-        "top_k": call.top_k.filter(|_| samples),
+        "temperature": call.tuning.temperature.filter(|_| samples),
+        "top_p": call.tuning.top_p.filter(|_| samples),
+        "top_k": call.tuning.top_k.filter(|_| samples),
         "stream": true,
     }))
 }
 
 fn thinking(call: &Call) -> Option<Value> {
-    let budget = THINKING_TOKENS.min(call.max_tokens? / 2);
-    match call.thinking? {
-        false => Some(json!({ "type": "disabled" })),
-        true if call.refusals.allow(Feature::AdaptiveThinking) => Some(json!({ "type": "adaptive" })),
-        true => {
-            (budget >= LEAST_THINKING_TOKENS).then(|| json!({ "type": "enabled", "budget_tokens": budget }))
-        }
+    let listed = call.listed_thinking();
+    // Current models show their thinking only when asked for a summary.
+    let shows_summary = listed.is_some() && call.refusals.allow(Feature::Summaries);
+    let thinks = match call.tuning.thinking {
+        Some(switch) => switch,
+        None if shows_summary && call.refusals.allow(Feature::ThinkingOn) && listed?.by_default => true,
+        None => return None,
+    };
+    if !thinks {
+        return Some(json!({ "type": "disabled" }));
     }
+    if listed.is_none_or(|listed| listed.adaptive) && call.refusals.allow(Feature::AdaptiveThinking) {
+        return Some(without_nulls(
+            json!({ "type": "adaptive", "display": shows_summary.then_some("summarized") }),
+        ));
+    }
+    let budget = THINKING_TOKENS.min(call.tuning.max_tokens? / 2);
+    (budget >= LEAST_THINKING_TOKENS).then(|| json!({ "type": "enabled", "budget_tokens": budget }))
 }
 
 /// The system prompt's blocks, and the turns, whose roles alternate.
@@ -82,14 +98,8 @@ fn conversation(messages: &[Message]) -> (Vec<Value>, Vec<(&'static str, Vec<Val
             Message::AssistantTurn { text, tool_calls, reasoning } => {
                 ("assistant", turn(text, tool_calls, reasoning))
             }
-            Message::ToolResult { call_id, text, is_error } => {
-                let text = if text.trim().is_empty() { "(no output)" } else { text };
-                (
-                    "user",
-                    vec![
-                        json!({ "type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error }),
-                    ],
-                )
+            Message::ToolResult { call_id, text, is_error, images } => {
+                ("user", vec![result(call_id, text, *is_error, images)])
             }
         };
         match turns.last_mut() {
@@ -108,6 +118,17 @@ fn turn(text: &str, calls: &[ToolCall], reasoning: &Reasoning) -> Vec<Value> {
     }
     let used = |call: &ToolCall| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.argument_object() });
     text_block(text).into_iter().chain(calls.iter().map(used)).collect()
+}
+
+fn result(call_id: &str, text: &str, is_error: bool, images: &[String]) -> Value {
+    let content = if !images.is_empty() {
+        text_block(text).into_iter().chain(images.iter().map(|data| image(data))).collect()
+    } else if text.trim().is_empty() {
+        json!("(no output)")
+    } else {
+        json!(text)
+    };
+    json!({ "type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": is_error })
 }
 
 /// The API refuses a blank one.

@@ -1,0 +1,80 @@
+//! Taking a checkpoint, and recording what has changed since one.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use frontagent_mcp_kit::file::{Changes, Checkpoint, last_changes_since};
+use frontagent_mcp_kit::text::count;
+use frontagent_mcp_kit::{Call, Outcome, Reply};
+
+use crate::Workspace;
+use crate::snapshots::SnapshotId;
+use crate::workspace::Turn;
+
+pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint, call: &Call) -> Outcome<Changes> {
+    let mut turn = workspace.turn(call)?;
+    let id = SnapshotId::for_batch(args.batch.as_deref())?;
+    let Some(since) = &args.since else {
+        ensure!(args.only.is_none(), "only goes with since");
+        take(&mut turn, &id)?;
+        turn.memory.open_checkpoint = args.batch.is_some().then(|| id.clone());
+        return Ok(Reply::new(
+            format!("snapshotId {}\n", id.0),
+            Changes { snapshot_id: id.0, ..Changes::default() },
+        ));
+    };
+
+    let since = SnapshotId::parse(since)?;
+    let only = args.only.map(|paths| with_their_folders(workspace, &paths));
+    let mut result = Changes { snapshot_id: id.0.clone(), ..Changes::default() };
+    for (store, checkpoints) in turn.stores() {
+        let then = store.load(&since)?.filter(|snapshot| snapshot.header.checkpoint);
+        let then = then.with_context(|| format!("There is no checkpoint {}", since.0))?;
+        let mut changes = match &only {
+            Some(only) if only.is_empty() => Vec::new(),
+            _ => checkpoints.changes_since(&store, &then)?,
+        };
+        if let Some(only) = &only {
+            changes.retain(|change| only.contains(&store.0.path.join(&change.path)));
+        }
+        store.record(&id, &changes)?;
+        result.changed.extend(store.file_names(&changes));
+        for change in &changes {
+            result.copies.extend(store.copy_of(&change.path, &change.before));
+            if change.before.has_no_copy() || change.after.has_no_copy() {
+                result.unrestorable.push(store.0.place(&change.path).name());
+            }
+        }
+    }
+    turn.memory.open_checkpoint.take_if(|open| *open == since);
+
+    let Changes { changed, unrestorable, .. } = &result;
+    let mut text = format!("snapshotId {}; {} changed\n", id.0, count(changed.len(), "file"));
+    if !unrestorable.is_empty() {
+        text += &format!("Too large to copy, so rollback can't undo: {}\n", unrestorable.join(", "));
+    }
+    Ok(Reply::new(text + &changed.join("\n"), result))
+}
+
+fn take(turn: &mut Turn, id: &SnapshotId) -> anyhow::Result<()> {
+    let last_changes = SnapshotId::parse(&last_changes_since(&id.0))?;
+    for (store, checkpoints) in turn.stores() {
+        let is_free = store.load(id)?.is_none_or(|snapshot| snapshot.header.checkpoint);
+        ensure!(is_free, "{} already names a batch of changes. Give the checkpoint another name", id.0);
+        store.remove(&last_changes);
+        checkpoints.take(&store, id)?;
+    }
+    Ok(())
+}
+
+/// The absolute paths of these files, and of every folder above them.
+pub(super) fn with_their_folders(workspace: &Workspace, files: &[String]) -> HashSet<PathBuf> {
+    let mut paths = HashSet::new();
+    for file in files {
+        // No link is followed, as one may have taken the place of a file or of its folder.
+        let path = workspace.roots.all()[0].path.join(file);
+        paths.extend(path.ancestors().map(PathBuf::from));
+    }
+    paths
+}
