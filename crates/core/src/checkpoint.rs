@@ -66,17 +66,18 @@ impl Session {
             self.take_back_command(&open, only.clone()).await?;
         } else if ending == Ending::Cancelled && open.step_id.is_some() {
             let batch = Some(self.ledger.new_snapshot_id("interrupted"));
-            let own =
-                self.servers.call(Checkpoint { since: Some(open.checkpoint.clone()), only: None, batch });
+            let since = Some(open.checkpoint.clone());
+            let own = self.servers.call(Checkpoint { since, batch, ..Checkpoint::default() });
             let snapshot = Some(own.await?.typed.snapshot_id);
             self.ledger.note(Note::Interrupted { command: open.command.clone(), snapshot })?;
         }
 
-        let recording = Checkpoint { since: Some(open.checkpoint), only, batch: self.batch() };
+        let recording =
+            Checkpoint { since: Some(open.checkpoint), only, batch: self.batch(), as_previewed: true };
         let Changes { changed, unrestorable, .. } = self.servers.call(recording).await?.typed;
         if !unrestorable.is_empty() {
             self.notice(format!(
-                "`{}` changed what is too large to keep a copy of, so `undo` can't put it back: {}",
+                "`{}` changed what has no copy, so `undo` can't put it back: {}",
                 open.command,
                 first_few(&unrestorable)
             ))?;

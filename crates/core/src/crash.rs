@@ -80,16 +80,26 @@ async fn take_back(
             since: Some(open.checkpoint.clone()),
             only: Some(deleted.collect()),
             batch: Some(ledger.new_snapshot_id("deleted")),
+            as_previewed: false,
         };
         let copies = servers.call(recording).await?.typed.copies;
         if let Some(folder) = set_aside(root, &ledger.run_id, &copies)? {
-            ledger.emit(Event::Notice { message: format!("what stays deleted has a copy in {folder}") })?;
+            let names = first_few(&Vec::from_iter(copies.into_keys()));
+            ledger
+                .emit(Event::Notice { message: format!("left deleted, with a copy in {folder}: {names}") })?;
         }
     }
     // What can't be put back joins the run's changes, so that an undo names it too.
     let lost = restored.unrestorable;
     let batch = Some(ledger.run_id.clone());
-    servers.call(Checkpoint { since: Some(open.checkpoint), only: Some(lost.clone()), batch }).await?;
+    servers
+        .call(Checkpoint {
+            since: Some(open.checkpoint),
+            only: Some(lost.clone()),
+            batch,
+            as_previewed: false,
+        })
+        .await?;
     ledger.emit(Event::CommandFinished { step_id: open.step_id, succeeded: false, changed_files: lost })
 }
 

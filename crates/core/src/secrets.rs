@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{LazyLock, Mutex};
 
 use frontagent_mcp_kit::file::holds_secrets;
+use frontagent_mcp_kit::generated::is_output_name;
 use frontagent_mcp_kit::locked;
 use regex::Regex;
 
@@ -28,18 +29,26 @@ static STAND_IN: LazyLock<Regex> = LazyLock::new(|| Regex::new("HIDDEN_SECRET_([
 pub struct Secrets(Mutex<Vec<String>>);
 
 impl Secrets {
-    /// The values in the `.env` files beside each `package.json`, and the model's own key.
-    pub(crate) fn of(root: &Path, files: &BTreeSet<String>, model: Option<&ModelSettings>) -> Self {
-        let packages = files.iter().filter_map(|file| file.strip_suffix("/package.json"));
-        let beside = packages
-            .chain([""])
-            .flat_map(|folder| root.join(folder).read_dir().into_iter().flatten().flatten());
-        let listed = files.iter().filter(|file| holds_secrets(file)).map(|file| root.join(file));
-        let paths = beside
-            .map(|entry| entry.path())
-            .filter(|path| holds_secrets(&path.to_string_lossy()) || path.ends_with(".yarnrc.yml"))
-            .chain(listed);
-        Self::in_files(paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()), model)
+    /// The values in the project's files of secrets, and the model's own key.
+    pub(crate) fn of(root: &Path, model: Option<&ModelSettings>) -> Self {
+        Self::in_files(files_of_secrets(root), model)
+    }
+
+    /// Adds what the project's files hold by now, as a command may have written one.
+    pub(crate) fn read_again(&self, root: &Path) {
+        let found = Self::of(root, None);
+        let mut known = locked(&self.0);
+        for secret in locked(&found.0).drain(..) {
+            if !known.contains(&secret) {
+                known.push(secret);
+            }
+        }
+    }
+
+    /// Whether `text` holds a secret that none of `sources` does.
+    pub(crate) fn is_copied_into(&self, text: &str, sources: &[&str]) -> bool {
+        let is_new = |secret: &String| !sources.iter().any(|source| source.contains(secret));
+        locked(&self.0).iter().any(|secret| text.contains(secret) && is_new(secret))
     }
 
     /// `contents` are those of files of secrets.
@@ -108,6 +117,26 @@ impl Secrets {
             ))
         })
     }
+}
+
+/// What each holds, whether or not git ignores it.
+fn files_of_secrets(root: &Path) -> Vec<Vec<u8>> {
+    let mut contents = Vec::new();
+    let mut folders = vec![root.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                if !["node_modules", ".git", ".frontagent"].contains(&&*name) && !is_output_name(&name) {
+                    folders.push(entry.path());
+                }
+            } else if (holds_secrets(&name) || name == ".yarnrc.yml") && entry.path().is_file() {
+                contents.extend(std::fs::read(entry.path()));
+            }
+        }
+    }
+    contents
 }
 
 /// A secret may stand anywhere in a line: in a URL, a list, JSON, or the second line of a value.

@@ -127,9 +127,7 @@ impl Session {
     }
 
     pub(crate) fn secrets(&self) -> &Secrets {
-        self.secrets.get_or_init(|| {
-            Secrets::of(&self.project.root, self.guard().files(), self.options.model.as_ref())
-        })
+        self.secrets.get_or_init(|| Secrets::of(&self.project.root, self.options.model.as_ref()))
     }
 
     pub(crate) fn library(&self) -> &Library {
@@ -149,6 +147,9 @@ impl Session {
 
     /// Reads the project afresh: a step may have changed its scripts or packages.
     pub(crate) fn refresh(&self) {
+        if let Some(secrets) = self.secrets.get() {
+            secrets.read_again(&self.project.root);
+        }
         let mut guard = self.guard();
         guard.refresh();
         // The run had a readable package.json when it began. If it has broken that, the guard says where.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::catalogue::{self, Entry, Thinking};
 use crate::fallback::{Feature, Refusals};
-use crate::limits::MAX_REPLY_BYTES;
+use crate::limits::{MAX_REPLY_BYTES, MAX_TOOL_IMAGE_BYTES};
 use crate::request::BYTES_PER_TOKEN;
 use crate::tuning::Tuning;
 use crate::wire::{Draft, Format};
@@ -62,11 +62,22 @@ impl<'a> Call<'a> {
 
         let mut messages = tools::paired(&request.messages);
         let sees_images = settings.sees_images(model) && refusals.allow(Feature::Images);
-        if !sees_images && tools::leave_out_images(&mut messages) && refusals.allow(Feature::Images) {
+        if !sees_images
+            && tools::leave_out_images(&mut messages, "you can't see images", |_| true)
+            && refusals.allow(Feature::Images)
+        {
             tuning.unmet.push(
                 "isn't known to see images, so a tool's are left out. --vision on sends them".to_owned(),
             );
         }
+        tools::leave_out_images(&mut messages, "the endpoint refused it", |image| {
+            !refusals.allow_image(image)
+        });
+        let mut image_bytes = 0;
+        tools::leave_out_images(&mut messages, "newer ones need the room", |image| {
+            image_bytes += image.len();
+            image_bytes > MAX_TOOL_IMAGE_BYTES
+        });
         if native_tools.is_empty() {
             messages = tools::text::spelled_out(messages);
         }

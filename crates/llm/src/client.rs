@@ -11,8 +11,10 @@ use crate::call::{Call, thinking_in};
 use crate::error::Failure;
 use crate::fallback::{self, Feature, Refusals};
 use crate::limits::{DEFAULT_CONTEXT_TOKENS, MAX_REPLY_TIME};
-use crate::wire::{self, End, Format, Transport};
-use crate::{ModelError, ModelSettings, Provider, Reply, Request, Streamed, catalogue, purpose, retry};
+use crate::wire::{self, End, Format, Reader, Transport};
+use crate::{
+    ModelError, ModelSettings, Provider, Reply, Request, Streamed, Usage, catalogue, purpose, retry,
+};
 
 pub struct Client {
     transport: Transport,
@@ -60,11 +62,13 @@ impl Client {
         let secrets = self.settings.secrets();
         let mut refusals = self.refusals_of(model);
         let mut retried = 0;
+        let mut wasted = Usage::default();
         loop {
             let call = Call::new(request, &self.settings, &refusals);
             self.tell_what_is_known(&call);
-            let failure = match self.attempt(&call, &on_progress).await {
-                Ok(reply) => {
+            let failure = match self.attempt(&call, &on_progress, &mut wasted).await {
+                Ok(mut reply) => {
+                    reply.usage += wasted;
                     // Only now is it clear that the complaints were read rightly.
                     self.remember(model, refusals);
                     return Ok(reply);
@@ -99,7 +103,12 @@ impl Client {
         if refused.format == Format::Responses && !is_at_provider && failure.is_missing_route() {
             ways.push(refused.refusals.with(Feature::Responses));
         }
-        if fallback::blames_images(complaint) {
+        let is_too_large = matches!(failure, Failure::Status { code: 413, .. });
+        if is_too_large || fallback::blames_images(complaint) && fallback::blames_this_image(complaint) {
+            ways.push(
+                refused.refusals.with_images(refused.messages.iter().flat_map(|message| message.images())),
+            );
+        } else if fallback::blames_images(complaint) {
             ways.push(refused.refusals.with(Feature::Images));
         }
         ways.extend(refused.refusals.concessions(complaint, refused.tuning.max_tokens));
@@ -135,16 +144,42 @@ impl Client {
         }
     }
 
-    async fn attempt(&self, call: &Call<'_>, on_progress: impl Fn(Streamed)) -> Result<Reply, Failure> {
-        let (started, time_limit) = (Instant::now(), MAX_REPLY_TIME.max(self.settings.idle_timeout));
+    /// `wasted` gains what the endpoint says that a failed attempt has cost.
+    async fn attempt(
+        &self,
+        call: &Call<'_>,
+        on_progress: impl Fn(Streamed),
+        wasted: &mut Usage,
+    ) -> Result<Reply, Failure> {
+        let mut reader = wire::reader(call.format);
+        let mut bytes = 0;
+        let end = self.read_stream(call, on_progress, &mut *reader, &mut bytes).await;
+        let reply = call.reply(reader.into_draft(), !matches!(end, Ok(End::Finished)), bytes);
+        if end.is_err() && !reply.usage.estimated {
+            *wasted += reply.usage;
+        }
+        end.map(|_| reply)
+    }
+
+    /// `bytes` counts all that the model writes.
+    async fn read_stream(
+        &self,
+        call: &Call<'_>,
+        on_progress: impl Fn(Streamed),
+        reader: &mut dyn Reader,
+        bytes: &mut usize,
+    ) -> Result<End, Failure> {
+        let started = Instant::now();
+        let time_limit = MAX_REPLY_TIME.max(self.settings.idle_timeout);
         let mut events = self.patiently(self.transport.open(call)).await??;
         self.has_answered.store(true, Ordering::Relaxed);
-        let (mut reader, mut bytes, mut told, mut thought) = (wire::reader(call.format), 0, 0, 0);
+        let mut told = 0;
+        let mut thought = 0;
         while let Some(event) = self.patiently(events.next()).await? {
             let written = reader.read(event?)?;
             if written > 0 {
-                bytes += written;
-                on_progress(Streamed::Bytes(bytes));
+                *bytes += written;
+                on_progress(Streamed::Bytes(*bytes));
                 let thinking = Some(reader.thinking()).filter(|apart| !apart.is_empty());
                 let more = thinking.unwrap_or_else(|| thinking_in(reader.text())).get(thought..);
                 if let Some(more) = more.filter(|more| !more.is_empty()) {
@@ -157,16 +192,15 @@ impl Client {
                     on_progress(Streamed::Prose(more));
                 }
             }
-            if bytes > call.max_bytes() {
-                return Ok(call.reply(reader.into_draft(), true, bytes));
+            if *bytes > call.max_bytes() {
+                return Ok(End::CutOff);
             }
             if started.elapsed() > time_limit {
                 return Err(Failure::Broken(format!("it was still going after {time_limit:?}")));
             }
         }
         let unfinished = || Failure::Broken("the stream ended before the model had finished".to_owned());
-        let cut_off = reader.end().ok_or_else(unfinished)? == End::CutOff;
-        Ok(call.reply(reader.into_draft(), cut_off, bytes))
+        reader.end().ok_or_else(unfinished)
     }
 
     async fn patiently<T>(&self, wait: impl Future<Output = T>) -> Result<T, Failure> {

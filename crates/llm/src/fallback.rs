@@ -1,6 +1,7 @@
 //! Learning from a refusal what an endpoint can't do, where the catalogue doesn't say or a gateway differs.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Feature {
@@ -99,6 +100,8 @@ const NAMES: [(Feature, &[&str]); 16] = [
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Refusals {
     features: BTreeSet<Feature>,
+    /// The hashes of tools' images that were in a request which it found too large or damaged.
+    images: BTreeSet<u64>,
     /// The most tokens that it writes in one reply.
     pub(crate) reply_ceiling: Option<u32>,
 }
@@ -114,7 +117,18 @@ impl Refusals {
         more
     }
 
+    pub(crate) fn allow_image(&self, image: &str) -> bool {
+        self.images.is_empty() || !self.images.contains(&hash_of(image))
+    }
+
+    pub(crate) fn with_images<'a>(&self, images: impl Iterator<Item = &'a String>) -> Self {
+        let mut more = self.clone();
+        more.images.extend(images.map(|image| hash_of(image)));
+        more
+    }
+
     pub(crate) fn absorb(&mut self, other: Self) {
+        self.images.extend(other.images);
         self.features.extend(other.features);
         self.reply_ceiling = other.reply_ceiling.or(self.reply_ceiling);
     }
@@ -123,6 +137,9 @@ impl Refusals {
     pub(crate) fn losses(&self) -> Vec<String> {
         let mut losses: Vec<_> =
             self.features.iter().filter_map(|feature| feature.loss()).map(String::from).collect();
+        if !self.images.is_empty() {
+            losses.push("refused a tool's image, so it is shown only later ones".to_owned());
+        }
         if let Some(tokens) = self.reply_ceiling {
             losses.push(format!("writes at most {tokens} tokens in a reply, so that is its limit"));
         }
@@ -138,6 +155,10 @@ impl Refusals {
             NAMES.iter().filter(|(feature, words)| self.allow(*feature) && mentions(complaint, words));
         lowered.into_iter().chain(named.map(|(feature, _)| self.with(*feature))).collect()
     }
+}
+
+fn hash_of(image: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(image)
 }
 
 /// The limit in a complaint such as "max_tokens: 32000 > 8192".

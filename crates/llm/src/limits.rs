@@ -62,3 +62,5 @@ pub const OLLAMA_LOAD_TIMEOUT: Duration = Duration::from_secs(120);
 pub const DOCTOR_TIMEOUT: Duration = Duration::from_secs(30);
 /// Time that the end of a run waits for a trace collector.
 pub const TRACE_FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
+/// Bytes of tools' images, in base64, that one request holds. Older ones are left out.
+pub const MAX_TOOL_IMAGE_BYTES: usize = 12 * 1024 * 1024;

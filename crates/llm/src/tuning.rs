@@ -31,7 +31,14 @@ impl Tuning {
             tuning.fit_thinking(entry.facts, request.purpose != purpose::REWRITE);
             tuning.fit_sampling(entry, settings);
         }
+        if settings.provider == Provider::OpenRouter && tuning.effort > Some(Effort::Xhigh) {
+            tuning.effort = Some(Effort::Xhigh);
+            tuning.unmet.push("has no effort above `xhigh` at OpenRouter, so it gets that".to_owned());
+        }
         let listed_limit = entry.and_then(|entry| entry.facts.reply);
+        if let Some(limit) = listed_limit.filter(|limit| settings.max_tokens > Some(*limit)) {
+            tuning.unmet.push(format!("writes at most {limit} tokens in a reply, so that is its limit"));
+        }
         if settings.provider == Provider::Anthropic {
             tuning.max_tokens = tuning.max_tokens.or(listed_limit).or(Some(ANTHROPIC_REPLY_TOKENS));
         }

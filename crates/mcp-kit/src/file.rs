@@ -258,6 +258,10 @@ pub struct Checkpoint {
     /// Just these files
     pub only: Option<Vec<String>>,
     pub batch: Option<String>,
+    /// Record what the last dry run of a rollback to `since` found, without looking again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(skip)]
+    pub as_previewed: bool,
 }
 
 /// Undo the changes of a snapshot, or return to a checkpoint. Refuses if a written file was edited since.
@@ -347,7 +351,11 @@ pub fn holds_secrets(path: &str) -> bool {
     let is_named = [".env", ".envrc", ".dev.vars", ".npmrc", ".netrc", "id_rsa", "id_ecdsa", "id_ed25519"]
         .contains(&&*name);
     let is_kind = [".env", ".pem", ".key", ".p12", ".pfx"].iter().any(|ending| name.ends_with(ending));
-    (is_named || is_kind || name.starts_with(".env.")) && !is_sample
+    // Such as `.env.local`, `.env-local`, `.env copy` and an editor's `.env~`.
+    let is_variant = name
+        .strip_prefix(".env")
+        .is_some_and(|rest| !rest.starts_with(|letter: char| letter.is_alphabetic()));
+    (is_named || is_kind || is_variant) && !is_sample
 }
 
 /// A package manager's, which is too long and too dull to show.

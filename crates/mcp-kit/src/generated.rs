@@ -48,11 +48,12 @@ const IGNORED_NAMES: [&str; 12] = [
 ];
 const IGNORED_ENDINGS: [&str; 5] = [".log", ".pid", ".swp", ".swo", "~"];
 
-const TOOL_FILES: [&str; 6] = [
+const TOOL_FILES: [&str; 7] = [
     ".eslintcache",
     ".stylelintcache",
     "auto-imports.d.ts",
     "next-env.d.ts",
+    "routeTree.gen.ts",
     "typed-router.d.ts",
     "mockServiceWorker.js",
 ];
@@ -60,8 +61,15 @@ const TOOL_FILES: [&str; 6] = [
 /// Whether a file or folder that git ignores is one that tools make again, and so not worth keeping.
 pub fn is_output_name(ignored: &str) -> bool {
     is_generated(ignored)
+        || ignored.contains(".gen.")
+        || ignored.contains(".generated.")
         || IGNORED_NAMES.contains(&ignored)
         || IGNORED_ENDINGS.iter().any(|ending| ignored.ends_with(ending))
+}
+
+/// Whether such output is gone for good once it is deleted, as logs and an editor's settings are.
+pub fn is_irreplaceable(ignored: &str) -> bool {
+    [".idea", "logs"].contains(&ignored) || ignored.ends_with(".log")
 }
 
 /// Whether a path is a tool's by its name alone, even if git doesn't ignore it.
@@ -70,6 +78,4 @@ pub fn is_generated(path: &str) -> bool {
     path.split('/').any(|part| TOOL_FOLDERS.contains(&part))
         || TOOL_FILES.contains(&name)
         || name.ends_with(".tsbuildinfo")
-        || name.contains(".gen.")
-        || name.contains(".generated.")
 }

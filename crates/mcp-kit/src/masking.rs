@@ -149,7 +149,9 @@ fn has_token(comment: &str) -> bool {
     let could_be_secret = |word: &str| {
         word.len() >= 20 || word.len() >= 6 && word.contains(|letter: char| letter.is_ascii_digit())
     };
-    comment.contains(['=', '<']) || comment.split([' ', '\t', '#']).any(could_be_secret)
+    let lower = comment.to_lowercase();
+    let is_labelled = ["password:", "secret:", "token:", "key:"].iter().any(|label| lower.contains(label));
+    is_labelled || comment.contains(['=', '<']) || comment.split([' ', '\t', '#']).any(could_be_secret)
 }
 
 #[cfg(test)]
@@ -185,6 +187,7 @@ mod tests {
             "//example.com/:_authToken=x",
             "//example.com/:_authToken=<hidden://example.com/:_authToken>",
         );
+        check(".env", "# old password: horse", "<hidden:text>");
         check("certs/dev.KEY", "one=\ntwo\n", "<hidden:text>");
     }
 

@@ -3,10 +3,10 @@
 use anyhow::{Context, bail};
 use frontagent_llm::ollama::{self, Ollama};
 use frontagent_llm::provider::{PRESETS, Preset};
-use frontagent_llm::{ApiKey, ModelSettings, Provider, without_secrets};
+use frontagent_llm::{ApiKey, ModelSettings, Provider, catalogue, without_secrets};
 use url::Url;
 
-use crate::sources::{Setting, Variables};
+use crate::sources::{ConfigFile, Setting, Variables};
 use crate::{Sources, credentials};
 
 /// What the user has asked for. Any part may be missing.
@@ -49,8 +49,10 @@ impl Choice {
     /// A provider's own variables fill what is still open, and then the plain ones, which an app may have set.
     fn add_variables(&mut self, variables: &Variables) {
         let mut plain_url = variables.exactly("BASE_URL");
-        // A key that was given for FrontAgent belongs with that address, and not with a provider that is set up.
-        if self.key.is_some() && self.base_url.is_none() {
+        // A key that was given for FrontAgent belongs with that address, unless a provider has an address of its own.
+        let has_own_url =
+            PRESETS.iter().any(|preset| variables.exactly(&preset.variable("BASE_URL")).is_some());
+        if self.key.is_some() && self.base_url.is_none() && !has_own_url {
             self.base_url = plain_url.take();
         }
         if self.provider.is_none() {
@@ -96,6 +98,19 @@ impl Choice {
     fn add_config(&mut self, Sources { config, .. }: &Sources) {
         let [provider, base_url, model, key] = config.endpoint();
         let preset = |name: &Option<Setting>| name.as_ref().and_then(|name| Preset::named(&name.value));
+        // A file that names no endpoint goes with whichever is chosen, if its model is one of that provider's.
+        let is_served = |model: &Setting| {
+            preset(&self.provider).is_some_and(|chosen| {
+                catalogue::find(chosen.provider, &model.value)
+                    .is_some_and(|entry| entry.maker == chosen.provider)
+            })
+        };
+        if provider.is_none() && base_url.is_none() && key.is_none() && model.as_ref().is_none_or(is_served) {
+            self.follows_config = self.model.is_none()
+                && (model.is_some() || self.provider.is_none() && self.base_url.is_none());
+            self.model = self.model.take().or(model);
+            return self.add_headers(config);
+        }
         let same_provider = self.provider.is_none()
             || preset(&self.provider).zip(preset(&provider)).is_some_and(|(a, b)| a.provider == b.provider);
         let same_url = self
@@ -112,6 +127,10 @@ impl Choice {
         self.base_url = self.base_url.take().or(base_url);
         self.model = self.model.take().or(model);
         self.key = self.key.take().or(key);
+        self.add_headers(config);
+    }
+
+    fn add_headers(&mut self, config: &ConfigFile) {
         for (name, value) in &config.headers {
             self.headers.push((name.clone(), ApiKey::new(value, "headers in config.toml")));
         }

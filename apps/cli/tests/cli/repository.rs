@@ -226,3 +226,13 @@ fn a_gh_that_is_signed_out_is_found_before_the_push() {
     assert_has(run.exits(2).stderr, "run `gh auth login`");
     assert!(!project.has("a.txt"));
 }
+
+#[test]
+fn a_secret_that_a_command_copied_is_not_committed() {
+    let project = cloned();
+    project.write(".env-local", "PAY_TOKEN=correct-horse-9\n");
+    let head = project.git("rev-parse HEAD");
+    let run = run_steps(&project, &[command("cp .env-local .env.example")]).args(&["--commit"]);
+    assert_has(run.exits(1).stderr, ".env.example now holds one of the project's secrets");
+    assert_eq!(project.git("rev-parse HEAD"), head);
+}

@@ -198,3 +198,15 @@ fn no_move_or_delete_gets_round_the_spec() {
         assert_eq!(project.contents(), before, "{action} {params}");
     }
 }
+
+#[test]
+fn an_ignored_or_new_file_of_secrets_in_any_folder_is_hidden_too() {
+    let project = library();
+    project.write(".gitignore", ".env*\n");
+    project.write("backend/config/.env", "DB_PASSWORD=correct-horse-9\n");
+    let line = "echo TOKEN=battery-$((6 * 7))-staple > .env~; cat .env~ backend/config/.env";
+    let model = chatting(&[&[running(line)]]);
+    chat(&project, &model).exits(0);
+    let result = &model.last("chat").results()[0];
+    assert_eq!(result.matches("=HIDDEN_SECRET_").count(), 2, "{result}");
+}

@@ -147,3 +147,18 @@ fn an_env_file_is_read_as_people_save_it() {
         project.frontagent(&["run", "Do it", "--plan-only", "--env-file", ".env"]).exits(0);
     }
 }
+
+#[test]
+fn a_providers_own_address_wins_over_an_apps_and_takes_the_config_files_model_and_headers() {
+    let (project, model, app) = (library(), planner(), planner());
+    project
+        .write("../config/frontagent/config.toml", "model = 'claude-opus-5-6'\n[headers]\nX-Team = 'web'\n");
+    let cli = ask(&project).provider(Provider::Anthropic, &model).env("BASE_URL", app.base_url());
+    cli.env("FRONTAGENT_API_KEY", "the-given-key").exits(0);
+    let request = model.last("plan");
+    assert_eq!(
+        (&request.body["model"], request.headers["x-team"].to_str().unwrap()),
+        (&"claude-opus-5-6".into(), "web")
+    );
+    assert!(app.requests().is_empty());
+}

@@ -35,7 +35,7 @@ fn sparse_file(project: &Project, path: &str, mebibytes: u64) {
 
 #[test]
 fn what_the_user_saves_during_a_check_is_neither_undone_nor_committed() {
-    let project = with_build(&format!("test ! -e new.txt || (touch routes.gen.ts; {PAUSE})"));
+    let project = with_build(&format!("test ! -e new.txt || (touch routeTree.gen.ts; {PAUSE})"));
     let saved = [
         ("src/main.ts", "// Mine\n"),
         ("notes/todo.md", "Mine"),
@@ -44,10 +44,10 @@ fn what_the_user_saves_during_a_check_is_neither_undone_nor_committed() {
     ];
     let run = run_steps(&project, &[write("new.txt", "Ours")]).args(&["--commit"]);
     assert_has(saving_meanwhile(&project, run, &saved, 0).to_string(), "taken for your own work");
-    assert_eq!(project.git("show --name-only --format="), "new.txt\nroutes.gen.ts");
+    assert_eq!(project.git("show --name-only --format="), "new.txt\nrouteTree.gen.ts");
     project.frontagent(&["undo"]).exits(0);
     assert_eq!(saved.map(|(path, _)| project.read(path)), saved.map(|(_, text)| text));
-    assert!(!project.has("new.txt") && !project.has("routes.gen.ts"));
+    assert!(!project.has("new.txt") && !project.has("routeTree.gen.ts"));
 }
 
 #[test]
@@ -181,4 +181,30 @@ fn what_the_user_deletes_after_a_crash_stays_deleted() {
             [false, false, true]
         );
     }
+}
+
+#[test]
+fn deleted_logs_and_an_inner_repositorys_history_are_named() {
+    let project = with_build("true");
+    project.write(".gitignore", "logs\ndist\n");
+    for path in ["logs/diary.md", "dist/app.js", "vendor/.git/HEAD", "vendor/a.txt"] {
+        project.write(path, "Mine");
+    }
+    let finished = run_steps(&project, &[command("rm -r logs dist vendor")]).exits(1);
+    assert_has(finished.stdout, "can't put it back: logs, vendor/.git");
+    project.frontagent(&["undo"]).exits(1);
+    assert_eq!(project.read("vendor/a.txt"), "Mine");
+}
+
+#[test]
+fn a_folder_in_a_deleted_files_place_stays_and_the_rest_is_undone_and_redone() {
+    let project = library();
+    project.write("b.txt", "Old");
+    run_steps(&project, &[write("a.txt", "Ours"), command("rm b.txt")]).exits(0);
+    project.write("a.txt", "Mine");
+    project.write("b.txt/inner", "Mine too");
+    let undone = project.frontagent(&["undo", "--force"]).exits(1);
+    assert_has(undone.stdout + &undone.stderr, "b.txt");
+    project.frontagent(&["redo"]).exits(0);
+    assert_eq!([project.read("a.txt"), project.read("b.txt/inner")], ["Mine", "Mine too"]);
 }

@@ -22,6 +22,7 @@ impl Session {
         let trailer = self.trailer();
         let Changes { changed, conflicts, copies, .. } = self.changes().await?;
         let (secret, files): (Vec<_>, Vec<_>) = changed.into_iter().partition(|path| holds_secrets(path));
+        self.refuse_copied_secrets(&files, &copies)?;
         if git.ask("git log -1 --format=%B").await.is_some_and(|message| message.contains(&trailer)) {
             self.bring_index_along(git, true).await?;
         } else if !self.write_patch(git, &files, &copies).await? {
@@ -97,6 +98,27 @@ impl Session {
         Ok(!git.is_empty("patch"))
     }
 
+    /// The gate keeps a model from copying a key into a file, but a command can.
+    fn refuse_copied_secrets(
+        &self,
+        files: &[String],
+        originals: &BTreeMap<String, FileCopy>,
+    ) -> Result<(), Error> {
+        let read = |path: &str| std::fs::read_to_string(self.project.root.join(path)).unwrap_or_default();
+        // A public key may have stood in the source already, and have been moved.
+        let before: Vec<_> =
+            files.iter().filter_map(|file| originals.get(file)).map(|copy| read(&copy.path)).collect();
+        let sources: Vec<_> = before.iter().chain([&self.task.text]).map(String::as_str).collect();
+        for file in files {
+            if self.secrets().is_copied_into(&read(file), &sources) {
+                return Err(Error::Failed(format!(
+                    "nothing was committed, as {file} now holds one of the project's secrets. Take it out. {WAY_OUT}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// A hook may reformat the committed files. That joins the run's snapshot, or undo would take it for the
     /// user's edit. Any other file that changes meanwhile is the user's.
     async fn commit_staged(
@@ -114,7 +136,9 @@ impl Session {
         let since = Some(self.take_checkpoint().await?);
         let committed =
             git.run(&format!("{} commit --cleanup=whitespace --file {message}", git.aside())).await;
-        self.servers.call(Checkpoint { since, only: Some(files), batch: self.batch() }).await?;
+        self.servers
+            .call(Checkpoint { since, only: Some(files), batch: self.batch(), as_previewed: false })
+            .await?;
         committed.map(drop)
     }
 

@@ -88,6 +88,19 @@ fn listed(maker: Provider, name: &str) -> Option<Entry> {
     Some(Entry { maker, facts })
 }
 
+/// `model` as the router that knows `example` would name it.
+fn spelled_like(example: &str, model: &str) -> String {
+    let Some((maker, _)) = example.rsplit_once('/') else { return model.to_owned() };
+    match model.rsplit_once('-') {
+        Some((start, minor))
+            if model.starts_with("claude") && start.ends_with(|last: char| last.is_ascii_digit()) =>
+        {
+            format!("{maker}/{start}.{minor}")
+        }
+        _ => format!("{maker}/{model}"),
+    }
+}
+
 pub(crate) fn today() -> Date {
     Offset::UTC.to_datetime(Timestamp::now()).date()
 }
@@ -105,7 +118,10 @@ impl Entry {
     pub(crate) fn retirement(&self, name: &str, today: Date) -> Option<String> {
         let day = self.retires().filter(|day| *day <= today + RETIREMENT_WARNING_DAYS.days())?;
         let verb = if self.is_retired(today) { "was retired" } else { "will be retired" };
-        Some(format!("{name} {verb} on {day}. Use --model {} instead", self.successor(today)))
+        Some(format!(
+            "{name} {verb} on {day}. Use --model {} instead",
+            spelled_like(name, self.successor(today))
+        ))
     }
 
     /// A successor may have been retired in its turn. Where none is named, the provider's default stands in.
@@ -181,6 +197,10 @@ mod tests {
                 .contains("will be retired on 2027-03-01")
         );
         assert_eq!(message(Provider::DashScope, "qwen-plus", date(2026, 6, 1)), None);
+        assert_eq!(
+            spelled_like("anthropic/claude-sonnet-4.5", "claude-sonnet-5-5"),
+            "anthropic/claude-sonnet-5.5"
+        );
     }
 
     #[test]

@@ -94,17 +94,19 @@ fn unanswered(call: &ToolCall) -> Message {
     Message::ToolResult { call_id: call.id.clone(), text, is_error: true, images: Vec::new() }
 }
 
-/// Takes the images out of the tools' results, and says whether there were any.
-pub(crate) fn leave_out_images(messages: &mut [Message]) -> bool {
-    let mut had_any = false;
-    for message in messages {
-        if let Message::ToolResult { text, images, .. } = message
-            && !images.is_empty()
-        {
-            images.clear();
-            text.push_str("\n[An image is left out, as you can't see images.]");
-            had_any = true;
+/// Takes from the tools' results each image that `must_go`, from the newest to the oldest. Says whether any went.
+pub(crate) fn leave_out_images(
+    messages: &mut [Message],
+    why: &str,
+    mut must_go: impl FnMut(&str) -> bool,
+) -> bool {
+    let mut has_any_gone = false;
+    for message in messages.iter_mut().rev() {
+        let Message::ToolResult { text, images, .. } = message else { continue };
+        if images.extract_if(.., |image| must_go(image)).count() > 0 {
+            text.push_str(&format!("\n[An image is left out, as {why}.]"));
+            has_any_gone = true;
         }
     }
-    had_any
+    has_any_gone
 }

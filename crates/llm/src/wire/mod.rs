@@ -109,6 +109,13 @@ fn result_text(text: &str, is_error: bool) -> String {
     if is_error { format!("Error: {text}") } else { text.to_owned() }
 }
 
+/// Another model may have named a call in a way that Anthropic and OpenAI refuse, such as `functions.read_file:0`.
+fn plain_call_id(id: &str) -> String {
+    const LONGEST: usize = 64;
+    let plain = id.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+    plain[plain.len().saturating_sub(LONGEST)..].to_owned()
+}
+
 fn data_url(image: &str) -> String {
     format!("data:{};base64,{image}", media_type(image))
 }

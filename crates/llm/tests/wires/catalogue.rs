@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use frontagent_llm::{Client, Effort, Message, ModelSettings, Provider, Request, Streamed};
+use frontagent_llm::{Client, Effort, Message, ModelSettings, Provider, Request, Streamed, ToolCall};
 use frontagent_testkit::{Reply, THOUGHT, assert_has};
 use serde_json::json;
 
@@ -152,4 +152,51 @@ fn the_context_is_the_smallest_models_and_not_the_providers() {
     assert_eq!(settings.context_tokens, 1_000_000);
     settings.model_for.insert("compact".to_owned(), "claude-haiku-4-5".to_owned());
     assert_eq!(settings.listed_context_tokens(), 200_000);
+}
+
+/// A conversation in which each round's tool, called by this id, has returned one of the images.
+fn with_tool_images(id: &str, images: &[String]) -> Request {
+    let mut request = with_tools();
+    for image in images {
+        let call = ToolCall { id: id.to_owned(), name: "read_file".to_owned(), arguments: json!({}) };
+        request.messages.extend([
+            Message::AssistantTurn { text: String::new(), tool_calls: vec![call], reasoning: Box::default() },
+            Message::ToolResult {
+                call_id: id.to_owned(),
+                text: "Seen".to_owned(),
+                is_error: false,
+                images: vec![image.clone()],
+            },
+        ]);
+    }
+    request
+}
+
+#[tokio::test]
+async fn a_tools_image_that_is_refused_or_crowded_out_goes_and_later_ones_are_sent() {
+    for refusal in [Reply::error(400, "image dimensions exceed 8000 pixels"), Reply::error(413, "Too large")]
+    {
+        let (settings, model) = hosted(Strict::Anthropic, [refusal, Reply::text("Hi")]);
+        let client = Client::new(&settings, |_| {}).unwrap();
+        let images = ["A", "B", "C", "D"].map(|letter| letter.repeat(5_000_000));
+        for count in [1, 2, 4] {
+            client.chat(&with_tool_images("functions.read_file:0", &images[..count]), |_| {}).await.unwrap();
+        }
+        let bodies: Vec<_> = model.requests().iter().map(|request| request.body.to_string()).collect();
+        let shown = |body: &String| ["AAAA", "BBBB", "CCCC", "DDDD"].map(|image| body.contains(image));
+        assert_eq!(shown(&bodies[2]), [false, true, false, false]);
+        assert_eq!(shown(&bodies[3]), [false, false, true, true]);
+        assert!(bodies[0].contains("functions_read_file_0") && !bodies[0].contains("read_file:0"));
+    }
+}
+
+#[tokio::test]
+async fn an_overload_in_the_stream_is_tried_again_and_what_it_cost_is_counted() {
+    let usage = json!({ "input_tokens": 1_000_000, "output_tokens": 0 });
+    let response = json!({ "error": { "code": "server_is_overloaded", "message": "Busy" }, "usage": usage });
+    let overloaded = Reply::events([json!({ "type": "response.failed", "response": response })]);
+    let (settings, _model) = hosted(Strict::OpenAi, [overloaded, Reply::text("Hi")]);
+    let reply = Client::new(&settings, |_| {}).unwrap().chat(&hello(), |_| {}).await.unwrap();
+    assert_eq!((reply.text.as_str(), reply.usage.requests), ("Hi", 2));
+    assert!(reply.usage.input_tokens > 1_000_000);
 }

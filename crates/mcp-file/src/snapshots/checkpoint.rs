@@ -1,18 +1,19 @@
 //! The state of a whole project, and what has changed since.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
 use cap_std::fs::Metadata;
 use frontagent_mcp_kit::platform::mode_of;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::git::{self, Blobs, Kind, Tree, TreeEntry};
 use super::stamp::Stamp;
 use super::version_1::IgnoreRules;
-use super::watched::{Listing, is_output};
+use super::watched::{Listing, is_replaceable};
 use super::{Change, Snapshot, SnapshotId, State, Store};
 
 /// The git tree that stands for every path of which a checkpoint has no record.
@@ -39,9 +40,11 @@ pub(crate) struct Checkpoints {
     /// The tree that was last read, with its id.
     tree: Option<(String, Arc<Tree>)>,
     /// By path, the git id of what each file held when it had that stamp.
-    git_ids: HashMap<String, (Stamp, String)>,
+    git_ids: FxHashMap<String, (Stamp, String)>,
     /// By path, the copy of what each file held when it had that stamp.
-    copies: HashMap<String, (Stamp, State)>,
+    copies: FxHashMap<String, (Stamp, State)>,
+    /// The snapshot that a rollback's dry run last looked at, and the changes that it found.
+    pub(crate) previewed: Option<(SnapshotId, Vec<Change>)>,
 }
 
 impl Checkpoints {
@@ -80,7 +83,7 @@ impl Checkpoints {
             }
             None => Arc::default(),
         };
-        let mut before = HashMap::with_capacity(tree.len());
+        let mut before = FxHashMap::with_capacity_and_hasher(tree.len(), FxBuildHasher);
         if let Some(base) = &then.header.base {
             before.extend(tree.iter().map(|(path, entry)| (path.as_str(), base.state_of(entry))));
         }
@@ -117,8 +120,12 @@ impl Checkpoints {
         {
             return Some(tree.clone());
         }
-        let tree = Arc::new(git::read_tree(root, id)?);
-        self.git_ids = git::read_index(root).unwrap_or_default();
+        let (tree, index) = std::thread::scope(|scope| {
+            let index = scope.spawn(|| git::read_index(root));
+            (git::read_tree(root, id), index.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let tree = Arc::new(tree?);
+        self.git_ids = index.unwrap_or_default();
         self.tree = Some((id.to_owned(), tree.clone()));
         Some(tree)
     }
@@ -130,8 +137,8 @@ impl Checkpoints {
         tree: &Tree,
         listing: &'a Listing,
         others: impl Iterator<Item = &'a (impl AsRef<str> + ?Sized + 'a)>,
-    ) -> anyhow::Result<HashMap<&'a str, State>> {
-        let mut states = HashMap::with_capacity(listing.watched.len());
+    ) -> anyhow::Result<FxHashMap<&'a str, State>> {
+        let mut states = FxHashMap::with_capacity_and_hasher(listing.watched.len(), FxBuildHasher);
         for (path, metadata) in &listing.watched {
             states.insert(path.as_str(), self.state(store, path, metadata, tree.get(path))?);
         }
@@ -211,14 +218,14 @@ impl Checkpoints {
 
 fn differs(path: &str, before: &State, after: &State) -> bool {
     match before {
-        State::Unwatched => *after == State::Absent && !is_output(path),
+        State::Unwatched => *after == State::Absent && !is_replaceable(path),
         // Format 1 kept no stamps.
         State::Untracked { stamp } if stamp.is_empty() => *after == State::Absent,
         _ => before != after,
     }
 }
 
-fn usual_modes(tree: &Tree, states: &HashMap<&str, State>) -> BTreeMap<Kind, u32> {
+fn usual_modes(tree: &Tree, states: &FxHashMap<&str, State>) -> BTreeMap<Kind, u32> {
     let mut counts = BTreeMap::<(Kind, u32), usize>::new();
     for (path, entry) in tree {
         if let Some(State::Committed { mode, .. } | State::Folder { mode: Some(mode) }) = states.get(&**path)

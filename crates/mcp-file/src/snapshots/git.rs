@@ -3,13 +3,13 @@
 //! A sandboxed command may have written the repository's config, so only commands that run no filter or hook are
 //! used. `git status` is not one of them.
 
-use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
@@ -18,7 +18,7 @@ use super::stamp::{Stamp, since_1970};
 use crate::walk::is_never_entered;
 
 /// The part of a commit that lies in a root, by path.
-pub(super) type Tree = HashMap<String, TreeEntry>;
+pub(super) type Tree = FxHashMap<String, TreeEntry>;
 
 pub(super) struct TreeEntry {
     pub(super) kind: Kind,
@@ -87,12 +87,12 @@ fn tree_entry(line: &str) -> Option<(String, TreeEntry)> {
 }
 
 /// By path, the stamp that each file had when git last read it, and the id that git gave it.
-pub(super) fn read_index(root: &Path) -> Option<HashMap<String, (Stamp, String)>> {
+pub(super) fn read_index(root: &Path) -> Option<FxHashMap<String, (Stamp, String)>> {
     let index = output_of(root, &["rev-parse", "--git-path", "index"])?;
     let written = since_1970(root.join(index.trim_end()).metadata().ok()?.modified().ok()?);
     let listing = output_of(root, &["ls-files", "--stage", "--debug", "-z"])?;
 
-    let mut entries = HashMap::new();
+    let mut entries = FxHashMap::default();
     let mut rest = listing.as_str();
     while let Some((heading, after)) = rest.split_once('\0') {
         let (facts, path) = heading.split_once('\t')?;

@@ -1,7 +1,7 @@
 //! Rolling changes back.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use frontagent_mcp_kit::platform::{make_link, permissions_of};
@@ -45,7 +45,24 @@ pub(crate) fn plan_rollback(store: &Store, history: Vec<Change>) -> anyhow::Resu
         }
         plan.steps.push(Change { path, before: now, after: original });
     }
+
+    // A file can't come back while a folder with someone else's files has its name.
+    let known: HashSet<_> = plan.steps.iter().map(|step| step.path.clone()).collect();
+    let is_blocked = |step: &mut Change| {
+        let replaces_folder =
+            step.before.is_folder() && !step.after.is_folder() && step.after != State::Absent;
+        replaces_folder && holds_others(store, &step.path, &known)
+    };
+    plan.unrestorable.extend(plan.steps.extract_if(.., is_blocked).map(|step| step.path));
     Ok(plan)
+}
+
+fn holds_others(store: &Store, folder: &Path, known: &HashSet<PathBuf>) -> bool {
+    store.0.dir.read_dir(folder).into_iter().flatten().flatten().any(|entry| {
+        let path = folder.join(entry.file_name());
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        !known.contains(&path) || is_folder && holds_others(store, &path, known)
+    })
 }
 
 /// Whether these changes alone lead to `now`. One that was recorded and never made is passed over.

@@ -58,7 +58,7 @@ impl State {
 }
 
 /// In a checkpoint, `before` and `after` are the same.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
     pub(crate) path: PathBuf,
     pub(crate) before: State,

@@ -1,21 +1,22 @@
 //! Which paths a checkpoint looks at: all that git doesn't ignore, and what it ignores that a person may have made.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::ensure;
 use cap_std::fs::Metadata;
-use frontagent_mcp_kit::generated::is_output_name;
+use frontagent_mcp_kit::generated::{is_irreplaceable, is_output_name};
 use frontagent_mcp_kit::locked;
 use ignore::{DirEntry, WalkBuilder, WalkState};
+use rustc_hash::FxHashMap;
 
 use crate::limits::{MAX_CHECKPOINT_FILES, MAX_IGNORED_FOLDER_BYTES, MAX_IGNORED_FOLDER_FILES};
 use crate::walk::{is_never_entered, project_files};
 
 pub(super) struct Listing {
     /// Files, folders and links, by their paths from the root.
-    pub(super) watched: HashMap<String, Metadata>,
+    pub(super) watched: FxHashMap<String, Metadata>,
     /// Those of the watched paths that git ignores.
     pub(super) ignored: HashSet<String>,
     /// Ignored paths that are a tool's output, or folders that are too large to copy.
@@ -56,7 +57,10 @@ impl Listing {
             for entry in root.join(&prefix).read_dir().into_iter().flatten().flatten() {
                 let Ok(name) = entry.file_name().into_string() else { continue };
                 let path = format!("{prefix}{name}");
-                if !self.watched.contains_key(&path) && !is_never_entered(name.as_ref()) {
+                // The history of a repository inside the project is not copied, but its loss must be named.
+                let is_inner_history = name == ".git" && !prefix.is_empty();
+                if !self.watched.contains_key(&path) && (is_inner_history || !is_never_entered(name.as_ref()))
+                {
                     paths.push(path);
                 }
             }
@@ -65,12 +69,12 @@ impl Listing {
     }
 }
 
-fn unignored(root: &Path, passed_over: HashSet<PathBuf>) -> HashMap<String, Metadata> {
+fn unignored(root: &Path, passed_over: HashSet<PathBuf>) -> FxHashMap<String, Metadata> {
     let mut walk = project_files(root);
     walk.filter_entry(move |entry| {
         !is_never_entered(entry.file_name()) && !passed_over.contains(entry.path())
     });
-    let found = Mutex::new(HashMap::new());
+    let found = Mutex::new(FxHashMap::default());
     walk.build_parallel().run(|| {
         Box::new(|entry| {
             let described = entry.ok().and_then(|entry| described(root, &entry));
@@ -84,7 +88,7 @@ fn unignored(root: &Path, passed_over: HashSet<PathBuf>) -> HashMap<String, Meta
 
 /// An ignored path with all that it holds, or `None` if it is a tool's output or too large a folder.
 fn worth_watching(root: &Path, path: &str) -> Option<Vec<(String, Metadata)>> {
-    if is_output(path) {
+    if is_output_name(last_name(path)) || last_name(path) == ".git" {
         return None;
     }
     let start = root.join(path);
@@ -106,8 +110,14 @@ fn worth_watching(root: &Path, path: &str) -> Option<Vec<(String, Metadata)>> {
     Some(entries)
 }
 
-pub(super) fn is_output(ignored_path: &str) -> bool {
-    is_output_name(ignored_path.rsplit('/').next().unwrap_or(ignored_path))
+/// Whether nothing is lost with it, as a tool makes it again.
+pub(super) fn is_replaceable(ignored_path: &str) -> bool {
+    let name = last_name(ignored_path);
+    is_output_name(name) && !is_irreplaceable(name)
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// `None` for the root itself, and for a name that is not UTF-8.

@@ -31,9 +31,11 @@ pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint, call: &Call) -
     for (store, checkpoints) in turn.stores() {
         let then = store.load(&since)?.filter(|snapshot| snapshot.header.checkpoint);
         let then = then.with_context(|| format!("There is no checkpoint {}", since.0))?;
-        let mut changes = match &only {
-            Some(only) if only.is_empty() => Vec::new(),
-            _ => checkpoints.changes_since(&store, &then)?,
+        let previewed = checkpoints.previewed.take().filter(|(id, _)| args.as_previewed && *id == since);
+        let mut changes = match previewed {
+            Some((_, changes)) => changes,
+            None if only.as_ref().is_some_and(HashSet::is_empty) => Vec::new(),
+            None => checkpoints.changes_since(&store, &then)?,
         };
         if let Some(only) = &only {
             changes.retain(|change| only.contains(&store.0.path.join(&change.path)));

@@ -29,6 +29,7 @@ pub(crate) fn rollback(workspace: &Workspace, args: Rollback, call: &Call) -> Ou
         } else {
             snapshot.changes
         };
+        checkpoints.previewed = args.dry_run.then(|| (target.clone(), history.clone()));
         history.retain(|change| {
             let path = store.0.path.join(&change.path);
             !kept.contains(&path) && only.as_ref().is_none_or(|only| only.contains(&path))

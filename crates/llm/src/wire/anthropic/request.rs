@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::call::{Call, Shape};
 use crate::fallback::Feature;
 use crate::limits::THINKING_TOKENS;
-use crate::wire::{media_type, without_nulls};
+use crate::wire::{media_type, plain_call_id, without_nulls};
 use crate::{Message, Reasoning, Tool, ToolCall};
 
 /// The API refuses a smaller budget.
@@ -113,10 +113,10 @@ fn conversation(messages: &[Message]) -> (Vec<Value>, Vec<(&'static str, Vec<Val
 
 fn turn(text: &str, calls: &[ToolCall], reasoning: &Reasoning) -> Vec<Value> {
     let signed_calls = reasoning.blocks.iter().filter_map(|block| block["id"].as_str());
-    if !reasoning.blocks.is_empty() && signed_calls.eq(calls.iter().map(|call| call.id.as_str())) {
+    if !reasoning.blocks.is_empty() && signed_calls.eq(calls.iter().map(|call| plain_call_id(&call.id))) {
         return reasoning.blocks.clone();
     }
-    let used = |call: &ToolCall| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.argument_object() });
+    let used = |call: &ToolCall| json!({ "type": "tool_use", "id": plain_call_id(&call.id), "name": call.name, "input": call.argument_object() });
     text_block(text).into_iter().chain(calls.iter().map(used)).collect()
 }
 
@@ -128,7 +128,7 @@ fn result(call_id: &str, text: &str, is_error: bool, images: &[String]) -> Value
     } else {
         json!(text)
     };
-    json!({ "type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": is_error })
+    json!({ "type": "tool_result", "tool_use_id": plain_call_id(call_id), "content": content, "is_error": is_error })
 }
 
 /// The API refuses a blank one.

@@ -55,8 +55,7 @@ fn set_thinking(body: &mut Value, call: &Call) {
             body["reasoning_effort"] = json!(effort.map(Effort::name));
         }
         Provider::OpenRouter => match (effort, switch) {
-            // Its scale ends at `xhigh`.
-            (Some(effort), _) => body["reasoning"] = json!({ "effort": effort.min(Effort::Xhigh).name() }),
+            (Some(effort), _) => body["reasoning"] = json!({ "effort": effort.name() }),
             (None, Some(on)) => body["reasoning"] = json!({ "enabled": on }),
             (None, None) => {}
         },
@@ -118,6 +117,15 @@ fn user(text: &str, images: &[String]) -> Value {
     json!({ "role": "user", "content": parts.collect::<Value>() })
 }
 
+/// Claude and Gemini refuse their own thinking if it comes back unsigned.
+fn lacks_its_signature(detail: &Value) -> bool {
+    let is_signed_kind =
+        ["anthropic-claude-v1", "google-gemini-v1"].iter().any(|format| detail["format"] == *format);
+    detail["type"] == "reasoning.text"
+        && is_signed_kind
+        && detail["signature"].as_str().is_none_or(str::is_empty)
+}
+
 fn turn(text: &str, calls: &[ToolCall], reasoning: &Reasoning, provider: Provider) -> Value {
     let call = |call: &ToolCall| {
         without_nulls(json!({
@@ -128,6 +136,9 @@ fn turn(text: &str, calls: &[ToolCall], reasoning: &Reasoning, provider: Provide
         }))
     };
     let mut turn = Value::Object(reasoning.fields.clone());
+    if let Some(details) = turn.get_mut("reasoning_details").and_then(Value::as_array_mut) {
+        details.retain(|detail| !lacks_its_signature(detail));
+    }
     turn["role"] = json!("assistant");
     turn["content"] = json!(text);
     if !calls.is_empty() {

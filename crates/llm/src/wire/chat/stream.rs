@@ -187,6 +187,9 @@ fn counts(usage: &Value) -> Counts {
     let (input, details) = (usage["prompt_tokens"].as_u64(), &usage["prompt_tokens_details"]);
     // Gemini counts its thinking only in the total.
     let rest = usage["total_tokens"].as_u64().zip(input).map(|(total, input)| total.saturating_sub(input));
+    // With the user's own key at OpenRouter, the model's maker sends a bill too.
+    let upstream = usage["cost_details"]["upstream_inference_cost"].as_f64();
+    let own_key_cost = if usage["is_byok"] == true { upstream } else { None };
     Counts {
         input,
         output: usage["completion_tokens"].as_u64().max(rest),
@@ -195,6 +198,6 @@ fn counts(usage: &Value) -> Counts {
             .or(usage["prompt_cache_hit_tokens"].as_u64())
             .unwrap_or(0),
         cache_write: details["cache_write_tokens"].as_u64().unwrap_or(0),
-        dollars: usage["cost"].as_f64(),
+        dollars: usage["cost"].as_f64().map(|dollars| dollars + own_key_cost.unwrap_or_default()),
     }
 }

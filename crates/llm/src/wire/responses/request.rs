@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::call::{Call, Shape};
 use crate::fallback::Feature;
-use crate::wire::{data_url, result_text, schema_name, without_nulls};
+use crate::wire::{data_url, plain_call_id, result_text, schema_name, without_nulls};
 use crate::{Effort, Message, Reasoning, Tool, ToolCall};
 
 /// The API refuses a lower limit.
@@ -72,7 +72,9 @@ fn items(message: &Message) -> Vec<Value> {
         Message::AssistantTurn { text, tool_calls, reasoning } => turn(text, tool_calls, reasoning),
         Message::ToolResult { call_id, text, is_error, images } => {
             let output = content(&result_text(text, *is_error), images);
-            vec![json!({ "type": "function_call_output", "call_id": call_id, "output": output })]
+            vec![
+                json!({ "type": "function_call_output", "call_id": plain_call_id(call_id), "output": output }),
+            ]
         }
     }
 }
@@ -89,7 +91,7 @@ fn content(text: &str, images: &[String]) -> Value {
 /// An item that has its id must come with the reasoning before it. So a turn goes back whole, or with no ids.
 fn turn(text: &str, calls: &[ToolCall], reasoning: &Reasoning) -> Vec<Value> {
     let own_calls = reasoning.items.iter().filter_map(|item| item["call_id"].as_str());
-    if !reasoning.items.is_empty() && own_calls.eq(calls.iter().map(|call| call.id.as_str())) {
+    if !reasoning.items.is_empty() && own_calls.eq(calls.iter().map(|call| plain_call_id(&call.id))) {
         return reasoning.items.clone();
     }
     let mut items = Vec::new();
@@ -99,7 +101,7 @@ fn turn(text: &str, calls: &[ToolCall], reasoning: &Reasoning) -> Vec<Value> {
     for call in calls {
         let arguments = call.argument_object().to_string();
         items.push(
-            json!({ "type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments }),
+            json!({ "type": "function_call", "call_id": plain_call_id(&call.id), "name": call.name, "arguments": arguments }),
         );
     }
     items

@@ -7,8 +7,9 @@ use crate::http::message_of;
 use crate::wire::{Counts, Draft, End, Reader, filled};
 use crate::{Reasoning, ToolCall};
 
-/// The codes of a failure that may pass. Any other is a fault of the request.
-const PASSING_ERRORS: [&str; 2] = ["server_error", "rate_limit_exceeded"];
+/// Words in the code of a failure that the same request would meet again.
+const LASTING_ERRORS: [&str; 8] =
+    ["invalid", "context_length", "quota", "authentication", "permission", "policy", "image", "not_found"];
 
 #[derive(Default)]
 pub(in crate::wire) struct Items {
@@ -39,7 +40,10 @@ impl Reader for Items {
             }
             "response.output_item.done" => self.items.push(event["item"].take()),
             "response.completed" | "response.incomplete" => self.finish(event["response"].take())?,
-            "response.failed" => return Err(failure(&event["response"]["error"])),
+            "response.failed" => {
+                self.usage = event["response"]["usage"].take();
+                return Err(failure(&event["response"]["error"]));
+            }
             "error" => return Err(failure(event.get("error").unwrap_or(&event))),
             _ if !event["error"].is_null() => return Err(failure(&event["error"])),
             _ => {}
@@ -123,7 +127,7 @@ impl Items {
 fn failure(error: &Value) -> Failure {
     let message = message_of(error);
     match filled(&error["code"]) {
-        Some(code) if !PASSING_ERRORS.contains(&code) => {
+        Some(code) if LASTING_ERRORS.iter().any(|word| code.contains(word)) => {
             Failure::Status { code: 400, message, retry_after: None }
         }
         _ => Failure::Broken(message),
