@@ -7,6 +7,7 @@ use console::style;
 use frontagent_core::{ApprovalRequest, Approver, Decision};
 use frontagent_mcp_kit::locked;
 use frontagent_sdd::PathGlob;
+use frontagent_workspace::SETTINGS_FILE;
 use futures::future::BoxFuture;
 use rustyline::error::ReadlineError;
 use tokio_util::sync::CancellationToken;
@@ -94,7 +95,8 @@ impl TerminalApprover {
             }
             ApprovalRequest::Change { path, rule, reason, diff, .. } => {
                 let reason = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
-                let text = render::plain(&format!("sdd.yaml asks for your approval{reason}. Change {path}?"));
+                let asks = if rule == SETTINGS_FILE { "This file needs" } else { "sdd.yaml asks for" };
+                let text = render::plain(&format!("{asks} your approval{reason}. Change {path}?"));
                 Question {
                     is_granted: self.approved_paths.iter().any(|glob| glob.matches(path)),
                     flag: format!("--approve '{path}'"),
@@ -110,6 +112,17 @@ impl TerminalApprover {
                     is_granted: self.pushes_own_commits,
                     flag: "--push-my-commits".to_owned(),
                     ..usual(false, text, "these commits")
+                }
+            }
+            ApprovalRequest::Write { requests, .. } => {
+                let text = format!(
+                    "{}A step in the browser needs to send this. Let it?",
+                    shown(&requests.join("\n"))
+                );
+                Question {
+                    is_granted: false,
+                    flag: "--allow-writes".to_owned(),
+                    ..usual(false, text, "any write")
                 }
             }
             _ => Question {

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 #[cfg(feature = "games")]
 use crate::commands::GameCommand;
 use crate::commands::{
-    ChatArgs, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand,
+    ChatArgs, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand, VerifyArgs,
 };
 pub(crate) use crate::settings::ModelArgs;
 
@@ -27,6 +27,8 @@ pub(crate) enum Command {
     Run(Box<RunArgs>),
     /// Talk about the project, and change it turn by turn
     Chat(Box<ChatArgs>),
+    /// Find what a change broke, on every page that it can reach. Needs no model
+    Verify(Box<VerifyArgs>),
     /// Review a diff with the guard and a model
     Review(Box<ReviewArgs>),
     /// Find invented imports, exports and packages, and breaches of sdd.yaml. Needs no model
@@ -41,7 +43,7 @@ pub(crate) enum Command {
     Undo(UndoArgs),
     /// Take an undo back
     Redo(RedoArgs),
-    /// Write an sdd.yaml that this project passes today
+    /// Write an sdd.yaml that this project passes today, and a frontagent.toml for its app
     Init(InitArgs),
     /// Find mistakes in sdd.yaml, and list what it enforces
     Validate(ValidateArgs),
@@ -205,6 +207,9 @@ pub(crate) struct InitArgs {
     /// Replace the sdd.yaml that is there
     #[arg(long)]
     pub(crate) force: bool,
+    /// Only print the `[app]` settings that suit this project
+    #[arg(long, conflicts_with_all = ["template", "force"])]
+    pub(crate) app: bool,
 }
 
 #[derive(Args)]

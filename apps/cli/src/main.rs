@@ -44,6 +44,7 @@ fn main() -> ExitCode {
         Command::Info(args) => block_on(commands::info(&directory, *args)),
         Command::Run(args) => block_on(commands::run(&directory, *args)),
         Command::Chat(args) => block_on(commands::chat(&directory, *args)),
+        Command::Verify(args) => block_on(commands::verify(&directory, *args)),
         Command::Review(args) => block_on(commands::review(&directory, *args)),
         Command::Trust(args) => commands::trust(&directory, args),
         Command::Resume(args) => block_on(commands::resume(&directory, *args)),

@@ -7,9 +7,9 @@ use frontagent_mcp_kit::text::shorten;
 use regex::Regex;
 
 use crate::limits::{MAX_LOOK_ROUNDS, MAX_PLAN_ATTEMPTS, MAX_SHOWN_FILES};
+use crate::map;
 use crate::model::Model;
 use crate::plan::look::{numbered, wanted_looks};
-use crate::scan::map;
 use crate::session::Session;
 use crate::{Answer, Citation, Error};
 

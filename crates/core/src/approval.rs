@@ -39,13 +39,16 @@ pub enum ApprovalRequest {
     /// The user's own unpushed commits, which a push would publish. Each is its short id and its subject.
     #[non_exhaustive]
     Publish { commits: Vec<String> },
+    /// Requests that write, such as `DELETE /api/cart`, which a model's acceptance step needs to send.
+    #[non_exhaustive]
+    Write { requests: Vec<String> },
 }
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Decision {
     Approved,
-    /// And for the rest of this run or chat: every command, every edit, that tool, or every change under the same rule.
+    /// And for the rest of this run or chat: every command, every edit, every write, that tool, or every change under the same rule.
     Always,
     Declined,
     /// Declined, with what to do instead. The model reads it, and goes on.
@@ -60,6 +63,7 @@ pub(crate) struct Grants {
     commands: HashSet<String>,
     every_command: bool,
     every_edit: bool,
+    every_write: bool,
     rules: HashSet<String>,
     tools: HashSet<String>,
     commits: HashSet<String>,
@@ -85,11 +89,7 @@ impl Session {
         let new: Vec<_> =
             commands.iter().filter(|command| !granted.contains(**command)).map(ToString::to_string).collect();
         if !new.is_empty() {
-            self.approve_command(&new.join(
-                "
-",
-            ))
-            .await?;
+            self.approve_command(&new.join("\n")).await?;
             self.ledger.grants.lock().await.commands.extend(new);
         }
         Ok(())
@@ -104,6 +104,16 @@ impl Session {
     pub(crate) async fn approve_publishing(&self, commits: Vec<String>) -> Result<(), Error> {
         let what = format!("publishing your own commits ({})", first_few(&commits));
         required(self.ask_user(ApprovalRequest::Publish { commits }).await?, &what)
+    }
+
+    /// A no stops nothing: the step that needs them is then left unproven.
+    pub(crate) async fn approves_writes(&self, requests: Vec<String>) -> Result<bool, Error> {
+        let decision = self.ask_user(ApprovalRequest::Write { requests }).await?;
+        Ok(matches!(decision, Decision::Approved | Decision::Always))
+    }
+
+    pub(crate) async fn has_granted_every_write(&self) -> bool {
+        self.ledger.grants.lock().await.every_write
     }
 
     /// Asks only in a chat, which has no plan to approve.
@@ -138,6 +148,7 @@ impl Session {
             ApprovalRequest::Command { command } => grants.every_command || grants.commands.contains(command),
             ApprovalRequest::Change { rule, .. } => grants.rules.contains(rule),
             ApprovalRequest::Edit { .. } => grants.every_edit,
+            ApprovalRequest::Write { .. } => grants.every_write,
             ApprovalRequest::Tool { tool, .. } => grants.tools.contains(tool),
             ApprovalRequest::Publish { commits } => {
                 commits.iter().all(|commit| grants.commits.contains(commit))
@@ -156,6 +167,7 @@ impl Session {
         match (request, &decision) {
             (ApprovalRequest::Change { rule, .. }, Decision::Always) => drop(grants.rules.insert(rule)),
             (ApprovalRequest::Edit { .. }, Decision::Always) => grants.every_edit = true,
+            (ApprovalRequest::Write { .. }, Decision::Always) => grants.every_write = true,
             (ApprovalRequest::Tool { tool, .. }, Decision::Always) => drop(grants.tools.insert(tool)),
             (ApprovalRequest::Publish { commits }, _) if approved => grants.commits.extend(commits),
             (_, Decision::Always) => grants.every_command = true,

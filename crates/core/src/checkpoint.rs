@@ -94,7 +94,7 @@ impl Session {
         if files.is_empty() {
             return Ok(files);
         }
-        let output = ToolOutput::in_project(&self.project.root, &check.command, check.is_install);
+        let output = ToolOutput::in_project(&self.project.root, check);
         let (written, saved): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| output.includes(&file.path));
         if !saved.is_empty() {

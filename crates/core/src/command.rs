@@ -1,10 +1,10 @@
-//! Running a command: what is never allowed, where it runs, and how its failure is put into words.
+//! Running a command: what is never allowed, and where it runs.
 
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
-use frontagent_mcp_kit::text::{shorten, tail};
+use frontagent_verify::shell::failure;
 
 use crate::checkpoint::Ending;
-use crate::limits::{COMMAND_TIMEOUT, MAX_FAILURE_BYTES};
+use crate::limits::COMMAND_TIMEOUT;
 use crate::session::{DiskTurn, Session};
 use crate::{Error, RunOptions, Sandbox};
 
@@ -87,35 +87,24 @@ impl Session {
             .try_for_each(|notice| self.notice_once(notice.trim_start_matches("Notice: ").to_owned()))?;
         Ok(Ran { state, reverted })
     }
-}
 
-/// How a command failed, with the end of its output. `None` if it didn't.
-pub(crate) fn failure(command: &str, state: &CommandState) -> Option<String> {
-    let how = match state.exit_code {
-        _ if state.timed_out => "timed out".to_owned(),
-        None | Some(0) => return None,
-        Some(code) => format!("exited with {code}"),
-    };
-    let is_frame = |line: &&str| {
-        line.trim_start().starts_with("at ") && (line.contains("node_modules") || line.contains("node:"))
-    };
-    let output: Vec<_> =
-        state.output.lines().filter(|line| !line.trim().is_empty() && !is_frame(line)).collect();
-    let output = output.join("\n");
-    let end = tail(&output, MAX_FAILURE_BYTES - 1_000);
-    // The cause often stands above pages of detail.
-    let (start, end) = output.split_at(output.len() - end.len());
-    let end = end.split_once('\n').filter(|_| !start.is_empty()).map_or(end, |(_, whole_lines)| whole_lines);
-    let causes = start.lines().filter(|line| line.to_lowercase().contains("error")).take(3);
-    let causes: String = causes.map(|line| format!("{}\n", shorten(line.trim(), 250))).collect();
-    Some(
-        format!("`{command}` {how}\n{causes}{}{end}", if start.is_empty() { "" } else { "…\n" })
-            .trim_end()
-            .to_owned(),
-    )
-}
+    /// A command that the project itself names. If it touches a protected file, that is undone and not held against it.
+    pub(crate) async fn run_check_command(
+        &self,
+        turn: &DiskTurn<'_>,
+        command: &str,
+    ) -> Result<CommandState, Error> {
+        self.approve_checks(&[command]).await?;
+        let call = RunCommand { command: command.to_owned(), ..RunCommand::default() };
+        let ran = self.run_command(turn, None, call).await?;
+        self.mention_revert(command, ran.reverted)?;
+        Ok(ran.state)
+    }
 
-/// `text` as one word of a shell line, whatever it holds.
-pub(crate) fn quoted(text: &str) -> String {
-    shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into_owned()
+    pub(crate) fn mention_revert(&self, command: &str, reverted: Option<Error>) -> Result<(), Error> {
+        match reverted {
+            Some(why) => self.notice(format!("what `{command}` wrote was undone: {why}")),
+            None => Ok(()),
+        }
+    }
 }

@@ -63,7 +63,7 @@ async fn take_back(
     let rollback = || Rollback { snapshot_id: open.checkpoint.clone(), ..Rollback::default() };
     let changed = servers.call(Rollback { dry_run: true, ..rollback() }).await?.typed.changed;
     let death = Death::of(&open, root, servers).await;
-    let output = open.step_id.is_none().then(|| ToolOutput::in_project(root, &open.command, open.is_install));
+    let output = open.step_id.is_none().then(|| ToolOutput::in_project(root, &open));
     let (own, kept): (Vec<_>, Vec<_>) = changed.into_iter().partition(|path| {
         !death.came_before_change_to(path) && output.as_ref().is_none_or(|output| output.includes(path))
     });

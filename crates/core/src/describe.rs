@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use frontagent_guard::Guard;
+use frontagent_workspace::Scan;
 
 use crate::Error;
 use crate::project::Project;
-use crate::scan::Scan;
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]

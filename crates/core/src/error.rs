@@ -1,5 +1,6 @@
 use frontagent_llm::ModelError;
 use frontagent_mcp_kit::client::CallError;
+use frontagent_workspace::WorkspaceError;
 
 /// Why something could not be done. A run that starts and then fails is a [`crate::RunReport`] instead.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -25,6 +26,15 @@ impl From<CallError> for Error {
         match error {
             CallError::Failed(why) => Self::Failed(why),
             CallError::Unavailable { .. } => Self::Stopped(error.to_string()),
+        }
+    }
+}
+
+impl From<WorkspaceError> for Error {
+    fn from(error: WorkspaceError) -> Self {
+        match error {
+            WorkspaceError::Input(why) => Self::Input(why),
+            WorkspaceError::Io { .. } => Self::Stopped(error.to_string()),
         }
     }
 }

@@ -87,14 +87,17 @@ pub enum Event {
     CommandFinished { step_id: Option<String>, succeeded: bool, changed_files: Vec<String> },
     #[non_exhaustive]
     StepFinished { step_id: String, error: Option<String> },
-    /// With `baseline`, it runs before the change, to tell old errors from new.
+    /// With `baseline`, it runs on the project as it was before the change, to tell old errors from new.
     #[non_exhaustive]
     CheckStarted { check: Check, baseline: bool },
     #[non_exhaustive]
     CheckFinished { result: CheckResult, baseline: bool },
     #[non_exhaustive]
     ServerStarted { url: String },
-    /// At one of the two widths. Not journalled.
+    /// The browser has visited `done` of the pages that it knows of so far. Not journalled.
+    #[non_exhaustive]
+    PagesVisited { done: usize, known: usize },
+    /// At one of the widths. Not journalled.
     #[non_exhaustive]
     FeatureTried { feature: String, error: Option<String> },
     /// With no `failed_steps`, it is a check that failed.

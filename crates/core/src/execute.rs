@@ -3,6 +3,7 @@
 use frontagent_mcp_kit::file::{DeleteFile, MoveFile};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_verify::shell;
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
@@ -14,7 +15,7 @@ use crate::plan::{Fault, LintedPlan, Origin, Work};
 use crate::session::Session;
 use crate::tool_servers::ToolAnswer;
 use crate::verify::Verification;
-use crate::{Error, ErrorPolicy, Event, Plan, Server, Step, command, schedule};
+use crate::{Error, ErrorPolicy, Event, Plan, Server, Step, schedule};
 
 /// Which steps of a plan, and why.
 #[derive(Clone, Copy)]
@@ -208,15 +209,13 @@ impl Execution<'_> {
     async fn command(&self, step: &Step, command: &RunCommand) -> Result<(), Error> {
         let (session, line) = (self.session, &command.command);
         if let Stage::Heal(_) | Stage::Call(_) = self.stage {
-            let folder = command
-                .working_directory
-                .as_ref()
-                .map(|folder| format!("cd {} && ", command::quoted(folder)));
+            let folder =
+                command.working_directory.as_ref().map(|folder| format!("cd {} && ", shell::quoted(folder)));
             session.approve_command(&format!("{}{line}", folder.unwrap_or_default())).await?;
         }
         let ran = session.run_command(&session.disk_turn().await, Some(step.id()), command.clone()).await?;
         undone(&format!("`{line}`"), ran.reverted)?;
-        command::failure(line, &ran.state).map_or(Ok(()), |why| Err(Error::Failed(why)))?;
+        shell::failure(line, &ran.state).map_or(Ok(()), |why| Err(Error::Failed(why)))?;
         let output = if let Stage::Call(_) = self.stage { ran.state.output } else { String::new() };
         locked(&session.seen).insert(step.id().to_owned(), output);
         Ok(())

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use frontagent_workspace::Lessons;
+
 use crate::Error;
-use crate::lessons::Lessons;
+use crate::map;
 use crate::model::Model;
-use crate::scan::map;
 use crate::session::Session;
 
 impl Session {

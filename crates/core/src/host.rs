@@ -1,5 +1,6 @@
 //! What a caller supplies.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,6 +25,12 @@ pub struct Host {
     pub skill_folders: Vec<PathBuf>,
     /// The team's knowledge, if there is any to search.
     pub retriever: Option<Arc<dyn Retriever>>,
+    /// A folder in which the checks keep their copies of the project and their results, to be faster the next time.
+    pub cache: Option<PathBuf>,
+    /// The values of the variables that the steps in `frontagent.toml` name. They reach no prompt, journal or report.
+    pub variables: BTreeMap<String, String>,
+    /// A model's acceptance steps may send requests that write, and nobody is asked.
+    pub allow_writes: bool,
     #[doc(hidden)]
     pub tool_servers: Arc<crate::internal::ToolServers>,
     #[doc(hidden)]
@@ -44,6 +51,9 @@ impl Host {
             skills: Skills::default(),
             skill_folders: Vec::new(),
             retriever: None,
+            cache: None,
+            variables: BTreeMap::new(),
+            allow_writes: false,
             tool_servers: Arc::default(),
             venue: None,
         }

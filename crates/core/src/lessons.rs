@@ -1,11 +1,8 @@
 //! What outlives a run: a small Markdown file that the user can read and edit.
 
-use std::path::Path;
-use std::sync::LazyLock;
-
 use frontagent_mcp_kit::platform::replace_file;
 use frontagent_mcp_kit::text::shorten;
-use regex::Regex;
+use frontagent_workspace::{LESSONS_FILE, Lessons};
 
 use crate::journal::Ledger;
 use crate::limits::{LESSON_MEMORY_RUNS, MAX_LEARNT_FIXES};
@@ -13,59 +10,18 @@ use crate::session::Session;
 use crate::verify::Verification;
 use crate::{Check, CheckOutcome, Error, Problem};
 
-const FILE: &str = ".frontagent/lessons.md";
 const HEADER: &str = "<!-- Lessons, version 1.
 Each run reads this file, and adds what it learns. Edit it as you like.
 To choose a check's command, write a line such as: - build: `npm run build:web`
 The checks are install, types, build, tests and dev. -->";
 const FIX: &str = "- Fixed more than once: ";
 
-/// The lines of the file, without its comments.
-pub(crate) struct Lessons(Vec<String>);
-
-impl Lessons {
-    pub(crate) fn of(root: &Path) -> Self {
-        let text = read(root).unwrap_or_default();
-        let outside_comments = text.split("<!--").enumerate().map(|(index, part)| match index {
-            0 => part,
-            _ => part.split_once("-->").map_or("", |(_, after)| after),
-        });
-        let lines = outside_comments.flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty());
-        Self(lines.map(str::to_owned).collect())
-    }
-
-    /// The user's own choice of command for a check.
-    pub(crate) fn command(&self, check: &str) -> Option<String> {
-        static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i)^[-*+0-9.) ]*([a-z]+?)s?[* ]*[:：][* ]*`([^`]+)`\s*(\(.*\)|\.)?$")
-                .expect("valid")
-        });
-        self.0.iter().rev().find_map(|line| {
-            let found = CHOICE.captures(line)?;
-            found[1].eq_ignore_ascii_case(check.trim_end_matches('s')).then(|| found[2].to_owned())
-        })
-    }
-
-    pub(crate) fn text(&self) -> String {
-        self.0.join("\n")
-    }
-}
-
-/// A link could lead to any of the user's files.
-fn read(root: &Path) -> std::io::Result<String> {
-    let path = root.join(FILE);
-    if path.canonicalize()? != path {
-        return Err(std::io::Error::other("it is a link"));
-    }
-    Ok(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
-}
-
 impl Session {
     /// After a run has passed. The user's own lines stay as they are.
     pub(crate) fn keep_lessons(&self, verification: &Verification) -> Result<(), Error> {
-        let old = match read(&self.project.root) {
+        let old = match Lessons::read_file(&self.project.root) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => format!("{HEADER}\n\n"),
-            Err(error) => return self.notice(format!("can't read {FILE}: {error}")),
+            Err(error) => return self.notice(format!("can't read {LESSONS_FILE}: {error}")),
             Ok(text) => text,
         };
         let mut lines: Vec<_> = old.lines().map(str::to_owned).collect();
@@ -101,8 +57,8 @@ impl Session {
             return Ok(());
         }
         let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        replace_file(&self.project.root.join(FILE), (lines.join(ending) + ending).as_bytes(), 0o666)
-            .or_else(|error| self.notice(format!("can't write {FILE}: {error}")))
+        replace_file(&self.project.root.join(LESSONS_FILE), (lines.join(ending) + ending).as_bytes(), 0o666)
+            .or_else(|error| self.notice(format!("can't write {LESSONS_FILE}: {error}")))
     }
 
     /// What this run healed that an earlier one had to heal too, each with the fix that held.

@@ -6,8 +6,6 @@ use std::time::Duration;
 pub(crate) const MAX_PLAN_ATTEMPTS: usize = 3;
 /// Steps in a plan.
 pub(crate) const MAX_PLAN_STEPS: usize = 200;
-/// Acceptance steps in a plan.
-pub(crate) const MAX_ACCEPTANCE_STEPS: usize = 100;
 /// Rounds in which the model may look around before it plans or answers.
 pub(crate) const MAX_LOOK_ROUNDS: usize = 3;
 /// Reads, searches and listings in one such round.
@@ -36,10 +34,6 @@ pub(crate) const MAX_BUDGETED_REPLY_TOKENS: u64 = 16_000;
 pub(crate) const IMAGE_TOKENS: usize = 1_600;
 /// Bytes in a file that the model is asked to rewrite whole. For a larger one it is asked for edits.
 pub(crate) const WHOLE_FILE_BYTES: usize = 6_000;
-/// Bytes of a failure that the model and the user are shown.
-pub(crate) const MAX_FAILURE_BYTES: usize = 3_000;
-/// Problems of one failure that a heal takes on.
-pub(crate) const MAX_PROBLEMS: usize = 100;
 /// Items in one list of facts, and files named in a pull request.
 pub(crate) const MAX_LISTED_FACTS: usize = 50;
 /// Errors of failed steps among the facts.
@@ -48,18 +42,12 @@ pub(crate) const MAX_RECENT_ERRORS: usize = 5;
 pub(crate) const LESSON_MEMORY_RUNS: usize = 20;
 /// Fixes kept in the lessons. The oldest go first.
 pub(crate) const MAX_LEARNT_FIXES: usize = 20;
-/// Time for a command or a check, unless its step says otherwise.
+/// Time for a command, unless its step says otherwise.
 pub(crate) const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 /// Time for the registry to say whether a package exists.
 pub(crate) const REGISTRY_TIMEOUT: Duration = Duration::from_secs(30);
-/// Time for the dev server to accept a connection.
-pub(crate) const DEV_SERVER_TIMEOUT: Duration = Duration::from_secs(90);
-/// Time for an acceptance step to come to hold.
-pub(crate) const ACCEPTANCE_PATIENCE: Duration = Duration::from_secs(5);
-/// Pages photographed at each width, beside the one that the acceptance steps end on.
-pub(crate) const MAX_SCREENSHOTS: usize = 5;
-/// Dialogs that are answered after one action in the browser.
-pub(crate) const MAX_DIALOGS: usize = 10;
+/// Pages whose screenshots a run keeps, beside those of the acceptance steps. Changed pages come first.
+pub(crate) const MAX_PICTURED_PAGES: usize = 5;
 /// Time for the servers of a killed run to end, before the next run gives up.
 pub(crate) const LEFTOVER_TIMEOUT: Duration = Duration::from_secs(30);
 /// Rounds of tool calls in one turn of a chat or of a role.

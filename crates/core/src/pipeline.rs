@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use frontagent_llm::{ModelError, Reply, Request};
 use frontagent_mcp_kit::client::{Server, Servers};
+use frontagent_verify::{server, shell};
 use serde::Serialize;
 use url::Url;
 
@@ -13,7 +14,7 @@ use crate::journal::{Ledger, Note};
 use crate::lock::ProjectLock;
 use crate::model::Model;
 use crate::session::Session;
-use crate::{Error, Event, FolderJournal, Host, RunOptions, Usage, command};
+use crate::{Error, Event, FolderJournal, Host, RunOptions, Usage};
 
 pub struct Pipeline {
     session: Session,
@@ -81,14 +82,18 @@ impl Pipeline {
         session.refresh();
         let scan = session.scan();
         let dev = scan.dev.ok_or_else(|| Error::Input("package.json has no dev script".to_owned()))?;
-        let commands: Vec<_> = scan.install.iter().chain([&dev]).map(String::as_str).collect();
-        session.approve_checks(&commands).await?;
-        if let Some(install) = &scan.install {
-            session.ledger.note(Note::Installing { command: Some(install.clone()) })?;
-            let state = session.run_check_command(&session.disk_turn().await, install).await?;
+        if scan.is_installed {
+            session.approve_checks(&[&dev]).await?;
+        } else {
+            session.approve_checks(&[&scan.install, &dev]).await?;
+            session.ledger.note(Note::Installing { command: Some(scan.install.clone()) })?;
+            let state = session.run_check_command(&session.disk_turn().await, &scan.install).await?;
             session.ledger.note(Note::Installing { command: None })?;
-            command::failure(install, &state).map_or(Ok(()), |why| Err(Error::Failed(why)))?;
+            if let Some(why) = shell::failure(&scan.install, &state) {
+                return Err(Error::Failed(why));
+            }
         }
-        session.start_dev_server(&dev).await?.1.map_err(Error::Failed)
+        let running = server::start(&session.servers, "", &dev, scan.dev_port).await;
+        Ok(running.map_err(Error::Failed)?.url)
     }
 }

@@ -2,17 +2,24 @@
 
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_mcp_kit::locked;
-use frontagent_sdd::{ApprovalRule, Spec, find_spec};
+use frontagent_sdd::{ApprovalRule, PathGlob, Spec, find_spec};
+use frontagent_workspace::SETTINGS_FILE;
 
 use crate::Error;
 use crate::limits::MAX_SHOWN_FILE_BYTES;
 
 /// No run may write these, whatever the spec says.
 const ALWAYS_PROTECTED: [&str; 5] = [".git", ".frontagent", "node_modules", "sdd.yaml", "sdd.yml"];
+
+/// A change must not switch off its own checks unseen.
+static SETTINGS_RULE: LazyLock<ApprovalRule> = LazyLock::new(|| ApprovalRule {
+    pattern: PathGlob::new(SETTINGS_FILE).expect("valid"),
+    reason: Some("it says how changes are checked".to_owned()),
+});
 
 pub(crate) struct Project {
     /// Canonical.
@@ -112,6 +119,9 @@ impl Project {
     }
 
     pub(crate) fn approval_rule(&self, path: &str) -> Option<&ApprovalRule> {
+        if path.eq_ignore_ascii_case(SETTINGS_FILE) {
+            return Some(&SETTINGS_RULE);
+        }
         self.spec.approval_rule(path)
     }
 

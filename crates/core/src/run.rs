@@ -33,7 +33,11 @@ impl Session {
         mut findings: Findings,
         outcome: Result<(), Error>,
     ) -> Result<RunReport, Error> {
-        tokio::join!(self.servers.stop(Server::Shell), self.servers.stop(Server::Web));
+        tokio::join!(
+            self.servers.stop(Server::Shell),
+            self.servers.stop(Server::Web),
+            self.check_servers.stop_all()
+        );
         let outcome = outcome.and(self.end_command(Ending::Cancelled).await.map(drop));
         let diffs =
             if self.options.dry_run { Ok(std::mem::take(&mut findings.diffs)) } else { self.diffs().await };
@@ -144,8 +148,16 @@ impl Session {
                 }
                 self.servers.stop(Server::Shell).await;
                 *verification = self.verify(&self.current_acceptance(&plan.plan)).await?;
-                let Some(failed) = verification.with(CheckOutcome::Failed) else { return Ok(()) };
-                Failure::of_check(failed)
+                verification.mention_reworded(&plan.acceptance, &self.current_acceptance(&plan.plan));
+                match Failure::of_checks(verification) {
+                    Some(failure) => failure,
+                    None if verification.evidence.steps_prove_nothing
+                        && self.ask_for_better_steps(plan).await? =>
+                    {
+                        continue;
+                    }
+                    None => return Ok(()),
+                }
             } else {
                 Failure::of_steps(&failed_steps, &self.project)
             };
@@ -181,7 +193,6 @@ impl Session {
     ) -> Result<RunReport, Error> {
         let Findings { verification, answer, .. } = findings;
         let progress = self.progress();
-        let before = progress.baseline.iter().flat_map(|baseline| baseline.screenshots());
         let report = RunReport {
             run_id: self.ledger.run_id.clone(),
             status: match &outcome {
@@ -197,8 +208,8 @@ impl Session {
             },
             usage: progress.usage,
             diffs: diffs.unwrap_or_default(),
-            screenshot: verification.best_screenshot(),
-            screenshots: before.chain(verification.screenshots()).cloned().collect(),
+            screenshot: verification.best_screenshot.clone(),
+            screenshots: verification.screenshots.clone(),
             checks: if self.task.kind == TaskType::Query {
                 Vec::new()
             } else {

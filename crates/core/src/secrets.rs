@@ -11,6 +11,8 @@ use regex::Regex;
 
 use crate::ModelSettings;
 
+const LEAST_PASSWORD_BYTES: usize = 6;
+
 static KEY: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
         r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)-----END [A-Z ]*PRIVATE KEY-----",
@@ -32,6 +34,12 @@ impl Secrets {
     /// The values in the project's files of secrets, and the model's own key.
     pub(crate) fn of(root: &Path, model: Option<&ModelSettings>) -> Self {
         Self::in_files(files_of_secrets(root), model)
+    }
+
+    /// Adds passwords that no file holds. A very short one would stand for a part of many words.
+    pub(crate) fn with<'a>(self, passwords: impl Iterator<Item = &'a String>) -> Self {
+        locked(&self.0).extend(passwords.filter(|password| password.len() >= LEAST_PASSWORD_BYTES).cloned());
+        self
     }
 
     /// Adds what the project's files hold by now, as a command may have written one.

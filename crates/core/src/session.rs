@@ -1,17 +1,18 @@
 //! The state that the parts of one run share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::locked;
 use frontagent_skills::Library;
+use frontagent_verify::ServerPool;
+use frontagent_workspace::Scan;
 
 use crate::journal::{Ledger, Progress};
 use crate::model::Model;
 use crate::project::Project;
-use crate::scan::Scan;
 use crate::secrets::Secrets;
 use crate::tool_servers::CustomTool;
 use crate::{Error, Event, Host, RunOptions, Server, Task, command, lock};
@@ -22,6 +23,8 @@ pub(crate) struct Session {
     pub(crate) task: Task,
     pub(crate) project: Project,
     pub(crate) servers: Servers,
+    /// The servers that the checks start for themselves.
+    pub(crate) check_servers: ServerPool,
     pub(crate) model: Option<Model>,
     pub(crate) ledger: Arc<Ledger>,
     /// By step: what it saw, or that its background command is up. Neither outlives this process.
@@ -30,6 +33,8 @@ pub(crate) struct Session {
     pub(crate) seen_images: Mutex<BTreeMap<String, Vec<String>>>,
     /// What a dry run would have written. `None` for a file that it would have removed.
     pub(crate) rehearsed: Mutex<BTreeMap<String, Option<String>>>,
+    /// Files in which a script finds only errors that are older than the run.
+    pub(crate) old_faulty_files: Mutex<BTreeSet<String>>,
     /// Its project is a scratch copy of a template.
     pub(crate) is_preview: bool,
     /// A turn of a chat holds these from its first change on.
@@ -51,9 +56,11 @@ impl Session {
     pub(crate) fn open(host: Host, options: RunOptions, ledger: Arc<Ledger>) -> Result<Self, Error> {
         let project = Project::open(&host.project, options.sdd.as_deref())?;
         let guard = Guard::new(&project.root, project.spec.clone());
+        let shell_arguments = command::shell_arguments(&options);
+        let lifeline = lock::lifeline_path(&project.root, &ledger.run_id);
         let servers = Servers::new(&project.root, host.launcher.clone())
-            .with_arguments(Server::Shell, command::shell_arguments(&options))
-            .with_lifeline(lock::lifeline_path(&project.root, &ledger.run_id));
+            .with_arguments(Server::Shell, shell_arguments.clone())
+            .with_lifeline(lifeline.clone());
         // A chat keeps its model from turn to turn, so the notices go to the listener and not to one turn's journal.
         let listener = host.on_event.clone();
         let on_notice = move |message: &str| listener(&Event::Notice { message: message.to_owned() });
@@ -65,12 +72,14 @@ impl Session {
             seen: Mutex::default(),
             seen_images: Mutex::default(),
             rehearsed: Mutex::default(),
+            old_faulty_files: Mutex::default(),
             is_preview: false,
             turn_lock: Default::default(),
             custom_tools: OnceLock::new(),
             secrets: OnceLock::new(),
             library: OnceLock::new(),
             disk: Default::default(),
+            check_servers: ServerPool::new(host.launcher.clone(), shell_arguments, Some(lifeline)),
             servers,
             ledger,
             host,
@@ -127,7 +136,9 @@ impl Session {
     }
 
     pub(crate) fn secrets(&self) -> &Secrets {
-        self.secrets.get_or_init(|| Secrets::of(&self.project.root, self.options.model.as_ref()))
+        self.secrets.get_or_init(|| {
+            Secrets::of(&self.project.root, self.options.model.as_ref()).with(self.host.variables.values())
+        })
     }
 
     pub(crate) fn library(&self) -> &Library {

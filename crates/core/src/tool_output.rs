@@ -12,6 +12,8 @@ use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::generated::is_generated;
 use regex::Regex;
 
+use crate::journal::OpenCommand;
+
 /// A generator marks its file in a comment within this many bytes of the start.
 const HEADING_BYTES: u64 = 600;
 
@@ -42,10 +44,12 @@ pub(crate) struct ToolOutput<'a> {
 }
 
 impl<'a> ToolOutput<'a> {
-    pub(crate) fn in_project(root: &'a Path, command: &str, is_install: bool) -> Self {
+    pub(crate) fn in_project(root: &'a Path, open: &OpenCommand) -> Self {
         let manifest = std::fs::read_to_string(root.join("package.json")).unwrap_or_default();
         let scripts = Manifest::parse(&manifest).unwrap_or_default().scripts;
-        Self::of(root, lines_run_by(command, &scripts), is_install)
+        let mut output = Self::of(root, lines_run_by(&open.command, &scripts), open.is_install);
+        output.destinations.extend_from_slice(&open.formats);
+        output
     }
 
     /// `lines` are the command and the scripts that it may run.

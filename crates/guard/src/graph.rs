@@ -70,6 +70,17 @@ impl Guard {
         found.into_iter().collect()
     }
 
+    /// For each file of the project, those that import it.
+    pub(crate) fn importers_by_file(&self) -> HashMap<String, Vec<&str>> {
+        let mut importers = HashMap::<_, Vec<_>>::new();
+        for (file, edges) in self.all_edges() {
+            for target in edges.targets.iter().filter_map(|(target, _)| self.relative(target)) {
+                importers.entry(target).or_default().push(file.as_str());
+            }
+        }
+        importers
+    }
+
     fn edges(&self, file: &str) -> Arc<Edges> {
         self.caches.edges.get(file, || {
             let (path, mut edges) = (self.root.join(file), Edges::default());

@@ -18,3 +18,5 @@ pub const MAX_FIX_ROUNDS: usize = 3;
 pub const MAX_SUGGESTIONS: usize = 8;
 /// Parts of a dotted name that a forbidden pattern is matched against, counting from its end.
 pub(crate) const MAX_NAME_PARTS: usize = 8;
+/// Routes inside routes that are read.
+pub(crate) const MAX_ROUTE_DEPTH: usize = 20;

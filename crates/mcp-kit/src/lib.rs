@@ -18,6 +18,7 @@ pub mod root;
 pub mod schema;
 mod server;
 pub mod shell;
+pub mod survey;
 pub mod text;
 mod tool;
 pub mod web;

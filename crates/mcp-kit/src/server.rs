@@ -35,13 +35,22 @@ pub struct Toolbox<S> {
     name: &'static str,
     state: Arc<S>,
     tools: Vec<(Tool, Handler)>,
+    /// How many of the tools, from the first, a client is told of.
+    listed: usize,
     questions: Questions,
     backlog: Backlog,
 }
 
 impl<S: Send + Sync + 'static> Toolbox<S> {
     pub fn new(name: &'static str, state: Arc<S>) -> Self {
-        Self { name, state, tools: Vec::new(), questions: Questions::default(), backlog: Backlog::default() }
+        Self {
+            name,
+            state,
+            tools: Vec::new(),
+            listed: usize::MAX,
+            questions: Questions::default(),
+            backlog: Backlog::default(),
+        }
     }
 
     pub fn tool<T, F>(mut self, handle: impl Fn(Arc<S>, T, Call) -> F + Send + Sync + 'static) -> Self
@@ -58,6 +67,11 @@ impl<S: Send + Sync + 'static> Toolbox<S> {
         });
         self.tools.push((describe::<T>(), handler));
         self
+    }
+
+    /// The tools that are added after this can be called, but are not listed.
+    pub fn end_of_list(self) -> Self {
+        Self { listed: self.tools.len(), ..self }
     }
 
     /// A tool whose handler blocks, and so runs on a thread of its own.
@@ -110,7 +124,8 @@ impl<S: Send + Sync + 'static> ServerHandler for Toolbox<S> {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|(tool, _)| tool.clone()).collect()))
+        let listed = self.tools.iter().take(self.listed);
+        Ok(ListToolsResult::with_all_items(listed.map(|(tool, _)| tool.clone()).collect()))
     }
 
     async fn call_tool(

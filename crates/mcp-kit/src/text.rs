@@ -40,3 +40,15 @@ pub fn diff_size(hunks: &str) -> String {
     let lines_with = |sign| hunks.lines().filter(|line| line.starts_with(sign)).count();
     format!("+{} −{}", lines_with('+'), lines_with('-'))
 }
+
+/// `raw` on one line, with no markup, and no mention or reference that GitHub would act on.
+pub fn inert_markdown(raw: &str) -> String {
+    let escaped = raw.trim().chars().map(|c| match c {
+        '\n' => "<br>".to_owned(),
+        '@' | '#' => format!("{c}\u{200b}"),
+        c if r"\`*_[]<>|&~$!".contains(c) => format!("\\{c}"),
+        c if c.is_control() => " ".to_owned(),
+        c => c.to_string(),
+    });
+    escaped.collect()
+}

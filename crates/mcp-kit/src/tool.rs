@@ -62,6 +62,11 @@ impl<T> Reply<T> {
         self
     }
 
+    /// In base64.
+    pub fn into_first_image(self) -> Option<String> {
+        self.images.into_iter().next().map(|(_, base64)| base64)
+    }
+
     /// Puts a line before the text.
     pub fn after(self, notice: Option<String>) -> Self {
         Self { text: notice.map(|notice| notice + "\n").unwrap_or_default() + &self.text, ..self }

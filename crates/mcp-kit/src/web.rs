@@ -20,6 +20,8 @@ tools! {
     BrowserPressKey: "browser_press_key", Destructive -> Visit;
     BrowserScroll: "browser_scroll", Additive -> Visit;
     BrowserResize: "browser_resize", Additive -> Visit;
+    BrowserEmulate: "browser_emulate", Additive -> Visit;
+    BrowserMock: "browser_mock", Additive -> ();
     BrowserTabs: "browser_tabs", Destructive -> Tabs;
     BrowserDialog: "browser_dialog", Destructive -> Visit;
     BrowserClose: "browser_close", Destructive -> Closed;
@@ -142,6 +144,26 @@ arguments! {
         pub height: u32,
     }
 
+    /// Set the user's preferences, or take the network away. What is left out stays.
+    pub struct BrowserEmulate {
+        pub color_scheme: Option<ColorScheme>,
+        pub reduced_motion: Option<bool>,
+        /// Such as de-DE
+        pub locale: Option<String>,
+        pub offline: Option<bool>,
+    }
+
+    /// Answer matching requests from now on, without sending them. With no arguments, clear the mocks.
+    #[derive(PartialEq)]
+    pub struct BrowserMock {
+        /// Such as GET /api/orders*
+        pub request: Option<String>,
+        /// 200 by default
+        pub status: Option<u16>,
+        /// The body
+        pub json: Option<serde_json::Value>,
+    }
+
     /// List, open, select or close tabs.
     pub struct BrowserTabs {
         #[serde(default)]
@@ -210,6 +232,13 @@ pub enum Direction {
     Right,
     Top,
     Bottom,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ColorScheme {
+    Light,
+    Dark,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
@@ -313,7 +342,8 @@ pub struct NetworkRequests {
     pub requests: Vec<NetworkRequest>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct NetworkRequest {
     pub method: String,
     pub url: String,
@@ -322,6 +352,29 @@ pub struct NetworkRequest {
     pub error: Option<String>,
     /// Absent while it is under way.
     pub milliseconds: Option<u64>,
+    /// Such as `document`, `script` or `image`. Empty for a script's own request.
+    pub destination: String,
+    /// Of the response.
+    pub media_type: String,
+    /// Absent if it was sent.
+    pub handling: Option<Handling>,
+}
+
+impl NetworkRequest {
+    pub fn has_failed(&self) -> bool {
+        // The browser asks for a favicon unbidden, and a page may abort its own requests.
+        let is_abort = |error: &String| error.contains("ABORTED");
+        !self.url.ends_with("/favicon.ico")
+            && (self.status >= Some(400) || self.error.as_ref().is_some_and(|error| !is_abort(error)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Handling {
+    Mocked,
+    /// It was refused, as it writes.
+    Held,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -9,14 +9,24 @@ use anyhow::{Context, bail, ensure};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{find_program, search_path};
 
+use crate::browser::Browser;
 use crate::install::cache;
 use crate::limits::{AXE_INSTALL_TIMEOUT, AXE_RETRY_PAUSE};
+use crate::page::despite_reloads;
 
 const PACKAGE: &str = "axe-core@4.14.1";
 const SCRIPT: &str = "node_modules/axe-core/axe.min.js";
 
+/// Puts it into the open page.
+pub(crate) async fn load(browser: &Browser) -> anyhow::Result<()> {
+    let loader = loader(browser.access.root.as_deref()).await?;
+    let tab = browser.tab();
+    let no_arguments = serde_json::json!([]);
+    despite_reloads(|| browser.run(&tab, &loader, &no_arguments)).await.map(drop)
+}
+
 /// A function that leaves axe under a symbol, and the page's own `axe`, `define` and `module` as they were.
-pub(crate) async fn loader(root: Option<&Path>) -> anyhow::Result<String> {
+async fn loader(root: Option<&Path>) -> anyhow::Result<String> {
     let given = std::env::var_os("AXE_CORE_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
     let path = match given.or(root.map(|root| root.join(SCRIPT)).filter(|own| own.is_file())) {
         Some(path) => path,

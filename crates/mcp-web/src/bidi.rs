@@ -16,13 +16,14 @@ pub(crate) type Command = (&'static str, Value);
 #[error("{0}")]
 pub(crate) struct Rejected(pub(crate) String);
 
+#[derive(Clone)]
 pub(crate) struct Bidi(mpsc::UnboundedSender<(Command, Option<oneshot::Sender<Value>>)>);
 
 impl Bidi {
     /// `on_event` may answer an event with a command.
     pub(crate) async fn connect(
         url: &str,
-        on_event: impl Fn(&str, &Value) -> Option<Command> + Send + 'static,
+        on_event: impl Fn(&Self, &str, &Value) + Send + 'static,
     ) -> anyhow::Result<Self> {
         // A screenshot arrives as one frame.
         let config = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
@@ -51,9 +52,9 @@ impl Bidi {
                         if let Some(reply) = message["id"].as_u64().and_then(|id| waiting.remove(&id)) {
                             let _ = reply.send(message);
                         } else if let Some(method) = message["method"].as_str()
-                            && let Some((answer, answers)) = on_event(method, &message["params"]).zip(answers.upgrade())
+                            && let Some(answers) = answers.upgrade()
                         {
-                            let _ = answers.send((answer, None));
+                            on_event(&Self(answers), method, &message["params"]);
                         }
                     }
                 }
@@ -64,6 +65,11 @@ impl Bidi {
 
     pub(crate) fn is_closed(&self) -> bool {
         self.0.is_closed()
+    }
+
+    /// Sends a command whose answer doesn't matter.
+    pub(crate) fn post(&self, command: Command) {
+        let _ = self.0.send((command, None));
     }
 
     pub(crate) async fn send(&self, method: &'static str, params: Value) -> anyhow::Result<Value> {

@@ -8,16 +8,17 @@ use std::time::Duration;
 use anyhow::Context;
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::web::Dialog;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::sync::watch;
 
 use crate::access::Access;
 use crate::bidi::Bidi;
-use crate::events::{EVENTS, State};
+use crate::events::{EVENTS, Reaction, State};
 use crate::launch::{LaunchOptions, Launched, common_capabilities};
-use crate::limits::{COMMAND_TIMEOUT, CRASH_CHECK_INTERVAL, MAX_SETTLE};
+use crate::limits::{BODY_TIMEOUT, COMMAND_TIMEOUT, CRASH_CHECK_INTERVAL, MAX_JUDGED_BODY_BYTES, MAX_SETTLE};
 use crate::page;
 use crate::sources::Sources;
+use crate::traffic::is_graphql_query;
 
 pub(crate) struct Browser {
     pub(crate) name: String,
@@ -30,7 +31,14 @@ pub(crate) struct Browser {
     /// The call under way has done something that must not be done twice.
     pub(crate) has_acted: AtomicBool,
     pub(crate) bidi: Bidi,
-    intercepts: AtomicBool,
+    /// As `browser_emulate` has set them.
+    pub(crate) media_features: Mutex<Map<String, Value>>,
+    /// The preload script that fixes the page's random numbers.
+    pub(crate) seed_script: Mutex<Option<String>>,
+    /// Such a page may ask for other files, each of which must be judged.
+    pub(crate) has_opened_file: AtomicBool,
+    /// The ids of the intercept and of the collector of requests' bodies.
+    interception: Mutex<Option<(Value, Option<Value>)>>,
     launched: Launched,
 }
 
@@ -47,10 +55,16 @@ impl Browser {
     pub(crate) async fn launch(options: &LaunchOptions, access: Arc<Access>) -> anyhow::Result<Self> {
         let (launched, state) = (options.launch().await?, watch::Sender::<State>::default());
         let (observer, rules) = (state.clone(), access.clone());
-        let bidi = Bidi::connect(&launched.socket_url, move |method, event| {
-            let mut answer = None;
-            observer.send_modify(|state| answer = state.observe(&rules, method, event));
-            answer
+        let bidi = Bidi::connect(&launched.socket_url, move |bidi, method, event| {
+            let mut reaction = None;
+            observer.send_modify(|state| reaction = state.observe(&rules, method, event));
+            match reaction {
+                Some(Reaction::Send(command)) => bidi.post(command),
+                Some(Reaction::JudgeBody) => {
+                    tokio::spawn(hold_unless_query(bidi.clone(), observer.clone(), event["request"].clone()));
+                }
+                None => {}
+            }
         });
         let bidi = bidi.await.context("can't reach the browser's WebDriver BiDi socket")?;
         let granted = match &launched.session {
@@ -68,34 +82,70 @@ impl Browser {
             ref_owners: Mutex::default(),
             viewport: Mutex::new([1280, 800]),
             has_acted: AtomicBool::new(false),
-            intercepts: AtomicBool::new(false),
+            media_features: Mutex::default(),
+            seed_script: Mutex::default(),
+            has_opened_file: AtomicBool::new(false),
+            interception: Mutex::default(),
             state,
             access,
             bidi,
             launched,
         };
         browser.prepare().await?;
+        if let Some(storage) = &options.storage {
+            browser.restore(storage).await.context("can't use --storage-state")?;
+        }
         Ok(browser)
     }
 
     async fn prepare(&self) -> anyhow::Result<()> {
         self.command("session.subscribe", json!({ "events": EVENTS })).await?;
-        self.command("script.addPreloadScript", json!({ "functionDeclaration": page::installer() })).await?;
+        self.add_preload_script(&page::installer()).await?;
         let tree = self.command("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
         self.state.send_modify(|state| {
             tree["contexts"].as_array().into_iter().flatten().for_each(|tab| state.add(tab))
         });
-        if !self.access.origins.is_empty() {
-            self.intercept_requests().await?;
-        }
+        self.intercept_as_needed().await?;
         self.show(&self.tab()).await
     }
 
-    /// Each request then waits for a verdict, so this is left until there is something to stop.
-    pub(crate) async fn intercept_requests(&self) -> anyhow::Result<()> {
-        if !self.intercepts.load(Ordering::Relaxed) {
-            self.command("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })).await?;
-            self.intercepts.store(true, Ordering::Relaxed);
+    /// Each request then waits for a verdict, so this is on only while there is something to stop or to answer.
+    pub(crate) async fn intercept_as_needed(&self) -> anyhow::Result<()> {
+        let is_needed = !self.access.origins.is_empty()
+            || self.has_opened_file.load(Ordering::Relaxed)
+            || self.state.borrow().traffic.needs_interception();
+        let present = locked(&self.interception).clone();
+        match present {
+            None if is_needed => {
+                let added =
+                    self.command("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })).await?;
+                // A browser that can't collect bodies has its GraphQL queries held too.
+                let bodies = json!({ "dataTypes": ["request"], "maxEncodedDataSize": MAX_JUDGED_BODY_BYTES });
+                let collector = self.command("network.addDataCollector", bodies).await.ok();
+                *locked(&self.interception) = Some((added, collector));
+            }
+            Some((intercept, collector)) if !is_needed => {
+                *locked(&self.interception) = None;
+                self.command("network.removeIntercept", intercept).await?;
+                if let Some(collector) = collector {
+                    self.command("network.removeDataCollector", collector).await?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Returns its id.
+    pub(crate) async fn add_preload_script(&self, function: &str) -> anyhow::Result<String> {
+        let added =
+            self.command("script.addPreloadScript", json!({ "functionDeclaration": function })).await?;
+        Ok(added["script"].as_str().unwrap_or_default().to_owned())
+    }
+
+    pub(crate) async fn remove_preload_script(&self, id: Option<String>) -> anyhow::Result<()> {
+        if let Some(id) = id {
+            self.command("script.removePreloadScript", json!({ "script": id })).await?;
         }
         Ok(())
     }
@@ -188,5 +238,22 @@ impl Browser {
         if let Launched { session: Some(session), driver: None, .. } = &self.launched {
             let _ = tokio::time::timeout(MAX_SETTLE, session.clone().close()).await;
         }
+    }
+}
+
+async fn hold_unless_query(bidi: Bidi, state: watch::Sender<State>, request: Value) {
+    let id = &request["request"];
+    let mut body = request["goog:postData"].clone();
+    if body.is_null() {
+        let reading = bidi.send("network.getData", json!({ "request": id, "dataType": "request" }));
+        if let Ok(Ok(mut data)) = tokio::time::timeout(BODY_TIMEOUT, reading).await {
+            body = data["bytes"]["value"].take();
+        }
+    }
+    if is_graphql_query(body.as_str().unwrap_or_default()) {
+        state.send_modify(|state| state.journal.set_handling(id, None));
+        bidi.post(("network.continueRequest", json!({ "request": id })));
+    } else {
+        bidi.post(("network.failRequest", json!({ "request": id })));
     }
 }

@@ -10,6 +10,7 @@ use crate::access::Access;
 use crate::bidi::Command;
 use crate::journal::Journal;
 use crate::limits::{MAX_FRAMES, MAX_MESSAGE_BYTES};
+use crate::traffic::{Traffic, Verdict};
 
 pub(crate) const EVENTS: [&str; 4] = ["browsingContext", "input", "log", "network"];
 
@@ -26,6 +27,16 @@ pub(crate) struct State {
     pub(crate) aside: Option<String>,
     /// Of the current tab. It outlives the tab, for a new browser to go back to.
     pub(crate) last_url: String,
+    pub(crate) traffic: Traffic,
+    /// By origin, the preload script that fills its storage, until a page of that origin has loaded.
+    pub(crate) storage_scripts: HashMap<String, String>,
+}
+
+/// What an event calls for.
+pub(crate) enum Reaction {
+    Send(Command),
+    /// The request is held or sent, as its body decides.
+    JudgeBody,
 }
 
 #[derive(Default)]
@@ -39,7 +50,7 @@ pub(crate) struct Context {
 }
 
 impl State {
-    pub(crate) fn observe(&mut self, access: &Access, method: &str, event: &Value) -> Option<Command> {
+    pub(crate) fn observe(&mut self, access: &Access, method: &str, event: &Value) -> Option<Reaction> {
         let id = event["context"].as_str().or(event["source"]["context"].as_str()).unwrap_or_default();
         let tab = self
             .lineage(id)
@@ -52,10 +63,9 @@ impl State {
             ("network", step) => {
                 let refusal = event["request"]["url"].as_str().and_then(|url| access.check(url).err());
                 self.journal.request(&tab, step, event, refusal.as_ref().map(ToString::to_string));
-                let verdict =
-                    if refusal.is_some() { "network.failRequest" } else { "network.continueRequest" };
-                return (event["isBlocked"] == true)
-                    .then(|| (verdict, json!({ "request": event["request"]["request"] })));
+                if event["isBlocked"] == true {
+                    return Some(self.release(&event["request"], refusal.is_some()));
+                }
             }
             (_, "fileDialogOpened") => {
                 self.aside = Some("It asked for a file. Use browser_upload.".to_owned())
@@ -69,9 +79,23 @@ impl State {
                 self.dialogs.push((id.to_owned(), Dialog { kind: text("type"), message: text("message") }));
             }
             (_, "userPromptClosed") => self.dialogs.retain(|(context, _)| context != id),
-            (_, step) => return self.navigated(access, id, &tab, step, event),
+            (_, step) => return self.navigated(access, id, &tab, step, event).map(Reaction::Send),
         }
         None
+    }
+
+    fn release(&mut self, request: &Value, is_refused: bool) -> Reaction {
+        let id = json!({ "request": request["request"] });
+        if is_refused {
+            return Reaction::Send(("network.failRequest", id));
+        }
+        let verdict = self.traffic.verdict(request);
+        self.journal.set_handling(&request["request"], verdict.handling());
+        match verdict {
+            Verdict::Send => Reaction::Send(("network.continueRequest", id)),
+            Verdict::Answer(command) => Reaction::Send(command),
+            Verdict::DependsOnBody => Reaction::JudgeBody,
+        }
     }
 
     pub(crate) fn add(&mut self, info: &Value) {
@@ -127,6 +151,17 @@ impl State {
         if step == "navigationCommitted" {
             context.replacements += 1;
             self.journal.abandon_requests(id);
+            // What a page sends as it loads is never held.
+            if id == self.current {
+                self.traffic.hold_except = None;
+            }
+        }
+        if step == "domContentLoaded"
+            && id == tab
+            && let Ok(url) = url::Url::parse(url)
+            && let Some(script) = self.storage_scripts.remove(&url.origin().ascii_serialization())
+        {
+            return Some(("script.removePreloadScript", json!({ "script": script })));
         }
         // Not every browser lets a request for a file be stopped, so the page that came of it is left.
         let refusal =

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use frontagent_mcp_kit::text::shorten;
-use frontagent_mcp_kit::web::{ConsoleMessage, Level, NetworkRequest};
+use frontagent_mcp_kit::web::{ConsoleMessage, Handling, Level, NetworkRequest};
 use regex::Regex;
 use serde_json::Value;
 
@@ -34,13 +34,6 @@ struct Request {
     /// A stream never ends, and a page that is left takes its requests with it.
     is_awaited: bool,
     seen: NetworkRequest,
-}
-
-pub(crate) fn has_failed(request: &NetworkRequest) -> bool {
-    // The browser asks for a favicon unbidden, and a page may abort its own requests.
-    let is_abort = |error: &String| error.contains("ABORTED");
-    !request.url.ends_with("/favicon.ico")
-        && (request.status >= Some(400) || request.error.as_ref().is_some_and(|error| !is_abort(error)))
 }
 
 impl Journal {
@@ -73,7 +66,28 @@ impl Journal {
     }
 
     pub(crate) fn requests(&self, tab: &str) -> Vec<NetworkRequest> {
-        self.requests.iter().filter(|entry| entry.tab == tab).map(|entry| entry.item.seen.clone()).collect()
+        self.requests_since(tab, 0)
+    }
+
+    pub(crate) fn requests_since(&self, tab: &str, since: u64) -> Vec<NetworkRequest> {
+        let wanted = self.requests.iter().filter(|entry| entry.tab == tab && entry.at > since);
+        wanted.map(|entry| entry.item.seen.clone()).collect()
+    }
+
+    /// Whether a document, script or stylesheet from this machine is still on its way.
+    pub(crate) fn awaits_code(&self, tab: &str) -> bool {
+        self.requests.iter().any(|Entry { tab: own, item, .. }| {
+            let is_code = ["document", "script", "style"].contains(&item.seen.destination.as_str());
+            let is_local =
+                ["//localhost", "//127.0.0.1", "//[::1]"].iter().any(|host| item.seen.url.contains(host));
+            own == tab && item.is_awaited && is_code && is_local
+        })
+    }
+
+    pub(crate) fn set_handling(&mut self, id: &Value, handling: Option<Handling>) {
+        if let Some(entry) = self.requests.iter_mut().rfind(|entry| *id == entry.item.id) {
+            entry.item.seen.handling = handling;
+        }
     }
 
     pub(crate) fn awaits_since(&self, tab: &str, mark: u64) -> bool {
@@ -149,32 +163,46 @@ impl Journal {
                 .for_each(|old| old.item.is_awaited = false);
             if self.requests.len() == MAX_REQUESTS {
                 self.requests
-                    .remove(self.requests.iter().position(|old| !has_failed(&old.item.seen)).unwrap_or(0));
+                    .remove(self.requests.iter().position(|old| !old.item.seen.has_failed()).unwrap_or(0));
             }
             let method = text(&event["request"]["method"]);
-            let seen = NetworkRequest { method, url, status: None, error: None, milliseconds: None };
+            let destination = destination_of(event);
+            let seen = NetworkRequest { method, url, destination, ..NetworkRequest::default() };
             let is_awaited = !seen.url.starts_with("blob:") && !seen.url.ends_with("/favicon.ico");
             let item = Request { id, context: text(&event["context"]), started_ms: time, is_awaited, seen };
             return self.requests.push_back(Entry { tab: tab.to_owned(), at, item });
         }
         let Some(entry) = self.requests.iter_mut().rfind(|entry| entry.item.id == id) else { return };
         let Request { seen, is_awaited, started_ms, .. } = &mut entry.item;
-        let had_failed = has_failed(seen);
+        let had_failed = seen.has_failed();
         seen.status = event["response"]["status"].as_u64().filter(|status| *status > 0).or(seen.status);
         if step == "responseStarted" {
             let kind = text(&event["response"]["mimeType"]);
             *is_awaited &=
                 !["text/event-stream", "video/", "audio/"].iter().any(|stream| kind.starts_with(stream));
+            seen.media_type = kind.split(';').next().unwrap_or_default().to_owned();
         } else if step != "authRequired" {
             (*is_awaited, seen.milliseconds) = (false, Some(time.saturating_sub(*started_ms)));
             seen.error = event["errorText"].as_str().map(|error| refusal.unwrap_or(error.to_owned()));
         }
         // At the status, not at the end: a body that the page never reads may end late or not at all.
         let status = seen.status.filter(|status| *status >= 400).map(|status| status.to_string());
-        if let Some(reason) = status.or(seen.error.clone()).filter(|_| !had_failed && has_failed(seen)) {
+        if let Some(reason) = status.or(seen.error.clone()).filter(|_| !had_failed && seen.has_failed()) {
             let (tab, text) = (entry.tab.clone(), format!("Failed to load {} ({reason})", seen.url));
             self.error(&tab, text);
         }
+    }
+}
+
+/// Chromium's own word for the kind of request is surer than the standard one that it derives from it.
+fn destination_of(event: &Value) -> String {
+    let request = &event["request"];
+    match request["goog:resourceType"].as_str() {
+        Some("Stylesheet") => "style".to_owned(),
+        Some("Fetch" | "XHR" | "EventSource") => String::new(),
+        Some(kind) => kind.to_lowercase(),
+        None if !event["navigation"].is_null() => "document".to_owned(),
+        None => request["destination"].as_str().unwrap_or_default().to_owned(),
     }
 }
 

@@ -7,6 +7,7 @@ use anyhow::Context;
 use clap::ValueEnum;
 use fantoccini::{Client, ClientBuilder};
 use frontagent_mcp_kit::platform;
+use frontagent_mcp_kit::survey::StorageState;
 use hyper_rustls::HttpsConnectorBuilder;
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustls::crypto::aws_lc_rs;
@@ -43,6 +44,8 @@ pub(crate) struct LaunchOptions {
     pub(crate) engine: Option<Engine>,
     pub(crate) headed: bool,
     pub(crate) webdriver: Option<Url>,
+    /// What each new browser starts with.
+    pub(crate) storage: Option<StorageState>,
 }
 
 pub(crate) struct Launched {

@@ -58,3 +58,11 @@ pub(crate) const AXE_RETRY_PAUSE: Duration = Duration::from_secs(300);
 pub(crate) const VERSION_TIMEOUT: Duration = Duration::from_secs(10);
 /// Frames that are kept of an error's stack.
 pub(crate) const MAX_STACK_FRAMES: usize = 10;
+/// Time that `verify` gives a dev server to compile a page's code.
+pub(crate) const CODE_LOAD_TIMEOUT: Duration = Duration::from_secs(90);
+/// Time that `verify` waits for a blank page which has thrown an exception.
+pub(crate) const BLANK_AFTER_ERROR: Duration = Duration::from_secs(1);
+/// Bytes in a request's body that is read to tell a GraphQL query from a write.
+pub(crate) const MAX_JUDGED_BODY_BYTES: usize = 1024 * 1024;
+/// Time for the browser to hand over that body.
+pub(crate) const BODY_TIMEOUT: Duration = Duration::from_secs(1);

@@ -16,7 +16,9 @@ mod page;
 mod session;
 mod snapshot;
 mod sources;
+mod storage;
 mod tools;
+mod traffic;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,13 +27,14 @@ use std::sync::Arc;
 use clap::Parser;
 use clap::builder::BoolishValueParser;
 use frontagent_mcp_kit::root::open_root;
+use frontagent_mcp_kit::survey::StorageState;
 use frontagent_mcp_kit::{Toolbox, run_server};
 use url::Url;
 
 use crate::access::{Access, Origin};
 use crate::launch::{Engine, LaunchOptions};
 use crate::session::{Web, on_page};
-use crate::tools::{audit, input, logs, look, navigate, screenshot};
+use crate::tools::{audit, conditions, input, logs, look, navigate, screenshot, steps, survey};
 
 #[derive(Parser)]
 #[command(name = "mcp-web", version, about)]
@@ -53,13 +56,20 @@ struct Flags {
     /// Let pages reach only these origins, such as http://localhost:5173, or localhost for any port
     #[arg(long, value_name = "ORIGIN", value_parser = Origin::parse)]
     allow_origin: Vec<Origin>,
+    /// Start signed in, with the cookies and storage in this file, in Playwright's format
+    #[arg(long, value_name = "FILE")]
+    storage_state: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let Flags { root, browser, headed, headless, webdriver, allow_origin } = frontagent_manual::parse();
+    let Flags { root, browser, headed, headless, webdriver, allow_origin, storage_state } =
+        frontagent_manual::parse();
     run_server(async {
         let root = open_root(&root)?;
-        let options = LaunchOptions { engine: browser, headed: headed || headless == Some(false), webdriver };
+        let storage =
+            storage_state.map(|file| StorageState::read(&file)).transpose().map_err(anyhow::Error::msg)?;
+        let headed = headed || headless == Some(false);
+        let options = LaunchOptions { engine: browser, headed, webdriver, storage };
         let web = Arc::new(Web::new(Access { root, origins: allow_origin }, options));
         let served = Toolbox::new("mcp-web", web.clone())
             .tool(navigate::browser_navigate)
@@ -75,6 +85,8 @@ fn main() -> ExitCode {
             .tool(on_page(input::browser_press_key))
             .tool(on_page(input::browser_scroll))
             .tool(navigate::browser_resize)
+            .tool(conditions::browser_emulate)
+            .tool(conditions::browser_mock)
             .tool(navigate::browser_tabs)
             .tool(on_page(navigate::browser_dialog))
             .tool(navigate::browser_close)
@@ -84,6 +96,15 @@ fn main() -> ExitCode {
             .tool(on_page(logs::get_console_messages))
             .tool(on_page(logs::get_network_requests))
             .tool(on_page(audit::audit_page))
+            .end_of_list()
+            .tool(survey::load_page)
+            .tool(on_page(survey::survey_page))
+            .tool(on_page(survey::open_control))
+            .tool(on_page(survey::save_storage))
+            .tool(on_page(conditions::hold_writes))
+            .tool(on_page(steps::find_target))
+            .tool(on_page(steps::check_expectation))
+            .tool(on_page(steps::drag_element))
             .serve_stdio()
             .await;
         web.shut_down().await;

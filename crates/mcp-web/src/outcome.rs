@@ -1,5 +1,6 @@
 //! After an action: waiting for the page to settle, and saying what changed.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -22,7 +23,7 @@ pub(crate) struct Mark {
     clock: u64,
     tabs: Vec<String>,
     current: String,
-    url: String,
+    pub(crate) url: String,
 }
 
 /// What an action did, and in which document.
@@ -56,13 +57,10 @@ impl Browser {
     pub(crate) async fn open(&self, url: &Url) -> anyhow::Result<bool> {
         let tab = self.tab();
         if url.scheme() == "file" {
-            self.intercept_requests().await?;
+            self.has_opened_file.store(true, Ordering::Relaxed);
+            self.intercept_as_needed().await?;
         }
-        // Leaving first keeps the last page's dying messages out, and reloads a URL that differs only in its hash.
-        if self.state.borrow().url_of(&tab) != "about:blank" {
-            let leave = json!({ "context": tab, "url": "about:blank", "wait": "complete" });
-            self.command_within(MAX_SETTLE, "browsingContext.navigate", leave).await?;
-        }
+        self.leave().await?;
         self.forget_page();
         self.state.send_modify(|state| state.last_url = url.to_string());
         self.load(
@@ -71,6 +69,16 @@ impl Browser {
         )
         .await
         .with_context(|| format!("Can't open {url}"))
+    }
+
+    /// Leaving first keeps the last page's dying messages out, and reloads a URL that differs only in its hash.
+    pub(crate) async fn leave(&self) -> anyhow::Result<()> {
+        let tab = self.tab();
+        if self.state.borrow().url_of(&tab) != "about:blank" {
+            let leave = json!({ "context": tab, "url": "about:blank", "wait": "complete" });
+            self.command_within(MAX_SETTLE, "browsingContext.navigate", leave).await?;
+        }
+        Ok(())
     }
 
     pub(crate) fn forget_page(&self) {

@@ -15,7 +15,7 @@ use crate::browser::{Browser, Stalled};
 use crate::limits::MAX_REREADS;
 
 /// Each after those that it imports.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 19] = [
     include_str!("page/dom.js"),
     include_str!("page/refs.js"),
     include_str!("page/roles.js"),
@@ -26,11 +26,20 @@ const MODULES: [&str; 11] = [
     include_str!("page/console.js"),
     include_str!("page/actions.js"),
     include_str!("page/audit.js"),
+    include_str!("page/origin.js"),
+    include_str!("page/sight.js"),
+    include_str!("page/targets.js"),
+    include_str!("page/expect.js"),
+    include_str!("page/faults.js"),
+    include_str!("page/boxes.js"),
+    include_str!("page/openers.js"),
+    include_str!("page/survey.js"),
     include_str!("page/main.js"),
 ];
 
 /// The functions that may give out references.
-const NUMBERING: [&str; 4] = ["accessibility", "changes", "measure", "snapshot"];
+const NUMBERING: [&str; 7] =
+    ["accessibility", "aimAtOpener", "changes", "checkExpectation", "findTarget", "measure", "snapshot"];
 /// It outlives a browser, so that an old reference can never name a new element.
 static NEXT_REF: AtomicU64 = AtomicU64::new(1);
 

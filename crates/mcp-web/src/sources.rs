@@ -38,13 +38,17 @@ impl Sources {
     }
 
     pub(crate) async fn mapped(&self, mut messages: Vec<ConsoleMessage>) -> Vec<ConsoleMessage> {
+        self.map_frames(messages.iter_mut().flat_map(|message| &mut message.stack).collect()).await;
+        messages
+    }
+
+    pub(crate) async fn map_frames(&self, frames: Vec<&mut String>) {
         let deadline = Instant::now() + MAPPING_TIMEOUT;
-        for frame in messages.iter_mut().flat_map(|message| &mut message.stack) {
+        for frame in frames {
             if let Some(source) = self.source_of(frame, deadline).await {
                 *frame = source;
             }
         }
-        messages
     }
 
     async fn source_of(&self, frame: &str, deadline: Instant) -> Option<String> {

@@ -37,6 +37,10 @@ pub fn replace_file(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     Ok(draft.persist(path).map(drop)?)
 }
 
+pub fn link_to(destination: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(destination, link)
+}
+
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode))

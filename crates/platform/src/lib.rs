@@ -9,7 +9,7 @@ mod search_path;
 use std::io;
 
 pub use files::{
-    copy_owner, last_touched, make_link, make_private_folder, mode_of, permissions_of, replace_file,
+    copy_owner, last_touched, link_to, make_link, make_private_folder, mode_of, permissions_of, replace_file,
     set_mode, version_of,
 };
 pub use processes::{Lineage, ProcessTree, exit_code, lead_own_group, lead_own_session, request_exit};

@@ -179,6 +179,7 @@ impl Project {
         let beside = self.root.parent().unwrap();
         command.current_dir(&self.root).env_clear().envs(inherited);
         command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));
+        command.env("FRONTAGENT_VERIFY_CACHE", beside.join("verify-cache"));
         command.env("npm_config_update_notifier", "false");
         // Tests install the same packages again and again, so npm need not ask the registry what it has cached.
         command.env("npm_config_prefer_offline", "true");

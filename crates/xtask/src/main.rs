@@ -95,6 +95,8 @@ enum Part {
     Start,
     /// The studio under 500 conversations at once, on SQLite or on the PostgreSQL of DATABASE_URL
     Studio,
+    /// `verify` on a change to one page, and its visits against a Playwright script
+    Verify(bench::VerifyArgs),
 }
 
 impl Part {
@@ -102,7 +104,7 @@ impl Part {
     fn programs(&self) -> &'static [&'static str] {
         match self {
             Self::Builder | Self::Studio => &["frontagent-studio", "mcp-file", "mcp-shell", "mcp-web"],
-            Self::Game | Self::Run => &["frontagent", "mcp-file", "mcp-shell", "mcp-web"],
+            Self::Game | Self::Run | Self::Verify(_) => &["frontagent", "mcp-file", "mcp-shell", "mcp-web"],
             Self::Guard { .. } => &["frontagent", "gate_time"],
             Self::Rag { .. } | Self::Start => &["frontagent"],
             Self::Servers { .. } => &["mcp-file", "mcp-shell", "mcp-web"],
@@ -143,5 +145,6 @@ fn measure(part: Part, profile: Profile, builds: bool) -> anyhow::Result<()> {
         Part::Servers { kinds } => bench::servers(&kinds),
         Part::Start => bench::start(),
         Part::Studio => bench::studio(),
+        Part::Verify(args) => bench::verify(&args),
     }
 }

@@ -23,7 +23,7 @@ use crate::trace::{Tracer, Watching};
 /// A resumed run may have others than it began with.
 #[derive(Args, Clone)]
 pub(super) struct DrivingArgs {
-    /// Approve plans, edits, commands and tools, but not the deny list, the spec's require_approval or --push-my-commits
+    /// Approve plans, edits, commands and tools, but not the deny list, the spec's require_approval, --allow-writes or --push-my-commits
     #[arg(short, long)]
     pub(super) yes: bool,
     /// Grant the spec's require_approval for these paths
@@ -32,6 +32,9 @@ pub(super) struct DrivingArgs {
     /// Let a push publish your own unpushed commits too
     #[arg(long)]
     push_my_commits: bool,
+    /// Let a model's browser steps send requests that write, such as a POST
+    #[arg(long)]
+    allow_writes: bool,
     /// Print one JSON event a line
     #[arg(long)]
     pub(super) json: bool,
@@ -120,6 +123,9 @@ impl Driver {
             progress: progress.clone(),
         };
         let mut host = super::host(project, approver);
+        host.cache = settings::verify_cache();
+        host.variables = settings::step_variables(project, &settings.launcher.withheld_variables)?;
+        host.allow_writes = args.allow_writes || tools.allows_writes;
         host.launcher = Arc::new(settings.launcher);
         host.tool_servers = Arc::new(ToolServers::new(tools.servers));
         if !args.disable_rag {

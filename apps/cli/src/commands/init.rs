@@ -2,9 +2,10 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use console::Style;
-use frontagent_guard::{Manifest, infer_spec};
+use frontagent_guard::{Guard, Manifest, infer_spec};
 use frontagent_mcp_kit::file::CreateFile;
 use frontagent_sdd::{TEMPLATES, find_spec};
+use frontagent_workspace::{SETTINGS_FILE, Scan};
 
 use crate::args::InitArgs;
 use crate::{Exit, render};
@@ -14,6 +15,10 @@ const HEADING: &str = "# The team's rules, starting from some that the code alre
 
 pub(crate) async fn init(project: &Path, args: InitArgs) -> anyhow::Result<Exit> {
     let root = project.canonicalize()?;
+    if args.app {
+        render::print(app_settings(&root)?.context("this project has no page to visit")?.trim_end());
+        return Ok(Exit::Done);
+    }
     let existing = find_spec(&root).and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
     let path = existing.clone().unwrap_or_else(|| "sdd.yaml".to_owned());
     ensure!(existing.is_none() || args.force, "{path} exists. --force replaces it");
@@ -26,7 +31,24 @@ pub(crate) async fn init(project: &Path, args: InitArgs) -> anyhow::Result<Exit>
     super::write_files(&root, vec![file]).await?;
     let next = format!("{path}; edit it, then try `frontagent check`");
     render::print(&render::labelled("Created", &Style::new().green(), &next));
+
+    if !root.join(SETTINGS_FILE).exists()
+        && let Ok(Some(content)) = app_settings(&root)
+    {
+        let file = CreateFile { path: SETTINGS_FILE.to_owned(), content, ..CreateFile::default() };
+        super::write_files(&root, vec![file]).await?;
+        let next =
+            format!("{SETTINGS_FILE}; fill in what your app needs, then try `frontagent verify --all`");
+        render::print(&render::labelled("Created", &Style::new().green(), &next));
+    }
     Ok(Exit::Done)
+}
+
+/// `None` for a project with no page.
+fn app_settings(root: &Path) -> anyhow::Result<Option<String>> {
+    let guard = Guard::new(root, Default::default());
+    let scan = Scan::of(root, &guard, None)?;
+    Ok(scan.has_page.then(|| frontagent_verify::suggested_settings(root, &scan, &guard.routes())))
 }
 
 fn inferred(root: &Path) -> anyhow::Result<String> {

@@ -17,6 +17,7 @@ mod skill;
 mod spec;
 mod trust;
 mod undo;
+mod verify;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub(crate) use skill::{SkillCommand, skill};
 pub(crate) use spec::{prompt, validate};
 pub(crate) use trust::trust;
 pub(crate) use undo::{redo, undo};
+pub(crate) use verify::{VerifyArgs, verify};
 
 use crate::approver::TerminalApprover;
 

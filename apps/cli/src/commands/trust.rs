@@ -17,7 +17,7 @@ pub(crate) fn trust(project: &Path, args: TrustArgs) -> anyhow::Result<Exit> {
     let grants = config.grants()?;
     anyhow::ensure!(
         !grants.is_empty(),
-        "there is nothing to trust: no server in .mcp.json, and no `allow` in frontagent.toml"
+        "there is nothing to trust: no server in .mcp.json, and no `allow` or `allow_writes` in frontagent.toml"
     );
     grants.iter().for_each(|(label, text)| say(label, text));
     config.set_trusted(true)?;

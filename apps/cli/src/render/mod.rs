@@ -15,6 +15,7 @@ mod report;
 pub(crate) mod review;
 pub(crate) mod skills;
 mod spinner;
+pub(crate) mod verify;
 
 use std::io::Write;
 

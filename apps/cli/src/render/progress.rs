@@ -155,16 +155,23 @@ fn activity(event: &Event) -> Option<(Option<String>, Option<String>)> {
         }
         Event::StepFinished { step_id, .. } => (Some(step_id.clone()), None),
         Event::CheckStarted { check, baseline, .. } => {
-            (Some(CHECK.to_owned()), Some(checking(*check, *baseline)))
+            (Some(key_of(*check)), Some(checking(*check, *baseline)))
+        }
+        Event::PagesVisited { done, known, .. } => {
+            (Some(key_of(Check::Browser)), Some(format!("browser ({done} of {known} pages)")))
         }
         Event::CommandFinished { step_id: None, .. } => (Some(INSTALL.to_owned()), None),
-        Event::CheckFinished { .. } => (Some(CHECK.to_owned()), None),
+        Event::CheckFinished { result, .. } => (Some(key_of(result.check)), None),
         _ => return None,
     })
 }
 
 impl Screen {
     fn track(&mut self, event: &Event) {
+        // The checks' own names say more than the line of all their commands.
+        if matches!(event, Event::CheckStarted { .. }) {
+            self.set(Some(INSTALL.to_owned()), None);
+        }
         match event {
             Event::CommandStarted { step_id: None, command, .. } if self.under_way.is_empty() => {
                 self.set(Some(INSTALL.to_owned()), Some(format!("running {command}")))
@@ -214,6 +221,10 @@ impl Screen {
         spinner.set_style(ProgressStyle::with_template("{msg}").expect("valid"));
         spinner.set_message(lines[lines.len().saturating_sub(LIVE_ANSWER_LINES)..].join("\n"));
     }
+}
+
+fn key_of(check: Check) -> String {
+    format!("{CHECK} {}", check.name())
 }
 
 fn checking(check: Check, is_baseline: bool) -> String {

@@ -105,13 +105,17 @@ pub(super) fn checks(all: &[CheckResult]) -> impl Iterator<Item = String> {
     all.chunk_by(|a, b| (a.outcome, &a.detail) == (b.outcome, &b.detail)).map(alike_checks)
 }
 
-fn alike_checks(alike: &[CheckResult]) -> String {
-    let look = match alike[0].outcome {
+pub(super) fn look_of(outcome: CheckOutcome) -> Style {
+    match outcome {
         CheckOutcome::Passed => Style::new().green(),
         CheckOutcome::Failed => Style::new().red(),
         CheckOutcome::FailedBefore | CheckOutcome::Unavailable => Style::new().yellow(),
         _ => Style::new().dim(),
-    };
+    }
+}
+
+fn alike_checks(alike: &[CheckResult]) -> String {
+    let look = look_of(alike[0].outcome);
     let names: Vec<_> = alike.iter().map(|result| result.check.name()).collect();
     labelled(
         outcome_name(alike[0].outcome),

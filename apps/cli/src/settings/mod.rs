@@ -1,5 +1,6 @@
 //! A command's settings: its model, and what only the CLI has beside that.
 
+mod app;
 mod collector;
 mod knowledge;
 mod tools;
@@ -13,6 +14,7 @@ use frontagent_core::{LocalLauncher, ModelSettings, Provider};
 use frontagent_settings::{IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
 pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
 
+pub(crate) use self::app::{step_variables, verify_cache};
 pub(crate) use self::collector::Collector;
 pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
 pub(crate) use self::trust::ProjectConfig;
@@ -49,6 +51,13 @@ pub(crate) async fn resolve(project: &Path, args: &ModelArgs) -> anyhow::Result<
         launcher,
         collector: Collector::named_in(&sources.variables),
     })
+}
+
+/// Keeps keys from the servers of a command that uses no model.
+pub(crate) fn keyless_launcher() -> anyhow::Result<LocalLauncher> {
+    let mut launcher = LocalLauncher::default();
+    launcher.withheld_variables = secret_variables(None, &Variables::load(None)?);
+    Ok(launcher)
 }
 
 /// The model that a run would use, without the wait for Ollama to load it.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use frontagent_core::internal::{ToolServer, Transport};
+use frontagent_workspace::AppSettings;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
@@ -19,6 +20,8 @@ use frontagent_settings::{Variables, beside_config, parse_toml, read_if_there};
 pub(crate) struct Tools {
     pub(crate) servers: Vec<ToolServer>,
     pub(crate) allowed: Vec<String>,
+    /// A model's browser steps may send requests that write.
+    pub(crate) allows_writes: bool,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -48,6 +51,8 @@ struct Entry {
 struct ProjectSettings {
     #[serde(default)]
     allow: Vec<String>,
+    #[serde(default)]
+    app: AppSettings,
 }
 
 pub(super) fn resolve(project: &Path, sources: &Sources, withheld: &[String]) -> anyhow::Result<Tools> {
@@ -63,7 +68,9 @@ pub(super) fn resolve(project: &Path, sources: &Sources, withheld: &[String]) ->
         match own.is_trusted()? {
             Some(true) => {
                 entries.extend(own.entries()?);
-                tools.allowed.extend(own.allowed()?);
+                let settings = own.parsed_settings()?;
+                tools.allowed.extend(settings.allow);
+                tools.allows_writes = settings.app.allow_writes;
             }
             was => tools.warnings.push(format!(
                 "this project's {} {}, and is not used. `frontagent trust` allows it",
@@ -103,24 +110,27 @@ impl ProjectConfig {
                 .chain(headers);
             ("Starts", format!("{name}: {}", words.collect::<Vec<_>>().join(" ")).replace('\n', "\\n"))
         };
-        Ok(self
-            .entries()?
-            .into_iter()
-            .map(server)
-            .chain(self.allowed()?.into_iter().map(|rule| ("Allows", rule)))
-            .collect())
+        let settings = self.parsed_settings()?;
+        let mut grants: Vec<_> = self.entries()?.into_iter().map(server).collect();
+        grants.extend(settings.allow.into_iter().map(|rule| ("Allows", rule)));
+        if settings.app.allow_writes {
+            grants.push(("Allows", "a model's browser steps to send requests that write".to_owned()));
+        }
+        Ok(grants)
+    }
+
+    /// Whether it has `allow_writes`, and is trusted.
+    pub(crate) fn allows_writes(&self) -> anyhow::Result<bool> {
+        let asks = self.parsed_settings().is_ok_and(|settings| settings.app.allow_writes);
+        Ok(asks && self.is_trusted()? == Some(true))
     }
 
     fn entries(&self) -> anyhow::Result<BTreeMap<String, Entry>> {
         entries_in(self.servers.as_deref()).context(Self::SERVERS)
     }
 
-    fn allowed(&self) -> anyhow::Result<Vec<String>> {
-        Ok(parse_toml::<ProjectSettings>(
-            Path::new(Self::SETTINGS),
-            self.settings.as_deref().unwrap_or_default(),
-        )?
-        .allow)
+    fn parsed_settings(&self) -> anyhow::Result<ProjectSettings> {
+        parse_toml(Path::new(Self::SETTINGS), self.settings.as_deref().unwrap_or_default())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Projects, plans and runs that several tests share.
 
-use frontagent_testkit::{Cli, Project, Reply, ScriptedModel};
+use frontagent_testkit::{Cli, Project, Reply, ScriptedModel, node_folder};
 use serde_json::{Value, json};
 
 pub const MAIN: &str = "import { price } from './lib/price'\nexport const total = price * 2\n";
@@ -84,6 +84,21 @@ pub fn run_steps(project: &Project, steps: &[Value]) -> Cli {
 pub fn run_plan(project: &Project, plan: Value) -> Cli {
     project.write("../plan.json", plan.to_string());
     project.frontagent(&["run", "--plan", "../plan.json", "--yes", "--json"])
+}
+
+/// What Playwright prints for the specs that `--emit-test` has written.
+pub fn run_playwright(project: &Project) -> String {
+    // Playwright's own browser isn't installed here.
+    let browser = std::env::var("CHROME_PATH")
+        .unwrap_or_else(|_| which::which("chromium").unwrap().display().to_string());
+    let config = format!(
+        "import base from './playwright.config.mjs'
+export default {{ ...base, expect: {{ timeout: 3000 }}, use: {{ ...base.use, launchOptions: {{ executablePath: {browser:?} }} }} }}"
+    );
+    project.write("here.config.mjs", config);
+    let mut command = project.command(node_folder().join("node_modules/.bin/playwright"));
+    let output = command.args(["test", "--config", "here.config.mjs"]).output().unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
 /// A tool and its arguments, as a model calls it.

@@ -39,3 +39,4 @@ mod traces;
 mod undo;
 mod users_work;
 mod verify;
+mod verify_command;

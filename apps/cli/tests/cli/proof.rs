@@ -1,6 +1,6 @@
 //! Acceptance steps, the audit, and a model's look at the screenshots.
 
-use frontagent_testkit::{McpClient, Project, Reply, ScriptedModel, Site, assert_has, node_folder};
+use frontagent_testkit::{McpClient, Project, Reply, ScriptedModel, Site, assert_has};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
@@ -227,20 +227,7 @@ form.onsubmit = () => ((said.textContent = confirm('Sure?') && `Sent ${size.valu
         json!(["app.js", "e2e/add-cart.spec.mjs", "playwright.config.mjs"])
     );
 
-    // Playwright's own browser isn't installed here.
-    let browser = std::env::var("CHROME_PATH")
-        .unwrap_or_else(|_| which::which("chromium").unwrap().display().to_string());
-    let config = format!(
-        "import base from './playwright.config.mjs'
-export default {{ ...base, expect: {{ timeout: 3000 }}, use: {{ ...base.use, launchOptions: {{ executablePath: {browser:?} }} }} }}"
-    );
-    project.write("here.config.mjs", config);
-    let playwright = || {
-        let mut command = project.command(node_folder().join("node_modules/.bin/playwright"));
-        let output = command.args(["test", "--config", "here.config.mjs"]).output().unwrap();
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-    };
-    assert_has(playwright(), "2 passed");
+    assert_has(run_playwright(&project), "2 passed");
     project.write("app.js", page.replace("Sent $", "Lost $"));
-    assert_has(playwright(), "2 failed");
+    assert_has(run_playwright(&project), "2 failed");
 }

@@ -54,7 +54,7 @@ pub(super) enum Call {
     DeleteFile { path: String },
     /// Run a shell command in the project, such as an install or a test. It must end by itself.
     RunCommand { command: String },
-    /// Run the type check, the build and the tests, then open the page in a real browser.
+    /// Run the type check, linter, build and tests, and open each page that your changes reach in a real browser.
     Verify {
         /// What to do on the page, in order
         #[serde(default)]
@@ -75,19 +75,53 @@ pub(crate) struct HandOver {
 }
 
 /// One of {"open": "/cart"}, {"click": "Add"}, {"type": "Email", "text": "a@example.com"}, {"press": "Enter"},
-/// {"expect": "1 item"}, {"expectNo": "Empty"}, {"expectUrl": "/login"}. Name an element by its text or label
+/// {"expect": "1 item"}, {"expectNo": "Empty"}, {"expectUrl": "/login"}, {"expectCount": "Remove", "count": 3},
+/// {"expectStyle": "Cart", "css": "font-size: 24px"}, {"mock": "POST /api/cart", "status": 200, "json": "{}"}, and so on.
+/// Name an element by its text or label, or as css=SELECTOR. Mock each request that writes
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
 #[expect(dead_code, reason = "only its schema is used")]
 struct AcceptanceShape {
     open: Option<String>,
     click: Option<String>,
+    hover: Option<String>,
+    drag: Option<String>,
+    to: Option<String>,
+    upload: Option<String>,
+    path: Option<String>,
     r#type: Option<String>,
     text: Option<String>,
     press: Option<String>,
+    back: Option<bool>,
+    reload: Option<bool>,
+    mock: Option<String>,
+    status: Option<u16>,
+    json: Option<String>,
     expect: Option<String>,
     expect_no: Option<String>,
+    expect_match: Option<String>,
+    r#in: Option<String>,
     expect_url: Option<String>,
+    expect_count: Option<String>,
+    count: Option<u32>,
+    expect_style: Option<String>,
+    css: Option<String>,
+    expect_box: Option<String>,
+    width: Option<f64>,
+    height: Option<f64>,
+    expect_place: Option<String>,
+    left_of: Option<String>,
+    right_of: Option<String>,
+    above: Option<String>,
+    below: Option<String>,
+    inside: Option<String>,
+    expect_state: Option<String>,
+    value: Option<String>,
+    focused: Option<bool>,
+    checked: Option<bool>,
+    disabled: Option<bool>,
+    expanded: Option<bool>,
+    expect_status: Option<u16>,
 }
 
 /// `T` is an enum with one variant for each tool, tagged by `name` and with its fields in `arguments`.

@@ -122,12 +122,6 @@ impl<'a> Kit<'a> {
     }
 
     async fn verify(&self, acceptance: &[Map<String, Value>], room: &mut Room) -> Result<Outcome, Error> {
-        let scan = self.session.scan();
-        let checks = [&scan.type_check, &scan.build, &scan.test]
-            .into_iter()
-            .flatten()
-            .chain(scan.dev.iter().filter(|_| scan.has_page));
-        self.session.approve_checks(&checks.map(String::as_str).collect::<Vec<_>>()).await?;
         let verification =
             self.session.verify_fully(&parse_acceptance(acceptance).map_err(Error::Failed)?).await?;
         let lines = verification

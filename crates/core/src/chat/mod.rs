@@ -56,7 +56,7 @@ impl Chat {
     }
 
     fn secrets(&self) -> Secrets {
-        Secrets::of(&self.host.project, self.options.model.as_ref())
+        Secrets::of(&self.host.project, self.options.model.as_ref()).with(self.host.variables.values())
     }
 
     /// One turn. The answer comes as [`crate::Event::ModelText`]. `save` is called as the turn goes on, and the

@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::text::shorten;
+use frontagent_verify::limits::MAX_FAILURE_BYTES;
 
 use super::FileJob;
 use crate::gate::Refusal;
-use crate::limits::{MAX_FAILURE_BYTES, WHOLE_FILE_BYTES};
+use crate::limits::WHOLE_FILE_BYTES;
+use crate::map::MappedFile;
 use crate::model::{Model, Room};
 use crate::plan::is_component_file;
-use crate::scan::map::MappedFile;
 use crate::session::Session;
 
 /// The project's files, ranked once for all the steps of a plan.

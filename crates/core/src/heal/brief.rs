@@ -1,15 +1,17 @@
 //! What an attempt at healing knows, and what it may not do.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 use std::path::Path;
 
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::text::shorten;
+use frontagent_verify::steps::Action;
 
 use crate::generate::code_block;
 use crate::journal::Attempt;
 use crate::model::Room;
-use crate::plan::{AcceptanceStep, Act, LintedPlan, Work};
+use crate::plan::{AcceptanceStep, LintedPlan, Work};
 use crate::session::Session;
 use crate::{Error, FileDiff};
 
@@ -35,8 +37,7 @@ impl Session {
     pub(super) async fn brief_for(&self, attempt: Attempt, plan: &LintedPlan) -> Result<HealBrief, Error> {
         let (diffs, acceptance, failure) =
             (self.diffs().await?, self.current_acceptance(&plan.plan), attempt.failure());
-        let mut unrelated =
-            self.progress().baseline.as_ref().map(|baseline| baseline.faulty_files()).unwrap_or_default();
+        let mut unrelated = self.old_faulty_files();
         let involved = diffs
             .iter()
             .map(|file| &file.path)
@@ -142,17 +143,31 @@ impl HealBrief {
         let mut faults: Vec<_> = strays
             .map(|file| format!("leave {} alone: its errors are older than the task", file.path))
             .collect();
-        if !acceptance.is_empty() {
-            let mut revised = acceptance.iter();
-            let mut expectations = self
-                .acceptance
-                .iter()
-                .filter(|old| old.act.is_expectation() || matches!(old.act, Act::Feature(_)));
-            let lost = expectations.find(|old| !revised.any(|new| new.act == old.act));
-            faults.extend(
-                lost.map(|old| format!("the acceptance step `{old}` must stay, in its order; make it hold")),
-            );
+        if let Some(lost) = self.first_lost_step(acceptance) {
+            faults.push(format!("the acceptance step `{lost}` must stay, in its order; make it hold"));
         }
         faults
+    }
+
+    /// Only the expectation that failed may be reworded, and then into one of the same kind.
+    fn first_lost_step(&self, revised: &[AcceptanceStep]) -> Option<&AcceptanceStep> {
+        if revised.is_empty() {
+            return None;
+        }
+        let mut revised = revised.iter();
+        for (index, old) in self.acceptance.iter().enumerate() {
+            if !old.action.is_expectation() && !matches!(old.action, Action::Feature(_)) {
+                continue;
+            }
+            let may_be_reworded = self.attempt.failed_acceptance_step == Some(index);
+            let stands_for_it = |new: &AcceptanceStep| {
+                new.action == old.action
+                    || may_be_reworded && discriminant(&new.action) == discriminant(&old.action)
+            };
+            if !revised.any(stands_for_it) {
+                return Some(old);
+            }
+        }
+        None
     }
 }

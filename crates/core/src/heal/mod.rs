@@ -5,27 +5,33 @@ mod mend;
 
 pub(crate) use brief::HealBrief;
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_verify::limits::MAX_PROBLEMS;
+use frontagent_verify::located;
 
 use crate::execute::{FailedStep, Stage};
 use crate::journal::Note;
-use crate::limits::MAX_PROBLEMS;
 use crate::plan::{AcceptanceStep, Brief, LintedPlan, Work};
 use crate::project::Project;
 use crate::session::Session;
-use crate::verify::located;
-use crate::{Check, CheckResult, Error, Event, Plan, Problem};
+use crate::verify::Verification;
+use crate::{Check, CheckOutcome, Error, Event, Plan, Problem};
+
+/// The phase of a heal that is asked for steps which show the change.
+const PROOF_PHASE: &str = "proof";
 
 pub(crate) struct Failure {
     /// What the run ends with if no heal helps.
     headline: String,
     phase: String,
     steps: Vec<String>,
+    acceptance_step: Option<usize>,
     problems: Vec<Problem>,
 }
 
 impl Failure {
-    pub(crate) fn of_check(result: &CheckResult) -> Self {
-        let (headline, phase) = match result.check {
+    /// It is named after the first check that failed, and has the problems of all. `None` if none did.
+    pub(crate) fn of_checks(verification: &Verification) -> Option<Self> {
+        let (headline, phase) = match verification.with(CheckOutcome::Failed)?.check {
             Check::Browser => ("the page fails".to_owned(), "browser"),
             Check::Acceptance => ("an acceptance step doesn't hold".to_owned(), "browser"),
             Check::Tests => ("the tests fail".to_owned(), "verify"),
@@ -34,7 +40,29 @@ impl Failure {
                 if check > Check::Browser { "browser" } else { "verify" },
             ),
         };
-        Self { headline, phase: phase.to_owned(), steps: Vec::new(), problems: result.problems.clone() }
+        let problems = verification.results.iter().flat_map(|result| &result.problems);
+        Some(Self {
+            headline,
+            phase: phase.to_owned(),
+            steps: Vec::new(),
+            acceptance_step: verification.evidence.failed_step,
+            problems: problems.take(MAX_PROBLEMS).cloned().collect(),
+        })
+    }
+
+    fn of_idle_steps() -> Self {
+        let headline =
+            "the acceptance steps all held before the change too, so they prove nothing".to_owned();
+        let problem = format!(
+            "{headline}. Give them again in \"acceptance\", with one more that fails without the change"
+        );
+        Self {
+            headline,
+            phase: PROOF_PHASE.to_owned(),
+            steps: Vec::new(),
+            acceptance_step: None,
+            problems: vec![Problem::unplaced(problem)],
+        }
     }
 
     pub(crate) fn of_steps(failed: &[FailedStep], project: &Project) -> Self {
@@ -45,7 +73,7 @@ impl Failure {
                     let line = error
                         .split_once(&format!("{path}:"))
                         .and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
-                    Problem { file: Some(path.to_owned()), line, ..problem }
+                    Problem::in_file(path, line, problem.message)
                 }
                 None => problem,
             }
@@ -57,6 +85,7 @@ impl Failure {
                 .find_map(|failed| failed.step.phase.clone())
                 .unwrap_or_else(|| "create".to_owned()),
             steps: failed.iter().map(|failed| failed.step.id().to_owned()).collect(),
+            acceptance_step: None,
             problems: failed.iter().take(MAX_PROBLEMS).map(problem).collect(),
         }
     }
@@ -105,10 +134,30 @@ impl Session {
             failed_steps: failure.steps.clone(),
             problems: failure.problems.clone(),
         })?;
+        // The steps of a plan that the user gave are the user's, and no model may reword them.
+        if let Some(index) = failure.acceptance_step
+            && self.options.plan.is_none()
+        {
+            self.ledger.note(Note::FailedAcceptanceStep { index })?;
+        }
         self.finish_open_attempt(plan).await.map_err(|error| match error {
             Error::Stopped(why) => Error::Stopped(format!("{}\nHealing stopped: {why}", failure.headline)),
             other => other,
         })
+    }
+
+    /// Asks the planner, once in a run, for steps that show the change. Returns whether there is something new to check.
+    pub(crate) async fn ask_for_better_steps(&self, plan: &LintedPlan) -> Result<bool, Error> {
+        let has_asked = self.progress().attempts.iter().any(|attempt| attempt.phase == PROOF_PHASE);
+        if has_asked || self.model.is_none() {
+            return Ok(false);
+        }
+        match self.heal(plan, Failure::of_idle_steps()).await {
+            Ok(()) => Ok(true),
+            // The run then ends as unverified, and not as failed.
+            Err(Error::Failed(_) | Error::Stopped(_)) => Ok(false),
+            Err(other) => Err(other),
+        }
     }
 
     /// Plans the attempt that has begun, unless the journal has its plan, and runs what is left of it.

@@ -51,6 +51,14 @@ pub(crate) enum Note {
     Installing {
         command: Option<String>,
     },
+    /// The next command formats these files, so what it does to them is the run's work.
+    Formatting {
+        files: Vec<String>,
+    },
+    /// The acceptance step that the open heal is about, by its place in the list.
+    FailedAcceptanceStep {
+        index: usize,
+    },
     /// When the killed run was last alive, in microseconds since 1970.
     LastAlive {
         at: u64,

@@ -14,6 +14,8 @@ pub(crate) struct Progress {
     pub(crate) plan: Option<Plan>,
     pub(crate) has_started_project: bool,
     pub(crate) unfinished_install: Option<String>,
+    /// The files of [`Note::Formatting`], until its command starts.
+    to_format: Vec<String>,
     pub(crate) baseline: Option<Baseline>,
     /// The git tree and the branch from before the first change.
     pub(crate) origin: Option<(String, String)>,
@@ -28,6 +30,8 @@ pub(crate) struct Progress {
     pub(crate) has_acted: bool,
     /// Files that the run is known to have changed.
     pub(crate) changed: BTreeSet<String>,
+    /// Those of them that it wrote itself, and not through a command.
+    pub(crate) written: BTreeSet<String>,
     pub(crate) attempts: Vec<Attempt>,
     /// How many were made before the run last ended. A run that failed gets as many again.
     pub(crate) spent_attempts: usize,
@@ -62,6 +66,8 @@ pub(crate) struct OpenCommand {
     pub(crate) last_alive: Option<u64>,
     /// It installs the project's packages, so a change to the lockfile is its work.
     pub(crate) is_install: bool,
+    /// The files that it was told to format.
+    pub(crate) formats: Vec<String>,
 }
 
 /// One round of healing.
@@ -70,6 +76,7 @@ pub(crate) struct Attempt {
     pub(crate) number: usize,
     pub(crate) phase: String,
     pub(crate) failed_steps: Vec<String>,
+    pub(crate) failed_acceptance_step: Option<usize>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) plan: Option<Plan>,
     pub(crate) replacing: Vec<String>,
@@ -92,6 +99,7 @@ impl Progress {
                 self.writing.remove(step_id);
                 self.finished.insert(step_id.clone());
                 self.changed.insert(path.clone());
+                self.written.insert(path.clone());
             }
             Event::CommandStarted { command, step_id, checkpoint } => {
                 self.open_command = Some(OpenCommand {
@@ -100,6 +108,7 @@ impl Progress {
                     checkpoint: checkpoint.clone(),
                     last_alive: None,
                     is_install: self.unfinished_install.is_some(),
+                    formats: std::mem::take(&mut self.to_format),
                 });
                 self.has_acted = true;
             }
@@ -162,6 +171,12 @@ impl Progress {
             }
             Note::Undone { at } => self.undone_at = Some(at),
             Note::Installing { command } => self.unfinished_install = command,
+            Note::Formatting { files } => self.to_format = files,
+            Note::FailedAcceptanceStep { index } => {
+                if let Some(attempt) = self.attempts.last_mut() {
+                    attempt.failed_acceptance_step = Some(index);
+                }
+            }
             Note::Interrupted { command, snapshot } => {
                 self.interrupted = snapshot.map(|snapshot| (command, snapshot))
             }

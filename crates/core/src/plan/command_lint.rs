@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use frontagent_guard::package_name;
 use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_verify::shell::quoted;
+use frontagent_workspace::PACKAGE_MANAGERS;
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::lint::{Fault, Linter};
 use super::{Install, Step, Work};
-use crate::command::quoted;
-use crate::scan::PACKAGE_MANAGERS;
 
 /// With one of these, a name may not be the usual registry's.
 const ELSEWHERE: [&str; 7] = ["--registry", "--workspace", "-w", "--filter", "-F", "--prefix", "-C"];
@@ -62,7 +62,7 @@ impl Linter<'_> {
                     "the plan needs a new package, and {why}. To go on, run this yourself, then `frontagent resume`:\n  {line}"
                 )));
             }
-            if parts.iter().all(Option::is_some) && self.scan.install.is_none() {
+            if parts.iter().all(Option::is_some) && self.scan.is_installed {
                 return Ok(Work::Nothing);
             }
         }

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::{ApplyPatch, holds_secrets};
+use frontagent_workspace::Scan;
 use serde_json::{Map, Value, json};
 
-use super::{FileWork, GitStep, LintedPlan, Plan, Source, Step, Work, acceptance, complete};
+use super::{FileWork, GitStep, LintedPlan, Plan, Source, Step, Work, complete, parse_acceptance};
 use crate::heal::HealBrief;
 use crate::limits::MAX_PLAN_STEPS;
 use crate::model::Model;
 use crate::project::{Project, ProjectPath};
-use crate::scan::Scan;
 use crate::session::Session;
 use crate::{Server, Skills, schedule};
 
@@ -105,7 +105,7 @@ impl Session {
                 Err(fault) => faults.push(fault),
             }
         }
-        let acceptance = acceptance::parse(&plan.acceptance).unwrap_or_else(|fault| {
+        let acceptance = parse_acceptance(&plan.acceptance).unwrap_or_else(|fault| {
             faults.push(fault.into());
             Vec::new()
         });

@@ -1,8 +1,8 @@
 //! A plan: JSON with no code in it. Nothing runs before it has been linted into [`Work`].
 
-mod acceptance;
 mod command_lint;
 mod complete;
+mod features;
 mod lint;
 pub(crate) mod look;
 mod planner;
@@ -11,9 +11,9 @@ mod registry;
 mod schema;
 mod work;
 
-pub(crate) use acceptance::{AcceptanceStep, Act, Screen, by_feature, local_path, parse as parse_acceptance};
 pub(crate) use command_lint::is_from_registry;
 pub(crate) use complete::is_component_file;
+pub(crate) use frontagent_verify::steps::{Step as AcceptanceStep, local_path, parse as parse_acceptance};
 use heck::ToLowerCamelCase;
 pub(crate) use lint::{Fault, Origin};
 pub(crate) use prompt::Brief;
@@ -80,7 +80,7 @@ impl Plan {
     }
 
     pub(crate) fn acceptance_steps(&self) -> Vec<AcceptanceStep> {
-        acceptance::parse(&self.acceptance).unwrap_or_default()
+        parse_acceptance(&self.acceptance).unwrap_or_default()
     }
 }
 
@@ -97,6 +97,8 @@ fn with_usual_keys(json: Value) -> Value {
         Value::Object(fields) => {
             let field = |(key, value)| match usual(key) {
                 key if is_custom && key == "params" => (key, value),
+                // These hold a step's own data, and no key of ours.
+                key if key == "css" || key == "json" => (key, value),
                 key => (key, with_usual_keys(value)),
             };
             fields.into_iter().map(field).collect()

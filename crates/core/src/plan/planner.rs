@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::lint::{Fault, Origin};
 use super::look::wanted_looks;
-use super::{Brief, LintedPlan, Plan, acceptance, schema, with_usual_keys};
+use super::{Brief, LintedPlan, Plan, features, schema, with_usual_keys};
 use crate::limits::{MAX_LOOK_ROUNDS, MAX_PLAN_ATTEMPTS};
 use crate::session::Session;
 use crate::{Delivery, Error, Event};
@@ -124,7 +124,7 @@ impl Session {
             Ok(plan) => {
                 let mut faults = self.invented_by(&plan).await?;
                 if matches!(brief, Brief::Task) && !self.features_to_try().is_empty() {
-                    faults.extend(acceptance::untried(self.features_to_try(), &plan.acceptance));
+                    faults.extend(features::untried(self.features_to_try(), &plan.acceptance));
                 }
                 Ok(if faults.is_empty() { Ok(Drafted { plan, delivery, replaces }) } else { Err(faults) })
             }

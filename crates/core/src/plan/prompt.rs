@@ -7,8 +7,8 @@ use crate::Error;
 use crate::generate::fenced;
 use crate::heal::HealBrief;
 use crate::limits::MAX_SHOWN_FILES;
+use crate::map::{self, MappedFile};
 use crate::model::Model;
-use crate::scan::map::{self, MappedFile};
 use crate::session::Session;
 
 /// What a plan is wanted for.

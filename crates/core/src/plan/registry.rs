@@ -1,11 +1,11 @@
 //! Asking the registry whether a package exists, before anything is installed.
 
 use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_verify::shell::quoted;
 use futures::future::join_all;
 
 use super::{LintedPlan, Work};
 use crate::Error;
-use crate::command::quoted;
 use crate::limits::REGISTRY_TIMEOUT;
 use crate::session::Session;
 

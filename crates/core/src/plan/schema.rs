@@ -40,16 +40,104 @@ enum DraftStep {
 #[derive(JsonSchema)]
 #[schemars(untagged, rename_all_fields = "camelCase")]
 enum Acceptance {
-    Open { open: String },
-    Click { click: String },
-    ClickOnOne { click: String, only: Screen },
-    Type { r#type: String, text: String },
-    Press { press: String },
-    Expect { expect: String },
-    ExpectOnOne { expect: String, only: Screen },
-    ExpectNo { expect_no: String },
-    ExpectUrl { expect_url: String },
-    Feature { feature: String },
+    Open {
+        open: String,
+    },
+    Click {
+        click: String,
+    },
+    ClickOnOne {
+        click: String,
+        only: Screen,
+    },
+    Type {
+        r#type: String,
+        text: String,
+    },
+    Press {
+        press: String,
+    },
+    Expect {
+        expect: String,
+    },
+    ExpectOnOne {
+        expect: String,
+        only: Screen,
+    },
+    ExpectNo {
+        expect_no: String,
+    },
+    ExpectUrl {
+        expect_url: String,
+    },
+    Hover {
+        hover: String,
+    },
+    Drag {
+        drag: String,
+        to: String,
+    },
+    Upload {
+        upload: String,
+        path: String,
+    },
+    Back {
+        back: bool,
+    },
+    Reload {
+        reload: bool,
+    },
+    Mock {
+        mock: String,
+        status: u16,
+        json: String,
+    },
+    ExpectIn {
+        expect: String,
+        r#in: String,
+    },
+    ExpectMatch {
+        expect_match: String,
+        r#in: Option<String>,
+    },
+    ExpectCount {
+        expect_count: String,
+        count: u32,
+    },
+    ExpectStyle {
+        expect_style: String,
+        css: String,
+        only: Option<Screen>,
+    },
+    ExpectBox {
+        expect_box: String,
+        width: Option<f64>,
+        height: Option<f64>,
+        only: Option<Screen>,
+    },
+    ExpectPlace {
+        expect_place: String,
+        left_of: Option<String>,
+        right_of: Option<String>,
+        above: Option<String>,
+        below: Option<String>,
+        inside: Option<String>,
+        only: Option<Screen>,
+    },
+    ExpectState {
+        expect_state: String,
+        value: Option<String>,
+        focused: Option<bool>,
+        checked: Option<bool>,
+        disabled: Option<bool>,
+        expanded: Option<bool>,
+    },
+    ExpectStatus {
+        expect_status: u16,
+    },
+    Feature {
+        feature: String,
+    },
 }
 
 #[derive(JsonSchema)]

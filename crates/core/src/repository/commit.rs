@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use frontagent_mcp_kit::file::{Changes, Checkpoint, FileCopy, holds_secrets};
 use frontagent_mcp_kit::text::shorten;
+use frontagent_verify::shell::quoted;
 
 use super::git::{Git, words};
 use super::has;
 use super::pull_request::open_for;
-use crate::command::quoted;
 use crate::session::Session;
 use crate::verify::slug;
 use crate::{Error, Event, Plan};

@@ -1,7 +1,7 @@
 //! The body of a pull request: what was asked, what changed, and what was and was not checked.
 
 use frontagent_mcp_kit::file::holds_secrets;
-use frontagent_mcp_kit::text::{count, diff_size, shorten};
+use frontagent_mcp_kit::text::{count, diff_size, inert_markdown as text, shorten};
 
 use crate::limits::MAX_LISTED_FACTS;
 use crate::session::Session;
@@ -57,16 +57,4 @@ impl Session {
         lines.push(format!("\nFrontAgent run `{run_id}`: {attempts}, {tokens} tokens. `frontagent show {run_id} --html` has the screenshots.\n"));
         Ok(lines.join("\n"))
     }
-}
-
-/// On one line, with no markup, and no mention or reference that GitHub would act on.
-fn text(raw: &str) -> String {
-    let escaped = raw.trim().chars().map(|c| match c {
-        '\n' => "<br>".to_owned(),
-        '@' | '#' => format!("{c}\u{200b}"),
-        c if r"\`*_[]<>|&~$!".contains(c) => format!("\\{c}"),
-        c if c.is_control() => " ".to_owned(),
-        c => c.to_string(),
-    });
-    escaped.collect()
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::FileCopy;
 use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_verify::shell::{self, quoted};
 
-use crate::command::{self, quoted};
 use crate::limits::COMMAND_TIMEOUT;
 use crate::session::Session;
 use crate::set_aside::copy_to;
@@ -50,7 +50,7 @@ impl Git {
             .take_while(|word| !word.starts_with('-'))
             .take(3)
             .collect();
-        command::failure(&name.join(" "), &state).map_or(Ok(printed), |why| Err(Error::Failed(why)))
+        shell::failure(&name.join(" "), &state).map_or(Ok(printed), |why| Err(Error::Failed(why)))
     }
 
     /// `None` if it fails or prints nothing.

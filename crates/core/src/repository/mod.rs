@@ -7,7 +7,8 @@ mod git;
 mod pull_request;
 mod unpushed;
 
-use crate::command::quoted;
+use frontagent_verify::shell::quoted;
+
 use crate::execute::Stage;
 use crate::journal::Note;
 use crate::plan::{GitStep, LintedPlan};

@@ -1,10 +1,10 @@
 //! Opening a pull request, or adding to the one that is open.
 
+use frontagent_verify::shell::quoted;
 use serde::Deserialize;
 
 use super::commit::subject;
 use super::git::Git;
-use crate::command::quoted;
 use crate::session::Session;
 use crate::verify::Verification;
 use crate::{Error, Event, Plan};

@@ -1,8 +1,9 @@
 //! A push also publishes the commits under the run's own. Those are the user's to publish.
 
+use frontagent_verify::shell::quoted;
+
 use super::git::Git;
 use crate::Error;
-use crate::command::quoted;
 use crate::session::Session;
 
 impl Session {

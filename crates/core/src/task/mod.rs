@@ -85,6 +85,13 @@ impl Task {
         read.min(furthest(&self.cues))
     }
 
+    /// Whether every page must look and read as before. A task to "move" or "rename" may well be about what is on screen.
+    pub(crate) fn must_keep_pages(&self) -> bool {
+        let text = self.text.to_lowercase();
+        self.kind == TaskType::Refactor
+            && (self.is_kind_given || text.contains("refactor") || text.contains("重构"))
+    }
+
     /// Whether the old failures of this check are the very thing to fix.
     pub(crate) fn is_to_fix(&self, check: Check) -> bool {
         self.kind == TaskType::Debug
@@ -113,6 +120,15 @@ fn furthest(cues: &Cues) -> Delivery {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_task_that_is_called_a_refactor_must_keep_the_pages() {
+        for (text, must) in
+            [("Refactor the cart", true), ("Move the button to the left", false), ("Add a footer", false)]
+        {
+            assert_eq!(Task::of(&RunOptions::for_task(text)).must_keep_pages(), must, "{text}");
+        }
+    }
 
     #[test]
     fn the_kind_and_the_delivery_are_read_from_the_words() {

@@ -1,35 +1,27 @@
-//! Proving the change: the guard, the project's own checks, then the page. Each is held against a baseline
-//! from before the change, so that only new errors count.
+//! Proving a run's change with `frontagent_verify`. The base is the project as the run found it.
 
-mod acceptance;
-mod audit;
 mod baseline;
-mod controls;
-mod dev_server;
-mod output;
-mod page;
+mod checks;
+mod format;
 mod playwright;
-mod scripts;
-mod sight;
+mod screenshots;
 mod teamwork;
-mod tour;
 mod visual;
 
 use std::path::PathBuf;
 
 pub(crate) use baseline::Baseline;
-use frontagent_mcp_kit::text::count;
-pub(crate) use output::located;
+use frontagent_verify::Evidence;
 pub(crate) use playwright::slug;
 
-use self::tour::{Look, Tour};
 use crate::plan::AcceptanceStep;
-use crate::session::{DiskTurn, Session};
-use crate::{Check, CheckOutcome, CheckResult, Diagnostic, Error, Event, Problem, RunOptions, Screenshot};
+use crate::session::Session;
+use crate::{Check, CheckOutcome, CheckResult, Diagnostic, Error, Event, RunOptions, Screenshot};
 
-const IN_ORDER: [Check; 8] = [
+const IN_ORDER: [Check; 9] = [
     Check::Guard,
     Check::Types,
+    Check::Lint,
     Check::Build,
     Check::Tests,
     Check::Browser,
@@ -41,7 +33,10 @@ const IN_ORDER: [Check; 8] = [
 #[derive(Default)]
 pub(crate) struct Verification {
     pub(crate) results: Vec<CheckResult>,
-    look: Option<Look>,
+    pub(crate) evidence: Evidence,
+    pub(crate) screenshots: Vec<Screenshot>,
+    /// The one of `screenshots` that shows the change best.
+    pub(crate) best_screenshot: Option<PathBuf>,
 }
 
 impl Verification {
@@ -49,160 +44,112 @@ impl Verification {
         self.results.iter().find(|result| result.outcome == outcome)
     }
 
+    fn result_of(&self, check: Check) -> Option<&CheckResult> {
+        self.results.iter().find(|result| result.check == check)
+    }
+
     /// Every check, with a reason for each that didn't run.
     pub(crate) fn completed(&self, options: &RunOptions) -> Vec<CheckResult> {
-        let unreached =
-            IN_ORDER.into_iter().filter(|check| self.results.iter().all(|result| result.check != *check));
-        let unreached = unreached.map(|check| {
-            let why = match check {
-                Check::Guard => "the run stopped before it",
-                _ if options.dry_run => "a dry run has none",
-                _ if options.is_chat && self.results.len() == 1 => "ask for them, or use /run",
-                _ if !options.verify && !options.is_chat => "verification is off",
-                _ => "the run stopped before it",
-            };
-            CheckResult::new(check, CheckOutcome::Skipped, why)
-        });
-        self.results.iter().cloned().chain(unreached).collect()
+        let mut all = self.results.clone();
+        for check in IN_ORDER.into_iter().filter(|check| self.result_of(*check).is_none()) {
+            all.push(CheckResult::new(check, CheckOutcome::Skipped, self.why_not_run(check, options)));
+        }
+        all.sort_by_key(|result| result.check);
+        all
     }
 
-    pub(crate) fn screenshots(&self) -> &[Screenshot] {
-        self.tour().map_or(&[], |tour| &tour.screenshots)
+    fn why_not_run(&self, check: Check, options: &RunOptions) -> &str {
+        match (check, self.result_of(Check::Browser)) {
+            (Check::Guard, _) => "the run stopped before it",
+            (_, Some(browser)) if browser.outcome == CheckOutcome::Skipped => &browser.detail,
+            (_, Some(_)) if self.evidence.url.is_empty() => "no page could be opened",
+            (Check::Acceptance, Some(_)) => {
+                "the plan has no acceptance steps, so nothing was typed or submitted"
+            }
+            _ if options.dry_run => "a dry run has none",
+            _ if options.is_chat && self.results.len() == 1 => "ask for them, or use /run",
+            _ if !options.verify && !options.is_chat => "verification is off",
+            _ => "the run stopped before it",
+        }
     }
 
-    /// The first page that the steps led to, or else the one that they began on.
-    pub(crate) fn best_screenshot(&self) -> Option<PathBuf> {
-        let first_width = |shot: &&Screenshot| shot.width == self.screenshots()[0].width;
-        self.screenshots().iter().filter(first_width).take(2).last().map(|shot| shot.path.clone())
-    }
-
-    fn tour(&self) -> Option<&Tour> {
-        self.look.as_ref().and_then(Look::tour)
+    /// A reader must know that what held is not quite what the plan first asked for.
+    pub(crate) fn mention_reworded(&mut self, planned: &[AcceptanceStep], current: &[AcceptanceStep]) {
+        let only_in = |steps: &[AcceptanceStep], others: &[AcceptanceStep]| {
+            let expectations = steps.iter().filter(|step| step.action.is_expectation());
+            let own = expectations.filter(|step| others.iter().all(|other| other.action != step.action));
+            own.map(|step| format!("`{step}`")).collect::<Vec<_>>().join(", ")
+        };
+        let lost = only_in(planned, current);
+        if !lost.is_empty()
+            && let Some(result) = self.results.iter_mut().find(|result| result.check == Check::Acceptance)
+        {
+            result.detail += &format!("\nthe model corrected {lost} to {}", only_in(current, planned));
+        }
     }
 }
 
 impl Session {
-    /// Stops at the first check that fails, as the later ones would only repeat it.
+    /// Only the guard runs where verification is off, as it is in a chat until it is asked for.
     pub(crate) async fn verify(&self, acceptance: &[AcceptanceStep]) -> Result<Verification, Error> {
-        self.run_checks(if self.options.verify { &IN_ORDER } else { &IN_ORDER[..1] }, acceptance).await
+        if self.options.verify {
+            self.format_written_files().await?;
+            return self.verify_fully(acceptance).await;
+        }
+        self.verify_with_guard().await
     }
 
-    /// Even where verification is off, as it is in a chat until it is asked for.
     pub(crate) async fn verify_fully(&self, acceptance: &[AcceptanceStep]) -> Result<Verification, Error> {
-        self.run_checks(&IN_ORDER, acceptance).await
-    }
+        let mut verification = self.verify_with_guard().await?;
+        // Every other check would only repeat a broken import or a missing package.
+        if verification.with(CheckOutcome::Failed).is_some() {
+            return Ok(verification);
+        }
+        let report = self.run_checks(acceptance).await?;
+        self.keep_screenshots(&report, &mut verification)?;
+        for note in report.notes {
+            self.notice_once(note)?;
+        }
+        for page in report.pages_not_seen {
+            self.notice_once(format!("{} was not seen: {}", page.route, page.why))?;
+        }
+        verification.results.extend(report.checks);
+        verification.evidence = report.evidence;
 
-    async fn run_checks(
-        &self,
-        checks: &[Check],
-        acceptance: &[AcceptanceStep],
-    ) -> Result<Verification, Error> {
-        let turn = self.disk_turn().await;
-        let (baseline, mut verification) = (self.baseline_as_moved(), Verification::default());
-        for check in checks.iter().copied() {
-            if !(Check::Types..=Check::Tests).contains(&check) || self.scan().script(check).is_some() {
-                self.emit(Event::CheckStarted { check, baseline: false })?;
-            }
-            let result = match check {
-                Check::Guard => self.guard_check(&baseline.diagnostics),
-                Check::Types | Check::Build | Check::Tests => {
-                    self.script_check(&turn, check, &baseline).await?
-                }
-                _ => self.page_check(&turn, check, acceptance, &baseline, &mut verification).await?,
-            };
+        if !verification.evidence.url.is_empty() && verification.with(CheckOutcome::Failed).is_none() {
+            self.emit(Event::CheckStarted { check: Check::Visual, baseline: false })?;
+            let result = self.visual_review(&verification.screenshots).await?;
             self.emit(Event::CheckFinished { result: result.clone(), baseline: false })?;
             verification.results.push(result);
-            if verification.with(CheckOutcome::Failed).is_some() {
-                break;
-            }
         }
         Ok(verification)
     }
 
+    async fn verify_with_guard(&self) -> Result<Verification, Error> {
+        let _turn = self.disk_turn().await;
+        self.emit(Event::CheckStarted { check: Check::Guard, baseline: false })?;
+        let result = self.guard_check(&self.old_diagnostics());
+        self.emit(Event::CheckFinished { result: result.clone(), baseline: false })?;
+        Ok(Verification { results: vec![result], ..Verification::default() })
+    }
+
     /// The gate judged each file against promises. This judges all of them against what was really written.
     pub(crate) fn guard_check(&self, before: &[Diagnostic]) -> CheckResult {
-        let uninstalled = self.uninstalled_packages().into_iter().map(|package| Problem {
-            file: Some("package.json".to_owned()),
-            ..Problem::unplaced(format!("package.json names `{package}`, which is not installed"))
-        });
+        let uninstalled = self.uninstalled_packages();
         let guard = self.guard();
         let files = guard.sources();
-        let now = guard.check(&files);
-        let old = now.iter().filter(|found| found.is_error()).count();
-        let errors = Diagnostic::new_errors(before, now);
-        match uninstalled.chain(errors.iter().map(Problem::from)).collect::<Vec<_>>() {
-            problems if problems.is_empty() => {
-                let old = if old == 0 {
-                    String::new()
-                } else {
-                    format!("; {} from before the run", count(old, "error"))
-                };
-                CheckResult::new(
-                    Check::Guard,
-                    CheckOutcome::Passed,
-                    format!("no new error in {}{old}", count(files.len(), "file")),
-                )
-            }
-            problems => CheckResult::failed(Check::Guard, problems),
-        }
+        frontagent_verify::judge_guard(before, guard.check(&files), files.len(), &uninstalled)
     }
 
     /// Those that the run has added to package.json.
     pub(crate) fn uninstalled_packages(&self) -> Vec<String> {
         let old = self.progress().baseline.as_ref().map(|baseline| baseline.packages.clone());
-        let Some(old) = old.filter(|_| self.options.verify) else { return Vec::new() };
         let scan = self.scan();
-        let added = scan
-            .manifest
-            .dependencies
-            .into_keys()
-            .filter(|package| !old.contains(package) && !scan.is_plug_and_play);
+        let Some(old) = old else { return Vec::new() };
+        if !self.options.verify || scan.is_plug_and_play {
+            return Vec::new();
+        }
+        let added = scan.manifest.dependencies.into_keys().filter(|package| !old.contains(package));
         added.filter(|package| self.guard().installed_version(package).is_none()).collect()
     }
-
-    /// The browser's check takes the tour, and those after it read what it saw.
-    async fn page_check(
-        &self,
-        turn: &DiskTurn<'_>,
-        check: Check,
-        acceptance: &[AcceptanceStep],
-        baseline: &Baseline,
-        verification: &mut Verification,
-    ) -> Result<CheckResult, Error> {
-        let result = |outcome, why| Ok(CheckResult::new(check, outcome, why));
-        if check == Check::Browser {
-            verification.look = self.look(turn, acceptance, false).await?;
-        }
-        let before = baseline.look.as_ref().and_then(Look::tour);
-        match (check, &verification.look, verification.tour()) {
-            (Check::Browser, Some(look), _) => Ok(look.judge(baseline.look.as_ref())),
-            (Check::Browser, None, _) if self.scan().has_page => {
-                result(CheckOutcome::Unavailable, "package.json has no dev script to serve the page")
-            }
-            (Check::Acceptance, _, Some(_)) if acceptance.is_empty() => result(
-                CheckOutcome::Skipped,
-                "the plan has no acceptance steps, so nothing was clicked or typed",
-            ),
-            (Check::Acceptance, _, Some(tour)) => {
-                // An agent's steps come after the baseline.
-                Ok(acceptance::judge(acceptance, tour, before.filter(|_| !self.options.is_for_agents())))
-            }
-            (Check::Acceptance, ..) if !acceptance.is_empty() => {
-                result(CheckOutcome::Unavailable, "no page could be opened")
-            }
-            (Check::Audit, _, Some(tour)) => Ok(audit::judge(tour, before)),
-            (Check::Visual, _, Some(tour)) => self.visual_review(tour, before).await,
-            (_, None, _) if !self.scan().has_page => result(CheckOutcome::Skipped, "the project has no page"),
-            _ => result(CheckOutcome::Skipped, "no page could be opened"),
-        }
-    }
-}
-
-/// What is left of `after` once each of `before` has cancelled one with its key.
-fn newly<'a, T>(before: &[T], after: &'a [T], key: impl Fn(&T) -> String) -> Vec<&'a T> {
-    let mut old = std::collections::HashMap::<_, usize>::new();
-    before.iter().for_each(|item| *old.entry(key(item)).or_default() += 1);
-    let is_new =
-        |item: &&T| old.get_mut(&key(item)).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
-    after.iter().filter(is_new).collect()
 }

@@ -1,29 +1,24 @@
-//! The acceptance steps as a Playwright spec, with the very controls that the run used.
+//! Saving the acceptance steps as a Playwright spec, with a config if the project has none.
 
-use std::fmt::Write;
 use std::sync::LazyLock;
 
 use frontagent_mcp_kit::text::unified_diff;
+use frontagent_verify::steps::playwright::{PACKAGE, spec};
 use heck::ToKebabCase;
 use regex::Regex;
 use serde_json::json;
 
 use super::Verification;
-use super::acceptance::Deed;
-use super::controls::Control;
-use super::sight::words_pattern;
-use super::tour::Tour;
 use crate::session::Session;
 use crate::{Error, Plan};
-
-const PACKAGE: &str = "@playwright/test";
 
 impl Session {
     pub(crate) async fn emit_test(&self, plan: &Plan, verification: &Verification) -> Result<(), Error> {
         let Some(wanted) = &self.options.emit_test else { return Ok(()) };
-        let Some(tour) = verification.tour().filter(|tour| !tour.flows.is_empty()) else {
+        let evidence = &verification.evidence;
+        if evidence.transcripts.is_empty() {
             return self.notice("no Playwright spec was saved, as no acceptance step ran");
-        };
+        }
         let scan = self.scan();
         // Without the package, a TypeScript file could fail the project's own type check.
         let extension = if scan.manifest.declares(PACKAGE) { "ts" } else { "mjs" };
@@ -56,13 +51,13 @@ impl Session {
             self.approve_change(path, || unified_diff("", &text, 3)).await?;
             self.write_own(&turn, step_id, path, &text).await
         };
-        save("emit-test", &path, spec(&plan.summary, tour)).await?;
+        save("emit-test", &path, spec(&plan.summary, &evidence.transcripts, &evidence.url)).await?;
         if let (None, Some(dev)) = (own_config, &scan.dev) {
             let name = format!("playwright.config.{extension}");
             let written = save(
                 "emit-test-config",
                 &name,
-                config(&path, dev, &usual_address(&tour.base, scan.dev_port)),
+                config(&path, dev, &usual_address(&evidence.url, scan.dev_port)),
             );
             written.await.or_else(|why| self.notice(format!("{name} was not written: {why}")))?;
         }
@@ -131,81 +126,4 @@ export default defineConfig({{
         json!(folder),
         json!(dev)
     )
-}
-
-/// All text from a model or a page goes in as JSON strings.
-fn spec(summary: &str, tour: &Tour) -> String {
-    let mut text = format!("import {{ expect, test }} from '{PACKAGE}'\n");
-    for flow in &tour.flows {
-        let (width, height) = flow.screen.size();
-        let title = json!(format!("{summary} ({})", flow.screen.name()));
-        let _ = write!(
-            text,
-            "\ntest({title}, async ({{ page }}) => {{\n  await page.setViewportSize({{ width: {width}, height: {height} }})\n"
-        );
-        text.push_str("  page.on('dialog', (dialog) => dialog.accept())\n");
-        let skipped = usize::from(matches!(flow.deeds.get(1), Some(Deed::Opened(_))));
-        for deed in &flow.deeds[skipped..] {
-            let lead = if matches!(deed, Deed::SawHidden(_)) { "//" } else { "await" };
-            let _ = writeln!(text, "  {lead} {}", statement(deed, &tour.base));
-        }
-        text.push_str("})\n");
-    }
-    text
-}
-
-fn statement(deed: &Deed, base: &str) -> String {
-    match deed {
-        Deed::Opened(path) => {
-            let base = crate::plan::local_path(base);
-            format!(
-                "page.goto({})",
-                json!(if path.starts_with(&base) { path.clone() } else { format!("{base}{}", &path[1..]) })
-            )
-        }
-        Deed::Clicked(control) => format!("{}.click()", locator(control)),
-        Deed::Typed(control, text) => format!("{}.fill({})", locator(control), json!(text)),
-        Deed::Selected(control, text) => format!("{}.selectOption({})", locator(control), json!(text)),
-        Deed::Pressed(key) => format!("page.keyboard.press({})", json!(key)),
-        Deed::SawText(source) => format!(
-            "expect(page.locator('body')).toContainText({}, {{ useInnerText: true }})",
-            pattern(source)
-        ),
-        Deed::SawName(source) => {
-            format!("expect.poll(() => page.locator('body').ariaSnapshot()).toMatch({})", pattern(source))
-        }
-        Deed::SawNo(source) => format!(
-            "expect(page.locator('body')).not.toContainText({}, {{ useInnerText: true }})",
-            pattern(source)
-        ),
-        Deed::SawHidden(source) => {
-            format!("A style hides {}, which Playwright still counts as shown", pattern(source))
-        }
-        Deed::WasAt(source) => {
-            format!("expect.poll(() => decodeURI(page.url())).toMatch({})", pattern(source))
-        }
-    }
-}
-
-/// By the step's own words where they are only a part of the name: the rest may be a count, a price or an icon.
-fn locator(Control { role, name, is_later, asked_as, is_expanded, .. }: &Control) -> String {
-    let (which, words) = (if *is_later { "last" } else { "first" }, asked_as.as_ref().unwrap_or(name));
-    let (own, asked) = (name.to_lowercase(), words.to_lowercase());
-    let edge = |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"\b" } else { "" };
-    let start = if own.starts_with(&asked) { "^" } else { edge(words.chars().next()) };
-    let end = if own == asked { "$" } else { edge(words.chars().last()) };
-    let loosely = pattern(&format!("{start}{}{end}", words_pattern(words)));
-    let name = if words == name { format!("{}, exact: true", json!(name)) } else { loosely.clone() };
-    // To Playwright a <summary> is no button.
-    let or_summary = is_expanded
-        .map(|_| format!(".or(page.locator('summary', {{ hasText: {loosely} }}))"))
-        .unwrap_or_default();
-    match role.as_str() {
-        "clickable" => format!("page.getByText({loosely}).{which}()"),
-        role => format!("page.getByRole({}, {{ name: {name} }}){or_summary}.{which}()", json!(role)),
-    }
-}
-
-fn pattern(source: &str) -> String {
-    format!("/{}/i", source.replace('/', "\\/"))
 }

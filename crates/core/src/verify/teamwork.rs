@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand, StopCommand};
+use frontagent_verify::shell::{self, as_argument};
+use frontagent_verify::{judge_tests, located};
+use frontagent_workspace::exec;
 
-use super::located;
 use crate::checkpoint::Ending;
-use crate::command::{self, quoted};
 use crate::gate::is_test_file;
 use crate::limits::{CLEAN_START_TIME, MAX_STARTED_SCRIPTS};
-use crate::scan::exec;
 use crate::session::{DiskTurn, Session};
 use crate::{Check, CheckOutcome, CheckResult, Error, Event};
 
@@ -22,8 +22,10 @@ impl Session {
     ) -> Result<CheckResult, Error> {
         let (turn, check) = (self.disk_turn().await, Check::TeamTests);
         self.emit(Event::CheckStarted { check, baseline })?;
-        let run = self.run_script(&turn, Check::Tests, &self.test_command(files)).await?;
-        let result = run.judge(check, None);
+        let command = self.test_command(files);
+        let state = self.run_check_command(&turn, &command).await?;
+        let log = shell::whole_log(&self.servers, &state).await;
+        let result = judge_tests(check, &command, &state, &log, &self.project.root);
         self.emit(Event::CheckFinished { result: result.clone(), baseline })?;
         Ok(result)
     }
@@ -69,7 +71,7 @@ impl Session {
             all => CheckResult::new(check, CheckOutcome::Passed, all),
         };
         for line in &commands {
-            if let Some(failure) = command::failure(line, &self.start_briefly(&turn, line).await?) {
+            if let Some(failure) = shell::failure(line, &self.start_briefly(&turn, line).await?) {
                 result = CheckResult::failed(check, vec![located(&failure, &self.project.root)]);
                 break;
             }
@@ -128,9 +130,4 @@ impl Session {
         self.mention_revert(line, self.end_command(Ending::Succeeded).await?)?;
         Ok(state)
     }
-}
-
-/// A name that starts with a dash must not become a flag.
-fn as_argument(path: &str) -> String {
-    quoted(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() })
 }

@@ -7,7 +7,6 @@ use frontagent_mcp_kit::text::count;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::tour::Tour;
 use crate::session::Session;
 use crate::{Check, CheckOutcome, CheckResult, Error, Problem, Screenshot};
 
@@ -19,11 +18,7 @@ struct Verdict {
 }
 
 impl Session {
-    pub(super) async fn visual_review(
-        &self,
-        tour: &Tour,
-        before: Option<&Tour>,
-    ) -> Result<CheckResult, Error> {
+    pub(super) async fn visual_review(&self, screenshots: &[Screenshot]) -> Result<CheckResult, Error> {
         let result = |outcome, detail: String| Ok(CheckResult::new(Check::Visual, outcome, detail));
         if !self.model.as_ref().is_some_and(|model| model.sees_images(PURPOSE)) {
             return result(
@@ -31,10 +26,10 @@ impl Session {
                 "it takes a model that sees images (--vision on)".to_owned(),
             );
         }
-        let old = before.and_then(|before| before.screenshots.first());
+        let old = screenshots.iter().find(|shot| shot.before);
         let shots: Vec<_> = old
             .into_iter()
-            .chain(&tour.screenshots)
+            .chain(screenshots.iter().filter(|shot| !shot.before))
             .filter_map(|shot| {
                 Some((shot, BASE64_STANDARD.encode(shot.png(&*self.host.journal, &self.ledger.run_id)?)))
             })

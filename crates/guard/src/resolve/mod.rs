@@ -129,7 +129,7 @@ impl Guard {
         !is_installed(from) && is_relative(specifier) && self.resolve(from, specifier) == Target::Missing
     }
 
-    fn resolve(&self, from: &Path, specifier: &str) -> Target {
+    pub(crate) fn resolve(&self, from: &Path, specifier: &str) -> Target {
         if specifier.starts_with("node:") {
             return if is_nodejs_builtin_module(specifier) { Target::Builtin } else { Target::Missing };
         }

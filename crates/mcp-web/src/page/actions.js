@@ -35,7 +35,7 @@ function ensureUsable(element) {
 }
 
 /** @param {Element | null} hit @param {Element} element */
-const reaches = (hit, element) =>
+export const reaches = (hit, element) =>
   hit !== null && lineage(hit).some((one) => one === element || (one instanceof HTMLLabelElement && one.control === element))
 
 /** @type {{ target: Element, outcome: 'none' | 'hit' | 'missed', until: number } | null} */
@@ -97,6 +97,23 @@ export const aim = onElement(async (given, /** @type {{ selector: string, toClic
   click = toClick && element.localName !== 'iframe' ? { target: element, outcome: 'none', until: Date.now() + 5000 } : null
   for (const type of CLICK_EVENTS) addEventListener(type, guardClick, true)
   return point
+})
+
+/** A browser starts no native drag for a simulated pointer, so its events are made here. Any other drag needs the point. */
+export const dropOnto = onElement(async (element, /** @type {{ selector: string, source: string }} */ { source }) => {
+  if (!isVisible(element)) throw new NotYet('is hidden')
+  const box = element.getBoundingClientRect()
+  const x = Math.floor(Math.min(Math.max(box.left + box.width / 2, 0), innerWidth - 1))
+  const y = Math.floor(Math.min(Math.max(box.top + box.height / 2, 0), innerHeight - 1))
+  const dragged = matches(source)[0]?.closest('[draggable=true]')
+  if (!dragged) return { x, y }
+  const details = { bubbles: true, cancelable: true, composed: true, dataTransfer: new DataTransfer(), clientX: x, clientY: y }
+  for (const type of ['dragstart', 'dragenter', 'dragover', 'drop', 'dragend']) {
+    const receiver = type === 'dragstart' || type === 'dragend' ? dragged : element
+    receiver.dispatchEvent(new DragEvent(type, details))
+    await nextFrame()
+  }
+  return { isDropped: true }
 })
 
 /** Past a framework's own setter, which would swallow the event. @param {HTMLInputElement} input @param {string} text */

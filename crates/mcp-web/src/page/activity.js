@@ -5,7 +5,7 @@ const LONGEST_AWAITED_MS = 1000
 /** A page that changes for this long with nothing under way is animating itself. */
 const LONGEST_CHURN_MS = 500
 
-const startTimer = window.setTimeout.bind(window)
+export const startTimer = window.setTimeout.bind(window)
 const stopTimer = window.clearTimeout.bind(window)
 const onFrame = window.requestAnimationFrame.bind(window)
 const clock = performance.now.bind(performance)

@@ -34,7 +34,7 @@ function layoutShift() {
   return worst
 }
 
-function overflow() {
+export function overflow() {
   const { scrollWidth, clientWidth } = document.documentElement
   const sticksOut = (/** @type {Element} */ element) =>
     element.getBoundingClientRect().right + scrollX > clientWidth + 1 ||
@@ -43,14 +43,16 @@ function overflow() {
     lineage(element).slice(1, -2).some((outer) => getComputedStyle(outer).overflowX !== 'visible')
   const all = scrollWidth > clientWidth ? [...document.querySelectorAll('body *')].filter(sticksOut) : []
   const outermost = all.filter((one) => !(one.parentElement && one.parentElement !== document.body && sticksOut(one.parentElement)))
-  return { overflowPx: Math.max(scrollWidth - clientWidth, 0), overflowing: outermost.filter((one) => !isClipped(one)).slice(0, MOST_NAMED).map(pointedAt) }
+  return { overflowPx: Math.max(scrollWidth - clientWidth, 0), outermost: outermost.filter((one) => !isClipped(one)) }
 }
 
 export async function measure() {
   await nextFrame()
   const broken = [...document.images].filter((image) => image.complete && image.naturalWidth === 0 && image.getAttribute('src') && isVisible(image))
+  const { overflowPx, outermost } = overflow()
   return {
-    ...overflow(),
+    overflowPx,
+    overflowing: outermost.slice(0, MOST_NAMED).map(pointedAt),
     brokenImages: broken.slice(0, 20).map((image) => `${clip(image.currentSrc || image.src, 200)} ${refOf(image)}`),
     lcpMs: measured('largest-contentful-paint')?.at(-1)?.startTime ?? null,
     cls: layoutShift(),

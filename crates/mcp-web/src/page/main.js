@@ -1,19 +1,25 @@
 // Runs before a page's own scripts, and answers the server's calls.
 
 import {
-  aim, awaitShown, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName, frameCorners, pageBoxes, scrollPage, scrollWithin,
+  aim, awaitShown, choose, clickOutcome, dropOnto, elementBox, fileInput, fill, focus, focusedName, frameCorners, pageBoxes, scrollPage, scrollWithin,
 } from './actions.js'
 import { beginAction, settle, watchActivity } from './activity.js'
 import { accessibility, measure } from './audit.js'
 import { toJson, watchConsole } from './console.js'
 import { handles, tidy, watchShadowRoots } from './dom.js'
+import { checkExpectation } from './expect.js'
+import { aimAtOpener, hasOpened } from './openers.js'
 import { Refusal, counter } from './refs.js'
 import { changes, snapshot } from './snapshot.js'
+import { comeToRest, readiness, storedHere, surveyBoxes, surveyContent, surveyFaults, surveyWithAxe, watchMediaQueries } from './survey.js'
+import { findTarget } from './targets.js'
 
 /** @type {Record<string, (request: any) => unknown>} */
 const offered = {
   accessibility, aim, awaitShown, beginAction, changes, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName,
   frameCorners, measure, pageBoxes, scrollPage, scrollWithin, settle, snapshot, toJson,
+  aimAtOpener, checkExpectation, comeToRest, dropOnto, findTarget, hasOpened, readiness, storedHere, surveyBoxes, surveyContent,
+  surveyFaults, surveyWithAxe,
 }
 
 /**
@@ -37,3 +43,4 @@ Object.defineProperty(window, Symbol.for('mcp-web'), { value: answer })
 watchShadowRoots()
 watchActivity()
 watchConsole()
+watchMediaQueries()

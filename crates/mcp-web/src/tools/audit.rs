@@ -4,12 +4,10 @@ use anyhow::bail;
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{Audit, AuditPage, Violation};
 use frontagent_mcp_kit::{Outcome, Reply};
-use serde_json::json;
 
 use crate::axe;
 use crate::browser::Browser;
 use crate::limits::MAX_REREADS;
-use crate::page::despite_reloads;
 
 /// The bounds of "good" among the Core Web Vitals.
 const GOOD_LCP_MS: f64 = 2_500.0;
@@ -55,8 +53,7 @@ async fn violations(browser: &Browser) -> anyhow::Result<Vec<Violation>> {
         if let Some(found) = browser.read(&tab, "accessibility").await?.result {
             return Ok(found);
         }
-        let (loader, none) = (axe::loader(browser.access.root.as_deref()).await?, json!([]));
-        despite_reloads(|| browser.run(&tab, &loader, &none)).await?;
+        axe::load(browser).await?;
     }
     bail!("axe-core didn't load")
 }

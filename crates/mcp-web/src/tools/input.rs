@@ -158,7 +158,7 @@ fn done(verb: &str, found: Found) -> Done {
 }
 
 impl Browser {
-    async fn input(&self, context: &str, source: Value) -> anyhow::Result<()> {
+    pub(crate) async fn input(&self, context: &str, source: Value) -> anyhow::Result<()> {
         let sent = self.act("input.performActions", json!({ "context": context, "actions": [source] })).await;
         // The action itself may have opened a dialog, or closed its frame or tab.
         let state = self.state.borrow();

@@ -7,7 +7,6 @@ use frontagent_mcp_kit::web::{
 use frontagent_mcp_kit::{Outcome, Reply};
 
 use crate::browser::Browser;
-use crate::journal::has_failed;
 use crate::sources::described;
 
 pub(crate) async fn get_console_messages(
@@ -26,8 +25,8 @@ pub(crate) async fn get_network_requests(
     args: GetNetworkRequests,
 ) -> Outcome<NetworkRequests> {
     let mut requests = browser.state.borrow().journal.requests(&browser.tab());
-    requests.retain(|request| !args.failed_only || has_failed(request));
-    let line = |NetworkRequest { method, url, status, error, milliseconds }: &NetworkRequest| {
+    requests.retain(|request| !args.failed_only || request.has_failed());
+    let line = |NetworkRequest { method, url, status, error, milliseconds, .. }: &NetworkRequest| {
         let end = error.clone().or(status.map(|status| status.to_string())).unwrap_or("pending".to_owned());
         format!("{method} {url} {end}{}", milliseconds.map(|time| format!(" {time} ms")).unwrap_or_default())
     };

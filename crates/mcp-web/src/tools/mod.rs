@@ -1,8 +1,11 @@
 //! One function a tool.
 
 pub(crate) mod audit;
+pub(crate) mod conditions;
 pub(crate) mod input;
 pub(crate) mod logs;
 pub(crate) mod look;
 pub(crate) mod navigate;
 pub(crate) mod screenshot;
+pub(crate) mod steps;
+pub(crate) mod survey;

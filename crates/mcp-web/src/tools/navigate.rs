@@ -166,7 +166,7 @@ impl Browser {
     }
 
     /// A page may open the next as soon as one closes.
-    async fn dismiss_dialogs(&self) -> anyhow::Result<()> {
+    pub(crate) async fn dismiss_dialogs(&self) -> anyhow::Result<()> {
         for _ in 0..10 {
             if self.answer_dialog(false, None).await?.is_none() {
                 return Ok(());

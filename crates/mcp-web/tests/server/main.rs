@@ -13,6 +13,7 @@ macro_rules! in_each_browser {
 }
 
 mod actions;
+mod conditions;
 mod confinement;
 mod diagnosis;
 mod lifecycle;

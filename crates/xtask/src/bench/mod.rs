@@ -14,6 +14,7 @@ mod servers;
 mod start;
 mod studio;
 mod timing;
+mod verify;
 
 pub(crate) use self::builder::run as builder;
 pub(crate) use self::game::run as game;
@@ -24,3 +25,4 @@ pub(crate) use self::run::run;
 pub(crate) use self::servers::{Kind, run as servers};
 pub(crate) use self::start::run as start;
 pub(crate) use self::studio::run as studio;
+pub(crate) use self::verify::{VerifyArgs, run as verify};

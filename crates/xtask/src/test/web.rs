@@ -13,7 +13,7 @@ pub(super) fn check() -> anyhow::Result<()> {
     }
     say("Linting and type-checking the web code, and testing the game's runtime");
     command(&format!("node {TOOLS}/oxlint --deny-warnings examples crates apps")).run()?;
-    for project in ["examples/shop", "crates/mcp-web/src/page", "crates/core/src/verify"] {
+    for project in ["examples/shop", "crates/mcp-web/src/page"] {
         command(&format!("node {TOOLS}/tsc --build {project}")).run()?;
     }
     for (script, folder) in

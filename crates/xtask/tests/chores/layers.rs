@@ -4,10 +4,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const LIBRARIES: &str = "core documents game guard llm manual mcp-kit rag sdd settings skills";
+const LIBRARIES: &str =
+    "core documents game guard llm manual mcp-kit rag sdd settings skills verify workspace";
 
 /// Each crate, and those of ours that it may use outside its tests.
-const MAY_USE: [(&str, &str); 21] = [
+const MAY_USE: [(&str, &str); 23] = [
     ("sdd", ""),
     ("llm", ""),
     ("platform", ""),
@@ -20,7 +21,9 @@ const MAY_USE: [(&str, &str); 21] = [
     ("mcp-file", "mcp-kit manual guard sdd"),
     ("mcp-shell", "mcp-kit manual"),
     ("mcp-web", "mcp-kit manual"),
-    ("core", "sdd guard llm mcp-kit skills"),
+    ("workspace", "guard mcp-kit"),
+    ("verify", "sdd guard mcp-kit workspace"),
+    ("core", "sdd guard llm mcp-kit skills verify workspace"),
     ("settings", "llm"),
     ("game", "core llm mcp-kit settings"),
     ("frontagent", LIBRARIES),

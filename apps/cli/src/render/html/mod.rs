@@ -1,14 +1,17 @@
 //! A run as one page that needs no other file, and runs no script.
 
+mod verification;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use frontagent_core::{
-    Event, FileDiff, JournalStore, Plan, Problem, RunHistory, RunReport, Screenshot, Usage,
+    CheckResult, Event, FileDiff, JournalStore, Plan, Problem, RunHistory, RunReport, Screenshot, Usage,
 };
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::text::count;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+pub(crate) use self::verification::verification;
 use super::history::{local_time, state_name};
 use super::narration::{brief, step_in_words};
 use super::report::{outcome_name, sizes, tokens};
@@ -18,6 +21,30 @@ pub(crate) fn page(run: &RunHistory, journal: &dyn JournalStore) -> String {
     let title =
         plan.map(|plan| plan.summary.as_str()).filter(|summary| !summary.is_empty()).unwrap_or(&run.task);
     let (state, report) = (state_name(run.state), run.report.as_ref());
+    let content = html! {
+        header {
+            p.meta { span class={ "badge " (state) } { (state) } " Run " code { (run.run_id) } " · " (local_time(&run.started)) }
+            h1 { (title) }
+            @if title != run.task { p.task { (run.task) } }
+            @if let Some(error) = report.and_then(|report| report.error.as_ref()) { pre.error { (error) } }
+            @if let Some(branch) = report.and_then(|report| report.branch.as_ref()) {
+                p.meta { "Branch " code { (branch) } @for url in report.iter().flat_map(|report| &report.pull_request) { " · " (url) } }
+            }
+        }
+        @if let Some(report) = report { (answer(report)) (checks(&report.checks)) (screenshots(report, journal)) }
+        @if let Some(plan) = plan { section { h2 { "Plan" } (steps(plan)) } }
+        (healing(&heals))
+        @if let Some(report) = report.filter(|report| !report.diffs.is_empty()) {
+            section { h2 { "Changes " small { (count(report.diffs.len(), "file")) } } @for is_routine in [false, true] {
+                @for file in report.diffs.iter().filter(|file| routine(&file.path, &run.events) == is_routine) { (diff(file, !is_routine)) }
+            } }
+        }
+        (spending(&run.events))
+    };
+    document(title, &content)
+}
+
+fn document(title: &str, content: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -28,29 +55,14 @@ pub(crate) fn page(run: &RunHistory, journal: &dyn JournalStore) -> String {
                 title { (title) " · FrontAgent" }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
-            body { main {
-                header {
-                    p.meta { span class={ "badge " (state) } { (state) } " Run " code { (run.run_id) } " · " (local_time(&run.started)) }
-                    h1 { (title) }
-                    @if title != run.task { p.task { (run.task) } }
-                    @if let Some(error) = report.and_then(|report| report.error.as_ref()) { pre.error { (error) } }
-                    @if let Some(branch) = report.and_then(|report| report.branch.as_ref()) {
-                        p.meta { "Branch " code { (branch) } @for url in report.iter().flat_map(|report| &report.pull_request) { " · " (url) } }
-                    }
-                }
-                @if let Some(report) = report { (answer(report)) (checks(report)) (screenshots(report, journal)) }
-                @if let Some(plan) = plan { section { h2 { "Plan" } (steps(plan)) } }
-                (healing(&heals))
-                @if let Some(report) = report.filter(|report| !report.diffs.is_empty()) {
-                    section { h2 { "Changes " small { (count(report.diffs.len(), "file")) } } @for is_routine in [false, true] {
-                        @for file in report.diffs.iter().filter(|file| routine(&file.path, &run.events) == is_routine) { (diff(file, !is_routine)) }
-                    } }
-                }
-                (spending(&run.events))
-            } }
+            body { main { (content) } }
         }
     };
     page.into_string()
+}
+
+fn data_url(png: &[u8]) -> String {
+    format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
 }
 
 type Heal<'a> = (&'a [Problem], Option<&'a Plan>);
@@ -76,10 +88,10 @@ fn answer(report: &RunReport) -> Markup {
     } } }
 }
 
-fn checks(report: &RunReport) -> Markup {
-    html! { @if !report.checks.is_empty() { section {
+fn checks(results: &[CheckResult]) -> Markup {
+    html! { @if !results.is_empty() { section {
         h2 { "Checks" }
-        dl.checks { @for result in &report.checks {
+        dl.checks { @for result in results {
             @let outcome = outcome_name(result.outcome);
             div {
                 dt { span class={ "badge " (outcome.to_lowercase().replace(' ', "-")) } { (outcome) } (result.check.name()) }
@@ -90,10 +102,7 @@ fn checks(report: &RunReport) -> Markup {
 }
 
 fn screenshots(report: &RunReport, journal: &dyn JournalStore) -> Markup {
-    let source = |shot: &Screenshot| {
-        let png = shot.png(journal, &report.run_id)?;
-        Some(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)))
-    };
+    let source = |shot: &Screenshot| Some(data_url(&shot.png(journal, &report.run_id)?));
     let mut scenes = Vec::new();
     for shot in report.screenshots.iter().filter(|shot| !shot.before) {
         scenes.extend((!scenes.contains(&&shot.scene)).then_some(&shot.scene));

@@ -70,6 +70,7 @@ export const en = {
   checks: {
     guard: 'Guard',
     types: 'Types',
+    lint: 'Lint',
     build: 'Build',
     tests: 'Tests',
     browser: 'Browser',
@@ -162,6 +163,7 @@ export const zh: typeof en = {
   checks: {
     guard: '守卫',
     types: '类型',
+    lint: '代码检查',
     build: '构建',
     tests: '测试',
     browser: '浏览器',

@@ -1,0 +1,172 @@
+//! Which pages are visited, what is wrong on them, and what has changed.
+
+use frontagent_testkit::{assert_has, assert_lacks};
+
+use super::*;
+
+#[test]
+fn a_page_that_throws_is_named_with_its_line_and_no_other_page_is_visited() {
+    let project = Project::shop();
+    let terms = |body: &str| format!("export function Terms() {{\n  return <h1>{body}</h1>\n}}\n");
+    let entry = "import { createRoot } from 'react-dom/client'
+import { Terms } from './Terms'
+
+createRoot(document.getElementById('root')!).render(<Terms />)
+";
+    project.write("terms.html", page("<div id=root></div><script type=module src=/src/entry.tsx></script>"));
+    project.write("src/entry.tsx", entry);
+    project.write("src/Terms.tsx", terms("Terms"));
+    project.commit();
+    project.write("src/Terms.tsx", terms("{JSON.parse('null').title}"));
+
+    let report = verify(&project).args(&["--only", "browser"]).exits(1).json();
+    assert_eq!(paths(&report), ["/terms.html"]);
+    let problem = &check(&report, "browser")["problems"][0];
+    assert_has(problem["message"].as_str().unwrap(), "reading 'title'");
+    let place = ["page", "width", "file", "line"].map(|key| &problem[key]);
+    assert_eq!(json!(place), json!(["/terms.html", 1280, "src/Terms.tsx", 2]));
+}
+
+#[test]
+fn each_kind_of_fault_is_found_on_its_own_page() {
+    let faults = [
+        ("console", "<p>Hi<script>console.error('No cart')</script>", "No cart"),
+        ("request", "<p>Hi<script>fetch('/missing.json')</script>", "/missing.json (404)"),
+        (
+            "flood",
+            "<p>Hi<script>(async () => { for (;;) await fetch('/api/cart') })()</script>",
+            "never stops",
+        ),
+        ("link", "<a href=/nowhere.html>Terms</a>", "leads to no page"),
+        ("nan", "<p id=a></p><script>a.textContent = `Total: ${+'x'}`</script>", "NaN"),
+        ("object", "<p id=a></p><script>a.textContent = {}</script>", "[object Object]"),
+        ("unreadable", "<p style='color: #fdfdfd'>Total</p>", "Total"),
+        (
+            "cut",
+            "<p style='width: 40px; overflow: hidden; white-space: nowrap'>A rather long label</p>",
+            "cut off",
+        ),
+        ("covered", "<button>Pay</button><div style='position: fixed; inset: 0'></div>", "Pay"),
+        ("wide", "<p style='width: 2000px'>Total</p>", "wider than the screen"),
+        ("image", "<p>Hi</p><img src=/gone.png alt=Logo>", "gone.png"),
+        ("axe", "<p>Hi</p><button></button>", "button-name"),
+    ];
+    let project = app(&[]);
+    for (name, ..) in faults {
+        project.write(&format!("{name}.html"), page("<p>Hi"));
+    }
+    project.commit();
+    for (name, body, _) in faults {
+        project.write(&format!("{name}.html"), page(body));
+    }
+    let report = verify(&project).exits(1).json();
+    for (name, _, told) in faults {
+        assert_has(problems_at(&report, &format!("/{name}.html")), told);
+    }
+}
+
+#[test]
+fn old_faults_and_a_fault_that_does_not_repeat_fail_nothing() {
+    let old = "<button></button><p style='width: 2000px'>Wide</p><script>console.error('Old')</script>";
+    let project = app(&[("cart.html", &page(old))]);
+    // The script fails only the first time that the server is asked for it.
+    let flaky = SERVER.replace("const path =", "if (url === '/once') return response.end(globalThis.asked ? '' : (globalThis.asked = 'null.a'))\n  const path =");
+    project.write("serve.js", flaky);
+    project.commit();
+    project.write("cart.html", page(&format!("<h1>Cart</h1>{old}<script src=/once></script>")));
+    let report = verify(&project).exits(0).json();
+    assert_has(detail(&report, "browser"), "1 console error from before the change");
+    assert_has(report["notes"].to_string(), "showed once at /cart.html");
+}
+
+#[test]
+fn a_narrow_screen_and_the_dark_scheme_are_seen_too() {
+    let dark =
+        "<style>@media (prefers-color-scheme: dark) { body { background: #111; color: #eee } }</style>";
+    let project = app(&[("frontagent.toml", ""), ("cart.html", &page(&format!("{dark}<p>Cart</p>")))]);
+    project.write(
+        "cart.html",
+        page(&format!("{dark}<p style='color: #111'>Cart</p><p style='width: 600px'>Total</p>")),
+    );
+    let report = verify(&project).exits(1).json();
+    assert_has(problems_at(&report, "/cart.html"), "In the dark scheme");
+    assert_has(detail(&report, "browser"), "390 px wide");
+}
+
+#[test]
+fn what_a_click_opens_is_seen_and_exploring_sends_nothing() {
+    let cart = |panel: &str| {
+        page(&format!(
+            "<details><summary>More</summary><p id=a></p></details><script>a.textContent = {panel}</script>
+<button aria-haspopup=menu onclick=\"fetch('/api/cart', {{ method: 'DELETE' }})\">Options</button>
+<button aria-haspopup=dialog onclick=\"confirm('Sure?') && fetch('/gone')\">Reset</button>
+<form method=post action=/api/pay><button aria-expanded=false>Pay</button></form>"
+        ))
+    };
+    let project = app(&[("cart.html", &cart("'Free'"))]);
+    project.write("cart.html", cart("`Tax: ${window.tax}`"));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/cart.html");
+    assert_has(&problems, "After a click on");
+    assert_has(&problems, "Tax: undefined");
+    assert_lacks(&problems, "/gone");
+    assert_eq!(writes(&project), "");
+}
+
+#[test]
+fn a_fault_of_the_production_build_alone_is_found_and_the_build_stays_out_of_the_project() {
+    let scripts = json!({ "dev": "node serve.js .", "build": "mkdir -p dist && cp *.html dist", "preview": "node serve.js dist" });
+    let manifest = json!({ "type": "module", "scripts": scripts }).to_string();
+    let logo = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>";
+    let project = app(&[("package.json", &manifest), ("logo.svg", logo)]);
+    project.write("index.html", page("<h1>Shop</h1><img src=/logo.svg alt=Logo>"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "In the production build");
+    assert!(!project.has("dist"));
+}
+
+#[test]
+fn a_difference_is_told_in_words_and_fails_only_with_same() {
+    let noise = "<p id=a></p><script>a.textContent = `${Date.now()} ${Math.random()}`</script>
+<style>@keyframes turn { to { rotate: 1turn } }</style><p style='animation: turn 1s infinite; width: 9em'>Turning</p>";
+    let cart = |style: &str| page(&format!("<h1 style='{style}'>Cart</h1>{noise}"));
+    let project = app(&[("cart.html", &cart("font-weight: 700"))]);
+    project.write("cart.html", cart("font-weight: bold"));
+    assert_eq!(verify(&project).args(&["--same"]).exits(0).json()["pages"][0]["changed"], false);
+
+    project.write("cart.html", cart("font-weight: 400"));
+    assert_has(verify(&project).exits(0).json()["pages"][0]["changes"].to_string(), "lighter");
+    assert_has(problems_at(&verify(&project).args(&["--same"]).exits(1).json(), "/cart.html"), "lighter");
+}
+
+#[test]
+fn a_spinner_is_waited_for() {
+    let project = app(&[]);
+    let slow =
+        "<div role=progressbar aria-label=Loading style='width: 40px; height: 40px; background: gray'></div>
+<script>setTimeout(() => (document.querySelector('main').innerHTML = '<p>Ready at last'), 4000)</script>";
+    project.write("index.html", page(slow));
+    assert_has(verify(&project).exits(0).json()["pages"][0]["changes"].to_string(), "Ready at last");
+}
+
+#[test]
+fn an_api_that_is_down_is_a_note_unless_the_page_needs_it() {
+    let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
+    let orders = |title: &str, otherwise: &str| {
+        page(&format!(
+            "<h1>{title}</h1><p id=a></p><script>fetch('{api}/orders').then(() => 'None', () => '{otherwise}').then((text) => (a.textContent = text))</script>"
+        ))
+    };
+    let project = app(&[("a.html", &orders("Orders", "Offline"))]);
+    project.write("a.html", orders("Your orders", "Offline"));
+    assert_has(
+        verify(&project).exits(0).json()["notes"].to_string(),
+        &format!("the API at {api} can't be reached"),
+    );
+
+    project.write("a.html", orders("Your orders", "Failed to load"));
+    assert_has(detail(&verify(&project).exits(3).json(), "browser"), "`mocks`");
+    project.write(
+        "frontagent.toml",
+        format!("[app]\nwidths = [800]\nmocks = [{{ mock = 'GET {api}/*', json = [] }}]"),
+    );
+    verify(&project).exits(0);
+}

@@ -1,0 +1,96 @@
+//! The project's own checks, the base that they are held against, and stored results.
+
+use frontagent_testkit::{assert_has, assert_lacks};
+
+use super::*;
+
+/// A project with no page. Its type check reports each line of `errors.txt`, and logs that it ran.
+fn library(scripts: Value) -> Project {
+    let mut manifest = json!({ "type": "module", "scripts": { "typecheck": "echo ran >> $TMPDIR/ran.log; ! grep . errors.txt" } });
+    manifest["scripts"].as_object_mut().unwrap().extend(scripts.as_object().unwrap().clone());
+    let project = Project::with(&[
+        ("package.json", &manifest.to_string()),
+        ("errors.txt", ""),
+        ("a.ts", "export const a = 1\n"),
+    ]);
+    project.commit();
+    project
+}
+
+fn type_checks(project: &Project) -> usize {
+    project.read("../ran.log").lines().count()
+}
+
+const OLD_ERROR: &str = "a.ts(1,1): error TS1: old\n";
+
+#[test]
+fn a_pass_is_kept_by_content_and_a_failure_is_always_tried_again() {
+    let project = library(json!({}));
+    assert_eq!(verify(&project).exits(0).json()["checks"], json!([]));
+    project.write("a.ts", "export const a = 2\n");
+    for (flags, runs) in [(&[][..], 1), (&[], 1), (&["--fresh"], 2)] {
+        verify(&project).args(flags).exits(0);
+        assert_eq!(type_checks(&project), runs, "{flags:?}");
+    }
+    project.write("errors.txt", OLD_ERROR);
+    // The base runs only once the tree has failed, and only once.
+    for runs in [4, 5] {
+        verify(&project).exits(1);
+        assert_eq!(type_checks(&project), runs);
+    }
+}
+
+#[test]
+fn only_errors_that_the_base_lacks_count_and_since_chooses_the_base() {
+    let project = library(json!({}));
+    project.git("switch -qc work");
+    project.write("errors.txt", OLD_ERROR);
+    project.git("commit -qam Break");
+    project.write("a.ts", "export const a = 2\n");
+    assert_eq!(check(&verify(&project).exits(0).json(), "types")["outcome"], "failed_before");
+    assert_has(detail(&verify(&project).args(&["--since", "main"]).exits(1).json(), "types"), "TS1");
+
+    project.write("errors.txt", format!("{OLD_ERROR}a.ts(1,9): error TS2: new\n"));
+    let report = verify(&project).exits(1).json();
+    assert_has(detail(&report, "types"), "TS2");
+    assert_lacks(detail(&report, "types"), "TS1");
+    assert_has(verify(&project).args(&["--since", "nowhere"]).exits(2).stderr, "nowhere");
+}
+
+#[test]
+fn without_a_commit_every_fault_counts_and_the_report_says_so() {
+    let project = Project::with(&[("a.ts", "import './gone'\n")]);
+    let report = verify(&project).exits(1).json();
+    assert_has(detail(&report, "guard"), "./gone");
+    assert_has(report["notes"].to_string(), "every fault counts");
+}
+
+#[test]
+fn a_check_that_cannot_start_stops_no_other_and_a_failure_outranks_it() {
+    let manifest =
+        json!({ "type": "module", "scripts": { "dev": "node serve.js .", "test": "no-such-runner" } });
+    let project = app(&[("package.json", &manifest.to_string())]);
+    project.write("index.html", page("<h1>Store</h1>"));
+    let report = verify(&project).exits(3).json();
+    assert_eq!(
+        json!([report["status"], check(&report, "browser")["outcome"]]),
+        json!(["unverified", "passed"])
+    );
+    verify(&project).args(&["--only", "guard,browser"]).exits(0);
+    project.write("index.html", page("<h1>Store</h1><script>null.a</script>"));
+    assert_eq!(verify(&project).exits(1).json()["status"], "failed");
+}
+
+#[test]
+fn the_projects_linter_reads_only_the_changed_files_and_names_the_line() {
+    let project = Project::shop();
+    project.write("src/old.ts", "debugger\nexport const old = 1\n");
+    project.commit();
+    project.write("src/new.ts", "export const fresh = 1\n");
+    let lint = || verify(&project).args(&["--only", "lint"]);
+    assert_has(detail(&lint().exits(0).json(), "lint"), "on the changed files");
+    project.write("src/new.ts", "export const fresh = 1\ndebugger\n");
+    let report = lint().exits(1).json();
+    let problem = &check(&report, "lint")["problems"][0];
+    assert_eq!(json!([problem["file"], problem["line"]]), json!(["src/new.ts", 2]));
+}

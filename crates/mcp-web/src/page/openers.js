@@ -1,0 +1,68 @@
+// The controls that may open something, and clicking one with no effect outside the page.
+
+import { aim } from './actions.js'
+import { clip, isVisible } from './dom.js'
+import { refOf } from './refs.js'
+import { isDisabled, quoted, roleOf } from './roles.js'
+import { drawnElements, isSeen } from './sight.js'
+import { nameOf } from './targets.js'
+
+const DECLARED_OPENER =
+  '[role=tab]:not([aria-selected=true]), [aria-expanded=false], [aria-haspopup]:not([aria-haspopup=false], [aria-expanded=true]), ' +
+  'details:not([open]) > summary, [popovertarget], [commandfor], [data-bs-toggle]'
+/** A button with no such mark often opens a dialog too, so it is tried, unless its name says that it acts. */
+const ACTING_NAME =
+  /\b(delete|remove|destroy|clear|reset|(sign|log)[ -]?(out|off|in|up)|save|submit|send|pay|buy|confirm|publish|download|export)\b|删除|退出|登录|保存|提交/i
+const SHARED_PART = 'header, nav, aside, footer, [role=banner], [role=navigation], [data-sidebar]'
+
+/** What showed before the last opener was clicked. @type {WeakSet<Element> | null} */
+let shownBefore = null
+let isHarmless = false
+
+/** Rows repeat their controls, so only the first of each name counts. @param {Element[]} elements */
+function openersByName(elements) {
+  const isPlain = (/** @type {Element} */ one) => roleOf(one) === 'button' && !one.matches('[aria-expanded], summary') && !ACTING_NAME.test(nameOf(one))
+  const submits = (/** @type {Element} */ one) => 'form' in one && one.form && 'type' in one && /submit|reset|image/.test(String(one.type))
+  /** @type {Map<string, Element>} */
+  const openers = new Map()
+  for (const element of [...elements.filter((one) => one.matches(DECLARED_OPENER)), ...elements.filter(isPlain)]) {
+    if (isDisabled(element) || (submits(element) && !element.matches(DECLARED_OPENER)) || !isSeen(element)) continue
+    const words = clip(nameOf(element), 60).replace(/\d+/g, '#') || `.${element.classList[0] ?? ''}`
+    const name = `${roleOf(element) || 'control'} ${quoted(words)}`
+    if (!openers.has(name)) openers.set(name, element)
+  }
+  return openers
+}
+
+/** @param {Element[]} elements */
+export const openersAmong = (elements) =>
+  [...openersByName(elements)].map(([name, element]) => ({ name, isShared: !element.closest('main') && element.closest(SHARED_PART) !== null }))
+
+/** From here on, the page can't submit a form, get a yes, print, open a window or write to a socket. */
+function makeHarmless() {
+  if (isHarmless) return
+  isHarmless = true
+  Object.assign(window, { alert() {}, print() {}, confirm: () => false, prompt: () => null, open: () => null })
+  Object.assign(WebSocket.prototype, { send() {} })
+  Object.assign(HTMLFormElement.prototype, { submit() {} })
+  const stop = (/** @type {Event} */ event) => {
+    event.preventDefault()
+    event.stopImmediatePropagation()
+  }
+  addEventListener('submit', stop, true)
+}
+
+/** The point at which to click it, or null if it is out of reach. @param {{ name: string }} request */
+export async function aimAtOpener({ name }) {
+  makeHarmless()
+  const elements = drawnElements()
+  const opener = openersByName(elements).get(name)
+  const point = opener && (await aim({ selector: refOf(opener), toClick: false }))
+  shownBefore = new WeakSet(elements.filter(isVisible))
+  return point && !('waiting' in point) ? point : null
+}
+
+/** The elements that the last opener brought into view. @param {Element[]} elements */
+export const newlyShown = (elements) => elements.filter((element) => shownBefore?.has(element) === false && isVisible(element))
+
+export const hasOpened = () => newlyShown(drawnElements()).length > 0

@@ -1,0 +1,51 @@
+// Which component rendered an element, and from which line. Frameworks tell that only in development.
+
+import { lineage } from './dom.js'
+
+const MOST_SOURCES = 8
+
+/**
+ * @typedef {{ name?: string, displayName?: string, render?: ReactType, type?: ReactType }} ReactType
+ * @typedef {{ type?: ReactType, name?: string, _debugOwner?: Fiber, _debugStack?: Error, _debugSource?: { fileName: string, lineNumber: number } }} Fiber
+ * @typedef {{ type: { __file?: string }, parent?: VueInstance }} VueInstance
+ */
+
+/** @param {Element} element @returns {Fiber | undefined} */
+function fiberOf(element) {
+  const key = Object.keys(element).find((name) => name.startsWith('__reactFiber$'))
+  return key ? Reflect.get(element, key) : undefined
+}
+
+/** @param {Fiber} fiber */
+function reactSource(fiber) {
+  if (fiber._debugSource) return `${fiber._debugSource.fileName}:${fiber._debugSource.lineNumber}:1`
+  // The first frame is React's own function that makes the element.
+  const frames = fiber._debugStack?.stack?.match(/https?:\/\/\S+?:\d+:\d+(?=\)|$)/gm) ?? []
+  return frames[1]
+}
+
+/** The innermost first. @param {Element} element @returns {string[]} */
+export function sourcesOf(element) {
+  const sources = []
+  for (let fiber = fiberOf(element); fiber; fiber = fiber._debugOwner) sources.push(reactSource(fiber))
+  for (const outer of lineage(element)) {
+    /** @type {{ file: string, line: number } | undefined} */
+    const place = Reflect.get(outer, '__svelte_meta')?.loc
+    if (place) sources.push(`${place.file}:${place.line}:1`)
+  }
+  /** @type {VueInstance | undefined} */
+  let instance = Reflect.get(element, '__vueParentComponent')
+  for (; instance; instance = instance.parent) sources.push(instance.type.__file)
+  const own = sources.filter((source) => source !== undefined).filter((source) => !source.includes('node_modules'))
+  return [...new Set(own)].slice(0, MOST_SOURCES)
+}
+
+/** @param {Element} element */
+export function componentOf(element) {
+  const owner = fiberOf(element)?._debugOwner
+  if (owner) return owner.type?.displayName || owner.type?.name || owner.type?.render?.name || owner.name || ''
+  /** @type {string} */
+  const file = Reflect.get(element, '__svelte_meta')?.loc?.file ?? Reflect.get(element, '__vueParentComponent')?.type.__file ?? ''
+  const name = /([^/]+)\.\w+$/.exec(file)?.[1] ?? ''
+  return /^(\+|index$)/.test(name) ? '' : name
+}

@@ -1,0 +1,125 @@
+// All that `verify` wants to know of a page, in a few calls.
+
+import { nextFrame, startTimer } from './activity.js'
+import { boxesOf } from './boxes.js'
+import { clip, tidy } from './dom.js'
+import { axeFaults, layoutFaults } from './faults.js'
+import { newlyShown, openersAmong } from './openers.js'
+import { overlay } from './overlay.js'
+import { DEV_TOOLS, drawnElements, isSeen, ownTexts } from './sight.js'
+
+const MOST_LINKS = 1000
+/** A page with less text than this, beside a spinner, has not loaded yet. */
+const LEAST_CONTENT = 40
+const STILL_MS = 120
+const LONGEST_DRAWING_MS = 3000
+const SPINNER = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate, [class*=spin], [class*=skeleton], [class*=loader]'
+
+let hasAskedForScheme = false
+
+export function watchMediaQueries() {
+  const ask = window.matchMedia.bind(window)
+  window.matchMedia = (query) => {
+    hasAskedForScheme ||= String(query).includes('prefers-color-scheme')
+    return ask(query)
+  }
+}
+
+/** @param {CSSRuleList} rules @returns {boolean} */
+function mentionsDarkScheme(rules) {
+  for (const rule of rules) {
+    if (rule instanceof CSSMediaRule && rule.conditionText.includes('prefers-color-scheme')) return true
+    const inner = rule instanceof CSSImportRule ? rule.styleSheet : rule
+    if (inner && 'cssRules' in inner && mentionsDarkScheme(/** @type {CSSRuleList} */ (inner.cssRules))) return true
+  }
+  return false
+}
+
+function hasDarkScheme() {
+  const declared = getComputedStyle(document.documentElement).colorScheme + (document.querySelector('meta[name=color-scheme]')?.getAttribute('content') ?? '')
+  if (hasAskedForScheme || (declared.includes('dark') && declared.includes('light'))) return true
+  return [...document.styleSheets].some((sheet) => {
+    try {
+      return sheet.media.mediaText.includes('prefers-color-scheme') || mentionsDarkScheme(sheet.cssRules)
+    } catch {
+      // Another origin's stylesheet can't be read.
+      return false
+    }
+  })
+}
+
+/** Whether the page is blank or still loading, and what error covers it. */
+export function readiness() {
+  const elements = drawnElements()
+  const shows = (/** @type {Element} */ element) =>
+    (ownTexts(element).length > 0 || element.matches('img, svg, canvas, video, iframe, input, button, select, textarea')) &&
+    element.getBoundingClientRect().height > 0 &&
+    element.checkVisibility({ visibilityProperty: true })
+  const main = document.querySelector('main, [role=main]') ?? document.body
+  const text = tidy(main instanceof HTMLElement ? main.innerText : '')
+  const isEndless = (/** @type {Animation} */ { effect }) =>
+    effect instanceof KeyframeEffect && effect.getComputedTiming().endTime === Infinity && main?.contains(effect.target)
+  const spins = () => [...(main?.querySelectorAll(SPINNER) ?? [])].some((one) => isSeen(one)) || (!text && document.getAnimations().some(isEndless))
+  const isLoading = text.length < LEAST_CONTENT && (/\bloading\b|please wait|加载中/i.test(text) || spins())
+  return { isBlank: !elements.some(shows), isLoading, overlay: overlay() }
+}
+
+/** Ends each animation, and loads what waits to be scrolled to, so that two visits look the same. */
+export async function comeToRest() {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(`* { caret-color: transparent !important; scroll-behavior: auto !important } ${DEV_TOOLS} { visibility: hidden !important; opacity: 0 !important }`)
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
+  for (const image of document.images) image.loading = 'eager'
+  for (const video of document.querySelectorAll('video')) video.pause()
+
+  // A chart may draw itself with a script, frame by frame.
+  const began = performance.now()
+  let changedLast = began - STILL_MS
+  const observer = new MutationObserver(() => (changedLast = performance.now()))
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
+  const isDrawing = () => performance.now() - changedLast < STILL_MS || document.fonts.status === 'loading' || [...document.images].some((image) => !image.complete)
+  await nextFrame()
+  await nextFrame()
+  while (isDrawing() && performance.now() - began < LONGEST_DRAWING_MS) await new Promise((resolve) => startTimer(resolve, 30))
+  observer.disconnect()
+
+  for (const animation of document.getAnimations()) {
+    if (Number.isFinite(Number(animation.effect?.getComputedTiming().endTime)) && animation.playbackRate !== 0) animation.finish()
+    else animation.cancel()
+  }
+}
+
+export function surveyContent() {
+  const elements = drawnElements()
+  const anchors = [...document.querySelectorAll('a[href]:not([download])')].filter((anchor) => anchor instanceof HTMLAnchorElement)
+  return {
+    ...readiness(),
+    hasPasswordField: elements.some((element) => element.matches('input[type=password]')),
+    hasDarkScheme: hasDarkScheme(),
+    text: clip(tidy(document.body?.innerText), 20_000),
+    links: [...new Set(anchors.filter((anchor) => !anchor.closest(DEV_TOOLS)).map((anchor) => anchor.href))].slice(0, MOST_LINKS),
+    openers: openersAmong(elements),
+  }
+}
+
+export const surveyBoxes = () => boxesOf(drawnElements())
+
+/** @param {{ isOfOpened: boolean }} request */
+export function surveyFaults({ isOfOpened }) {
+  const all = drawnElements()
+  return layoutFaults(isOfOpened ? newlyShown(all) : all, all)
+}
+
+/** @param {{ isOfOpened: boolean, rules: string[] | null }} request */
+export function surveyWithAxe({ isOfOpened, rules }) {
+  if (!isOfOpened) return axeFaults(null, rules)
+  const shown = new Set(newlyShown(drawnElements()))
+  return axeFaults([...shown].filter((element) => !element.parentElement || !shown.has(element.parentElement)), rules)
+}
+
+export async function storedHere() {
+  const items = (/** @type {Storage} */ storage) => Object.keys(storage).map((name) => ({ name, value: storage.getItem(name) ?? '' }))
+  if (origin === 'null') return { origins: [] }
+  const origins = [{ origin, localStorage: items(localStorage), sessionStorage: items(sessionStorage) }]
+  return { origins, hasDatabases: (await indexedDB.databases()).length > 0 }
+}

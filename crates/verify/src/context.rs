@@ -1,0 +1,179 @@
+//! What the checks of one verify share: the project, its change, the places where commands run, and the stored results.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use frontagent_guard::Guard;
+use frontagent_mcp_kit::locked;
+use frontagent_workspace::{Change, Scan, Store, Tree, WorkspaceError, originals_in_git};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::sync::OnceCell;
+
+use crate::places::{Places, Side, off_thread};
+use crate::scripts::ScriptRun;
+use crate::{Base, Options, Progress, ServerPool};
+
+/// The fields of a result that can hold a page's or a command's words.
+const WORDED_FIELDS: [&str; 6] = ["message", "detail", "changes", "notes", "why", "held_writes"];
+const SOURCE_ENDINGS: &str = "js jsx mjs ts tsx vue svelte astro html md mdx json yaml yml toml css";
+
+pub(crate) struct Context<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) scan: Scan,
+    pub(crate) guard: Arc<Guard>,
+    pub(crate) change: Arc<Change>,
+    pub(crate) places: Places<'a>,
+    pub(crate) store: Store,
+    /// The build of the tree and of the base, which the build check and the browser both need.
+    pub(crate) builds: [OnceCell<Result<ScriptRun, String>>; 2],
+    pub(crate) tree_id: String,
+    pub(crate) base_id: Option<String>,
+    on_progress: &'a (dyn Fn(Progress) + Sync),
+    /// Each pass with its key, to be stored if the project is still as it was.
+    passes: Mutex<Vec<(String, Value)>>,
+    old_faulty_files: Mutex<BTreeSet<String>>,
+    source_texts: [OnceLock<String>; 2],
+}
+
+impl<'a> Context<'a> {
+    pub(crate) async fn open(
+        options: &'a Options,
+        pool: &'a ServerPool,
+        store: Store,
+        on_progress: &'a (dyn Fn(Progress) + Sync),
+    ) -> Result<Self, WorkspaceError> {
+        let guard = Arc::new(Guard::new(&options.root, options.spec.clone()));
+        let scan = Scan::of(&options.root, &guard, options.package_manager.as_deref())?;
+        let root = options.root.clone();
+        let base = options.base.clone();
+        let folder = store.folder("originals");
+        let read = move || {
+            let originals = match base {
+                Base::None => None,
+                Base::Git { since } => originals_in_git(&root, since.as_deref(), &folder)?,
+                Base::Originals(originals) => Some(originals),
+            };
+            Ok::<_, WorkspaceError>(Arc::new(Change::new(Tree::read(&root), originals.as_ref())))
+        };
+        let change = off_thread(read).await?;
+        Ok(Self {
+            tree_id: change.tree.id(),
+            base_id: change.base.as_ref().map(Tree::id),
+            places: Places::new(options, pool, &scan, change.clone(), store.folder("copies")),
+            builds: Default::default(),
+            passes: Mutex::default(),
+            old_faulty_files: Mutex::default(),
+            source_texts: Default::default(),
+            options,
+            scan,
+            guard,
+            change,
+            store,
+            on_progress,
+        })
+    }
+
+    pub(crate) fn tell(&self, progress: Progress) {
+        (self.on_progress)(progress);
+    }
+
+    pub(crate) fn tree_of(&self, side: Side) -> Option<&Tree> {
+        match side {
+            Side::Tree => Some(&self.change.tree),
+            Side::Base => self.change.base.as_ref(),
+        }
+    }
+
+    pub(crate) fn stored<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        if self.options.fresh { None } else { self.store.get(key) }
+    }
+
+    /// A result that is no pass takes the place of a stored one, so that it is tried again.
+    pub(crate) fn note_result(&self, key: String, result: &impl Serialize, is_pass: bool) {
+        self.store.forget(&key);
+        if is_pass && self.options.server.is_none() {
+            locked(&self.passes).push((key, serde_json::json!(result)));
+        }
+    }
+
+    /// A pass says nothing of these files if one of them was saved while the checks ran.
+    pub(crate) async fn store_passes(&self) {
+        let passes = std::mem::take(&mut *locked(&self.passes));
+        if passes.is_empty() {
+            return;
+        }
+        let change = self.change.clone();
+        let root = self.options.root.clone();
+        if off_thread(move || change.tree.is_still(&Tree::read(&root))).await {
+            for (key, result) in passes {
+                self.store.put(&key, &result);
+            }
+        }
+    }
+
+    pub(crate) fn note_old_faults(&self, files: impl IntoIterator<Item = String>) {
+        locked(&self.old_faulty_files).extend(files);
+    }
+
+    pub(crate) fn old_faulty_files(&self) -> BTreeSet<String> {
+        locked(&self.old_faulty_files).clone()
+    }
+
+    /// All of one side's source in one text, with single spaces. It is read only if a judgement needs it.
+    pub(crate) fn source_text(&self, side: Side) -> &str {
+        self.source_texts[side as usize].get_or_init(|| {
+            let Some(tree) = self.tree_of(side) else { return String::new() };
+            let is_source = |path: &&str| {
+                let ending = path.rsplit('.').next().unwrap_or_default();
+                (path.contains(".env") || SOURCE_ENDINGS.split(' ').any(|known| known == ending))
+                    && !path.contains("lock")
+            };
+            tree.paths()
+                .filter(is_source)
+                .filter_map(|path| tree.text(path))
+                .map(|text| single_spaced(&text))
+                .collect()
+        })
+    }
+
+    /// `result` with the values of the settings' variables hidden, as one may be a password.
+    pub(crate) fn redacted<T: Serialize + DeserializeOwned>(&self, result: T) -> T {
+        if self.options.variables.is_empty() {
+            return result;
+        }
+        let mut json = serde_json::json!(result);
+        self.redact(&mut json, false);
+        serde_json::from_value(json).unwrap_or(result)
+    }
+
+    fn redact(&self, value: &mut Value, is_worded: bool) {
+        match value {
+            Value::String(text) if is_worded => *text = self.hide(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.redact(item, is_worded)),
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    self.redact(field, WORDED_FIELDS.contains(&name.as_str()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn hide(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for (name, value) in self.options.variables.iter().filter(|(_, value)| !value.is_empty()) {
+            let in_url: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+            let in_json = serde_json::json!(value).to_string();
+            for spelling in [value, &in_url, in_json.trim_matches('"')] {
+                text = text.replace(spelling, &format!("<{name}>"));
+            }
+        }
+        text
+    }
+}
+
+pub(crate) fn single_spaced(text: &str) -> String {
+    text.split_whitespace().flat_map(|word| [word, " "]).collect()
+}

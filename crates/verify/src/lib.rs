@@ -1,0 +1,113 @@
+//! Judges a project against its base, and counts only what the change has added. It knows no model and no run.
+//! Internal: this API may change in any release.
+//!
+//! [`verify`] runs the guard, the project's own scripts and a browser side by side. Every command and every browser
+//! action goes through the MCP servers of a [`ServerPool`].
+
+mod context;
+mod guard;
+pub mod limits;
+mod options;
+mod pages;
+mod places;
+mod report;
+mod scripts;
+pub mod server;
+pub mod shell;
+pub mod steps;
+mod suggestion;
+
+use std::time::Duration;
+
+use frontagent_workspace::{AppSettings, SETTINGS_FILE, Store, WorkspaceError};
+use futures::future::join_all;
+
+use crate::context::Context;
+pub use crate::guard::judge as judge_guard;
+pub use crate::options::{Base, Options, Placement, Progress};
+pub use crate::places::ServerPool;
+pub use crate::report::{
+    Check, CheckOutcome, CheckResult, Evidence, PageReport, Problem, Report, Scene, UnseenPage, Verdict,
+    ViewReport,
+};
+pub use crate::scripts::{judge_tests, located};
+pub use crate::suggestion::suggested_settings;
+
+const SCRIPTS: [Check; 4] = [Check::Types, Check::Lint, Check::Build, Check::Tests];
+const STORE_RETRY: Duration = Duration::from_millis(200);
+
+/// The caller must stop the servers of `pool` afterwards, and also if it drops this future.
+pub async fn verify(
+    options: &Options,
+    pool: &ServerPool,
+    on_progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Report, WorkspaceError> {
+    let temporary = tempfile::Builder::new().prefix("frontagent-").tempdir();
+    let temporary = temporary
+        .map_err(|source| WorkspaceError::Io { action: "make a temporary folder".to_owned(), source })?;
+    let store = open_store(options, temporary.path(), on_progress).await?;
+    let context = Context::open(options, pool, store, on_progress).await?;
+    let settings = pages::Settings::read(&context)?;
+
+    let mut report = Report::of_change(&context.change);
+    report.notes = notes_on(&context);
+    let is_unchanged = context.change.base.is_some() && context.change.files.is_empty();
+    if is_unchanged && !options.asks_beyond_the_change() {
+        return Ok(report);
+    }
+
+    let scripts =
+        SCRIPTS.into_iter().filter(|check| options.runs(*check)).map(|check| scripts::check(&context, check));
+    let (guard, scripts, pages) = if options.placement == Placement::OneAtATime {
+        let guard = guard::check(&context).await;
+        let mut results = Vec::new();
+        for script in scripts {
+            results.push(script.await);
+        }
+        (guard, results, Box::pin(pages::check(&context, &settings)).await)
+    } else {
+        tokio::join!(guard::check(&context), join_all(scripts), Box::pin(pages::check(&context, &settings)))
+    };
+    report.checks.extend(guard);
+    report.checks.extend(scripts);
+    report.add(pages);
+    report.evidence.old_faulty_files = context.old_faulty_files();
+    report.evidence.keep_alive(temporary);
+    context.store_passes().await;
+    Ok(report)
+}
+
+/// A cache that can't be written only costs time, so a temporary folder then stands in.
+async fn open_store(
+    options: &Options,
+    temporary: &std::path::Path,
+    on_progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Store, WorkspaceError> {
+    let mut cache = options.cache.as_deref().unwrap_or(temporary);
+    let mut has_waited = false;
+    loop {
+        match Store::try_open(cache, &options.root) {
+            Ok(Some(store)) => return Ok(store),
+            Ok(None) if !has_waited => {
+                has_waited = true;
+                on_progress(Progress::Notice("waiting for another verify of this project"));
+            }
+            Ok(None) => tokio::time::sleep(STORE_RETRY).await,
+            Err(_) if cache != temporary => cache = temporary,
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn notes_on(context: &Context) -> Vec<String> {
+    let Some(base) = &context.change.base else {
+        let is_wanted = matches!(context.options.base, Base::Git { .. });
+        let note = "the project has no commit to compare with, so every fault counts".to_owned();
+        return if is_wanted { vec![note] } else { Vec::new() };
+    };
+    let Ok(earlier) = AppSettings::parse(&base.text(SETTINGS_FILE).unwrap_or_default()) else {
+        return Vec::new();
+    };
+    let loosened = context.scan.app.loosened_since(&earlier);
+    loosened.into_iter().map(|what| format!("{SETTINGS_FILE} checks less than in the base: {what}")).collect()
+}

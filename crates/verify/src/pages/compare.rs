@@ -1,0 +1,281 @@
+//! Holding the tree's visits against the base's. What would fail the check is first looked at again, on both sides.
+
+use std::collections::{BTreeSet, HashMap};
+
+use frontagent_mcp_kit::survey::Depth;
+
+use super::base::{glance_at_nothing, visit_all, visit_base};
+use super::differences::{self, Difference, Rendering, What};
+use super::excuses::unexcused;
+use super::fault::{Fault, Kind, newly};
+use super::findings::Findings;
+use super::site::{Site, bare};
+use super::sites::Sites;
+use super::visit::{Plan, Visit};
+use crate::context::{Context, single_spaced};
+use crate::limits::SAME_ROUNDS;
+use crate::places::{Side, off_thread};
+
+/// Views in which one fault is looked for again, before it is taken for a passing one.
+const TRIES_FOR_A_FAULT: usize = 2;
+
+/// One view of one page, on both sides.
+pub(super) struct Comparison {
+    pub(super) plan: Plan,
+    pub(super) tree: Visit,
+    pub(super) base: Option<Visit>,
+    /// The base has no such page.
+    pub(super) is_new_page: bool,
+    /// Those that the change has added.
+    pub(super) faults: Vec<Fault>,
+    pub(super) differences: Vec<Difference>,
+    /// The base's and the tree's later visits.
+    later_rounds: Vec<[Visit; 2]>,
+}
+
+impl Comparison {
+    pub(super) fn of(plan: Plan, tree: Visit) -> Self {
+        Self {
+            faults: tree.faults.clone(),
+            plan,
+            tree,
+            base: None,
+            is_new_page: false,
+            differences: Vec::new(),
+            later_rounds: Vec::new(),
+        }
+    }
+
+    /// The same visit, with only the rules and the clicks that it takes to find `faults`.
+    fn plan_for(&self, faults: &[Fault]) -> Plan {
+        let rules: BTreeSet<_> = faults.iter().filter_map(Fault::axe_rule).map(str::to_owned).collect();
+        let mut openers: Vec<_> = faults.iter().filter_map(|fault| fault.opener.clone()).collect();
+        openers.dedup();
+        let is_patient = self.plan.is_patient && !self.is_new_page;
+        Plan {
+            axe_rules: Some(rules.into_iter().collect()),
+            openers: Some(openers),
+            is_patient,
+            ..self.plan.clone()
+        }
+    }
+}
+
+/// `site` is the tree's.
+pub(super) async fn compare(
+    sites: &Sites<'_>,
+    site: &Site,
+    views: &mut [Comparison],
+    findings: &mut Findings,
+) {
+    let context = sites.tour.context;
+    if context.change.base.is_some()
+        && let Err(why) = add_base(sites, views, findings).await
+    {
+        findings.add_note(format!("the base can't be served, so every fault counts: {why}"));
+    }
+    for view in views.iter_mut() {
+        let new = new_faults(view, &view.tree.faults, &findings.base_faults);
+        let old =
+            view.tree.faults.iter().filter(|fault| new.iter().all(|other| other.message != fault.message));
+        findings.old_faults.extend(old.map(|fault| (fault.kind.clone(), fault.message.clone())));
+        view.faults = unexcused(context, site, new, &view.tree.faults);
+        view.differences = differences_of(context, view).await;
+    }
+    confirm(sites, site, views, findings).await;
+}
+
+async fn add_base(
+    sites: &Sites<'_>,
+    views: &mut [Comparison],
+    findings: &mut Findings,
+) -> Result<(), String> {
+    let plans: Vec<_> = views.iter().map(|view| view.plan_for(&view.tree.faults)).collect();
+    // A page that the base lacks is often blank there, and not worth a long wait.
+    let is_added = |plan: &Plan| {
+        let route = sites.tour.table.find(&plan.path);
+        route
+            .and_then(|route| route.files.first())
+            .is_some_and(|file| sites.tour.context.change.base.as_ref().is_some_and(|base| !base.has(file)))
+    };
+    let plans: Vec<_> = plans
+        .into_iter()
+        .map(|plan| Plan { is_patient: plan.is_patient && !is_added(&plan), ..plan })
+        .collect();
+    for (view, base) in views.iter_mut().zip(visit_base(sites, &plans).await?) {
+        findings.base_faults.extend_from_slice(&base.faults);
+        findings.base_links.extend_from_slice(&base.links);
+        view.base = Some(base);
+    }
+
+    let differs = |view: &Comparison| {
+        bare(&view.plan.path) != "/"
+            && view.base.as_ref().is_some_and(|base| base.fingerprint != view.tree.fingerprint)
+    };
+    if !views.iter().any(differs) {
+        return Ok(());
+    }
+    let nothing = visit_base(sites, &[glance_at_nothing(sites)]).await?.remove(0);
+    let is_missing = |base: &Visit| base.status == Some(404) || base.fingerprint == nothing.fingerprint;
+    let first_views =
+        views.iter().filter(|view| view.plan.view == glance_at_nothing(sites).view && differs(view));
+    let new_pages: Vec<_> = first_views
+        .filter(|view| view.base.as_ref().is_some_and(is_missing))
+        .map(|view| view.plan.path.clone())
+        .collect();
+
+    // A new page has the faults of the layout around it, which the first page shows in the base.
+    let mut stand_ins = Vec::new();
+    for view in views.iter_mut().filter(|view| new_pages.contains(&view.plan.path)) {
+        view.is_new_page = true;
+        if !view.tree.faults.is_empty() {
+            stand_ins.push(Plan {
+                path: "/".to_owned(),
+                depth: Depth::Faults,
+                is_patient: true,
+                ..view.plan_for(&view.tree.faults)
+            });
+        }
+    }
+    for visit in visit_base(sites, &stand_ins).await? {
+        findings.base_faults.extend(visit.faults);
+        findings.base_links.extend(visit.links);
+    }
+    Ok(())
+}
+
+/// Those of `faults` that the base doesn't have in this view. `elsewhere` is what it has on any page.
+fn new_faults(view: &Comparison, faults: &[Fault], elsewhere: &[Fault]) -> Vec<Fault> {
+    let Some(base) = &view.base else { return faults.to_vec() };
+    if view.is_new_page {
+        // The base's own answer for a page that it lacks may well be a blank one or an error.
+        let may_be_inherited = |fault: &Fault| {
+            !matches!(fault.kind, Kind::Blank | Kind::Stuck) && fault.evidence != view.plan.path
+        };
+        let is_inherited =
+            |fault: &Fault| may_be_inherited(fault) && elsewhere.iter().any(|old| old.is_like(fault));
+        return faults.iter().filter(|fault| !is_inherited(fault)).cloned().collect();
+    }
+    let mut new = newly(&base.faults, faults);
+    new.retain(|fault| {
+        fault.rule() != Some("color-contrast")
+            || elsewhere.iter().all(|old| old.repeat_key != fault.repeat_key)
+    });
+    new
+}
+
+async fn differences_of(context: &Context<'_>, view: &Comparison) -> Vec<Difference> {
+    let Some(base) = view.base.as_ref().filter(|_| !view.is_new_page) else { return Vec::new() };
+    let rendering = |visit: &Visit| {
+        Some(Rendering { boxes: context.store.get(visit.boxes.as_ref()?)?, png: visit.png.clone()? })
+    };
+    if base.boxes == view.tree.boxes && base.png == view.tree.png {
+        return Vec::new();
+    }
+    let visits =
+        [[base, &view.tree]].into_iter().chain(view.later_rounds.iter().map(|[base, tree]| [base, tree]));
+    let rounds: Vec<_> =
+        visits.filter_map(|[base, tree]| Some([rendering(base)?, rendering(tree)?])).collect();
+    if rounds.is_empty() { Vec::new() } else { off_thread(move || differences::between(&rounds)).await }
+}
+
+/// Whether the changed files account for the differences, so that none can be a clock's or a random number's.
+fn is_explained(differences: &[Difference], changed_text: &str) -> bool {
+    let causes = super::words::causes(differences);
+    causes.iter().all(|difference| match difference.what {
+        What::Restyled(_) => !changed_text.is_empty(),
+        What::Added | What::Removed | What::Reworded => {
+            let mut texts = difference.before.iter().chain(&difference.after).map(|element| &element.text);
+            causes.len() > 1 && difference.element().text.is_empty()
+                || texts.all(|text| text.len() > 2 && changed_text.contains(text))
+        }
+        _ => false,
+    })
+}
+
+async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findings: &mut Findings) {
+    let context = sites.tour.context;
+    let change = &context.change;
+    let texts = change
+        .files
+        .iter()
+        .flat_map(|file| [change.tree.text(file), change.base.as_ref().and_then(|base| base.text(file))]);
+    let changed_text: String =
+        texts.flatten().filter(|_| change.base.is_some()).map(|text| single_spaced(&text)).collect();
+    let is_in_doubt =
+        |view: &Comparison| !view.differences.is_empty() && !is_explained(&view.differences, &changed_text);
+
+    let mut tries = HashMap::<String, usize>::new();
+    let mut again = Vec::new();
+    for (index, view) in views.iter().enumerate() {
+        let mut is_wanted = is_in_doubt(view) || context.options.same && !view.differences.is_empty();
+        for message in view.faults.iter().map(|fault| &fault.message).collect::<BTreeSet<_>>() {
+            let count = tries.entry(message.clone()).or_default();
+            *count += 1;
+            is_wanted |= *count <= TRIES_FOR_A_FAULT;
+        }
+        again.extend(is_wanted.then_some(index));
+    }
+    visit_again(sites, views, &again, 1).await;
+    keep_repeated_faults(context, site, views, findings);
+
+    for round in 2..SAME_ROUNDS as u32 {
+        again.retain(|index| context.options.same && is_in_doubt(&views[*index]));
+        visit_again(sites, views, &again, round).await;
+    }
+}
+
+async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usize], round: u32) {
+    let plan_of = |view: &Comparison| {
+        let faults = if round == 1 { &view.faults[..] } else { &[] };
+        let depth = if view.differences.is_empty() { Depth::Faults } else { view.plan.depth };
+        Plan { round, depth, ..view.plan_for(faults) }
+    };
+    let plans: Vec<_> = indices.iter().map(|index| plan_of(&views[*index])).collect();
+    let Ok(trees) = visit_all(sites, Side::Tree, &plans).await else { return };
+    let has_base = |index: &usize| views[*index].base.is_some() && !views[*index].is_new_page;
+    let base_plans: Vec<_> = indices
+        .iter()
+        .zip(&plans)
+        .filter(|(index, _)| has_base(index))
+        .map(|(_, plan)| plan.clone())
+        .collect();
+    let mut bases = visit_base(sites, &base_plans).await.unwrap_or_default().into_iter();
+    for (index, tree) in indices.iter().zip(trees) {
+        let view = &mut views[*index];
+        let base = if view.base.is_some() && !view.is_new_page { bases.next() } else { None };
+        view.later_rounds.push([base.unwrap_or_default(), tree]);
+        if !view.differences.is_empty() {
+            view.differences = differences_of(sites.tour.context, view).await;
+        }
+    }
+}
+
+/// A fault that did not show again becomes a note. One that did takes its place in the source from the second look.
+fn keep_repeated_faults(context: &Context, site: &Site, views: &mut [Comparison], findings: &mut Findings) {
+    let mut repeated: Vec<Fault> = Vec::new();
+    let mut old_after_all: Vec<Fault> = Vec::new();
+    for view in views.iter() {
+        let Some([base, tree]) = view.later_rounds.first() else { continue };
+        let new = newly(&base.faults, &new_faults(view, &tree.faults, &findings.base_faults));
+        repeated.extend(unexcused(context, site, new, &tree.faults));
+        old_after_all.extend_from_slice(&base.faults);
+    }
+    // If the tree could not be visited again, nothing has been shown to pass.
+    if views.iter().all(|view| view.later_rounds.is_empty()) {
+        return;
+    }
+    for view in views {
+        for fault in std::mem::take(&mut view.faults) {
+            let same_words = repeated.iter().find(|again| again.message == fault.message);
+            match same_words.or(repeated.iter().find(|again| again.is_same_as(&fault))) {
+                Some(again) => view.faults.push(Fault { sources: again.sources.clone(), ..fault }),
+                None if old_after_all.iter().any(|old| old.is_same_as(&fault)) => {}
+                None => findings.add_note(format!(
+                    "this showed once at {}, and not again: {}",
+                    view.plan.path, fault.message
+                )),
+            }
+        }
+    }
+}

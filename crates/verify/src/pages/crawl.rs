@@ -1,0 +1,266 @@
+//! Choosing the pages that a change can reach, and visiting them on the tree.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex};
+
+use frontagent_guard::{Reach, Route};
+use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::survey::Depth;
+use regex::Regex;
+
+use super::site::{Site, bare};
+use super::sites::Tour;
+use super::visit::{Plan, View, Visit, Visitor, is_sign_in_path};
+use crate::limits::{MAX_EXAMPLES, MAX_PAGES, MAX_SCOUTED_PAGES};
+use crate::{Progress, UnseenPage};
+
+/// The last segment of a path that no route has.
+pub(super) const NO_SUCH_PAGE: &str = "no-such-page";
+const NO_EXAMPLE: &str = "no link leads to one; add an example to `routes`";
+
+/// One page, with a visit for each view.
+pub(super) struct Page {
+    pub(super) path: String,
+    pub(super) visits: Vec<(Plan, Visit)>,
+}
+
+impl Page {
+    pub(super) fn first(&self) -> &Visit {
+        &self.visits[0].1
+    }
+}
+
+pub(super) struct Crawl<'a> {
+    tour: Tour<'a>,
+    site: &'a Site,
+    reach: &'a Reach,
+    /// The paths that have been queued, without their queries.
+    known: HashSet<String>,
+    /// How many pages have been queued of each route, or of each shape of path.
+    examples: BTreeMap<String, usize>,
+    queue: Vec<String>,
+    tried_openers: Mutex<HashSet<String>>,
+    pub(super) pages: Vec<Page>,
+    pub(super) unseen: Vec<UnseenPage>,
+}
+
+impl<'a> Crawl<'a> {
+    pub(super) async fn run(tour: Tour<'a>, site: &'a Site, reach: &'a Reach) -> Self {
+        let mut crawl = Self {
+            tour,
+            site,
+            reach,
+            known: HashSet::new(),
+            examples: BTreeMap::new(),
+            queue: Vec::new(),
+            tried_openers: Mutex::default(),
+            pages: Vec::new(),
+            unseen: Vec::new(),
+        };
+        crawl.queue_known_pages();
+        crawl.visit_queued().await;
+        crawl.scout().await;
+        for route in crawl.without_example() {
+            if route.is_fallback {
+                crawl.add(&route.pattern.replace('*', NO_SUCH_PAGE));
+            } else {
+                crawl.unseen.push(UnseenPage { route: route.pattern.clone(), why: NO_EXAMPLE.to_owned() });
+            }
+        }
+        crawl.visit_queued().await;
+        crawl
+    }
+
+    fn reached_routes(&self) -> impl Iterator<Item = &'a Route> + use<'a> {
+        let reach = self.reach;
+        self.tour.table.routes.iter().filter(move |route| reach.includes(&route.pattern))
+    }
+
+    fn queue_known_pages(&mut self) {
+        let Tour { context, settings, table, .. } = self.tour;
+        if let Some(start) = &context.options.start_path {
+            self.add(start);
+        }
+        if *self.reach == Reach::Everything {
+            self.add("/");
+        }
+        for route in self.reached_routes() {
+            if let Some(path) = route.plain_path() {
+                // A server may tell `/blog/` from `/blog`.
+                self.add(if route.pattern.ends_with('/') { &route.pattern } else { &path });
+            }
+        }
+        // Nothing says which files render a path that no route is known for.
+        for path in &settings.routes {
+            let route = table.find(path).filter(|route| !route.is_fallback);
+            if route.map_or(!self.reach.is_empty(), |route| self.reach.includes(&route.pattern)) {
+                self.add(path);
+            }
+        }
+    }
+
+    fn add(&mut self, path: &str) {
+        let is_given = self.tour.settings.routes.iter().any(|given| given == path);
+        if !self.known.insert(if is_given { path } else { bare(path) }.to_owned()) {
+            return;
+        }
+        *self.examples.entry(self.family_of(path)).or_default() += 1;
+        let why = if self.tour.settings.skips(bare(path)) {
+            "`skip_routes` names it".to_owned()
+        } else if signs_out(path) && !is_given {
+            "it would sign the user out".to_owned()
+        } else if self.pages.len() + self.queue.len() >= MAX_PAGES {
+            format!("only {MAX_PAGES} pages are visited")
+        } else {
+            return self.queue.push(path.to_owned());
+        };
+        self.unseen.push(UnseenPage { route: path.to_owned(), why });
+    }
+
+    /// Its route's pattern, or else its shape, in which each segment with a digit stands for any.
+    fn family_of(&self, path: &str) -> String {
+        if let Some(route) =
+            self.tour.table.find(path).filter(|route| !route.is_fallback || path.ends_with(NO_SUCH_PAGE))
+        {
+            return route.pattern.clone();
+        }
+        let shape = |segment| {
+            if str::contains(segment, |letter: char| letter.is_ascii_digit()) { ":" } else { segment }
+        };
+        bare(path).split('/').map(shape).collect::<Vec<_>>().join("/")
+    }
+
+    fn follow(&mut self, links: &[String]) {
+        for link in links.iter().filter(|link| is_page(link)) {
+            let is_reached = match self.tour.table.find(link) {
+                Some(route) => self.reach.includes(&route.pattern),
+                None => *self.reach == Reach::Everything,
+            };
+            if is_reached
+                && self.examples.get(&self.family_of(link)).is_none_or(|count| *count < MAX_EXAMPLES)
+            {
+                self.add(link);
+            }
+        }
+    }
+
+    async fn visit_queued(&mut self) {
+        while !self.queue.is_empty() {
+            let paths = std::mem::take(&mut self.queue);
+            let done = AtomicUsize::new(self.pages.len());
+            let known = self.pages.len() + paths.len();
+            let this = &*self;
+            let done = &done;
+            let visit = |browser, path| async move {
+                let page = this.visit_page(browser, String::as_str(path)).await;
+                this.tour
+                    .context
+                    .tell(Progress::Visited { done: done.fetch_add(1, Ordering::Relaxed) + 1, known });
+                page
+            };
+            for page in self.tour.browsers.for_each(self.site, &paths, visit).await {
+                for (_, visit) in &page.visits {
+                    self.follow(&visit.links);
+                }
+                self.pages.push(page);
+            }
+        }
+    }
+
+    async fn visit_page(&self, browser: &Servers, path: &str) -> Page {
+        let visitor = Visitor::new(self.tour, self.site, browser).sharing(&self.tried_openers);
+        let widths = &self.tour.settings.widths;
+        let mut plan =
+            Plan { axe_rules: None, openers: None, ..Plan::new(path, View::light(widths[0]), Depth::Layout) };
+        let mut first = visitor.visit(&plan).await;
+        let has_moved = |visit: &Visit| visit.landed_at.as_deref().map(bare) != Some(bare(path));
+        // An app sends a user who is signed in away from its sign-in page.
+        if has_moved(&first) && is_sign_in_path(path) && self.site.is_signed_in() {
+            plan.is_signed_out = true;
+            first = visitor.visit(&plan).await;
+        }
+        // A page that only leads to another, which is visited in its own right, needs no other view.
+        let leads_on = has_moved(&first)
+            && first.landed_at.as_deref().is_some_and(|other| self.known.contains(bare(other)));
+        let mut others = Vec::new();
+        if !first.needs_sign_in && !leads_on {
+            let later = Plan { is_patient: !first.shows_nothing(), ..plan.clone() };
+            others
+                .extend(widths[1..].iter().map(|width| Plan { view: View::light(*width), ..later.clone() }));
+            if first.has_dark_scheme {
+                let view = View { width: widths[0], is_dark: true };
+                others.push(Plan {
+                    view,
+                    axe_rules: Some(vec!["color-contrast".to_owned()]),
+                    openers: Some(Vec::new()),
+                    ..later
+                });
+            }
+        }
+        let mut visits = vec![(plan, first)];
+        for plan in others {
+            let visit = visitor.visit(&plan).await;
+            visits.push((plan, visit));
+        }
+        Page { path: path.to_owned(), visits }
+    }
+
+    fn without_example(&self) -> Vec<&'a Route> {
+        self.reached_routes().filter(|route| !self.examples.contains_key(&route.pattern)).collect()
+    }
+
+    /// Looks on the pages that the change can't reach for links to routes that still have no example.
+    async fn scout(&mut self) {
+        let table = self.tour.table;
+        let mut unvisited: Vec<_> = table
+            .routes
+            .iter()
+            .filter_map(Route::plain_path)
+            .chain(self.tour.settings.routes.clone())
+            .collect();
+        let mut scouted = self.known.clone();
+        for _ in 0..MAX_SCOUTED_PAGES {
+            let Some(wanted) = self.without_example().into_iter().find(|route| !route.is_fallback) else {
+                break;
+            };
+            unvisited.retain(|path| {
+                !scouted.contains(bare(path)) && !self.tour.settings.skips(path) && !signs_out(path)
+            });
+            let nearness = |path: &&String| {
+                path.split('/')
+                    .zip(wanted.pattern.split('/'))
+                    .take_while(|(a, b)| a == b || b.starts_with(':'))
+                    .count()
+            };
+            let Some(path) = unvisited.iter().rev().max_by_key(nearness).cloned() else { break };
+            scouted.insert(bare(&path).to_owned());
+            let plan = Plan::new(&path, View::light(self.tour.settings.widths[0]), Depth::Content);
+            let visit = Visitor::new(self.tour, self.site, self.tour.browsers.first()).visit(&plan).await;
+            self.follow(&visit.links);
+            // The link may be on a page that itself has a parameter, such as an order's on a customer's.
+            let leads_there = |link: &&String| {
+                table.find(link).is_some_and(|route| {
+                    route.plain_path().is_none() && wanted.pattern.starts_with(&route.pattern)
+                })
+            };
+            unvisited.extend(visit.links.iter().find(leads_there).cloned());
+        }
+    }
+}
+
+/// Whether a link leads to a page of the app, and not to a file or to its backend.
+pub(super) fn is_page(link: &str) -> bool {
+    let path = bare(link);
+    let ending = path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map(|(_, ending)| ending);
+    let is_file = ending.is_some_and(|ending| {
+        ending.len() <= 4 && ending.chars().all(char::is_alphabetic) && ending != "html"
+    });
+    !is_file && !path.starts_with("/api/") && !path.starts_with("/_")
+}
+
+pub(super) fn signs_out(path: &str) -> bool {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)\b(log|sign)[-_]?(out|off)\b").expect("valid"));
+    NAME.is_match(bare(path))
+}

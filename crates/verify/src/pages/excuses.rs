@@ -1,0 +1,149 @@
+//! Faults that are not the change's, though the base doesn't show them: a backend that is down, and words that were meant.
+
+use regex::Regex;
+use url::Url;
+
+use super::fault::{Fault, Kind};
+use super::site::{Site, is_loopback};
+use crate::context::{Context, single_spaced};
+use crate::places::Side;
+
+/// What an app logs when a request has failed for want of a server.
+const NETWORK_WORDS: [&str; 8] = [
+    "failed to fetch",
+    "networkerror",
+    "network error",
+    "econn",
+    "status code 50",
+    "end of json",
+    "load failed",
+    "axioserror",
+];
+
+/// The origins that a page asks for data and can't reach, which the base knows too.
+pub(super) fn backends_down(context: &Context, site: &Site, faults: &[Fault]) -> Vec<String> {
+    let mut origins = Vec::new();
+    for fault in faults.iter().filter(|fault| fault.is_data_request) {
+        let Some(origin) = fault.unreachable.as_ref().filter(|origin| was_known(context, site, origin))
+        else {
+            continue;
+        };
+        // A dev server that passes requests on stands for the backend behind it.
+        let is_proxied = *origin == site.url.origin().ascii_serialization();
+        let folder =
+            fault.evidence.split('/').nth(1).unwrap_or_default().split('?').next().unwrap_or_default();
+        origins.push(if is_proxied { format!("/{folder}") } else { origin.clone() });
+    }
+    origins.sort();
+    origins.dedup();
+    origins
+}
+
+/// A new address that can't be reached may be a typo, but an old one is a service that is down.
+fn was_known(context: &Context, site: &Site, origin: &str) -> bool {
+    let host = origin.split("://").last().unwrap_or(origin);
+    origin == site.url.origin().ascii_serialization() || context.source_text(Side::Base).contains(host)
+}
+
+pub(super) fn how_to_mock(backend: &str) -> String {
+    format!(
+        "the API at {backend} can't be reached. Start it, or add to `mocks` in frontagent.toml: {{ mock = \"GET {backend}/*\", json = {{}} }}"
+    )
+}
+
+/// `new` without those that have an excuse. `all` is everything that is wrong on that page.
+pub(super) fn unexcused(context: &Context, site: &Site, mut new: Vec<Fault>, all: &[Fault]) -> Vec<Fault> {
+    if new.is_empty() {
+        return new;
+    }
+    let is_elsewhere = |fault: &Fault| {
+        fault.unreachable.as_ref().is_some_and(|origin| {
+            // This machine may simply be offline, which a picture or a font doesn't need to survive.
+            let is_remote_asset =
+                !fault.is_data_request && Url::parse(origin).is_ok_and(|url| !is_loopback(&url));
+            is_remote_asset || was_known(context, site, origin)
+        })
+    };
+    let unreachable: Vec<_> = all.iter().filter(|fault| is_elsewhere(fault)).collect();
+    let lacks_data = unreachable.iter().any(|fault| fault.is_data_request);
+    new.retain(|fault| match (&fault.kind, fault.rule()) {
+        (Kind::Request(_), _) => !is_elsewhere(fault),
+        (Kind::Blank | Kind::Stuck, _) => !lacks_data,
+        (Kind::Error, _) => {
+            !lacks_data || !NETWORK_WORDS.iter().any(|words| fault.message.to_lowercase().contains(words))
+        }
+        (_, Some("broken-image")) => unreachable.iter().all(|request| request.evidence != fault.evidence),
+        (_, Some("stray-value")) => !is_authored(&fault.evidence, context.source_text(Side::Tree)),
+        (_, Some("key-like")) => is_translation_key(&fault.evidence, context.source_text(Side::Tree)),
+        _ => true,
+    });
+    // A broken image's request says the same again.
+    let images: Vec<_> = new
+        .iter()
+        .filter(|fault| fault.rule() == Some("broken-image"))
+        .map(|fault| fault.evidence.clone())
+        .collect();
+    new.retain(|fault| !matches!(fault.kind, Kind::Request(_)) || !images.contains(&fault.evidence));
+    new
+}
+
+/// Whether the source spells out these words, as prose about `undefined` does. They are a stray value with its neighbours.
+fn is_authored(words: &str, source: &str) -> bool {
+    if words.contains(' ') && !words.starts_with("[object") && !words.starts_with("Invalid") {
+        return source.contains(single_spaced(words).trim_end());
+    }
+    source.contains(&format!(">{words}<"))
+}
+
+/// A domain or an event's name has dots too, so the source must use it, or its start, as a key.
+fn is_translation_key(text: &str, source: &str) -> bool {
+    const LOOKUP: &str = r#"(\$?\bt[ce]?\(|\$_\(|translate\w*\(|useTranslations\(|getTranslations\(|i18nKey=|keypath=|keyPrefix:|Message(\(\{)? ?id[:=]) ?\{?['"`]"#;
+    let finds = |pattern: String| Regex::new(&pattern).is_ok_and(|pattern| pattern.is_match(source));
+    let whole = regex::escape(text);
+    if finds(format!(r#"{LOOKUP}([\w-]+:)?{whole}['"`]"#)) {
+        return true;
+    }
+    let Some((start, _)) = text.split_once(['.', ':']) else { return false };
+    let ending = text.rsplit('.').next().unwrap_or_default();
+    let is_address =
+        ["com", "org", "net", "io", "dev", "app", "js", "ts", "json", "html", "pdf", "png"].contains(&ending);
+    let start = regex::escape(start);
+    let is_spelled_out = source.contains(&format!(">{text}<"));
+    let translates = finds(LOOKUP.to_owned());
+    !is_address
+        && !is_spelled_out
+        && (finds(format!(r#"{LOOKUP}([\w-]+:)?{start}[.:'"]"#))
+            || translates && finds(format!(r#""{start}": ?\{{"#)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_that_the_source_spells_out_were_meant() {
+        let source =
+            "'Terms left undefined here' <td>NaN</td> if (name === undefined) return `Hello, ${name}`";
+        for (words, is_meant) in
+            [("left undefined here", true), ("NaN", true), ("Hello, undefined", false), ("undefined", false)]
+        {
+            assert_eq!(is_authored(words, source), is_meant, "{words}");
+        }
+    }
+
+    #[test]
+    fn only_what_the_source_looks_up_is_a_translation_key() {
+        let source = r#"t(`state.${status}`) t('save_all') useTranslations('Cart') { "nav": { "home": "Home" } } emit('user.created')"#;
+        for (text, is_key) in [
+            ("state.open", true),
+            ("save_all", true),
+            ("Cart.title", true),
+            ("nav.missing", true),
+            ("user.created", false),
+            ("nav.io", false),
+            ("first_name", false),
+        ] {
+            assert_eq!(is_translation_key(text, source), is_key, "{text}");
+        }
+    }
+}

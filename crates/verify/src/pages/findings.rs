@@ -1,0 +1,194 @@
+//! All that the browser finds, gathered into the results of its checks.
+
+use frontagent_mcp_kit::text::count;
+
+use super::fault::{Fault, Kind};
+use super::visit::View;
+use crate::context::Context;
+use crate::{Check, CheckOutcome, CheckResult, Problem, Report, UnseenPage, located};
+
+/// Changes that the browser's result names. The report has the rest.
+const MOST_NAMED_CHANGES: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) report: Report,
+    problems: Vec<Problem>,
+    audit_problems: Vec<Problem>,
+    /// Why a part of the check could not be done. It is then not a pass.
+    obstacles: Vec<String>,
+    pub(super) axe_failure: Option<String>,
+    /// Every fault that the base was seen to have, on any page.
+    pub(super) base_faults: Vec<Fault>,
+    pub(super) base_links: Vec<String>,
+    /// The messages of those that the tree still has.
+    pub(super) old_faults: Vec<(Kind, String)>,
+    pub(super) acceptance: Option<CheckResult>,
+}
+
+impl Findings {
+    pub(super) fn add_fault(
+        &mut self,
+        context: &Context,
+        path: &str,
+        view: View,
+        fault: &Fault,
+        circumstance: &str,
+    ) {
+        let mut message = fault.message.clone();
+        let opener = fault.opener.as_ref().map(|opener| format!("After a click on the {opener}"));
+        let scheme = view.is_dark.then(|| "In the dark scheme".to_owned());
+        for lead in opener
+            .into_iter()
+            .chain(scheme)
+            .chain((!circumstance.is_empty()).then(|| circumstance.to_owned()))
+        {
+            message = format!("{lead}: {message}");
+        }
+        let problem = Problem {
+            page: Some(path.to_owned()),
+            width: Some(view.width),
+            message,
+            ..place_of(context, fault)
+        };
+        let list = if fault.is_audit() && context.options.audits_apart {
+            &mut self.audit_problems
+        } else {
+            &mut self.problems
+        };
+        // It is told for the first view that has it.
+        let is_told = |told: &Problem| {
+            told.page == problem.page
+                && (told.message == problem.message || problem.message.ends_with(&told.message))
+        };
+        if !list.iter().any(is_told) {
+            list.push(problem);
+        }
+    }
+
+    pub(super) fn add_problem(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    pub(super) fn has_problem_at(&self, path: &str) -> bool {
+        self.problems.iter().chain(&self.audit_problems).any(|problem| problem.page.as_deref() == Some(path))
+    }
+
+    pub(super) fn add_obstacle(&mut self, why: String) {
+        add_once(&mut self.obstacles, why);
+    }
+
+    pub(super) fn add_note(&mut self, note: String) {
+        add_once(&mut self.report.notes, note);
+    }
+
+    pub(super) fn add_unseen(&mut self, route: &str, why: impl Into<String>) {
+        self.report.pages_not_seen.push(UnseenPage { route: route.to_owned(), why: why.into() });
+    }
+
+    pub(super) fn into_report(mut self, context: &Context) -> Report {
+        self.report.pages.sort_by_key(|page| !page.changed);
+        self.old_faults.sort_by(|a, b| a.1.cmp(&b.1));
+        self.old_faults.dedup();
+        let axe_failure = self.axe_failure.take().map(|why| format!("Accessibility: NOT CHECKED, {why}"));
+        let mut audit = None;
+        if context.options.audits_apart {
+            audit = Some(self.audit_result(axe_failure));
+        } else {
+            self.obstacles.extend(axe_failure);
+        }
+        let browser = if !self.problems.is_empty() {
+            self.report.notes.extend(self.obstacles);
+            CheckResult::failed(Check::Browser, self.problems)
+        } else if !self.obstacles.is_empty() {
+            CheckResult::new(Check::Browser, CheckOutcome::Unavailable, self.obstacles.join("\n"))
+        } else {
+            CheckResult::new(Check::Browser, CheckOutcome::Passed, self.summary(context))
+        };
+        self.report.checks = [browser].into_iter().chain(self.acceptance).chain(audit).collect();
+        self.report
+    }
+
+    fn summary(&self, context: &Context) -> String {
+        let pages = &self.report.pages;
+        let old_errors =
+            self.old_faults.iter().filter(|(kind, _)| matches!(kind, Kind::Error | Kind::Request(_))).count();
+        let errors = match old_errors {
+            0 => "no console error".to_owned(),
+            old => format!("{} from before the change", count(old, "console error")),
+        };
+        let mut summary = format!("{} at {}: {errors}", count(pages.len(), "page"), self.report.evidence.url);
+        // A run shows only its checks, so its result says what has changed too.
+        if context.options.audits_apart && context.change.base.is_some() {
+            let changes: Vec<_> = pages
+                .iter()
+                .flat_map(|page| page.changes.iter().map(move |change| format!("\n{}: {change}", page.path)))
+                .collect();
+            summary.extend(changes.iter().take(MOST_NAMED_CHANGES).map(String::as_str));
+            match changes.len().checked_sub(MOST_NAMED_CHANGES) {
+                _ if changes.is_empty() => summary += "\nno page looks different",
+                Some(more @ 1..) => summary += &format!("\nand {}", count(more, "other difference")),
+                _ => {}
+            }
+        }
+        summary
+    }
+
+    fn audit_result(&mut self, axe_failure: Option<String>) -> CheckResult {
+        if !self.audit_problems.is_empty() {
+            return CheckResult::failed(Check::Audit, std::mem::take(&mut self.audit_problems));
+        }
+        if let Some(why) = axe_failure {
+            return CheckResult::new(Check::Audit, CheckOutcome::Unavailable, why);
+        }
+        if self.report.pages.is_empty() {
+            return CheckResult::new(Check::Audit, CheckOutcome::Skipped, "no page was seen");
+        }
+        let mut detail = "no new overflow, broken image or serious accessibility fault".to_owned();
+        let old = self.old_faults.iter().filter(|(kind, _)| matches!(kind, Kind::Element(_))).count();
+        if old > 0 {
+            detail += &format!("; {} from before the change", count(old, "finding"));
+        }
+        CheckResult::new(Check::Audit, CheckOutcome::Passed, detail)
+    }
+}
+
+fn add_once(list: &mut Vec<String>, text: String) {
+    if !list.contains(&text) {
+        list.push(text);
+    }
+}
+
+/// A changed file among the fault's sources is the likeliest cause. Failing all of them, one that spells out its evidence is.
+fn place_of(context: &Context, fault: &Fault) -> Problem {
+    let change = &context.change;
+    let mut places = Vec::new();
+    for source in &fault.sources {
+        if change.tree.has(source) {
+            places.push(Problem::in_file(source, None, ""));
+        } else {
+            places.push(located(source.trim_start_matches('/'), &context.options.root));
+        }
+    }
+    places.retain(|place| place.file.is_some());
+    let is_changed = |place: &&Problem| place.file.as_ref().is_some_and(|file| change.files.contains(file));
+    let spelled_out = || {
+        let quoted = ['"', '\'', '`'].map(|quote| format!("{quote}{}{quote}", fault.evidence));
+        change.files.iter().filter(|_| change.base.is_some() && !fault.evidence.is_empty()).find_map(|file| {
+            let line = change
+                .tree
+                .text(file)?
+                .lines()
+                .position(|line| quoted.iter().any(|text| line.contains(text)))?;
+            Some(Problem::in_file(file, Some(line + 1), ""))
+        })
+    };
+    // An exception's own line says more than that of whoever called it.
+    let thrown_at = if fault.kind == Kind::Error { places.first() } else { None };
+    thrown_at
+        .or(places.iter().find(is_changed))
+        .cloned()
+        .or_else(spelled_out)
+        .or(places.first().cloned())
+        .unwrap_or_default()
+}

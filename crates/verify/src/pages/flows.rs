@@ -1,0 +1,260 @@
+//! Judging lists of steps: the caller's acceptance steps, and the standing flows of the settings.
+
+use frontagent_guard::Reach;
+use frontagent_mcp_kit::survey::Depth;
+use frontagent_mcp_kit::text::count;
+
+use super::base::visit_base;
+use super::excuses::{backends_down, how_to_mock, unexcused};
+use super::fault::Fault;
+use super::findings::Findings;
+use super::follow::{Failure, Follower, Rules, Run, Sighting};
+use super::sites::Sites;
+use super::visit::{Plan, View};
+use crate::limits::{BASE_STEP_PATIENCE, STEP_PATIENCE};
+use crate::places::Side;
+use crate::steps::{Action, Screen, Step, Transcript, by_feature};
+use crate::{Check, CheckOutcome, CheckResult, Problem, Progress};
+
+/// One list of steps at one width, once what passes by chance has been set aside.
+struct Trial {
+    run: Run,
+    width: u32,
+    /// The faults that the base doesn't have.
+    new: Vec<Sighting>,
+    /// Why a failure can't be held against the change.
+    obstacle: Option<String>,
+}
+
+pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings) {
+    let context = sites.tour.context;
+    let options = context.options;
+    if options.steps.is_empty() {
+        return;
+    }
+    context.tell(Progress::Started(Check::Acceptance));
+    let mut screens = Vec::new();
+    let mut result = None;
+    for width in &sites.tour.settings.widths {
+        let trial = try_steps(sites, &options.steps, *width, !options.steps_may_write, findings).await;
+        tell_features(sites, &trial);
+        add_faults(sites, &trial, findings);
+        let evidence = &mut findings.report.evidence;
+        evidence.scenes.extend_from_slice(&trial.run.scenes);
+        evidence.held_writes = trial.run.needed_writes();
+        evidence.failed_step = trial.run.failures.first().map(|failure| failure.index);
+        if let Some(obstacle) = trial.obstacle {
+            result = Some(CheckResult::new(Check::Acceptance, CheckOutcome::Unavailable, obstacle));
+        } else if !trial.run.failures.is_empty() {
+            let problems = trial.run.failures.iter().map(|failure| problem_of(failure, *width, ""));
+            result = Some(CheckResult::failed(Check::Acceptance, problems.collect()));
+        }
+        // What is broken at one width need not be seen at the others.
+        if result.is_some() {
+            findings.acceptance = result;
+            return;
+        }
+        for write in &trial.run.held {
+            findings.add_note(format!("{write} was not sent, as the steps may not write"));
+        }
+        findings.report.evidence.transcripts.push(Transcript { width: *width, entries: trial.run.performed });
+        screens.push(Screen::of_width(*width).name());
+    }
+
+    screens.dedup();
+    let detail = format!("{} at {} width", count(options.steps.len(), "step"), screens.join(" and "));
+    let proves_nothing =
+        options.steps_must_be_new && holds_on_base(sites, &options.steps, !options.steps_may_write).await;
+    findings.report.evidence.steps_prove_nothing = proves_nothing;
+    findings.acceptance = Some(if proves_nothing {
+        let why = "every step held before the change too, so they prove nothing about it. One must fail without the change";
+        CheckResult::new(Check::Acceptance, CheckOutcome::Unavailable, why)
+    } else {
+        CheckResult::new(Check::Acceptance, CheckOutcome::Passed, detail)
+    });
+}
+
+pub(super) async fn check_standing(sites: &Sites<'_>, reach: &Reach, findings: &mut Findings) {
+    let tour = sites.tour;
+    let is_reached = |path: &String| match tour.table.find(path) {
+        Some(route) => reach.includes(&route.pattern),
+        None => !reach.is_empty(),
+    };
+    for (name, steps) in &tour.settings.flows {
+        let mut opened: Vec<_> = steps
+            .iter()
+            .filter_map(|step| if let Action::Open(path) = &step.action { Some(path.clone()) } else { None })
+            .collect();
+        if !steps
+            .iter()
+            .find(|step| !matches!(step.action, Action::Mock(_)))
+            .is_some_and(|first| matches!(first.action, Action::Open(_)))
+        {
+            opened.push("/".to_owned());
+        }
+        // A click may lead anywhere, so only running the flow tells whether it comes to a page that the change reaches.
+        let may_move = !reach.is_empty()
+            && steps.iter().any(|step| matches!(step.action, Action::Click(_) | Action::Press(_)));
+        if !may_move && !opened.iter().any(is_reached) {
+            continue;
+        }
+        for width in &tour.settings.widths {
+            let trial = try_steps(sites, steps, *width, false, findings).await;
+            if !opened.iter().chain(&trial.run.paths).any(is_reached) {
+                break;
+            }
+            add_faults(sites, &trial, findings);
+            let Some(failure) = trial.run.failures.first() else { continue };
+            let rules = Rules { width: *width, patience: STEP_PATIENCE, ..Rules::default() };
+            if let Some(obstacle) = trial.obstacle {
+                findings.add_obstacle(format!("the flow `{name}`: {obstacle}"));
+            } else if on_base(sites, steps, rules)
+                .await
+                .is_some_and(|base| base.failures.first().is_some_and(|old| old.index == failure.index))
+            {
+                let why = failure.message.split(". The page shows:").next().unwrap_or_default();
+                findings.add_obstacle(format!(
+                    "the flow `{name}` fails before the change too, so it proves nothing. {why}"
+                ));
+            } else {
+                findings.add_problem(problem_of(failure, *width, &format!("The flow `{name}` is broken. ")));
+            }
+            break;
+        }
+    }
+}
+
+async fn try_steps(
+    sites: &Sites<'_>,
+    steps: &[Step],
+    width: u32,
+    holds_writes: bool,
+    findings: &mut Findings,
+) -> Trial {
+    let rules = Rules { width, patience: STEP_PATIENCE, holds_writes, looks: true };
+    let mut trial = try_once(sites, steps, rules, findings).await;
+    if trial.obstacle.is_some() || trial.run.failures.is_empty() && trial.new.is_empty() {
+        return trial;
+    }
+    let first = trial;
+    trial = try_once(sites, steps, rules, findings).await;
+    trial.new.retain(|again| first.new.iter().any(|once| once.fault.is_same_as(&again.fault)));
+    let passing_faults =
+        first.new.iter().filter(|once| trial.new.iter().all(|again| !again.fault.is_same_as(&once.fault)));
+    let passing_steps = first.run.failures.iter().filter(|_| trial.run.failures.is_empty());
+    for message in
+        passing_faults.map(|once| &once.fault.message).chain(passing_steps.map(|once| &once.message))
+    {
+        let message = message.split(". The page shows:").next().unwrap_or_default();
+        findings.add_note(format!("this showed once as the steps ran, and not again: {message}"));
+    }
+    trial
+}
+
+async fn try_once(sites: &Sites<'_>, steps: &[Step], rules: Rules, findings: &mut Findings) -> Trial {
+    let context = sites.tour.context;
+    let width = rules.width;
+    let site = match sites.site(Side::Tree).await {
+        Ok(site) => site,
+        Err(why) => return Trial { run: Run::default(), width, new: Vec::new(), obstacle: Some(why) },
+    };
+    let run = Follower::new(sites.tour, &site, rules).follow(steps).await;
+    let all: Vec<_> = run.sightings.iter().map(|sighting| sighting.fault.clone()).collect();
+    let without = |faults: &mut Vec<Fault>, old: &[Fault]| {
+        faults.retain(|fault| old.iter().all(|old| !old.is_like(fault)))
+    };
+
+    let mut new = unexcused(context, &site, all.clone(), &all);
+    without(&mut new, &findings.base_faults);
+    if !new.is_empty() && context.change.base.is_some() {
+        // The base may fail the steps early, so it is also shown each page that they came to.
+        let plan =
+            |path: &String| Plan { axe_rules: None, ..Plan::new(path, View::light(width), Depth::Faults) };
+        let first_page = "/".to_owned();
+        let plans: Vec<_> =
+            run.paths.iter().filter(|path| path.starts_with('/')).chain([&first_page]).map(plan).collect();
+        let pages = visit_base(sites, &plans).await.unwrap_or_default();
+        findings.base_faults.extend(pages.into_iter().flat_map(|visit| visit.faults));
+        without(&mut new, &findings.base_faults);
+    }
+    if !new.is_empty()
+        && let Some(base) = on_base(sites, steps, Rules { patience: BASE_STEP_PATIENCE, ..rules }).await
+    {
+        without(&mut new, &Vec::from_iter(base.sightings.into_iter().map(|sighting| sighting.fault)));
+    }
+
+    let mut obstacle = None;
+    let writes = run.needed_writes();
+    if let Some(write) = writes.first() {
+        obstacle = Some(format!(
+            "a step needs to send {}, which writes. Answer it with a `mock` step, as in {{\"mock\": \"{write}\"}}, or pass --allow-writes",
+            writes.join(" and ")
+        ));
+    } else if let Some(backend) = backends_down(context, &site, &all).first() {
+        match run.failures.first() {
+            Some(failure) => {
+                obstacle = Some(format!(
+                    "{}\n{}",
+                    how_to_mock(backend),
+                    failure.message.split(". The page shows:").next().unwrap_or_default()
+                ))
+            }
+            None => findings.add_note(how_to_mock(backend)),
+        }
+    }
+    let is_new = |sighting: &&Sighting| new.iter().any(|fault| fault.message == sighting.fault.message);
+    Trial { new: run.sightings.iter().filter(is_new).cloned().collect(), run, width, obstacle }
+}
+
+/// `None` if there is no base, or it can't be served.
+async fn on_base(sites: &Sites<'_>, steps: &[Step], rules: Rules) -> Option<Run> {
+    sites.tour.context.change.base.as_ref()?;
+    let site = sites.site(Side::Base).await.ok()?;
+    Some(Follower::new(sites.tour, &site, rules).follow(steps).await)
+}
+
+async fn holds_on_base(sites: &Sites<'_>, steps: &[Step], holds_writes: bool) -> bool {
+    for width in &sites.tour.settings.widths {
+        let rules = Rules { width: *width, patience: BASE_STEP_PATIENCE, holds_writes, looks: false };
+        // Steps that only show that an error is gone fail on the base by that error.
+        let holds = |run: Run| {
+            run.failures.is_empty()
+                && run.sightings.iter().all(|sighting| !sighting.fault.message.starts_with("Uncaught"))
+        };
+        if !on_base(sites, steps, rules).await.is_some_and(holds) {
+            return false;
+        }
+    }
+    true
+}
+
+fn add_faults(sites: &Sites, trial: &Trial, findings: &mut Findings) {
+    for Sighting { fault, path, after, .. } in &trial.new {
+        let circumstance =
+            if after.starts_with("open ") { String::new() } else { format!("After the step `{after}`") };
+        findings.add_fault(sites.tour.context, path, View::light(trial.width), fault, &circumstance);
+    }
+}
+
+fn tell_features(sites: &Sites, trial: &Trial) {
+    let context = sites.tour.context;
+    for feature in by_feature(&context.options.steps).filter_map(|(title, _)| title) {
+        let is_its = |own: &Option<String>| own.as_ref() == Some(feature);
+        let thrown =
+            trial.new.iter().find(|sighting| is_its(&sighting.feature) && sighting.fault.rule().is_none());
+        let failed = trial.run.failures.iter().find(|failure| is_its(&failure.feature));
+        let error = thrown.map(|sighting| &sighting.fault.message).or(failed.map(|failure| &failure.message));
+        context.tell(Progress::FeatureTried {
+            feature,
+            error: error.map(|error| context.hide(error)).as_deref(),
+        });
+    }
+}
+
+fn problem_of(failure: &Failure, width: u32, lead: &str) -> Problem {
+    Problem {
+        page: Some(failure.path.clone()),
+        width: Some(width),
+        ..Problem::unplaced(format!("{lead}{}", failure.message))
+    }
+}

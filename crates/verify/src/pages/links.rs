@@ -1,0 +1,110 @@
+//! Links that lead to no route. The route table may be incomplete, so the running app has the last word.
+
+use std::collections::HashMap;
+
+use super::base::{glance, glance_at_nothing, visit_all, visit_base};
+use super::crawl::{NO_SUCH_PAGE, Page, is_page, signs_out};
+use super::fault::{Fault, Kind};
+use super::findings::Findings;
+use super::site::bare;
+use super::sites::Sites;
+use super::visit::{Plan, View, Visit};
+use crate::limits::MAX_TESTED_LINKS;
+use crate::places::Side;
+
+pub(super) struct DeadLink {
+    target: String,
+    /// Each page that has it, with the first view in which it does.
+    found_on: Vec<(String, View)>,
+}
+
+impl DeadLink {
+    pub(super) fn leads_to(&self, path: &str) -> bool {
+        bare(&self.target) == bare(path)
+    }
+}
+
+pub(super) async fn dead_links(sites: &Sites<'_>, pages: &[Page]) -> Vec<DeadLink> {
+    let tour = sites.tour;
+    let mut suspects: Vec<DeadLink> = Vec::new();
+    let mut places = HashMap::new();
+    for (plan, visit) in pages.iter().flat_map(|page| &page.visits).filter(|(_, visit)| !visit.needs_sign_in)
+    {
+        for link in &visit.links {
+            let has_route =
+                tour.table.find(link).is_some_and(|route| !route.is_fallback) || bare(link) == "/";
+            if has_route
+                || !is_page(link)
+                || signs_out(link)
+                || tour.settings.skips(bare(link))
+                || link.contains(NO_SUCH_PAGE)
+            {
+                continue;
+            }
+            let at = *places.entry(bare(link).to_owned()).or_insert_with(|| {
+                suspects.push(DeadLink { target: link.clone(), found_on: Vec::new() });
+                suspects.len() - 1
+            });
+            if suspects[at].found_on.last().is_none_or(|(path, _)| *path != plan.path) {
+                suspects[at].found_on.push((plan.path.clone(), plan.view));
+            }
+        }
+    }
+    // Those that the change itself spells out matter most, if there are too many to try.
+    let change = &tour.context.change;
+    let changed_text: String = change.files.iter().filter_map(|file| change.tree.text(file)).collect();
+    suspects.sort_by_key(|link| !changed_text.contains(bare(&link.target)));
+    suspects.truncate(MAX_TESTED_LINKS);
+    if suspects.is_empty() {
+        return suspects;
+    }
+
+    let visited = |link: &DeadLink| pages.iter().find(|page| link.leads_to(&page.path)).map(Page::first);
+    let unvisited = suspects.iter().filter(|link| visited(link).is_none()).map(|link| link.target.as_str());
+    let Ok(visits) = visit_all(sites, Side::Tree, &plans_for(sites, unvisited)).await else {
+        return Vec::new();
+    };
+    let mut others = visits[2..].iter();
+    suspects.retain(|link| {
+        visited(link).or_else(|| others.next()).is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]))
+    });
+    suspects
+}
+
+/// Adds those that the base doesn't have, or in which they still lead somewhere.
+pub(super) async fn add_new(sites: &Sites<'_>, mut links: Vec<DeadLink>, findings: &mut Findings) {
+    let (old, mut new): (Vec<_>, Vec<_>) =
+        links.drain(..).partition(|link| findings.base_links.iter().any(|old| link.leads_to(old)));
+    if !old.is_empty() {
+        let plans = plans_for(sites, old.iter().map(|link| link.target.as_str()));
+        let visits = visit_base(sites, &plans).await.unwrap_or_default();
+        let was_dead =
+            |index: usize| visits.get(index + 2).is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]));
+        new.extend(old.into_iter().enumerate().filter(|(index, _)| !was_dead(*index)).map(|(_, link)| link));
+    }
+    for DeadLink { target, found_on } in new {
+        let fault = Fault {
+            evidence: target.clone(),
+            ..Fault::new(Kind::DeadLink, format!("The link to {target} leads to no page"))
+        };
+        for (path, view) in found_on {
+            findings.add_fault(sites.tour.context, &path, view, &fault, "");
+        }
+    }
+}
+
+/// A path that no route has, the first page, and then each of `paths`.
+fn plans_for<'p>(sites: &Sites, paths: impl Iterator<Item = &'p str>) -> Vec<Plan> {
+    [glance_at_nothing(sites), glance(sites, "/")]
+        .into_iter()
+        .chain(paths.map(|path| glance(sites, path)))
+        .collect()
+}
+
+fn is_dead(visit: &Visit, nothing: &Visit, first_page: &Visit) -> bool {
+    // An app that shows its first page at every path may still read the path, as for a filter.
+    let shows_all_alike =
+        nothing.fingerprint == first_page.fingerprint && nothing.landed_at != first_page.landed_at;
+    let is_like_nothing = visit.fingerprint == nothing.fingerprint && nothing.status != Some(404);
+    visit.status == Some(404) || is_like_nothing && !visit.needs_sign_in && !shows_all_alike
+}

@@ -1,0 +1,211 @@
+//! The browser's check: each page that a change can reach is visited on the tree and on the base, and the two are compared.
+//!
+//! In order: `crawl` chooses and visits the pages, `compare` holds them against the base, `links` and `flows` follow links
+//! and steps, and `production` looks at the build.
+
+mod base;
+mod browsers;
+mod compare;
+mod crawl;
+mod differences;
+mod excuses;
+mod fault;
+mod findings;
+mod flows;
+mod follow;
+mod links;
+mod perform;
+mod pixels;
+mod production;
+mod settings;
+mod site;
+mod sites;
+mod summary;
+mod visit;
+mod words;
+
+use frontagent_guard::Reach;
+use frontagent_mcp_kit::text::shorten;
+use frontagent_workspace::{CommandSetting, Store};
+
+use self::browsers::Browsers;
+use self::compare::{Comparison, compare};
+use self::crawl::Crawl;
+use self::findings::Findings;
+pub(crate) use self::settings::Settings;
+use self::site::Site;
+use self::sites::{Sites, Tour};
+pub(crate) use self::visit::is_sign_in_path;
+use crate::context::Context;
+use crate::limits::MAX_FAILURE_BYTES;
+use crate::places::{Job, Side, off_thread};
+use crate::{Check, CheckOutcome, CheckResult, Evidence, Problem, Progress, Report, Verdict, located};
+
+pub(crate) async fn check(context: &Context<'_>, settings: &Settings) -> Report {
+    let options = context.options;
+    if !options.runs(Check::Browser) {
+        return Report::default();
+    }
+    let key = Store::key(&(
+        (
+            &context.tree_id,
+            &context.base_id,
+            &context.scan.dev,
+            &settings.storage,
+            options.runs(Check::Build),
+        ),
+        (
+            options.all,
+            options.same,
+            options.audits_apart,
+            &options.start_path,
+            Vec::from_iter(options.variables.keys()),
+        ),
+        (&options.steps, options.steps_may_write, options.steps_must_be_new, &options.allowed_writes),
+    ));
+    let has_its_pictures = |(report, _): &(Report, Evidence)| {
+        report
+            .pages
+            .iter()
+            .flat_map(|page| &page.views)
+            .flat_map(|view| view.before.iter().chain(&view.after))
+            .all(|png| png.is_file())
+    };
+    let (mut report, evidence) = match context.stored(&key).filter(has_its_pictures) {
+        Some(stored) => stored,
+        None => {
+            let mut report = look(context, settings).await;
+            let evidence = std::mem::take(&mut report.evidence);
+            let both = context.redacted((report, evidence));
+            context.note_result(key, &both, both.0.verdict() == Verdict::Passed);
+            both
+        }
+    };
+    report.evidence = evidence;
+    for result in &report.checks {
+        context.tell(Progress::Finished(result));
+    }
+    report
+}
+
+async fn look(context: &Context<'_>, settings: &Settings) -> Report {
+    let options = context.options;
+    let scan = &context.scan;
+    if scan.dev.is_none() && options.server.is_none() {
+        return match (scan.has_page, scan.app.dev == CommandSetting::Off) {
+            (_, true) => without_pages(context, CheckOutcome::Skipped, "frontagent.toml switches it off"),
+            (true, _) => without_pages(
+                context,
+                CheckOutcome::Unavailable,
+                "package.json has no dev script to serve the page",
+            ),
+            (false, _) => without_pages(context, CheckOutcome::Skipped, "the project has no page"),
+        };
+    }
+    if !scan.is_installed && matches!(options.base, crate::Base::Git { .. }) {
+        return without_pages(
+            context,
+            CheckOutcome::Unavailable,
+            &format!("the packages aren't installed. Run `{}`", scan.install),
+        );
+    }
+    let guard = context.guard.clone();
+    let change = context.change.clone();
+    let is_whole =
+        options.all || change.base.is_none() || change.files.is_empty() && options.steps.is_empty();
+    let (table, reach) = off_thread(move || {
+        let table = guard.routes();
+        let reach = if is_whole { Reach::Everything } else { guard.reach(&table, &change.files) };
+        (table, reach)
+    })
+    .await;
+    if reach.is_empty() && options.steps.is_empty() && options.start_path.is_none() {
+        return without_pages(context, CheckOutcome::Skipped, "the change reaches no page");
+    }
+
+    context.tell(Progress::Started(Check::Browser));
+    let browsers = Browsers::new(context);
+    let tour = Tour { context, settings, table: &table, browsers: &browsers };
+    let sites = Sites::new(tour, Job::Serve);
+    if let (Err(error), ()) = tokio::join!(browsers.start_first(), sites.start(Side::Tree)) {
+        return without_pages(context, CheckOutcome::Unavailable, &error.to_string());
+    }
+    let site = match sites.site(Side::Tree).await {
+        Ok(site) => site,
+        Err(why) => return without_server(&sites, &why).await,
+    };
+    context.tell(Progress::Serving(&site.url));
+
+    let mut findings = Findings::default();
+    findings.report.evidence.url = site.url.to_string();
+    let views = visit_pages(&sites, &site, &reach, &mut findings).await;
+    flows::check_standing(&sites, &reach, &mut findings).await;
+    flows::check_acceptance(&sites, &mut findings).await;
+    tokio::join!(sites.stop(Side::Tree), sites.stop(Side::Base));
+    production::check(tour, &views, &mut findings).await;
+    findings.into_report(context)
+}
+
+async fn visit_pages(
+    sites: &Sites<'_>,
+    site: &Site,
+    reach: &Reach,
+    findings: &mut Findings,
+) -> Vec<Comparison> {
+    let context = sites.tour.context;
+    let start_base = async {
+        if context.change.base.is_some() && !base::was_visited(sites) {
+            sites.start(Side::Base).await;
+        }
+    };
+    let (crawl, ()) = tokio::join!(Crawl::run(sites.tour, site, reach), start_base);
+    let Crawl { mut pages, unseen, .. } = crawl;
+    findings.report.pages_not_seen = unseen;
+    let dead_links = links::dead_links(sites, &pages).await;
+    pages.retain(|page| {
+        !dead_links.iter().any(|link| link.leads_to(&page.path))
+            || sites.tour.settings.routes.contains(&page.path)
+    });
+
+    let mut views = Vec::new();
+    for (plan, visit) in pages.into_iter().flat_map(|page| page.visits) {
+        if visit.needs_sign_in && !site.is_signed_in() {
+            findings.add_unseen(&plan.path, summary::why_not_signed_in(sites, site));
+        } else {
+            views.push(Comparison::of(plan, visit));
+        }
+    }
+    compare(sites, site, &mut views, findings).await;
+    summary::add_sign_in(sites, site, findings).await;
+    summary::add_pages(context, site, &views, findings);
+    links::add_new(sites, dead_links, findings).await;
+    views
+}
+
+/// The dev server doesn't start. That is the change's fault unless the base's doesn't either.
+async fn without_server(sites: &Sites<'_>, why: &str) -> Report {
+    let context = sites.tour.context;
+    let has_base = context.change.base.is_some();
+    let is_missing = why.contains("exited with 127");
+    if has_base && sites.site(Side::Base).await.is_err() || !has_base && is_missing {
+        return without_pages(context, CheckOutcome::Unavailable, why);
+    }
+    let mut report = without_pages(context, CheckOutcome::Failed, why);
+    report.checks[0] = CheckResult::failed(
+        Check::Browser,
+        vec![Problem { message: why.to_owned(), ..located(why, &context.options.root) }],
+    );
+    report
+}
+
+fn without_pages(context: &Context, outcome: CheckOutcome, why: &str) -> Report {
+    let mut checks = vec![CheckResult::new(Check::Browser, outcome, shorten(why, MAX_FAILURE_BYTES))];
+    if !context.options.steps.is_empty() {
+        checks.push(CheckResult::new(
+            Check::Acceptance,
+            CheckOutcome::Unavailable,
+            "no page could be opened",
+        ));
+    }
+    Report { checks, ..Report::default() }
+}

@@ -1,0 +1,169 @@
+//! From the compared views to what is reported: which pages were seen, what is wrong on them, and what has changed.
+
+use super::compare::Comparison;
+use super::differences::Difference;
+use super::excuses::{backends_down, how_to_mock};
+use super::fault::Kind;
+use super::findings::Findings;
+use super::site::{Site, bare};
+use super::sites::Sites;
+use super::words::{causes, sentences};
+use crate::context::Context;
+use crate::places::Side;
+use crate::{PageReport, Problem, ViewReport};
+
+const NOT_SET_UP: &str = "it asks the user to sign in; add `sign_in` to `[app]` in frontagent.toml";
+const SIGN_IN_FAILS: &str = "it asks the user to sign in, and the steps of `sign_in` don't hold";
+/// Areas that are marked on one screenshot.
+const MOST_MARKS: usize = 100;
+
+pub(super) fn why_not_signed_in(sites: &Sites, site: &Site) -> &'static str {
+    if site.sign_in_failure.is_some() || !sites.tour.settings.sign_in.is_empty() {
+        SIGN_IN_FAILS
+    } else {
+        NOT_SET_UP
+    }
+}
+
+pub(super) async fn add_sign_in(sites: &Sites<'_>, site: &Site, findings: &mut Findings) {
+    let Some(failure) = &site.sign_in_failure else { return };
+    let has_base = sites.tour.context.change.base.is_some();
+    if has_base && sites.site(Side::Base).await.is_ok_and(|base| base.sign_in_failure.is_none()) {
+        let page = sites.tour.settings.sign_in.iter().find_map(|step| match &step.action {
+            crate::steps::Action::Open(path) => Some(path.clone()),
+            _ => None,
+        });
+        let width = Some(sites.tour.settings.widths[0]);
+        return findings.add_problem(Problem {
+            page,
+            width,
+            ..Problem::unplaced(format!("Sign-in is broken. {failure}"))
+        });
+    }
+    let why = format!("can't sign in. {}", failure.split(". The page shows:").next().unwrap_or_default());
+    if findings.report.pages_not_seen.iter().any(|page| page.why == SIGN_IN_FAILS) {
+        findings.add_obstacle(why);
+    } else {
+        findings.add_note(why);
+    }
+}
+
+pub(super) fn add_pages(context: &Context, site: &Site, views: &[Comparison], findings: &mut Findings) {
+    for page in views.chunk_by(|a, b| a.plan.path == b.plan.path) {
+        let path = &page[0].plan.path;
+        for view in page {
+            for fault in &view.faults {
+                findings.add_fault(context, path, view.plan.view, fault, "");
+            }
+            findings.axe_failure = findings.axe_failure.take().or(view.tree.axe_failure.clone());
+            if view.tree.lacks_scheme {
+                findings
+                    .add_note("the dark scheme was not seen, as this browser can't be set to it".to_owned());
+            }
+        }
+        match why_unseen(context, site, &page[0], findings) {
+            Some(why) => findings.add_unseen(path, why),
+            None => add_page(context, page, findings),
+        }
+    }
+    let unseen = &findings.report.pages_not_seen;
+    let is_left_out_on_purpose = |why: &str| why.starts_with("`skip_routes`");
+    if findings.report.pages.is_empty()
+        && context.options.steps.is_empty()
+        && let Some(first) = unseen.iter().find(|page| !is_left_out_on_purpose(&page.why))
+    {
+        findings.add_obstacle(format!(
+            "no page that the change reaches could be seen. {}: {}",
+            first.route, first.why
+        ));
+    }
+}
+
+fn why_unseen(context: &Context, site: &Site, view: &Comparison, findings: &mut Findings) -> Option<String> {
+    let visit = &view.tree;
+    if let Some(backend) = backends_down(context, site, &visit.faults).first() {
+        let has_crashed = visit
+            .faults
+            .iter()
+            .any(|fault| fault.kind == Kind::Error && fault.message.starts_with("Uncaught"));
+        if visit.shows_nothing()
+            || visit.admits_failure
+            || has_crashed && view.faults.is_empty() && visit.is_nearly_empty
+        {
+            findings.add_obstacle(how_to_mock(backend));
+            return Some(format!("it can't show its content without the API at {backend}"));
+        }
+        findings.add_note(how_to_mock(backend));
+    }
+    if !view.faults.is_empty() {
+        None
+    } else if visit.needs_sign_in {
+        Some("it asks even a user who is signed in to sign in".to_owned())
+    } else if visit.shows_nothing() {
+        Some("it shows nothing, before the change and after it".to_owned())
+    } else {
+        None
+    }
+}
+
+fn add_page(context: &Context, views: &[Comparison], findings: &mut Findings) {
+    let first = &views[0];
+    let path = &first.plan.path;
+    let mut changes = Vec::new();
+    let mut width = first.plan.view.width;
+    if first.is_new_page {
+        changes.push("the page is new".to_owned());
+    }
+    let landing =
+        |visit: &super::visit::Visit| visit.landed_at.as_deref().map_or("another site", bare).to_owned();
+    if let Some(base) =
+        first.base.as_ref().filter(|base| !first.is_new_page && landing(base) != landing(&first.tree))
+    {
+        changes.push(format!("it now leads to {}, and led to {}", landing(&first.tree), landing(base)));
+    }
+    // Sizes and colours differ between views, so the first that changed speaks for the rest.
+    for view in views.iter().filter(|view| !view.differences.is_empty()) {
+        if !changes.is_empty() {
+            break;
+        }
+        let lead = match view.plan.view {
+            _ if std::ptr::eq(view, first) => String::new(),
+            own if own.is_dark => "in the dark scheme, ".to_owned(),
+            own => format!("at {} px, ", own.width),
+        };
+        changes.extend(sentences(&view.differences).into_iter().map(|sentence| format!("{lead}{sentence}")));
+        width = view.plan.view.width;
+    }
+    if context.options.same && !changes.is_empty() {
+        let message = format!("The page should look and read as before, but {}", changes.join("; "));
+        findings.add_problem(Problem {
+            page: Some(path.clone()),
+            width: Some(width),
+            ..Problem::unplaced(message)
+        });
+    }
+    let views = views.iter().filter(|view| !view.tree.lacks_scheme).map(view_report).collect();
+    findings.report.pages.push(PageReport {
+        path: path.clone(),
+        changed: !changes.is_empty(),
+        changes,
+        views,
+    });
+}
+
+fn view_report(view: &Comparison) -> ViewReport {
+    let marks = |side: fn(&Difference) -> Option<[i32; 4]>| {
+        let mut areas: Vec<_> =
+            causes(&view.differences).into_iter().filter_map(side).take(MOST_MARKS).collect();
+        areas.dedup();
+        areas
+    };
+    ViewReport {
+        width: view.plan.view.width,
+        dark: view.plan.view.is_dark,
+        before: view.base.as_ref().filter(|_| !view.is_new_page).and_then(|base| base.png.clone()),
+        after: view.tree.png.clone(),
+        marks_before: marks(|difference| Some(difference.before.as_ref()?.area)),
+        marks_after: marks(|difference| Some(difference.after.as_ref()?.area)),
+    }
+}

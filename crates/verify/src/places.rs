@@ -1,0 +1,191 @@
+//! The folders in which commands run: the project itself, and scratch copies of it and of its base.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use frontagent_mcp_kit::client::{Launcher, Server, Servers};
+use frontagent_mcp_kit::locked;
+use frontagent_workspace::{Change, Scan, ScratchCopy};
+use futures::future::join_all;
+use tokio::sync::OnceCell;
+
+use crate::{Options, Placement, shell};
+
+/// Starts MCP servers, and remembers them so that all can be ended.
+pub struct ServerPool {
+    launcher: Arc<dyn Launcher>,
+    shell_arguments: Vec<String>,
+    lifeline: Option<PathBuf>,
+    started: Mutex<Vec<Arc<Servers>>>,
+}
+
+impl ServerPool {
+    pub fn new(launcher: Arc<dyn Launcher>, shell_arguments: Vec<String>, lifeline: Option<PathBuf>) -> Self {
+        Self { launcher, shell_arguments, lifeline, started: Mutex::default() }
+    }
+
+    pub async fn stop_all(&self) {
+        let started = std::mem::take(&mut *locked(&self.started));
+        join_all(started.iter().map(|servers| servers.stop_all())).await;
+    }
+
+    pub(crate) fn servers_in(&self, root: &Path) -> Arc<Servers> {
+        let mut servers = Servers::new(root, self.launcher.clone())
+            .with_arguments(Server::Shell, self.shell_arguments.clone());
+        if let Some(lifeline) = &self.lifeline {
+            servers = servers.with_lifeline(lifeline.clone());
+        }
+        let servers = Arc::new(servers);
+        locked(&self.started).push(servers.clone());
+        servers
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Tree,
+    Base,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Job {
+    /// A type check, a linter or the tests.
+    Read,
+    Serve,
+    /// The build, and serving what it has made.
+    Build,
+}
+
+pub(crate) struct Place {
+    pub(crate) root: PathBuf,
+    pub(crate) servers: Arc<Servers>,
+    /// What goes before each command.
+    pub(crate) variables: &'static str,
+    pub(crate) timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Slot {
+    Project,
+    Dev,
+    Build,
+    Base,
+    BaseBuild,
+}
+
+pub(crate) struct Places<'a> {
+    options: &'a Options,
+    pub(crate) pool: &'a ServerPool,
+    change: Arc<Change>,
+    folder: PathBuf,
+    install: String,
+    is_pnpm: bool,
+    shares_output: bool,
+    slots: [OnceCell<Result<Place, String>>; 5],
+}
+
+impl<'a> Places<'a> {
+    pub(crate) fn new(
+        options: &'a Options,
+        pool: &'a ServerPool,
+        scan: &Scan,
+        change: Arc<Change>,
+        folder: PathBuf,
+    ) -> Self {
+        Self {
+            install: scan.install.clone(),
+            is_pnpm: scan.package_manager == "pnpm",
+            shares_output: scan.dev_and_build_share_output(),
+            slots: Default::default(),
+            options,
+            pool,
+            change,
+            folder,
+        }
+    }
+
+    /// A copy is made at its first use. The error says why there can be none.
+    pub(crate) async fn of(&self, side: Side, job: Job) -> Result<&Place, String> {
+        let slot = self.slot(side, job);
+        self.slots[slot as usize].get_or_init(|| self.prepare(slot)).await.as_ref().map_err(String::clone)
+    }
+
+    fn slot(&self, side: Side, job: Job) -> Slot {
+        let placement = self.options.placement;
+        match (side, job) {
+            (Side::Base, Job::Build) if self.shares_output => Slot::BaseBuild,
+            (Side::Base, _) => Slot::Base,
+            _ if placement == Placement::OneAtATime => Slot::Project,
+            (_, Job::Serve) if self.shares_output => Slot::Dev,
+            (_, Job::Build)
+                if self.shares_output
+                    || placement == Placement::BuildAside
+                    || self.options.server.is_some() =>
+            {
+                Slot::Build
+            }
+            _ => Slot::Project,
+        }
+    }
+
+    async fn prepare(&self, slot: Slot) -> Result<Place, String> {
+        let name = match slot {
+            Slot::Project => {
+                let root = self.options.root.clone();
+                return Ok(Place {
+                    servers: self.pool.servers_in(&root),
+                    root,
+                    variables: "",
+                    timeout: self.options.command_timeout,
+                });
+            }
+            Slot::Dev => "dev",
+            Slot::Build => "build",
+            Slot::Base => "base",
+            Slot::BaseBuild => "base-build",
+        };
+        let is_base = matches!(slot, Slot::Base | Slot::BaseBuild);
+        let change = self.change.clone();
+        let folder = self.folder.join(name);
+        let make = move || -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
+            let tree = if is_base { change.base.as_ref().ok_or("there is no base")? } else { &change.tree };
+            let copy = ScratchCopy::of(tree, folder)?;
+            let mut is_ready = true;
+            if is_base && change.base_needs_install() {
+                is_ready = copy.has_install_for(tree)?;
+            } else {
+                copy.share_packages(tree)?;
+            }
+            Ok((copy, is_ready))
+        };
+        let (copy, is_ready) = off_thread(make).await.map_err(|error| error.to_string())?;
+
+        // pnpm would see that its packages have moved, and install them again.
+        let variables = if self.is_pnpm { "pnpm_config_verify_deps_before_run=false " } else { "" };
+        let place = Place {
+            servers: self.pool.servers_in(&copy.root),
+            root: copy.root.clone(),
+            variables,
+            timeout: None,
+        };
+        if let (false, Some(base)) = (is_ready, &self.change.base) {
+            let state = shell::run(&place, &self.install).await?;
+            if let Some(failure) = shell::failure(&self.install, &state) {
+                return Err(format!("its packages can't be installed: {failure}"));
+            }
+            copy.note_install_for(base).map_err(|error| error.to_string())?;
+        }
+        Ok(place)
+    }
+}
+
+/// For work that reads many files or computes, so that the other checks go on meanwhile.
+pub(crate) async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(value) => value,
+        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+        // The runtime is shutting down, and this task with it.
+        Err(_) => std::future::pending().await,
+    }
+}

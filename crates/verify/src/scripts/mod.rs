@@ -1,0 +1,186 @@
+//! The project's own type check, linter, build and tests. Each runs on the base only if it fails on the tree.
+
+mod invocation;
+mod lint;
+mod machine;
+mod output;
+mod run;
+
+use frontagent_workspace::{CommandSetting, Store};
+
+use self::invocation::Script;
+pub use self::output::located;
+pub(crate) use self::run::ScriptRun;
+pub use self::run::judge_tests;
+use crate::context::Context;
+use crate::places::{Job, Side};
+use crate::{Check, CheckOutcome, CheckResult, Progress};
+
+pub(crate) async fn check(context: &Context<'_>, check: Check) -> CheckResult {
+    let result = match Script::of(context, check) {
+        None => absent(context, check, why_none(context, check)),
+        Some(script) if script.invocations.is_empty() => {
+            CheckResult::new(check, CheckOutcome::Skipped, "no changed file is one that it reads")
+        }
+        Some(script) => {
+            context.tell(Progress::Started(check));
+            let must_pass = context.options.must_pass.contains(&check);
+            let key = Store::key(&(
+                &context.tree_id,
+                &context.base_id,
+                &script,
+                must_pass,
+                context.options.needs_tests,
+            ));
+            match context.stored(&key) {
+                Some(stored) => stored,
+                None => {
+                    let result = context.redacted(judge(context, &script, must_pass).await);
+                    context.note_result(key, &result, result.outcome == CheckOutcome::Passed);
+                    result
+                }
+            }
+        }
+    };
+    context.tell(Progress::Finished(&result));
+    result
+}
+
+/// Whether that side has been built, so that the build can be served. It builds at most once.
+pub(crate) async fn is_built(context: &Context<'_>, side: Side) -> bool {
+    let Some(script) = Script::of(context, Check::Build) else { return false };
+    build(context, &script, side).await.as_ref().is_ok_and(ScriptRun::has_passed)
+}
+
+async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> CheckResult {
+    let check = script.check;
+    let now = match run_on(context, script, Side::Tree).await {
+        Ok(run) => run,
+        Err(why) => return CheckResult::new(check, CheckOutcome::Unavailable, why),
+    };
+    if now.found_no_test {
+        return judge_lack_of_tests(context, script).await;
+    }
+    if now.has_passed() {
+        return CheckResult::new(check, CheckOutcome::Passed, &script.description);
+    }
+    if must_pass {
+        return now.judge(check, None);
+    }
+    let mut before = on_base(context, script, true).await;
+    let mut result = now.judge(check, before.as_ref());
+    // A failure that is stored may have been the machine's, and one that excuses nothing is worth no second run.
+    if before.as_ref().is_some_and(|before| before.was_stored) && result.outcome == CheckOutcome::Unavailable
+    {
+        before = on_base(context, script, false).await;
+        result = now.judge(check, before.as_ref());
+    }
+    if result.outcome == CheckOutcome::Failed && check == Check::Tests && !now.has_timed_out {
+        result = try_again(context, script, result, before.as_ref()).await;
+    }
+    context.note_old_faults(before.iter().flat_map(ScriptRun::faulty_files));
+    result
+}
+
+/// A test that fails only now and then is not the change's fault.
+async fn try_again(
+    context: &Context<'_>,
+    script: &Script,
+    first: CheckResult,
+    before: Option<&ScriptRun>,
+) -> CheckResult {
+    let Ok(again) = run_on(context, script, Side::Tree).await else { return first };
+    let mut result = again.judge(script.check, before);
+    if result.outcome != CheckOutcome::Failed {
+        let failure = first.detail.lines().next().unwrap_or_default();
+        result.detail += &format!("\nthis failed once and not again: {failure}");
+    }
+    result
+}
+
+async fn judge_lack_of_tests(context: &Context<'_>, script: &Script) -> CheckResult {
+    if script.is_narrowed() {
+        return CheckResult::new(script.check, CheckOutcome::Skipped, "no test uses the changed files");
+    }
+    let has_deleted = context.change.files.iter().any(|file| !context.change.tree.has(file));
+    if has_deleted && on_base(context, script, true).await.is_some_and(|before| !before.found_no_test) {
+        let problem = crate::Problem::unplaced("the project had tests, and now has none");
+        return CheckResult::failed(script.check, vec![problem]);
+    }
+    absent(context, script.check, "the project has no tests yet".to_owned())
+}
+
+/// `None` if there is no base, or it can't be run. Every failure then counts.
+async fn on_base(context: &Context<'_>, script: &Script, may_be_stored: bool) -> Option<ScriptRun> {
+    let base = context.change.base.as_ref()?;
+    let moves = context.change.moves();
+    let script = script.for_base(base, &moves);
+    let key = Store::key(&("base", &context.base_id, &script));
+    let stored = if may_be_stored { context.stored::<ScriptRun>(&key) } else { None };
+    let mut run = match stored {
+        Some(mut stored) => {
+            stored.was_stored = true;
+            stored
+        }
+        None => {
+            context.tell(Progress::StartedOnBase(script.check));
+            let outcome = run_on(context, &script, Side::Base).await;
+            let told = match &outcome {
+                Ok(run) => run.judge(script.check, None),
+                Err(why) => CheckResult::new(script.check, CheckOutcome::Unavailable, why),
+            };
+            context.tell(Progress::FinishedOnBase(&context.redacted(told)));
+            let note = |why| {
+                context
+                    .tell(Progress::Notice(&format!("the base can't be run, so every fault counts: {why}")))
+            };
+            let run = outcome.map_err(note).ok()?;
+            context.store.put(&key, &run);
+            run
+        }
+    };
+    run.follow_moves(&moves);
+    Some(run)
+}
+
+async fn run_on(context: &Context<'_>, script: &Script, side: Side) -> Result<ScriptRun, String> {
+    if !context.scan.is_installed && matches!(context.options.base, crate::Base::Git { .. }) {
+        return Err(format!("the packages aren't installed. Run `{}`", context.scan.install));
+    }
+    if script.check == Check::Build {
+        return build(context, script, side).await.clone();
+    }
+    ScriptRun::of(context, script, context.places.of(side, Job::Read).await?).await
+}
+
+async fn build<'c>(context: &'c Context<'_>, script: &Script, side: Side) -> &'c Result<ScriptRun, String> {
+    let build = async || {
+        let place = context.places.of(side, Job::Build).await?;
+        let run = ScriptRun::of(context, script, place).await?;
+        // Type errors would keep the bundler from ever running. They are the type check's to judge.
+        let is_stopped_by_types = !run.errors.is_empty() && context.scan.type_check.is_some();
+        match Script::of_bundler(context) {
+            Some(bundler) if is_stopped_by_types && !context.options.must_pass.contains(&Check::Build) => {
+                ScriptRun::of(context, &bundler, place).await
+            }
+            _ => Ok(run),
+        }
+    };
+    context.builds[side as usize].get_or_init(build).await
+}
+
+fn why_none(context: &Context, check: Check) -> String {
+    let app = &context.scan.app;
+    let (setting, why) = match check {
+        Check::Types => (&app.types, "the project has none"),
+        Check::Lint => (&app.lint, "package.json has no lint script"),
+        Check::Build => (&app.build, "package.json has no build script"),
+        _ => (&app.tests, "package.json has no test script"),
+    };
+    if *setting == CommandSetting::Off { "frontagent.toml switches it off" } else { why }.to_owned()
+}
+
+fn absent(context: &Context, check: Check, why: String) -> CheckResult {
+    let is_needed = check == Check::Tests && context.options.needs_tests;
+    CheckResult::new(check, if is_needed { CheckOutcome::Unavailable } else { CheckOutcome::Skipped }, why)
+}

@@ -1,0 +1,191 @@
+//! One run of a script, and what it comes to beside a run on the base.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use frontagent_mcp_kit::shell::CommandState;
+use frontagent_mcp_kit::text::{count, shorten};
+use serde::{Deserialize, Serialize};
+
+use super::invocation::{Reader, Script};
+use super::machine;
+use super::output::{Reported, failed_tests, located, relative, type_errors};
+use crate::context::Context;
+use crate::places::Place;
+use crate::{Check, CheckOutcome, CheckResult, Problem, Progress, shell};
+
+/// What a shell exits with when the program isn't there.
+const NOT_FOUND: i32 = 127;
+const NO_TESTS: [&str; 4] = ["No test files found", "No tests found", "# tests 0\n", "ℹ tests 0\n"];
+/// A test runner that needs a browser says so when this machine lacks it.
+const NO_BROWSER: [&str; 2] = ["Executable doesn't exist at", "Cypress executable not found"];
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct ScriptRun {
+    description: String,
+    failure: Option<Problem>,
+    is_missing: bool,
+    pub(super) has_timed_out: bool,
+    pub(super) found_no_test: bool,
+    /// Each type error, lint finding or failed test.
+    pub(super) errors: Vec<Reported>,
+    /// The other lines that speak of an error, without their numbers.
+    complaints: Vec<String>,
+    #[serde(skip)]
+    pub(super) was_stored: bool,
+}
+
+/// The verdict on a command that ran tests, with no base to excuse a failure.
+pub fn judge_tests(check: Check, command: &str, state: &CommandState, log: &str, root: &Path) -> CheckResult {
+    let mut run = ScriptRun { description: command.to_owned(), ..ScriptRun::default() };
+    run.add(Reader::TestRunner, state, log, root);
+    run.judge(check, None)
+}
+
+impl ScriptRun {
+    pub(super) async fn of(context: &Context<'_>, script: &Script, place: &Place) -> Result<Self, String> {
+        let mut run = Self { description: script.description.clone(), ..Self::default() };
+        for invocation in &script.invocations {
+            let state = shell::run(place, &invocation.command()).await?;
+            if let Some(notice) = &state.notice {
+                context.tell(Progress::Notice(notice.trim_start_matches("Notice: ")));
+            }
+            let log = shell::whole_log(&place.servers, &state).await;
+            run.add(invocation.reader, &state, &log, &place.root);
+        }
+        if context.options.command_timeout.is_some() {
+            run.is_missing = false;
+            run.has_timed_out = false;
+        }
+        Ok(run)
+    }
+
+    fn add(&mut self, reader: Reader, state: &CommandState, log: &str, root: &Path) {
+        // The machine output is of no use to a reader.
+        let prose: Vec<_> =
+            log.lines().filter(|line| line.len() < 2_000 && !line.starts_with("{\"num")).collect();
+        let prose = CommandState { output: prose.join("\n"), ..state.clone() };
+        let failure = shell::failure(&self.description, &prose);
+        let errors = match reader {
+            Reader::TestRunner => Some(self.read_tests(log, root, failure.is_some())),
+            _ if failure.is_none() => return,
+            Reader::Compiler => Some(type_errors(log, root)),
+            Reader::Eslint(denies_warnings) => machine::eslint(log, root, denies_warnings),
+            Reader::Oxlint(denies_warnings) => machine::oxlint(log, root, denies_warnings),
+            Reader::Stylelint => machine::stylelint(log, root),
+            Reader::LintText => Some(machine::lint_text(log, root)),
+        };
+        // Such a linter fails for a named file that it ignores, though its report finds nothing.
+        let is_exact = matches!(reader, Reader::Eslint(_) | Reader::Oxlint(_) | Reader::Stylelint);
+        let Some(failure) = failure else { return };
+        if is_exact && errors.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
+        let errors = errors.unwrap_or_default();
+        if errors.is_empty() {
+            let complaints = prose.output.lines().filter(|line| line.to_lowercase().contains("error"));
+            self.complaints.extend(
+                complaints.map(|line| relative(line, root).replace(|c: char| c.is_ascii_digit(), "")),
+            );
+        }
+        self.errors.extend(errors);
+        self.failure.get_or_insert(located(&failure, root));
+        self.is_missing |=
+            state.exit_code == Some(NOT_FOUND) || NO_BROWSER.iter().any(|words| log.contains(words));
+        self.has_timed_out |= state.timed_out;
+    }
+
+    fn read_tests(&mut self, log: &str, root: &Path, has_failed: bool) -> Vec<Reported> {
+        let report = machine::tests(log, root);
+        let none_ran = NO_TESTS.iter().any(|words| log.contains(words))
+            || !has_failed && report.as_ref().is_some_and(|(ran, _)| *ran == 0);
+        let in_text = if has_failed { failed_tests(log, root) } else { Vec::new() };
+        let failures =
+            match report {
+                Some((_, mut failures)) => {
+                    // An error outside any test is only in the text.
+                    failures.extend(in_text.into_iter().filter(|found| {
+                        found.key.starts_with("Unhandled") || found.key.starts_with("Uncaught")
+                    }));
+                    failures
+                }
+                None => in_text,
+            };
+        self.found_no_test = none_ran && failures.is_empty();
+        failures
+    }
+
+    pub(super) fn has_passed(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    fn could_run(&self) -> bool {
+        !self.is_missing && !self.has_timed_out
+    }
+
+    pub(super) fn faulty_files(&self) -> impl Iterator<Item = String> {
+        self.errors.iter().filter_map(|error| error.problem.file.clone())
+    }
+
+    /// An old error is still old in a file that has been moved.
+    pub(super) fn follow_moves(&mut self, moves: &HashMap<String, String>) {
+        for file in self.errors.iter_mut().filter_map(|error| error.problem.file.as_mut()) {
+            if let Some(new_path) = moves.get(file) {
+                file.clone_from(new_path);
+            }
+        }
+    }
+
+    pub(super) fn judge(&self, check: Check, before: Option<&Self>) -> CheckResult {
+        let Some(failure) = &self.failure else {
+            return CheckResult::new(check, CheckOutcome::Passed, &self.description);
+        };
+        let was_runnable = before.is_some_and(|before| before.could_run() && !before.found_no_test);
+        if !self.could_run() && !was_runnable {
+            return CheckResult::new(check, CheckOutcome::Unavailable, &failure.message);
+        }
+        let before = before.filter(|before| !before.has_passed());
+        let new_errors = newly(before.map_or(&[], |before| &before.errors), &self.errors, Reported::identity);
+        if !new_errors.is_empty() {
+            return CheckResult::failed(
+                check,
+                new_errors.into_iter().map(|error| error.problem.clone()).collect(),
+            );
+        }
+        if let Some(first) = self.errors.first() {
+            let old = count(self.errors.len(), if check == Check::Tests { "failure" } else { "error" });
+            let first = first.problem.message.lines().next().unwrap_or_default();
+            let detail =
+                format!("`{}` has {old} from before the change, and none new\n{first}", self.description);
+            return CheckResult::new(check, CheckOutcome::FailedBefore, detail);
+        }
+        // With no error to compare, an old failure may be hiding a new one.
+        if before.is_some_and(|before| {
+            before.errors.is_empty() && newly(&before.complaints, &self.complaints, String::clone).is_empty()
+        }) {
+            let start = shorten(failure.message.split("\n…\n").next().unwrap_or_default(), 900);
+            return CheckResult::new(
+                check,
+                CheckOutcome::Unavailable,
+                format!("it failed before the change too: {start}"),
+            );
+        }
+        CheckResult::failed(check, vec![failure.clone()])
+    }
+}
+
+/// What is left of `after` once each of `before` has cancelled one with its key.
+fn newly<'a, T>(before: &[T], after: &'a [T], key: impl Fn(&T) -> String) -> Vec<&'a T> {
+    let mut old = HashMap::<_, usize>::new();
+    for item in before {
+        *old.entry(key(item)).or_default() += 1;
+    }
+    let mut new = Vec::new();
+    for item in after {
+        match old.get_mut(&key(item)) {
+            Some(left) if *left > 0 => *left -= 1,
+            _ => new.push(item),
+        }
+    }
+    new
+}

@@ -1,0 +1,125 @@
+//! A base from git. The repository is only read: its index, stash and worktrees stay as they are.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::tree::{Tree, top_of};
+use crate::{Original, Originals, WorkspaceError};
+
+/// The files that differ from `since`, or from its merge base with `HEAD`, each checked out into `folder` as it was.
+/// `None` if the project is in no repository, or in one with no commit yet.
+pub fn originals_in_git(
+    root: &Path,
+    since: Option<&str>,
+    folder: &Path,
+) -> Result<Option<Originals>, WorkspaceError> {
+    let top = top_of(root);
+    let Some(commit) = base_commit(top, since)? else { return Ok(None) };
+    let failed = |why| WorkspaceError::Input(format!("git can't compare the project with {commit}: {why}"));
+    let list = |arguments: &[&str]| -> Result<Vec<String>, WorkspaceError> {
+        let output = run(git(top).args(arguments), "").map_err(failed)?;
+        Ok(output.split_terminator('\0').map(str::to_owned).collect())
+    };
+    let diff = |filter| {
+        list(&[
+            "diff-index",
+            "--name-only",
+            "-z",
+            "--relative",
+            "--no-renames",
+            "--ignore-submodules",
+            filter,
+            &commit,
+        ])
+    };
+    let differing = diff("--diff-filter=a")?;
+    let added = [
+        diff("--diff-filter=A")?,
+        list(&["ls-files", "--others", "--exclude-standard", "-z", "-x", "node_modules"])?,
+    ];
+
+    // An index of our own lets git apply its filters, such as for line endings, as a checkout would.
+    let _ = std::fs::remove_dir_all(folder);
+    std::fs::create_dir_all(folder).map_err(WorkspaceError::io(format!("make {}", folder.display())))?;
+    let files = folder.join("files");
+    let place = run(git(top).args(["rev-parse", "--show-prefix"]), "").map_err(failed)?;
+    if !differing.is_empty() {
+        let aside = || {
+            let mut command = git(top);
+            command.env("GIT_INDEX_FILE", folder.join("index")).args(["-c", "core.splitIndex=false"]);
+            command
+        };
+        run(aside().args(["read-tree", &commit]), "").map_err(failed)?;
+        let prefix = format!("--prefix={}/", files.display());
+        run(aside().args(["checkout-index", "--force", "-z", "--stdin", &prefix]), &differing.join("\0"))
+            .map_err(failed)?;
+    }
+
+    let paths = Tree::empty(root);
+    let mut originals = Originals::new();
+    for path in added.concat() {
+        originals.insert(paths.in_project(&path), None);
+    }
+    for path in differing {
+        let copy = files.join(place.trim_end_matches('\n')).join(&path);
+        originals.insert(paths.in_project(&path), Some(Original { copy, mode: None }));
+    }
+    Ok(Some(originals))
+}
+
+fn base_commit(folder: &Path, since: Option<&str>) -> Result<Option<String>, WorkspaceError> {
+    let ask = |arguments: &[&str]| Some(run(git(folder).args(arguments), "").ok()?.trim().to_owned());
+    let commit_of =
+        |name: &str| ask(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
+    let Some(since) = since else {
+        // A project that lies untracked in some repository above it has no history there.
+        let is_tracked = ask(&["rev-parse", "--verify", "HEAD:./"]).is_some();
+        return Ok(if is_tracked { commit_of("HEAD") } else { None });
+    };
+    let unknown = || WorkspaceError::Input(format!("--since: git knows no commit `{since}` here"));
+    let commit = commit_of(since).ok_or_else(unknown)?;
+    Ok(Some(ask(&["merge-base", "HEAD", &commit]).unwrap_or(commit)))
+}
+
+/// Gives `copy` a repository of its own that borrows the project's objects, for builds that ask git for a version.
+pub(crate) fn lend_history(top: &Path, copy: &Path) -> std::io::Result<()> {
+    if !top.ancestors().any(|folder| folder.join(".git").exists()) {
+        return Ok(());
+    }
+    let question = ["rev-parse", "--path-format=absolute", "--git-common-dir", "HEAD"];
+    let Ok(answer) = run(git(top).args(question), "") else { return Ok(()) };
+    let Some((real, head)) = answer.split_once('\n') else { return Ok(()) };
+    let real = PathBuf::from(real);
+    let own = copy.join(".git");
+    std::fs::create_dir_all(own.join("objects/info"))?;
+    std::fs::create_dir_all(own.join("refs"))?;
+    std::fs::write(own.join("objects/info/alternates"), format!("{}\n", real.join("objects").display()))?;
+    for name in ["shallow", "packed-refs"].into_iter().filter(|name| real.join(name).is_file()) {
+        std::fs::copy(real.join(name), own.join(name))?;
+    }
+    std::fs::write(own.join("HEAD"), head)
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(folder).env("GIT_OPTIONAL_LOCKS", "0").args(["-c", "core.fsmonitor=false"]);
+    command.args(["-c", "core.hooksPath=/dev/null"]);
+    command
+}
+
+/// The error is git's own complaint.
+fn run(command: &mut Command, input: &str) -> Result<String, String> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut process = command.spawn().map_err(|error| error.to_string())?;
+    if let Some(mut stdin) = process.stdin.take() {
+        // If git has ended already, its status says more than the broken pipe.
+        let _ = stdin.write_all(input.as_bytes());
+    }
+    let output = process.wait_with_output().map_err(|error| error.to_string())?;
+    if output.status.success() {
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).trim().to_owned())
+    }
+}

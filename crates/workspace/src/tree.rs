@@ -1,0 +1,201 @@
+//! The files of a project, each known by its content.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use frontagent_mcp_kit::file::content_hash;
+use frontagent_mcp_kit::generated::{is_generated, is_output_name};
+
+use crate::limits::{MAX_HASHED_FILE_BYTES, MAX_IGNORED_FILES};
+
+const NEVER_LISTED: [&str; 3] = [".git", ".frontagent", "node_modules"];
+
+/// In a workspace of several packages it holds them all, as the project may import any of them.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    /// The workspace's top, or else the project's own folder.
+    pub(crate) top: PathBuf,
+    /// The project's place under the top, such as `apps/web/`.
+    pub(crate) prefix: String,
+    /// By their paths from the top.
+    pub(crate) files: BTreeMap<String, Entry>,
+    /// Each `node_modules`, by its path from the top.
+    pub(crate) package_folders: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    /// Where its content is.
+    pub(crate) source: PathBuf,
+    /// The mode that it is to have, where that is not the source's own.
+    pub(crate) mode: Option<u32>,
+    pub(crate) hash: String,
+    /// False for a file that git ignores, which may change with no change to the app. A `.env` always counts.
+    pub(crate) counts: bool,
+}
+
+impl Entry {
+    /// `None` if there is no file or link there.
+    pub(crate) fn of(source: PathBuf, counts: bool) -> Option<Self> {
+        let metadata = source.symlink_metadata().ok()?;
+        let hash = if metadata.is_symlink() {
+            format!("link {}", source.read_link().ok()?.display())
+        } else if !metadata.is_file() {
+            return None;
+        } else if metadata.len() > MAX_HASHED_FILE_BYTES {
+            stamp_of(&metadata)
+        } else {
+            content_hash(&std::fs::read(&source).ok()?)
+        };
+        Some(Self { source, mode: None, hash, counts })
+    }
+}
+
+pub(crate) fn stamp_of(metadata: &Metadata) -> String {
+    format!("{} {:?}", metadata.len(), metadata.modified().ok())
+}
+
+impl Tree {
+    pub(crate) fn empty(root: &Path) -> Self {
+        let top = top_of(root).to_owned();
+        let prefix = root
+            .strip_prefix(&top)
+            .into_iter()
+            .flatten()
+            .map(|part| format!("{}/", part.display()))
+            .collect();
+        Self { top, prefix, files: BTreeMap::new(), package_folders: Vec::new() }
+    }
+
+    /// `root` must be canonical.
+    pub fn read(root: &Path) -> Self {
+        let mut tree = Self::empty(root);
+        let unignored = unignored_paths(&tree.top);
+
+        let mut ignored_files = 0;
+        let mut folders = vec![String::new()];
+        while let Some(folder) = folders.pop() {
+            for entry in tree.top.join(&folder).read_dir().into_iter().flatten().flatten() {
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                let path = format!("{folder}{name}");
+                let counts = unignored.contains(&entry.path()) || name.starts_with(".env");
+                if name == "node_modules" {
+                    tree.package_folders.push(path);
+                } else if NEVER_LISTED.contains(&name.as_str())
+                    || !counts && (ignored_files >= MAX_IGNORED_FILES || tree.is_rebuilt(&path, &name))
+                {
+                    continue;
+                } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push(path + "/");
+                } else if let Some(file) = Entry::of(entry.path(), counts) {
+                    ignored_files += usize::from(!counts);
+                    tree.files.insert(path, file);
+                }
+            }
+        }
+        tree.package_folders.sort();
+        tree
+    }
+
+    /// Whether an ignored path is output that a copy makes for itself. A sibling package's build is not.
+    fn is_rebuilt(&self, path: &str, name: &str) -> bool {
+        let is_siblings_build = !path.starts_with(&self.prefix) && ["dist", "build"].contains(&name);
+        let is_generated_source =
+            name.contains("generated") || name.ends_with(".ts") || name.ends_with(".js");
+        is_output_name(name) && !is_siblings_build && !is_generated_source
+    }
+
+    /// It is the same for two trees exactly if the files that count, and the installed packages, are the same.
+    pub fn id(&self) -> String {
+        let mut listing = self.packages_stamp();
+        for (path, entry) in self.files.iter().filter(|(_, entry)| entry.counts) {
+            listing.extend([path, "\0", &entry.hash, "\0"]);
+        }
+        content_hash(listing.as_bytes())
+    }
+
+    /// Whether `later` has the same files, apart from what tools have generated meanwhile.
+    pub fn is_still(&self, later: &Self) -> bool {
+        let is_kept = |tree: &Self, other: &Self| {
+            let mut own = tree.files.iter().filter(|(path, entry)| entry.counts && !is_generated(path));
+            own.all(|(path, entry)| other.files.get(path).is_some_and(|same| same.hash == entry.hash))
+        };
+        is_kept(self, later) && is_kept(later, self)
+    }
+
+    /// It changes with each install.
+    pub(crate) fn packages_stamp(&self) -> String {
+        let mut stamps = Vec::new();
+        for folder in &self.package_folders {
+            for entry in self.top.join(folder).read_dir().into_iter().flatten().flatten() {
+                if !is_cache(&entry.file_name().to_string_lossy()) {
+                    let stamp = entry.metadata().map(|metadata| stamp_of(&metadata)).unwrap_or_default();
+                    stamps.push(format!("{folder} {} {stamp}", entry.file_name().display()));
+                }
+            }
+        }
+        stamps.sort();
+        content_hash(stamps.concat().as_bytes())
+    }
+
+    /// `path` is from the project's folder, as are all that this type takes and gives.
+    pub fn has(&self, path: &str) -> bool {
+        self.files.contains_key(&self.key_of(path))
+    }
+
+    pub fn text(&self, path: &str) -> Option<String> {
+        std::fs::read_to_string(&self.files.get(&self.key_of(path))?.source).ok()
+    }
+
+    /// Those inside the project that count.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files
+            .iter()
+            .filter(|(_, entry)| entry.counts)
+            .filter_map(|(path, _)| path.strip_prefix(&self.prefix))
+    }
+
+    /// The path from the top.
+    pub(crate) fn key_of(&self, path: &str) -> String {
+        if path.starts_with("../") {
+            path.trim_start_matches("../").to_owned()
+        } else {
+            format!("{}{path}", self.prefix)
+        }
+    }
+
+    pub(crate) fn in_project(&self, path_from_top: &str) -> String {
+        match path_from_top.strip_prefix(&self.prefix) {
+            Some(inside) => inside.to_owned(),
+            None => "../".repeat(self.prefix.matches('/').count()) + path_from_top,
+        }
+    }
+}
+
+/// A folder in `node_modules` that tools write as they run.
+pub(crate) fn is_cache(name: &str) -> bool {
+    name.starts_with(".vite") || [".cache", ".tmp", ".astro", ".vue-global-types"].contains(&name)
+}
+
+/// The top of the workspace that the project is a package of, or else the project itself.
+pub(crate) fn top_of(root: &Path) -> &Path {
+    for folder in root.ancestors() {
+        let manifest = std::fs::read_to_string(folder.join("package.json")).unwrap_or_default();
+        if folder.join("pnpm-workspace.yaml").is_file() || manifest.contains("\"workspaces\"") {
+            return folder;
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    root
+}
+
+fn unignored_paths(top: &Path) -> HashSet<PathBuf> {
+    let is_in_repository = top.ancestors().any(|folder| folder.join(".git").exists());
+    let mut walk = ignore::WalkBuilder::new(top);
+    walk.hidden(false).ignore(false).require_git(is_in_repository).parents(is_in_repository);
+    walk.filter_entry(|entry| !NEVER_LISTED.iter().any(|name| entry.file_name() == *name));
+    walk.build().flatten().map(ignore::DirEntry::into_path).collect()
+}
