@@ -16,7 +16,8 @@ use crate::scripts::ScriptRun;
 use crate::{Base, Options, Progress, ServerPool};
 
 /// The fields of a result that can hold a page's or a command's words.
-const WORDED_FIELDS: [&str; 6] = ["message", "detail", "changes", "notes", "why", "held_writes"];
+const WORDED_FIELDS: [&str; 10] =
+    ["message", "detail", "changes", "notes", "why", "held_writes", "page", "path", "route", "name"];
 const SOURCE_ENDINGS: &str = "js jsx mjs ts tsx vue svelte astro html md mdx json yaml yml toml css";
 
 pub(crate) struct Context<'a> {
@@ -159,6 +160,11 @@ impl<'a> Context<'a> {
             }
             _ => {}
         }
+    }
+
+    pub(crate) fn holds_a_variable(&self, value: &impl Serialize) -> bool {
+        let json = serde_json::json!(value).to_string();
+        self.hide(&json) != json
     }
 
     pub(crate) fn hide(&self, text: &str) -> String {

@@ -26,7 +26,7 @@ pub const MAX_SCENES: usize = 5;
 pub const LOADING_PATIENCE: Duration = Duration::from_secs(20);
 /// Pages that are visited. The others are listed as not seen.
 pub const MAX_PAGES: usize = 1_000;
-/// Pages that are visited of one route with a parameter, beside those in `routes`.
+/// Pages that are visited of one route with a parameter, unless `routes` names more.
 pub const MAX_EXAMPLES: usize = 2;
 /// Other pages that are searched for a link to such a route.
 pub const MAX_SCOUTED_PAGES: usize = 20;

@@ -21,7 +21,7 @@ pub use lessons::{LESSONS_FILE, Lessons};
 pub use scan::{PACKAGE_MANAGERS, Scan, exec};
 pub use scratch::ScratchCopy;
 pub use store::Store;
-pub use tree::Tree;
+pub use tree::{REPORT_START, Tree};
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkspaceError {

@@ -9,6 +9,9 @@ use frontagent_mcp_kit::generated::{is_generated, is_output_name};
 
 use crate::limits::{MAX_HASHED_FILE_BYTES, MAX_IGNORED_FILES};
 
+/// Each HTML report starts so. One that is saved in the project is then no page of it, and no change to it.
+pub const REPORT_START: &str = "<!-- A report by FrontAgent -->";
+
 const NEVER_LISTED: [&str; 3] = [".git", ".frontagent", "node_modules"];
 
 /// In a workspace of several packages it holds them all, as the project may import any of them.
@@ -36,7 +39,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// `None` if there is no file or link there.
+    /// `None` if there is no file or link there, or only one of our reports.
     pub(crate) fn of(source: PathBuf, counts: bool) -> Option<Self> {
         let metadata = source.symlink_metadata().ok()?;
         let hash = if metadata.is_symlink() {
@@ -46,7 +49,11 @@ impl Entry {
         } else if metadata.len() > MAX_HASHED_FILE_BYTES {
             stamp_of(&metadata)
         } else {
-            content_hash(&std::fs::read(&source).ok()?)
+            let content = std::fs::read(&source).ok()?;
+            if content.starts_with(REPORT_START.as_bytes()) {
+                return None;
+            }
+            content_hash(&content)
         };
         Some(Self { source, mode: None, hash, counts })
     }

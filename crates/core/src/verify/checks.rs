@@ -61,6 +61,7 @@ impl Session {
         let has_own_steps =
             self.options.plan.as_ref().is_some_and(|plan| plan.acceptance_steps() == acceptance);
         let is_remote = venue.is_some() || self.options.sandbox == Sandbox::E2b;
+        let must_pass: Vec<_> = CHECKS.into_iter().filter(|check| self.task.is_to_fix(*check)).collect();
         Ok(Options {
             root: self.project.root.clone(),
             spec: self.project.spec.clone(),
@@ -71,7 +72,6 @@ impl Session {
             command_timeout: venue.map(|venue| venue.command_timeout()),
             only: CHECKS.to_vec(),
             same: is_planned && self.task.must_keep_pages(),
-            must_pass: CHECKS.into_iter().filter(|check| self.task.is_to_fix(*check)).collect(),
             needs_tests: self.task.kind == TaskType::Test,
             audits_apart: true,
             steps: acceptance.to_vec(),
@@ -79,8 +79,11 @@ impl Session {
                 || venue.is_some()
                 || self.host.allow_writes
                 || self.has_granted_every_write().await,
-            // An agent's steps may be about what an earlier turn or role has built.
-            steps_must_be_new: is_planned && !matches!(self.task.kind, TaskType::Refactor | TaskType::Test),
+            // An agent's steps may be about what an earlier turn or role has built. A mended check is its own proof.
+            steps_must_be_new: is_planned
+                && must_pass.is_empty()
+                && !matches!(self.task.kind, TaskType::Refactor | TaskType::Test),
+            must_pass,
             start_path: self.task.url.as_deref().map(local_path),
             server: self.running_server().await.map(Ok),
             variables: self.host.variables.clone(),

@@ -23,7 +23,8 @@ pub(super) async fn visit_base(sites: &Sites<'_>, plans: &[Plan]) -> Result<Vec<
         let wanted: Vec<_> = missing.iter().map(|index| plans[*index].clone()).collect();
         let is_signed_in = sites.site(Side::Base).await?.sign_in_failure.is_none();
         for (index, visit) in missing.into_iter().zip(visit_all(sites, Side::Base, &wanted).await?) {
-            if plans[index].round == 0 && is_signed_in && !visit.shows_nothing() {
+            let is_worth_keeping = plans[index].round == 0 && is_signed_in && !visit.shows_nothing();
+            if is_worth_keeping && !context.holds_a_variable(&visit) {
                 context.store.put(&key(sites, &plans[index]), &visit);
                 context.store.put(&mark(sites), &true);
             }

@@ -1,6 +1,6 @@
 //! Holding the tree's visits against the base's. What would fail the check is first looked at again, on both sides.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use frontagent_mcp_kit::survey::Depth;
 
@@ -46,6 +46,10 @@ impl Comparison {
         }
     }
 
+    fn shapes(&self) -> HashSet<String> {
+        super::words::causes(&self.differences).into_iter().map(Difference::shape).collect()
+    }
+
     /// The same visit, with only the rules and the clicks that it takes to find `faults`.
     fn plan_for(&self, faults: &[Fault]) -> Plan {
         let rules: BTreeSet<_> = faults.iter().filter_map(Fault::axe_rule).map(str::to_owned).collect();
@@ -80,7 +84,7 @@ pub(super) async fn compare(
             view.tree.faults.iter().filter(|fault| new.iter().all(|other| other.message != fault.message));
         findings.old_faults.extend(old.map(|fault| (fault.kind.clone(), fault.message.clone())));
         view.faults = unexcused(context, site, new, &view.tree.faults);
-        view.differences = differences_of(context, view).await;
+        view.differences = differences_of(context, view, &HashSet::new()).await;
     }
     confirm(sites, site, views, findings).await;
 }
@@ -164,7 +168,11 @@ fn new_faults(view: &Comparison, faults: &[Fault], elsewhere: &[Fault]) -> Vec<F
     new
 }
 
-async fn differences_of(context: &Context<'_>, view: &Comparison) -> Vec<Difference> {
+async fn differences_of(
+    context: &Context<'_>,
+    view: &Comparison,
+    noise: &HashSet<String>,
+) -> Vec<Difference> {
     let Some(base) = view.base.as_ref().filter(|_| !view.is_new_page) else { return Vec::new() };
     let rendering = |visit: &Visit| {
         Some(Rendering { boxes: context.store.get(visit.boxes.as_ref()?)?, png: visit.png.clone()? })
@@ -176,7 +184,11 @@ async fn differences_of(context: &Context<'_>, view: &Comparison) -> Vec<Differe
         [[base, &view.tree]].into_iter().chain(view.later_rounds.iter().map(|[base, tree]| [base, tree]));
     let rounds: Vec<_> =
         visits.filter_map(|[base, tree]| Some([rendering(base)?, rendering(tree)?])).collect();
-    if rounds.is_empty() { Vec::new() } else { off_thread(move || differences::between(&rounds)).await }
+    if rounds.is_empty() {
+        return Vec::new();
+    }
+    let noise = noise.clone();
+    off_thread(move || differences::between(&rounds, &noise)).await
 }
 
 /// Whether the changed files account for the differences, so that none can be a clock's or a random number's.
@@ -205,23 +217,51 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
     let is_in_doubt =
         |view: &Comparison| !view.differences.is_empty() && !is_explained(&view.differences, &changed_text);
 
+    // A fault or a difference that many pages share is looked at again on only the first of them.
     let mut tries = HashMap::<String, usize>::new();
+    let mut doubted_shapes = HashSet::new();
     let mut again = Vec::new();
     for (index, view) in views.iter().enumerate() {
-        let mut is_wanted = is_in_doubt(view) || context.options.same && !view.differences.is_empty();
+        let mut is_wanted = false;
+        if is_in_doubt(view) {
+            for shape in view.shapes() {
+                is_wanted |= doubted_shapes.insert(shape);
+            }
+        }
         for message in view.faults.iter().map(|fault| &fault.message).collect::<BTreeSet<_>>() {
             let count = tries.entry(message.clone()).or_default();
             *count += 1;
             is_wanted |= *count <= TRIES_FOR_A_FAULT;
         }
-        again.extend(is_wanted.then_some(index));
+        if is_wanted {
+            again.push(index);
+        }
     }
     visit_again(sites, views, &again, 1).await;
     keep_repeated_faults(context, site, views, findings);
 
-    for round in 2..SAME_ROUNDS as u32 {
-        again.retain(|index| context.options.same && is_in_doubt(&views[*index]));
-        visit_again(sites, views, &again, round).await;
+    let mut noise = doubted_shapes;
+    for index in &again {
+        for difference in &views[*index].differences {
+            noise.remove(&difference.shape());
+        }
+    }
+    for view in views.iter_mut().filter(|view| view.later_rounds.is_empty()) {
+        if !view.shapes().is_disjoint(&noise) {
+            view.differences = differences_of(context, view, &noise).await;
+        }
+    }
+
+    // With `--same` a difference fails the check, so it must repeat on its own page.
+    if context.options.same {
+        for round in 1..SAME_ROUNDS {
+            let is_due = |view: &Comparison| {
+                let is_unsure = if round == 1 { !view.differences.is_empty() } else { is_in_doubt(view) };
+                is_unsure && view.later_rounds.len() < round
+            };
+            let due: Vec<_> = (0..views.len()).filter(|index| is_due(&views[*index])).collect();
+            visit_again(sites, views, &due, round as u32).await;
+        }
     }
 }
 
@@ -246,7 +286,7 @@ async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usi
         let base = if view.base.is_some() && !view.is_new_page { bases.next() } else { None };
         view.later_rounds.push([base.unwrap_or_default(), tree]);
         if !view.differences.is_empty() {
-            view.differences = differences_of(sites.tour.context, view).await;
+            view.differences = differences_of(sites.tour.context, view, &HashSet::new()).await;
         }
     }
 }

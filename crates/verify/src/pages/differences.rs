@@ -3,8 +3,10 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use frontagent_mcp_kit::survey::ElementBox;
+use regex::Regex;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::pixels::{Area, Cells, Picture};
@@ -48,6 +50,18 @@ impl Difference {
         matches!(self.what, What::Resized | What::Moved)
     }
 
+    /// It is the same on another page if the difference is, even if a clock has moved on meanwhile.
+    pub(super) fn shape(&self) -> String {
+        static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9]+").expect("valid"));
+        if let (What::Reworded, Some(before), Some(after)) = (&self.what, &self.before, &self.after) {
+            let pattern = NUMBER.replace_all(&after.text, "#");
+            if pattern == NUMBER.replace_all(&before.text, "#") {
+                return format!("{pattern} {} {} {}", after.kind, after.component, after.area[0]);
+            }
+        }
+        self.identity()
+    }
+
     /// It is the same in another round if the difference is. Digits are left out unless they are all that differs.
     fn identity(&self) -> String {
         let text = |element: &Option<ElementBox>| {
@@ -73,8 +87,8 @@ impl Difference {
     }
 }
 
-/// Each round is the base's rendering and the tree's.
-pub(super) fn between(rounds: &[[Rendering; 2]]) -> Vec<Difference> {
+/// Each round is the base's rendering and the tree's. `noise` holds the shapes that did not repeat on other pages.
+pub(super) fn between(rounds: &[[Rendering; 2]], noise: &HashSet<String>) -> Vec<Difference> {
     let [first_before, first_after] = &rounds[0];
     let mut differences = in_structure(&first_before.boxes, &first_after.boxes);
     // The screenshots are named by their content.
@@ -83,6 +97,9 @@ pub(super) fn between(rounds: &[[Rendering; 2]]) -> Vec<Difference> {
     }
 
     let mut unsteady: Vec<Area> = Vec::new();
+    for difference in differences.extract_if(.., |difference| noise.contains(&difference.shape())) {
+        unsteady.extend(difference.areas());
+    }
     for [before, after] in &rounds[1..] {
         let again: HashSet<_> =
             in_structure(&before.boxes, &after.boxes).iter().map(Difference::identity).collect();
@@ -230,8 +247,17 @@ pub(super) mod tests {
                 page("b", &[&format!("It is {new}"), &format!("Guest {new}"), "$6"]),
             ]
         };
-        let found = between(&[round("12:01", "12:02"), round("12:03", "12:04")]);
+        let found = between(&[round("12:01", "12:02"), round("12:03", "12:04")], &HashSet::new());
         let texts: Vec<_> = found.iter().map(|difference| difference.element().text.as_str()).collect();
         assert_eq!(texts, ["Guest 12:02", "$6"]);
+    }
+
+    #[test]
+    fn a_clock_that_another_page_has_shown_needs_no_second_round() {
+        let elsewhere = [page("a", &["It is 9:59"]), page("b", &["It is 10:00"])];
+        let noise = between(&[elsewhere], &HashSet::new()).iter().map(Difference::shape).collect();
+        let here = [page("c", &["It is 10:01", "5 items"]), page("d", &["It is 10:02", "6 items"])];
+        let found = between(&[here], &noise);
+        assert_eq!(Vec::from_iter(found.iter().map(|difference| &difference.element().text)), ["6 items"]);
     }
 }

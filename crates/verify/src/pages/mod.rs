@@ -51,6 +51,7 @@ pub(crate) async fn check(context: &Context<'_>, settings: &Settings) -> Report 
             &context.tree_id,
             &context.base_id,
             &context.scan.dev,
+            &context.scan.app,
             &settings.storage,
             options.runs(Check::Build),
         ),
@@ -114,7 +115,11 @@ async fn look(context: &Context<'_>, settings: &Settings) -> Report {
     let is_whole =
         options.all || change.base.is_none() || change.files.is_empty() && options.steps.is_empty();
     let (table, reach) = off_thread(move || {
-        let table = guard.routes();
+        let mut table = guard.routes();
+        // A report that was saved in the project is no page of it.
+        table
+            .routes
+            .retain(|route| route.files.is_empty() || route.files.iter().any(|file| change.tree.has(file)));
         let reach = if is_whole { Reach::Everything } else { guard.reach(&table, &change.files) };
         (table, reach)
     })

@@ -130,7 +130,7 @@ mod tests {
             cards("b", "400", &["Hello", "Card A", "Card B", "End", "New"]),
         ];
         assert_eq!(
-            sentences(&between(&[round])),
+            sentences(&between(&[round], &Default::default())),
             [
                 r#"the text "Hello" is new"#,
                 "the heading of each Card is lighter",

@@ -46,6 +46,7 @@ pub(crate) fn page(run: &RunHistory, journal: &dyn JournalStore) -> String {
 
 fn document(title: &str, content: &Markup) -> String {
     let page = html! {
+        (PreEscaped(frontagent_workspace::REPORT_START))
         (DOCTYPE)
         html lang="en" {
             head {

@@ -41,6 +41,16 @@ fn each_format_names_the_problem_and_keeps_a_pages_text_as_text() {
 }
 
 #[test]
+fn a_report_that_is_saved_in_the_project_is_no_page_and_no_change() {
+    let project = app(&[]);
+    project.write("index.html", page("<h1>Store</h1>"));
+    verify(&project).args(&["--html", "report.html"]).exits(0);
+    let report = verify(&project).args(&["--fresh"]).exits(0).json();
+    assert_eq!(report["changedFiles"], json!(["index.html"]));
+    assert_eq!(paths(&report), ["/"]);
+}
+
+#[test]
 fn url_names_a_server_that_is_running() {
     let project = app(&[]);
     let running = Site::serve(&project);

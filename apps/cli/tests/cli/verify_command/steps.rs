@@ -59,7 +59,7 @@ fn every_kind_of_expectation_can_fail_and_says_why() {
         (json!({ "expectCount": "css=li", "count": 3 }), "2"),
         (json!({ "expectState": "Save", "disabled": false }), "disabled"),
         (json!({ "expect": "Eggs", "in": "css=h1" }), "Eggs"),
-        (json!({ "expect": "Game-20" }), "whole words"),
+        (json!({ "expect": "Game-20" }), "a part of a word or a number"),
     ];
     let steps =
         wrong.iter().enumerate().flat_map(|(number, (step, _))| [json!({ "feature": number }), step.clone()]);
