@@ -71,7 +71,9 @@ fn main() -> ExitCode {
 }
 
 fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    // `mcp serve` carries out a run on one of these threads, which then needs as much stack as the main one.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(8 << 20).build()?;
     let outcome = runtime.block_on(command);
     // A question that Ctrl-C left unanswered is still reading stdin.
     runtime.shutdown_background();

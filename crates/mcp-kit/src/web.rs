@@ -160,7 +160,9 @@ arguments! {
         pub request: Option<String>,
         /// 200 by default
         pub status: Option<u16>,
-        /// The body
+        /// The body, as JSON
+        // Some clients refuse an argument that has no one type. Any JSON value is taken all the same.
+        #[schemars(with = "Option<String>")]
         pub json: Option<serde_json::Value>,
     }
 

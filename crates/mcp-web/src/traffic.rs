@@ -52,10 +52,15 @@ impl Mock {
     pub(crate) fn parse(mock: &BrowserMock) -> anyhow::Result<Self> {
         let status = mock.status.unwrap_or(200);
         ensure!((200..600).contains(&status), "status must be from 200 to 599");
+        let body = match &mock.json {
+            Some(Value::String(text)) if serde_json::from_str::<Value>(text).is_ok() => text.clone(),
+            Some(value) => value.to_string(),
+            None => String::new(),
+        };
         Ok(Self {
             pattern: RequestPattern::parse(mock.request.as_deref().unwrap_or_default())?,
             status,
-            body: mock.json.as_ref().map(Value::to_string).unwrap_or_default(),
+            body,
         })
     }
 }
@@ -177,6 +182,14 @@ mod tests {
             );
         }
         assert!(RequestPattern::parse("GET orders").is_err());
+    }
+
+    #[test]
+    fn a_mocks_body_is_json_or_the_text_of_some() {
+        for (json, body) in [(json!([1]), "[1]"), (json!("[1]"), "[1]"), (json!("Gone"), "\"Gone\"")] {
+            let mock = BrowserMock { request: Some("/a".to_owned()), status: None, json: Some(json) };
+            assert_eq!(Mock::parse(&mock).unwrap().body, body);
+        }
     }
 
     #[test]

@@ -42,9 +42,7 @@ pub async fn verify(
     pool: &ServerPool,
     on_progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report, WorkspaceError> {
-    let temporary = tempfile::Builder::new().prefix("frontagent-").tempdir();
-    let temporary = temporary
-        .map_err(|source| WorkspaceError::Io { action: "make a temporary folder".to_owned(), source })?;
+    let temporary = temporary_folder()?;
     let store = open_store(options, temporary.path(), on_progress).await?;
     let context = Context::open(options, pool, store, on_progress).await?;
     let settings = pages::Settings::read(&context)?;
@@ -75,6 +73,20 @@ pub async fn verify(
     report.evidence.keep_alive(temporary);
     context.store_passes().await;
     Ok(report)
+}
+
+/// Visits the caller's server before a change, if no copy of the project could stand in for it afterwards.
+pub async fn record_base(options: &Options, pool: &ServerPool) -> Result<(), WorkspaceError> {
+    let temporary = temporary_folder()?;
+    let store = open_store(options, temporary.path(), &|_| {}).await?;
+    let context = Context::open(options, pool, store, &|_| {}).await?;
+    Box::pin(pages::record(&context, &pages::Settings::read(&context)?)).await;
+    Ok(())
+}
+
+fn temporary_folder() -> Result<tempfile::TempDir, WorkspaceError> {
+    let folder = tempfile::Builder::new().prefix("frontagent-").tempdir();
+    folder.map_err(|source| WorkspaceError::Io { action: "make a temporary folder".to_owned(), source })
 }
 
 /// A cache that can't be written only costs time, so a temporary folder then stands in.

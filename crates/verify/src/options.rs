@@ -49,6 +49,8 @@ pub struct Options {
     pub start_path: Option<String>,
     /// A server of the caller's, or why it has none though it should.
     pub server: Option<Result<Url, String>>,
+    /// The name under which [`record_base`](crate::record_base) keeps what that server showed before the change.
+    pub recording: Option<String>,
     /// The values of the variables that the settings' steps name. They reach no report.
     pub variables: BTreeMap<String, String>,
 }

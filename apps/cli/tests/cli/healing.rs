@@ -117,7 +117,7 @@ fn a_test_that_failed_before_neither_fails_the_run_nor_gets_fixed() {
     assert_has(model.prompt("heal"), "leave old.js alone");
     assert_lacks(model.prompt("heal"), "Test failed: adds");
     assert_eq!(finished.check("tests").0, "failed_before");
-    assert_has(finished.check("guard").1, "1 error from before the run");
+    assert_has(finished.check("guard").1, "1 error from before the change");
     assert_eq!(finished.report()["changedFiles"], json!(["new.test.js"]));
 }
 

@@ -35,8 +35,10 @@ struct World {
 
 impl World {
     fn new(seed: u64) -> Self {
-        let project = Project::with(&[("package.json", r#"{ "scripts": { "build": "true" } }"#)]);
-        project.write(".frontagent/lessons.md", "- build: `../pause check`");
+        // The package never comes, so each run installs before its steps and builds after them.
+        let manifest = r#"{ "scripts": { "build": "true" }, "dependencies": { "absent": "1" } }"#;
+        let project = Project::with(&[("package.json", manifest)]);
+        project.write(".frontagent/lessons.md", "- install: `../pause check`\n- build: `../pause check`");
         project.write_program("../pause", PAUSE);
         let mut world = Self {
             project,

@@ -47,13 +47,14 @@ fn healed_from(broken: &str) -> Value {
 #[test]
 fn an_exception_on_click_is_healed() {
     let problem = healed_from(&counter("items.cart.push(1)"));
-    assert_has(problem["message"].to_string(), "after the step `click \\\"Add\\\"`: Uncaught TypeError");
+    assert_has(problem["message"].to_string(), "on the button \\\"Add to cart\\\": Uncaught TypeError");
     assert_eq!((problem["file"].as_str(), problem["line"].as_u64()), (Some("app.js"), Some(4)));
 }
 
 #[test]
 fn a_blank_page_is_healed() {
-    assert_has(healed_from("document.title = 'Shop'")["message"].to_string(), "The page is blank at /");
+    let problem = healed_from("document.title = 'Shop'");
+    assert_eq!(json!([problem["page"], problem["message"]]), json!(["/", "The page is blank"]));
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn a_heal_may_mend_the_way_to_an_expectation_but_not_drop_it() {
 fn what_only_a_phone_shows_fails_the_run() {
     for (style, check, told) in [
         ("@media (max-width: 500px) { button { display: none } }", "acceptance", "At phone width, step 2"),
-        ("p { width: 600px }", "audit", "px wider than the screen, at / at phone width"),
+        ("p { width: 600px }", "audit", "At /, 390 px wide: The page is 218 px wider"),
     ] {
         let page = format!("{}document.head.innerHTML += '<style>{style}</style>'", counter(COUNTS));
         let finished = run_plan(&site(json!({})), accepted(&[write("app.js", &page)], adds_one())).exits(1);
@@ -116,12 +117,12 @@ location.hash = '/cart'
 #[test]
 fn a_state_that_a_later_step_closes_is_audited() {
     let page = counter(
-        "document.querySelector('p').innerHTML = items++ ? 'Shut' : '<div style=\"width: 3000px\">Wide</div>'",
+        "document.querySelector('p').innerHTML = ['Open', '<div style=\"width: 3000px\">Wide</div>', 'Shut'][items++]",
     );
-    let steps = json!([{ "click": "Add" }, { "expect": "Wide" }, { "click": "Add" }, { "expect": "Shut" }]);
+    let steps = json!([{ "click": "Add" }, { "click": "Add" }, { "expect": "Wide" }, { "click": "Add" }, { "expect": "Shut" }]);
     assert_has(
         run_plan(&site(json!({})), accepted(&[write("app.js", &page)], steps)).exits(1).check("audit").1,
-        "at step 2",
+        "After the step `click \"Add\"`: The page is",
     );
 }
 
@@ -132,7 +133,7 @@ fn the_audit_counts_only_what_the_change_adds() {
     assert_has(run_steps(&project, &page("<button></button>")).exits(1).check("audit").1, "[button-name]");
     assert_has(
         run_steps(&project, &page("<button></button>!")).exits(0).check("audit").1,
-        "from before the run",
+        "from before the change",
     );
     let finished = run_steps(&project, &page("")).env("AXE_CORE_PATH", "absent.js").exits(3);
     assert_has(finished.check("audit").1, "NOT CHECKED");
@@ -176,7 +177,7 @@ fn each_page_that_the_steps_lead_to_is_audited_and_photographed() {
     );
 
     let wide = [write("a.html", "<p style='width: 2000px'>Here</p><a href=/>Back</a>")];
-    assert_has(run_plan(&project, accepted(&wide, acceptance)).exits(1).check("audit").1, "at /a.html");
+    assert_has(run_plan(&project, accepted(&wide, acceptance)).exits(1).check("audit").1, "At /a.html");
 }
 
 #[test]
@@ -190,6 +191,20 @@ fn url_names_the_page_or_a_server_that_is_running() {
     assert_has(project.read("checks/cart.spec.ts"), "page.goto(\"/cart.html\")");
     assert_has(finished.check("browser").1, &running.origin);
     assert_has(run_steps(&project, &[write("a", "")]).args(&["-u", "cart"]).exits(2).stderr, "--url");
+}
+
+#[test]
+fn the_old_faults_of_a_server_that_only_the_user_can_start_do_not_count() {
+    let page =
+        |script: &str| format!("<p>Cart</p><button></button><script>console.error('Old'); {script}</script>");
+    let project = Project::with(&[("index.html", &page(""))]);
+    let running = Site::serve(&project);
+    let finished = run_steps(&project, &[write("index.html", &page("console.error('New')"))])
+        .args(&["-u", &running.origin])
+        .exits(1);
+    assert_eq!(finished.check("browser").1.lines().count(), 1);
+    assert_has(finished.check("browser").1, "New");
+    assert_eq!(finished.check("audit").0, "passed");
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn fix_makes_a_run_of_the_findings_that_were_kept() {
     let before = project.contents();
     assert_has(
         review(&project, &model).args(&["--fix", "--yes"]).exits(0).stdout,
-        "1 error from before the run",
+        "1 error from before the change",
     );
     assert_eq!(project.read("src/view.ts"), mended);
     assert_has(model.prompt("plan"), "src/view.ts:2: A name can hold markup Fix: Use textContent");

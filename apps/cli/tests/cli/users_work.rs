@@ -52,10 +52,14 @@ fn what_the_user_saves_during_a_check_is_neither_undone_nor_committed() {
 
 #[test]
 fn a_save_to_a_file_that_the_run_goes_on_to_change_stays_out_of_the_commit() {
-    let project = with_build(PAUSE);
+    // The install comes before the run's steps.
+    let project = with_build("true");
+    project.write("package.json", json!({ "dependencies": { "absent": "1" } }).to_string());
+    project.write_program("../pause", PAUSE);
+    project.write(".frontagent/lessons.md", "- install: `../pause`");
     let lines = "top\n1\n2\n3\n4\n5\n6\n7\n8\nbottom\n";
     project.write("long.txt", lines);
-    project.git("add long.txt && git commit -qm Long");
+    project.git("add long.txt package.json && git commit -qm Long");
     let run = run_steps(&project, &[command("sed -i s/bottom/ours/ long.txt")]).args(&["--commit"]);
     saving_meanwhile(&project, run, &[("long.txt", &lines.replace("top", "mine"))], 0);
     assert_eq!(project.git("show HEAD:long.txt") + "\n", lines.replace("bottom", "ours"));

@@ -25,7 +25,7 @@ fn a_type_error_and_then_an_exception_seen_only_in_the_browser_are_healed() {
     assert_has(model.prompt("code heal1"), "src/components/Footer.tsx(2,9): error TS2322");
     assert_has(
         model.prompt("code heal2"),
-        "Cannot read properties of null (reading 'year') (in src/components/Footer.tsx:2:",
+        "Cannot read properties of null (reading 'year') (in src/components/Footer.tsx:2)",
     );
     for reported in [
         "+      <Footer />",
@@ -65,7 +65,7 @@ fn an_unfixable_task_exits_1_after_the_attempts_allowed() {
 fn a_blank_page_or_a_failed_request_is_a_failure() {
     for (script, seen) in [
         ("document.title = 'Shop'", "The page is blank"),
-        (&format!("{WORKS}; fetch('/api')"), "Failed to load api (404)"),
+        (&format!("{WORKS}; fetch('/api')"), "Failed to load /api (404)"),
     ] {
         assert_has(run_steps(&site(json!({})), &[write("app.js", script)]).exits(1).check("browser").1, seen);
     }
@@ -78,7 +78,7 @@ fn errors_from_before_the_run_are_reported_and_not_held_against_it() {
     let finished =
         run_steps(&project, &[write("app.js", &format!("{WORKS}; console.error('old')"))]).exits(0);
     assert_eq!(finished.check("types").0, "failed_before");
-    assert_has(finished.check("browser").1, "1 console error from before the run");
+    assert_has(finished.check("browser").1, "1 console error from before the change");
 }
 
 #[test]

@@ -28,6 +28,7 @@ impl Session {
             return Ok(());
         }
         self.install_if_missing(&turn, plan).await?;
+        self.record_running_server().await?;
         let scan = self.scan();
         let commands = [&scan.type_check, &scan.lint, &scan.build, &scan.test];
         let mut check_scripts = scan.manifest.scripts.clone();

@@ -16,7 +16,7 @@ const CHECKS: [Check; 5] = [Check::Types, Check::Lint, Check::Build, Check::Test
 
 impl Session {
     pub(super) async fn run_checks(&self, acceptance: &[AcceptanceStep]) -> Result<Report, Error> {
-        let mut options = self.check_options(acceptance).await?;
+        let mut options = self.check_options(acceptance, self.base().await?).await;
         loop {
             let report = self.run_checks_once(&mut options).await?;
             locked(&self.old_faulty_files).extend(report.evidence.old_faulty_files.iter().cloned());
@@ -45,8 +45,8 @@ impl Session {
             options.server = Some(venue.serve().await);
         }
 
-        let report =
-            frontagent_verify::verify(options, &self.check_servers, &|progress| self.pass_on(progress)).await;
+        let pass_on = |progress: Progress| self.pass_on(progress);
+        let report = Box::pin(frontagent_verify::verify(options, &self.check_servers, &pass_on)).await;
         self.check_servers.stop_all().await;
         if let Some(venue) = venue {
             venue.after_command().await.map_err(Error::Failed)?;
@@ -55,19 +55,30 @@ impl Session {
         Ok(report?)
     }
 
-    async fn check_options(&self, acceptance: &[AcceptanceStep]) -> Result<Options, Error> {
+    /// The user's own server will show the change as soon as it is written, so it is looked at first.
+    pub(super) async fn record_running_server(&self) -> Result<(), Error> {
+        if !self.options.verify || self.running_server().await.is_none() {
+            return Ok(());
+        }
+        let options = self.check_options(&[], Base::None).await;
+        let outcome = Box::pin(frontagent_verify::record_base(&options, &self.check_servers)).await;
+        self.check_servers.stop_all().await;
+        Ok(outcome?)
+    }
+
+    async fn check_options(&self, acceptance: &[AcceptanceStep], base: Base) -> Options {
         let venue = self.host.venue.as_deref();
         let is_planned = !self.options.is_for_agents();
         let has_own_steps =
             self.options.plan.as_ref().is_some_and(|plan| plan.acceptance_steps() == acceptance);
         let is_remote = venue.is_some() || self.options.sandbox == Sandbox::E2b;
         let must_pass: Vec<_> = CHECKS.into_iter().filter(|check| self.task.is_to_fix(*check)).collect();
-        Ok(Options {
+        Options {
             root: self.project.root.clone(),
             spec: self.project.spec.clone(),
             package_manager: self.options.package_manager.clone(),
             cache: self.host.cache.clone(),
-            base: self.base().await?,
+            base,
             placement: if is_remote { Placement::OneAtATime } else { Placement::InPlace },
             command_timeout: venue.map(|venue| venue.command_timeout()),
             only: CHECKS.to_vec(),
@@ -86,9 +97,10 @@ impl Session {
             must_pass,
             start_path: self.task.url.as_deref().map(local_path),
             server: self.running_server().await.map(Ok),
+            recording: Some(self.ledger.run_id.clone()),
             variables: self.host.variables.clone(),
             ..Options::default()
-        })
+        }
     }
 
     /// The project as it is, without the run's changes. A new project and a venue's have no faults to excuse.

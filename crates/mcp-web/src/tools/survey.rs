@@ -87,6 +87,18 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         state.journal.messages(&tab, Level::Warn, args.since)
     };
     survey.requests.retain(is_notable);
+    // A browser shows a page of its own for an error that came with no body.
+    if ["chrome-error:", "about:neterror"].iter().any(|start| survey.url.starts_with(start))
+        && let Some(document) = survey.requests.iter().rfind(|request| request.destination == "document")
+    {
+        survey = Survey {
+            url: document.url.clone(),
+            clock: survey.clock,
+            requests: survey.requests,
+            is_blank: true,
+            ..Survey::default()
+        };
+    }
     survey.messages = browser.sources.mapped(messages).await;
     let reply = Reply::new("Surveyed.", survey);
     Ok(match picture {

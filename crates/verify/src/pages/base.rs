@@ -3,6 +3,7 @@
 use frontagent_workspace::Store;
 
 use super::crawl::NO_SUCH_PAGE;
+use super::recording::Recording;
 use super::sites::Sites;
 use super::visit::{Plan, View, Visit, Visitor};
 use crate::places::{Job, Side};
@@ -10,6 +11,11 @@ use crate::places::{Job, Side};
 /// One visit for each plan. The error says why the base can't be served.
 pub(super) async fn visit_base(sites: &Sites<'_>, plans: &[Plan]) -> Result<Vec<Visit>, String> {
     let context = sites.tour.context;
+    if sites.job == Job::Serve
+        && let Some(recording) = Recording::of(context)
+    {
+        return Ok(plans.iter().map(|plan| recording.visit(plan)).collect());
+    }
     // A later round is there to see how things stand now.
     let stored =
         |plan: &Plan| if plan.round == 0 { context.stored::<Visit>(&key(sites, plan)) } else { None };
@@ -52,7 +58,8 @@ pub(super) async fn visit_all(sites: &Sites<'_>, side: Side, plans: &[Plan]) -> 
 
 /// Whether this base has been visited before, so that its server may not be needed.
 pub(super) fn was_visited(sites: &Sites) -> bool {
-    sites.tour.context.stored(&mark(sites)).unwrap_or(false)
+    let context = sites.tour.context;
+    context.stored(&mark(sites)).unwrap_or(false) || Recording::of(context).is_some()
 }
 
 /// A look at what a path shows, with no patience for a page that stays blank.

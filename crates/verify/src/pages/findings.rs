@@ -56,11 +56,8 @@ impl Findings {
         } else {
             &mut self.problems
         };
-        // It is told for the first view that has it.
-        let is_told = |told: &Problem| {
-            told.page == problem.page
-                && (told.message == problem.message || problem.message.ends_with(&told.message))
-        };
+        // It is told for the first view, click or step that shows it.
+        let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(&fault.message);
         if !list.iter().any(is_told) {
             list.push(problem);
         }

@@ -177,7 +177,11 @@ fn tests(context: &Context, command: &str) -> Invocation {
         "jest" => "--json",
         _ => return Invocation::whole(command, Reader::TestRunner),
     };
-    let flags: Vec<_> = arguments.iter().filter(|word| *word != "run").map(|word| quoted(word)).collect();
+    // Vitest refuses a switch that it is given twice.
+    let is_given_below =
+        |word: &str| ["run", "--run", "--passWithNoTests"].contains(&word.split('=').next().unwrap_or(word));
+    let flags: Vec<_> =
+        arguments.iter().filter(|word| !is_given_below(word)).map(|word| quoted(word)).collect();
     // A runner follows only imports, so a test may read any other file unseen. A bare word would narrow it further.
     let are_all_imported = context.change.files.iter().all(|file| {
         context.change.tree.has(file)

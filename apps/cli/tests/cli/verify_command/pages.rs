@@ -5,7 +5,7 @@ use frontagent_testkit::{assert_has, assert_lacks};
 use super::*;
 
 #[test]
-fn a_page_that_throws_is_named_with_its_line_and_no_other_page_is_visited() {
+fn a_page_that_throws_is_named_with_its_line() {
     let project = Project::shop();
     let terms = |body: &str| format!("export function Terms() {{\n  return <h1>{body}</h1>\n}}\n");
     let entry = "import { createRoot } from 'react-dom/client'
@@ -20,7 +20,6 @@ createRoot(document.getElementById('root')!).render(<Terms />)
     project.write("src/Terms.tsx", terms("{JSON.parse('null').title}"));
 
     let report = verify(&project).args(&["--only", "browser"]).exits(1).json();
-    assert_eq!(paths(&report), ["/terms.html"]);
     let problem = &check(&report, "browser")["problems"][0];
     assert_has(problem["message"].as_str().unwrap(), "reading 'title'");
     let place = ["page", "width", "file", "line"].map(|key| &problem[key]);
@@ -60,6 +59,7 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
         project.write(&format!("{name}.html"), page(body));
     }
     let report = verify(&project).exits(1).json();
+    assert!(!paths(&report).contains(&"/"), "the change doesn't reach the first page");
     for (name, _, told) in faults {
         assert_has(problems_at(&report, &format!("/{name}.html")), told);
     }
@@ -135,6 +135,14 @@ fn a_difference_is_told_in_words_and_fails_only_with_same() {
     project.write("cart.html", cart("font-weight: 400"));
     assert_has(verify(&project).exits(0).json()["pages"][0]["changes"].to_string(), "lighter");
     assert_has(problems_at(&verify(&project).args(&["--same"]).exits(1).json(), "/cart.html"), "lighter");
+}
+
+#[test]
+fn a_page_that_gets_an_error_with_no_body_is_not_taken_for_a_sign_in() {
+    let project = app(&[("cart.html", &page("<p>Cart"))]);
+    let failing = "if (url === '/cart.html') return response.writeHead(500).end()\n  const path =";
+    project.write("serve.js", SERVER.replace("const path =", failing));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "(500)");
 }
 
 #[test]

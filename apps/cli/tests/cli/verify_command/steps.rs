@@ -4,7 +4,7 @@ use frontagent_testkit::assert_has;
 
 use super::*;
 
-pub(super) const EVERY_CONTROL: &str = r#"<style>#tip { display: none } #help:hover + #tip { display: block }</style>
+pub(super) const EVERY_CONTROL: &str = r#"<style>#tip { display: none; position: absolute; right: 0 } #help:hover + #tip { display: block }</style>
 <h1 style="font-size: 1.5rem; color: rebeccapurple">Board</h1>
 <div style="display: flex"><button id=help style="width: 120px; height: 40px">Help</button><p id=tip>Press F1</p><button disabled>Save</button></div>
 <ul><li draggable=true ondragstart="event.dataTransfer.setData('text', 'Milk')">Milk</li><li>Eggs</li></ul>
