@@ -83,6 +83,8 @@ pub struct Survey {
     pub requests: Vec<NetworkRequest>,
     pub overlay: Option<String>,
     pub is_blank: bool,
+    /// It has a `main` element, which shows nothing.
+    pub is_main_empty: bool,
     /// It shows little more than a spinner.
     pub is_loading: bool,
     pub has_password_field: bool,

@@ -36,6 +36,7 @@ pub(crate) struct Context<'a> {
     passes: Mutex<Vec<(String, Value)>>,
     old_faulty_files: Mutex<BTreeSet<String>>,
     source_texts: [OnceLock<String>; 2],
+    changed_text: OnceLock<String>,
 }
 
 impl<'a> Context<'a> {
@@ -67,6 +68,7 @@ impl<'a> Context<'a> {
             passes: Mutex::default(),
             old_faulty_files: Mutex::default(),
             source_texts: Default::default(),
+            changed_text: OnceLock::new(),
             options,
             scan,
             guard,
@@ -139,6 +141,14 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// The changed files as they are now, in the same form.
+    pub(crate) fn changed_text(&self) -> &str {
+        self.changed_text.get_or_init(|| {
+            let texts = self.change.files.iter().filter_map(|file| self.change.tree.text(file));
+            texts.map(|text| single_spaced(&text)).collect()
+        })
+    }
+
     /// `result` with the values of the settings' variables hidden, as one may be a password.
     pub(crate) fn redacted<T: Serialize + DeserializeOwned>(&self, result: T) -> T {
         if self.options.variables.is_empty() {
@@ -178,6 +188,11 @@ impl<'a> Context<'a> {
         }
         text
     }
+}
+
+/// Whether `source` has `text` as a whole string.
+pub(crate) fn quotes(source: &str, text: &str) -> bool {
+    ['"', '\'', '`'].iter().any(|quote| source.contains(&format!("{quote}{text}{quote}")))
 }
 
 pub(crate) fn single_spaced(text: &str) -> String {

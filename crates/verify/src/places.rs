@@ -52,6 +52,8 @@ pub(crate) enum Side {
 pub(crate) enum Job {
     /// A type check, a linter or the tests.
     Read,
+    /// A linter that may fix what it finds.
+    Rewrite,
     Serve,
     /// The build, and serving what it has made.
     Build,
@@ -70,6 +72,7 @@ enum Slot {
     Project,
     Dev,
     Build,
+    Lint,
     Base,
     BaseBuild,
 }
@@ -82,7 +85,7 @@ pub(crate) struct Places<'a> {
     install: String,
     is_pnpm: bool,
     shares_output: bool,
-    slots: [OnceCell<Result<Place, String>>; 5],
+    slots: [OnceCell<Result<Place, String>>; 6],
 }
 
 impl<'a> Places<'a> {
@@ -117,6 +120,7 @@ impl<'a> Places<'a> {
             (Side::Base, Job::Build) if self.shares_output => Slot::BaseBuild,
             (Side::Base, _) => Slot::Base,
             _ if placement == Placement::OneAtATime => Slot::Project,
+            (_, Job::Rewrite) => Slot::Lint,
             (_, Job::Serve) if self.shares_output => Slot::Dev,
             (_, Job::Build)
                 if self.shares_output
@@ -142,6 +146,7 @@ impl<'a> Places<'a> {
             }
             Slot::Dev => "dev",
             Slot::Build => "build",
+            Slot::Lint => "lint",
             Slot::Base => "base",
             Slot::BaseBuild => "base-build",
         };

@@ -83,6 +83,15 @@ async fn try_start(
     }
 }
 
+pub(crate) fn free_port() -> Option<u16> {
+    Some(std::net::TcpListener::bind("127.0.0.1:0").ok()?.local_addr().ok()?.port())
+}
+
+/// `why` is the reason that a server did not start.
+pub(crate) fn is_port_taken(why: &str) -> bool {
+    ["EADDRINUSE", "in use", "nothing of ours listens"].iter().any(|sign| why.contains(sign))
+}
+
 pub async fn accepts(url: &Url) -> bool {
     let addresses = url.socket_addrs(|| None).unwrap_or_default();
     TcpStream::connect(&addresses[..]).await.is_ok()

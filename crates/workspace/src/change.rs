@@ -123,9 +123,9 @@ mod tests {
 
     #[test]
     fn edits_moves_and_untracked_files_are_the_change_and_output_is_not() {
-        let project =
-            Project::with(&[(".gitignore", "*.local\n"), ("a.ts", "1"), ("b.ts", "2"), ("c.ts", "3")]);
+        let project = Project::with(&[("a.ts", "1"), ("b.ts", "2"), ("c.ts", "3")]);
         project.commit();
+        project.write(".git/info/exclude", "*.local\n");
         let before = change_of(&project, ".");
         project.write("notes.local", "Ignored");
         project.write("c.ts", "3");

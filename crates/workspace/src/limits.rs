@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// Bytes in a file that is known by its content. A larger one is known by its size and time, and is linked, not copied.
+/// Bytes in a file that is known by its content. A larger one is known by its size and time.
 pub const MAX_HASHED_FILE_BYTES: u64 = 2 * 1024 * 1024;
 /// Files that git ignores which go into a scratch copy, beside `.env*` and the installed packages.
 pub const MAX_IGNORED_FILES: usize = 10_000;

@@ -133,13 +133,17 @@ fn write(entry: &Entry, target: &Path) -> io::Result<String> {
     remove(target)?;
     fs::create_dir_all(target.parent().unwrap_or(target))?;
     let metadata = entry.source.symlink_metadata()?;
-    if metadata.is_symlink() || metadata.len() > MAX_HASHED_FILE_BYTES && entry.mode.is_none() {
+    if metadata.is_symlink() {
         link_file(&entry.source, target)?;
         return Ok(entry.hash.clone());
     }
+    // A hard link would be quicker, but a script that rewrote the file in the copy would rewrite the user's too.
     fs::copy(&entry.source, target)?;
     if let Some(mode) = entry.mode {
         set_mode(target, mode)?;
+    }
+    if metadata.len() > MAX_HASHED_FILE_BYTES {
+        return Ok(entry.hash.clone());
     }
     Ok(content_hash(&fs::read(target)?))
 }
@@ -191,8 +195,9 @@ mod tests {
 
     #[test]
     fn a_copy_has_the_env_files_packages_and_history_and_no_output_or_cache() {
-        let project = Project::with(&[(".gitignore", ".env\ndist\nnode_modules\n"), ("a.ts", "1")]);
+        let project = Project::with(&[("a.ts", "1")]);
         project.commit();
+        project.write(".gitignore", ".env\ndist\nnode_modules\n");
         for path in [".env", "dist/a.js", "node_modules/tiny/index.js", "node_modules/.vite/deps.js"] {
             project.write(path, "x");
         }
@@ -206,6 +211,15 @@ mod tests {
             project.git(&format!("-C {} log --format=%H", copy.root.display())),
             project.git("rev-parse HEAD")
         );
+    }
+
+    #[test]
+    fn a_write_to_a_large_file_of_the_copy_does_not_reach_the_project() {
+        let large = "a".repeat(MAX_HASHED_FILE_BYTES as usize + 1);
+        let project = Project::with(&[("dev.db", &large)]);
+        let copy = ScratchCopy::of(&Tree::read(project.root()), project.path("../scratch")).unwrap();
+        fs::write(copy.root.join("dev.db"), "migrated").unwrap();
+        assert!(project.read("dev.db") == large);
     }
 
     proptest! {

@@ -55,19 +55,24 @@ function textFaults(element) {
 function cutOff(element, text) {
   const box = boxOfText(text)
   let position = 'static'
+  let scrollsX = false
+  let scrollsY = false
   for (const outer of lineage(element)) {
     if (outer === document.body || position === 'fixed' || !(outer instanceof HTMLElement)) break
     const style = getComputedStyle(outer)
     const isMeant = style.textOverflow === 'ellipsis' || style.webkitLineClamp !== 'none' || style.maskImage !== 'none'
     // A slide or a ticker is moved through its frame on purpose.
     const isMoved = style.animationName !== 'none' || outer.ariaRoleDescription !== null || /slide|carousel|swiper|marquee/.test(outer.className)
-    if (isMeant || isMoved || /auto|scroll/.test(style.overflow)) break
+    if (isMeant || isMoved) break
+    scrollsX ||= /auto|scroll/.test(style.overflowX)
+    scrollsY ||= /auto|scroll/.test(style.overflowY)
+    if (scrollsX && scrollsY) break
     if (position === 'absolute' && style.position === 'static') continue
     position = style.position
     if (style.overflow === 'visible' || /^(inline|contents)$/.test(style.display)) continue
     const frame = outer.getBoundingClientRect()
-    const width = Math.min(box.right, frame.right) - Math.max(box.left, frame.left)
-    const height = Math.min(box.bottom, frame.bottom) - Math.max(box.top, frame.top)
+    const width = scrollsX ? box.width : Math.min(box.right, frame.right) - Math.max(box.left, frame.left)
+    const height = scrollsY ? box.height : Math.min(box.bottom, frame.bottom) - Math.max(box.top, frame.top)
     if (width <= 2 || height <= 2) break
     // A line's box is taller than its letters, so a tight frame may take some of it.
     const slack = parseFloat(getComputedStyle(element).fontSize) * 0.4

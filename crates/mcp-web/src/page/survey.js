@@ -61,7 +61,9 @@ export function readiness() {
     effect instanceof KeyframeEffect && effect.getComputedTiming().endTime === Infinity && main?.contains(effect.target)
   const spins = () => [...(main?.querySelectorAll(SPINNER) ?? [])].some((one) => isSeen(one)) || (!text && document.getAnimations().some(isEndless))
   const isLoading = text.length < LEAST_CONTENT && (/\bloading\b|please wait|加载中/i.test(text) || spins())
-  return { isBlank: !elements.some(shows), isLoading, overlay: overlay() }
+  const isBlank = !elements.some(shows)
+  const isMainEmpty = main !== document.body && !drawnElements(main).some(shows) && !main.matches(':has(main), [inert]') && main.checkVisibility()
+  return { isBlank, isMainEmpty, isLoading, overlay: overlay() }
 }
 
 /** Ends each animation, and loads what waits to be scrolled to, so that two visits look the same. */

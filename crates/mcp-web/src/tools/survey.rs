@@ -17,7 +17,7 @@ use super::screenshot::browser_screenshot;
 use crate::axe;
 use crate::browser::{Browser, Stalled};
 use crate::keys::chord;
-use crate::limits::{BLANK_AFTER_ERROR, CODE_LOAD_TIMEOUT, MAX_REREADS};
+use crate::limits::{BLANK_AFTER_ERROR, CODE_LOAD_TIMEOUT, EMPTY_MAIN_PATIENCE, MAX_REREADS};
 use crate::outcome::Mark;
 use crate::page::{RETRY_INTERVAL, despite_reloads};
 use crate::session::{Needs, Web};
@@ -201,8 +201,14 @@ impl Browser {
             let page = self.read::<Survey>(&tab, "readiness").await?.result;
             let errors = self.state.borrow().journal.messages(&tab, Level::Error, 0);
             let has_crashed = errors.iter().any(|error| error.text.starts_with("Uncaught"));
-            let wait = if has_crashed { patience.min(BLANK_AFTER_ERROR) } else { patience };
-            let is_ready = !page.is_blank && !page.is_loading || page.overlay.is_some();
+            let mut wait = patience;
+            if has_crashed {
+                wait = wait.min(BLANK_AFTER_ERROR);
+            } else if !page.is_blank && !page.is_loading {
+                wait = wait.min(EMPTY_MAIN_PATIENCE);
+            }
+            let is_ready =
+                !page.is_blank && !page.is_loading && !page.is_main_empty || page.overlay.is_some();
             if is_ready || code_loaded.elapsed() > wait {
                 return Ok(has_settled);
             }

@@ -58,6 +58,7 @@ impl Comparison {
         let is_patient = self.plan.is_patient && !self.is_new_page;
         Plan {
             axe_rules: Some(rules.into_iter().collect()),
+            openers_of_tree: if openers.is_empty() { Vec::new() } else { self.tree.openers.clone() },
             openers: Some(openers),
             is_patient,
             ..self.plan.clone()
@@ -84,6 +85,18 @@ pub(super) async fn compare(
             view.tree.faults.iter().filter(|fault| new.iter().all(|other| other.message != fault.message));
         findings.old_faults.extend(old.map(|fault| (fault.kind.clone(), fault.message.clone())));
         view.faults = unexcused(context, site, new, &view.tree.faults);
+        if is_old_page_unseen_on_base(sites, view) {
+            for fault in view.faults.extract_if(.., |fault| fault.is_often_old()) {
+                findings.add_note(format!(
+                    "the base doesn't show this page, so this may be old: {}",
+                    fault.message
+                ));
+            }
+        }
+        // The error that a page has caught says more than its own words about it.
+        if view.faults.iter().any(|fault| fault.kind == Kind::Error) {
+            view.faults.retain(|fault| fault.kind != Kind::NoContent);
+        }
         view.differences = differences_of(context, view, &HashSet::new()).await;
     }
     confirm(sites, site, views, findings).await;
@@ -128,13 +141,13 @@ async fn add_base(
         .map(|view| view.plan.path.clone())
         .collect();
 
-    // A new page has the faults of the layout around it, which the first page shows in the base.
+    // A new page has the faults of the layout around it, which a neighbour shows in the base.
     let mut stand_ins = Vec::new();
     for view in views.iter_mut().filter(|view| new_pages.contains(&view.plan.path)) {
         view.is_new_page = true;
         if !view.tree.faults.is_empty() {
             stand_ins.push(Plan {
-                path: "/".to_owned(),
+                path: neighbour_of(sites, &view.plan.path, &new_pages),
                 depth: Depth::Faults,
                 is_patient: true,
                 ..view.plan_for(&view.tree.faults)
@@ -148,13 +161,43 @@ async fn add_base(
     Ok(())
 }
 
+/// The old page that shares most of its layouts, and then most of its path.
+fn neighbour_of(sites: &Sites, path: &str, new_pages: &[String]) -> String {
+    let table = sites.tour.table;
+    let own_files = table.find(path).map_or(&[][..], |route| &route.files);
+    let mut best = ((0, 1), "/".to_owned());
+    for route in &table.routes {
+        let Some(other) = route.plain_path().filter(|other| !new_pages.contains(other)) else { continue };
+        let shared_files = route.files.iter().filter(|file| own_files.contains(file)).count();
+        let shared_segments = other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+        if (shared_files, shared_segments) > best.0 {
+            best = ((shared_files, shared_segments), other);
+        }
+    }
+    best.1
+}
+
+/// The change has mended this page or moved it, so the base can't tell which of its lesser faults are old.
+fn is_old_page_unseen_on_base(sites: &Sites, view: &Comparison) -> bool {
+    let Some(base) = &view.base else { return false };
+    if !view.is_new_page {
+        return base.is_broken() && !view.tree.is_broken();
+    }
+    let change = &sites.tour.context.change;
+    let own_file = sites.tour.table.find(&view.plan.path).and_then(|route| route.files.first());
+    own_file.is_some_and(|file| {
+        !change.files.contains(file) || change.moves().values().any(|moved| moved == file)
+    })
+}
+
 /// Those of `faults` that the base doesn't have in this view. `elsewhere` is what it has on any page.
 fn new_faults(view: &Comparison, faults: &[Fault], elsewhere: &[Fault]) -> Vec<Fault> {
     let Some(base) = &view.base else { return faults.to_vec() };
     if view.is_new_page {
         // The base's own answer for a page that it lacks may well be a blank one or an error.
         let may_be_inherited = |fault: &Fault| {
-            !matches!(fault.kind, Kind::Blank | Kind::Stuck) && fault.evidence != view.plan.path
+            !matches!(fault.kind, Kind::Blank | Kind::Stuck | Kind::NoContent)
+                && fault.evidence != view.plan.path
         };
         let is_inherited =
             |fault: &Fault| may_be_inherited(fault) && elsewhere.iter().any(|old| old.is_like(fault));

@@ -77,6 +77,11 @@ impl<'a> Crawl<'a> {
         self.tour.table.routes.iter().filter(move |route| reach.includes(&route.pattern))
     }
 
+    fn changed_files(&self) -> &'a [String] {
+        let change = &self.tour.context.change;
+        if change.base.is_some() { &change.files } else { &[] }
+    }
+
     fn queue_known_pages(&mut self) {
         let Tour { context, settings, table, .. } = self.tour;
         if let Some(start) = &context.options.start_path {
@@ -89,6 +94,29 @@ impl<'a> Crawl<'a> {
             if let Some(path) = route.plain_path() {
                 // A server may tell `/blog/` from `/blog`.
                 self.add(if route.pattern.ends_with('/') { &route.pattern } else { &path });
+            }
+        }
+        // A file such as `blog/hello.mdx` is likely the page of `/blog/:slug` that has changed.
+        for route in self.reached_routes() {
+            let Some((folder, _)) = route.pattern.rsplit_once("/:") else { continue };
+            let name = folder.rsplit('/').next().unwrap_or_default();
+            if name.is_empty() || folder.contains(':') {
+                continue;
+            }
+            for file in self.changed_files() {
+                let slug = slug_of(file);
+                let is_page = slug != name
+                    && slug
+                        .chars()
+                        .all(|letter| letter.is_lowercase() || letter.is_numeric() || letter == '-')
+                    && table.routes.iter().all(|route| !route.files.contains(file))
+                    && context.change.tree.has(file);
+                if is_page
+                    && (file.contains(&format!("{name}/{slug}."))
+                        || file.contains(&format!("{name}/{slug}/index.")))
+                {
+                    self.add(&format!("{folder}/{slug}"));
+                }
             }
         }
         // Nothing says which files render a path that no route is known for.
@@ -137,9 +165,9 @@ impl<'a> Crawl<'a> {
                 Some(route) => self.reach.includes(&route.pattern),
                 None => *self.reach == Reach::Everything,
             };
-            if is_reached
-                && self.examples.get(&self.family_of(link)).is_none_or(|count| *count < MAX_EXAMPLES)
-            {
+            let has_room = self.examples.get(&self.family_of(link)).is_none_or(|count| *count < MAX_EXAMPLES);
+            let slug = bare(link).rsplit('/').next().unwrap_or_default();
+            if is_reached && (has_room || self.changed_files().iter().any(|file| slug_of(file) == slug)) {
                 self.add(link);
             }
         }
@@ -162,6 +190,7 @@ impl<'a> Crawl<'a> {
             for page in self.tour.browsers.for_each(self.site, &paths, visit).await {
                 for (_, visit) in &page.visits {
                     self.follow(&visit.links);
+                    self.follow(&visit.hidden_links);
                 }
                 self.pages.push(page);
             }
@@ -218,6 +247,7 @@ impl<'a> Crawl<'a> {
             .iter()
             .filter_map(Route::plain_path)
             .chain(self.tour.settings.routes.clone())
+            .chain(["/".to_owned()])
             .collect();
         let mut scouted = self.known.clone();
         for _ in 0..MAX_SCOUTED_PAGES {
@@ -247,6 +277,12 @@ impl<'a> Crawl<'a> {
             unvisited.extend(visit.links.iter().find(leads_there).cloned());
         }
     }
+}
+
+/// A file's name without its ending, or its folder's if it is an index.
+fn slug_of(file: &str) -> &str {
+    let mut names = file.rsplit('/').map(|name| name.split('.').next().unwrap_or_default());
+    names.find(|name| *name != "index").unwrap_or_default()
 }
 
 /// Whether a link leads to a page of the app, and not to a file or to its backend.

@@ -1,5 +1,6 @@
 //! Faults that are not the change's, though the base doesn't show them: a backend that is down, and words that were meant.
 
+use frontagent_mcp_kit::web::{Handling, NetworkRequest};
 use regex::Regex;
 use url::Url;
 
@@ -69,9 +70,11 @@ pub(super) fn unexcused(context: &Context, site: &Site, mut new: Vec<Fault>, all
     new.retain(|fault| match (&fault.kind, fault.rule()) {
         (Kind::Request(_), _) => !is_elsewhere(fault),
         (Kind::Blank | Kind::Stuck, _) => !lacks_data,
-        (Kind::Error, _) => {
-            !lacks_data || !NETWORK_WORDS.iter().any(|words| fault.message.to_lowercase().contains(words))
+        // The change may have written an error page, or reworded one.
+        (Kind::NoContent, _) => {
+            !lacks_data && (fault.evidence.is_empty() || !context.changed_text().contains(&fault.evidence))
         }
+        (Kind::Error, _) => !lacks_data || !speaks_of_network(fault),
         (_, Some("broken-image")) => unreachable.iter().all(|request| request.evidence != fault.evidence),
         (_, Some("stray-value")) => !is_authored(&fault.evidence, context.source_text(Side::Tree)),
         (_, Some("key-like")) => is_translation_key(&fault.evidence, context.source_text(Side::Tree)),
@@ -85,6 +88,25 @@ pub(super) fn unexcused(context: &Context, site: &Site, mut new: Vec<Fault>, all
         .collect();
     new.retain(|fault| !matches!(fault.kind, Kind::Request(_)) || !images.contains(&fault.evidence));
     new
+}
+
+fn speaks_of_network(fault: &Fault) -> bool {
+    let message = fault.message.to_lowercase();
+    NETWORK_WORDS.iter().any(|words| message.contains(words))
+}
+
+/// A page whose write was held has every reason to complain. One whose analytics or error report was held has not.
+pub(super) fn excuse_held_writes(faults: &mut Vec<Fault>, requests: &[NetworkRequest]) {
+    let held: Vec<_> = requests.iter().filter(|request| request.handling == Some(Handling::Held)).collect();
+    let is_to_own_backend = |request: &&NetworkRequest| {
+        let is_own = |url: Url| is_loopback(&url) && !url.path().starts_with("/__");
+        request.destination != "ping" && Url::parse(&request.url).is_ok_and(is_own)
+    };
+    if held.iter().any(is_to_own_backend) {
+        faults.clear();
+    } else if !held.is_empty() {
+        faults.retain(|fault| !speaks_of_network(fault));
+    }
 }
 
 /// Whether the source spells out these words, as prose about `undefined` does. They are a stray value with its neighbours.
@@ -119,6 +141,27 @@ fn is_translation_key(text: &str, source: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_held_write_to_the_apps_own_backend_excuses_a_crash() {
+        for (url, destination, left) in [
+            ("http://localhost:1/api/cart", "", 0),
+            ("http://localhost:1/api/clicks", "ping", 1),
+            ("https://errors.example/envelope", "", 1),
+        ] {
+            let request = NetworkRequest {
+                url: url.to_owned(),
+                destination: destination.to_owned(),
+                handling: Some(Handling::Held),
+                ..NetworkRequest::default()
+            };
+            let mut faults = ["Uncaught TypeError: a is null", "Failed to fetch"]
+                .map(|text| Fault::new(Kind::Error, text))
+                .to_vec();
+            excuse_held_writes(&mut faults, &[request]);
+            assert_eq!(faults.len(), left, "{url}");
+        }
+    }
 
     #[test]
     fn words_that_the_source_spells_out_were_meant() {

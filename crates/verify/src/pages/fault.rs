@@ -28,6 +28,8 @@ pub(super) enum Kind {
     Flood,
     Blank,
     Stuck,
+    /// The layout is there, around nothing or around a message that something failed.
+    NoContent,
     DeadLink,
     /// By its rule.
     Element(String),
@@ -76,6 +78,15 @@ impl Fault {
     /// Whether it is one that a run reports as its audit's.
     pub(super) fn is_audit(&self) -> bool {
         self.axe_rule().is_some() || matches!(self.rule(), Some("overflow" | "broken-image"))
+    }
+
+    /// Whether it is of a kind that pages live with for years, such as a faint label or a missing picture.
+    pub(super) fn is_often_old(&self) -> bool {
+        match self.kind {
+            Kind::Element(_) => !matches!(self.rule(), Some("stray-value" | "key-like")),
+            Kind::Request(_) => !self.is_data_request,
+            _ => false,
+        }
     }
 
     /// Whether it is the same fault on another page. An element's place there says nothing.

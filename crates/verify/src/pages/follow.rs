@@ -12,6 +12,7 @@ use frontagent_mcp_kit::web::{
 use regex::Regex;
 use url::Url;
 
+use super::excuses::excuse_held_writes;
 use super::fault::{Fault, Kind};
 use super::perform::Performer;
 use super::site::{Site, is_loopback};
@@ -298,11 +299,10 @@ impl<'a> Follower<'a> {
         });
         let held: Vec<_> =
             survey.requests.iter().filter(|request| request.handling == Some(Handling::Held)).collect();
-        if !held.is_empty() {
-            faults.clear();
-        } else if survey.is_blank && !self.last_action.starts_with("open ") {
+        if survey.is_blank && !self.last_action.starts_with("open ") {
             faults.push(Fault::new(Kind::Error, "The page goes blank"));
         }
+        excuse_held_writes(&mut faults, &survey.requests);
         for request in held.into_iter().filter(|request| request.destination != "ping") {
             let address = self.site.without_address(request.url.split('?').next().unwrap_or_default());
             self.run.held.push(format!("{} {address}", request.method));

@@ -9,6 +9,7 @@ use super::findings::Findings;
 use super::site::bare;
 use super::sites::Sites;
 use super::visit::{Plan, View, Visit};
+use crate::context::quotes;
 use crate::limits::MAX_TESTED_LINKS;
 use crate::places::Side;
 
@@ -30,10 +31,21 @@ pub(super) async fn dead_links(sites: &Sites<'_>, pages: &[Page]) -> Vec<DeadLin
     let mut places = HashMap::new();
     for (plan, visit) in pages.iter().flat_map(|page| &page.visits).filter(|(_, visit)| !visit.needs_sign_in)
     {
-        for link in &visit.links {
-            let has_route =
-                tour.table.find(link).is_some_and(|route| !route.is_fallback) || bare(link) == "/";
+        // The base is not searched for links behind a click, so only its source can show that one is old.
+        let hidden =
+            visit.hidden_links.iter().filter(|link| quotes(tour.context.source_text(Side::Tree), link));
+        for link in visit.links.iter().chain(hidden) {
+            let has_route = match tour.table.find(link) {
+                Some(route) if route.is_fallback => false,
+                // A parameter matches a typo too.
+                Some(route) if route.plain_path().is_none() => {
+                    !has_stray_value(link) && !quotes(tour.context.changed_text(), link)
+                }
+                Some(_) => true,
+                None => false,
+            };
             if has_route
+                || bare(link) == "/"
                 || !is_page(link)
                 || signs_out(link)
                 || tour.settings.skips(bare(link))
@@ -51,9 +63,7 @@ pub(super) async fn dead_links(sites: &Sites<'_>, pages: &[Page]) -> Vec<DeadLin
         }
     }
     // Those that the change itself spells out matter most, if there are too many to try.
-    let change = &tour.context.change;
-    let changed_text: String = change.files.iter().filter_map(|file| change.tree.text(file)).collect();
-    suspects.sort_by_key(|link| !changed_text.contains(bare(&link.target)));
+    suspects.sort_by_key(|link| !tour.context.changed_text().contains(bare(&link.target)));
     suspects.truncate(MAX_TESTED_LINKS);
     if suspects.is_empty() {
         return suspects;
@@ -66,15 +76,20 @@ pub(super) async fn dead_links(sites: &Sites<'_>, pages: &[Page]) -> Vec<DeadLin
     };
     let mut others = visits[2..].iter();
     suspects.retain(|link| {
-        visited(link).or_else(|| others.next()).is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]))
+        let visit = visited(link).or_else(|| others.next());
+        has_stray_value(&link.target) || visit.is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]))
     });
     suspects
 }
 
 /// Adds those that the base doesn't have, or in which they still lead somewhere.
 pub(super) async fn add_new(sites: &Sites<'_>, mut links: Vec<DeadLink>, findings: &mut Findings) {
-    let (old, mut new): (Vec<_>, Vec<_>) =
-        links.drain(..).partition(|link| findings.base_links.iter().any(|old| link.leads_to(old)));
+    let is_in_base = |link: &DeadLink| {
+        findings.base_links.iter().any(|old| link.leads_to(old))
+            || quotes(sites.tour.context.source_text(Side::Base), &link.target)
+    };
+    links.retain(|link| !has_stray_value(&link.target) || !is_in_base(link));
+    let (old, mut new): (Vec<_>, Vec<_>) = links.into_iter().partition(is_in_base);
     if !old.is_empty() {
         let plans = plans_for(sites, old.iter().map(|link| link.target.as_str()));
         let visits = visit_base(sites, &plans).await.unwrap_or_default();
@@ -99,6 +114,11 @@ fn plans_for<'p>(sites: &Sites, paths: impl Iterator<Item = &'p str>) -> Vec<Pla
         .into_iter()
         .chain(paths.map(|path| glance(sites, path)))
         .collect()
+}
+
+/// Such as `/orders/undefined`.
+fn has_stray_value(link: &str) -> bool {
+    bare(link).split('/').any(|segment| ["undefined", "NaN", "[object%20Object]"].contains(&segment))
 }
 
 fn is_dead(visit: &Visit, nothing: &Visit, first_page: &Visit) -> bool {

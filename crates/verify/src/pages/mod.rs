@@ -74,7 +74,9 @@ pub(crate) async fn check(context: &Context<'_>, settings: &Settings) -> Report 
             .flat_map(|view| view.before.iter().chain(&view.after))
             .all(|png| png.is_file())
     };
-    let (mut report, evidence) = match context.stored(&key).filter(has_its_pictures) {
+    // Nothing says that someone else's server shows the same as it did.
+    let stored = if options.server.is_some() { None } else { context.stored(&key) };
+    let (mut report, evidence) = match stored.filter(has_its_pictures) {
         Some(stored) => stored,
         None => {
             let mut report = look(context, settings).await;
@@ -175,14 +177,17 @@ async fn visit_pages(
     });
 
     let mut views = Vec::new();
+    let mut locked_pages = Vec::new();
     for (plan, visit) in pages.into_iter().flat_map(|page| page.visits) {
         if visit.needs_sign_in && !site.is_signed_in() {
             findings.add_unseen(&plan.path, summary::why_not_signed_in(sites, site));
+            locked_pages.push(plan.path);
         } else {
             views.push(Comparison::of(plan, visit));
         }
     }
     compare(sites, site, &mut views, findings).await;
+    summary::add_newly_locked(sites, &locked_pages, findings).await;
     summary::add_sign_in(sites, site, findings).await;
     summary::add_pages(context, site, &views, findings);
     links::add_new(sites, dead_links, findings).await;

@@ -90,6 +90,11 @@ async fn blame(sites: &Sites<'_>, why: &str, findings: &mut Findings) {
     } else {
         let first =
             why.split(" The page shows:").next().unwrap_or(why).lines().take(2).collect::<Vec<_>>().join(" ");
-        findings.add_note(format!("the production build was not seen: {first}"));
+        let message = format!("the production build was not seen: {first}");
+        if crate::server::is_port_taken(why) {
+            findings.add_obstacle(format!("{message}. Free its port, or set `preview` in frontagent.toml"));
+        } else {
+            findings.add_note(message);
+        }
     }
 }

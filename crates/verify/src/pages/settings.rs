@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use frontagent_mcp_kit::survey::StorageState;
 use frontagent_mcp_kit::web::BrowserMock;
-use frontagent_workspace::{SETTINGS_FILE, StepJson, WorkspaceError};
+use frontagent_workspace::{AppSettings, SETTINGS_FILE, StepJson, WorkspaceError};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use crate::context::Context;
@@ -15,6 +15,8 @@ pub(crate) struct Settings {
     pub(super) routes: Vec<String>,
     skipped: GlobSet,
     pub(super) sign_in: Vec<Step>,
+    /// The base's own steps, as a change may have altered them along with the form.
+    pub(super) sign_in_on_base: Vec<Step>,
     pub(super) storage: StorageState,
     pub(super) mocks: Vec<BrowserMock>,
     pub(super) flows: BTreeMap<String, Vec<Step>>,
@@ -46,11 +48,13 @@ impl Settings {
         }
         let storage =
             app.storage_state.as_ref().map(|file| StorageState::read(&context.options.root.join(file)));
+        let sign_in = steps("sign_in", &app.sign_in)?;
         Ok(Self {
+            sign_in_on_base: sign_in_of_base(context).unwrap_or_else(|| sign_in.clone()),
             widths: app.widths().to_vec(),
             routes: app.routes.iter().map(|route| local_path(route)).collect(),
             skipped: skipped.build().map_err(|error| wrong("skip_routes", error.to_string()))?,
-            sign_in: steps("sign_in", &app.sign_in)?,
+            sign_in,
             storage: storage.transpose().map_err(|why| wrong("storage_state", why))?.unwrap_or_default(),
             mocks,
             flows,
@@ -60,4 +64,10 @@ impl Settings {
     pub(super) fn skips(&self, path: &str) -> bool {
         self.skipped.is_match(path)
     }
+}
+
+fn sign_in_of_base(context: &Context) -> Option<Vec<Step>> {
+    let text = context.change.base.as_ref()?.text(SETTINGS_FILE)?;
+    let steps = parse_own(&AppSettings::parse(&text).ok()?.sign_in).ok()?;
+    if steps.is_empty() { None } else { Some(steps) }
 }

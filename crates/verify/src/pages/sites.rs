@@ -75,12 +75,9 @@ impl<'a> Sites<'a> {
         if !matches!(*state, State::Down) || self.takes_turns.load(Ordering::Relaxed) {
             return;
         }
-        let is_port_taken = |why: &str| {
-            ["EADDRINUSE", "in use", "nothing of ours listens"].iter().any(|sign| why.contains(sign))
-        };
         match self.listen(side).await {
             Ok(site) => *state = State::Listening(site),
-            Err(why) if side == Side::Base && is_port_taken(&why) => {
+            Err(why) if side == Side::Base && server::is_port_taken(&why) => {
                 self.takes_turns.store(true, Ordering::Relaxed)
             }
             Err(why) => *state = State::Failed(why),
@@ -108,7 +105,16 @@ impl<'a> Sites<'a> {
             return Err("its build fails".to_owned());
         }
         let place = context.places.of(side, self.job).await?;
-        let running = server::start(&place.servers, place.variables, command, context.scan.dev_port).await?;
+        let mut variables = place.variables.to_owned();
+        let mut port = context.scan.dev_port;
+        // `next start` gives up if its port is taken, as by the user's own dev server.
+        if self.job == Job::Build
+            && let Some(free) = server::free_port()
+        {
+            variables += &format!("PORT={free} ");
+            port = free;
+        }
+        let running = server::start(&place.servers, &variables, command, port).await?;
         let site = self.site_at(side, running.url, place.root.clone());
         Ok(Site { process: Some((place.servers.clone(), running.id)), ..site })
     }
@@ -137,9 +143,10 @@ impl<'a> Sites<'a> {
             return site;
         }
         // A dev server may reload the page as it bundles its packages for the first time.
-        for _ in 0..2 {
+        let first = if site.side == Side::Base { &settings.sign_in_on_base } else { &settings.sign_in };
+        for steps in [first, &settings.sign_in] {
             let rules = Rules { width: settings.widths[0], patience: STEP_PATIENCE * 2, ..Rules::default() };
-            let run = Follower::new(self.tour, &site, rules).follow(&settings.sign_in).await;
+            let run = Follower::new(self.tour, &site, rules).follow(steps).await;
             site.sign_in_failure = run.failures.into_iter().next().map(|failure| failure.message);
             if site.sign_in_failure.is_none() {
                 match browsers.first().call(SaveStorage {}).await {

@@ -1,5 +1,6 @@
 //! From the compared views to what is reported: which pages were seen, what is wrong on them, and what has changed.
 
+use super::base::{glance, visit_base};
 use super::compare::Comparison;
 use super::differences::Difference;
 use super::excuses::{backends_down, how_to_mock};
@@ -22,6 +23,32 @@ pub(super) fn why_not_signed_in(sites: &Sites, site: &Site) -> &'static str {
         SIGN_IN_FAILS
     } else {
         NOT_SET_UP
+    }
+}
+
+/// `paths` ask the user to sign in. That may be meant, but if they didn't before, nothing has shown that they work.
+pub(super) async fn add_newly_locked(sites: &Sites<'_>, paths: &[String], findings: &mut Findings) {
+    let context = sites.tour.context;
+    if context.change.base.is_none() || !sites.tour.settings.sign_in.is_empty() {
+        return;
+    }
+    let plans: Vec<_> = paths.iter().map(|path| glance(sites, path)).collect();
+    for (path, base) in paths.iter().zip(visit_base(sites, &plans).await.unwrap_or_default()) {
+        let was_open = !base.needs_sign_in && !base.is_broken() && base.status != Some(404);
+        if !was_open || base.landed_at.as_deref().map(bare) != Some(bare(path)) {
+            continue;
+        }
+        let message = "was open to all, and now asks the user to sign in";
+        if context.options.same {
+            findings.add_problem(Problem {
+                page: Some(path.clone()),
+                ..Problem::unplaced(format!("The page {message}"))
+            });
+        } else {
+            findings.add_obstacle(format!(
+                "{path} {message}. If that is meant, add `sign_in` to `[app]` in frontagent.toml"
+            ));
+        }
     }
 }
 

@@ -13,11 +13,11 @@ use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::survey::{
     Depth, HoldWrites, LoadPage, Loaded, OpenControl, Opened, Opener, Survey, SurveyPage,
 };
-use frontagent_mcp_kit::web::Handling;
 use frontagent_workspace::Store;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::excuses::excuse_held_writes;
 use super::fault::{Fault, Kind, faults_in, flood_in, newly};
 use super::site::{Site, bare};
 use super::sites::Tour;
@@ -51,6 +51,8 @@ pub(super) struct Plan {
     pub(super) axe_rules: Option<Vec<String>>,
     /// The controls to click. `None` for all that may open something.
     pub(super) openers: Option<Vec<String>>,
+    /// All that the tree's page has, if this is a visit to the base's.
+    pub(super) openers_of_tree: Vec<String>,
     /// Each round has other random numbers, so that what is random differs between rounds on both sides.
     pub(super) round: u32,
     pub(super) is_signed_out: bool,
@@ -66,6 +68,7 @@ impl Plan {
             depth,
             axe_rules: Some(Vec::new()),
             openers: Some(Vec::new()),
+            openers_of_tree: Vec::new(),
             round: 0,
             is_signed_out: false,
             is_patient: true,
@@ -92,6 +95,10 @@ pub(super) struct Visit {
     pub(super) fingerprint: String,
     /// The app's paths that it links to.
     pub(super) links: Vec<String>,
+    /// Those that show only after a click.
+    pub(super) hidden_links: Vec<String>,
+    /// The names of its controls that may open something.
+    pub(super) openers: Vec<String>,
     pub(super) faults: Vec<Fault>,
     pub(super) axe_failure: Option<String>,
     pub(super) png: Option<PathBuf>,
@@ -100,6 +107,12 @@ pub(super) struct Visit {
 }
 
 impl Visit {
+    /// Whether it showed an error, or nothing, in place of its content.
+    pub(super) fn is_broken(&self) -> bool {
+        let lacks_content = |fault: &Fault| fault.kind == Kind::NoContent && fault.opener.is_none();
+        self.shows_nothing() || self.status >= Some(500) || self.faults.iter().any(lacks_content)
+    }
+
     pub(super) fn shows_nothing(&self) -> bool {
         self.faults.iter().any(|fault| matches!(fault.kind, Kind::Blank | Kind::Stuck))
     }
@@ -154,7 +167,10 @@ impl<'a> Visitor<'a> {
             faults.push(Fault::new(Kind::Blank, "The page is blank"));
         } else if survey.is_loading {
             faults.push(Fault::new(Kind::Stuck, "The page never finishes loading"));
+        } else if survey.is_main_empty {
+            faults.push(Fault::new(Kind::NoContent, "The main part of the page is empty"));
         }
+        faults.extend(admitted_failure(&survey.text));
         if !loaded.has_settled {
             faults.extend(flood_in(&survey.requests, self.site));
         }
@@ -171,8 +187,7 @@ impl<'a> Visitor<'a> {
         }
         let is_there = visit.landed_at.as_deref().map(bare) == Some(bare(&plan.path));
         if is_there && !visit.shows_nothing() && survey.overlay.is_none() {
-            let opened = self.explore(plan, &survey, &visit.faults).await?;
-            visit.faults.extend(opened);
+            self.explore(plan, &survey, &mut visit).await?;
         }
         Ok(visit)
     }
@@ -192,10 +207,6 @@ impl<'a> Visitor<'a> {
     }
 
     fn summary(&self, plan: &Plan, survey: &Survey) -> Visit {
-        static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
-            let words = r"(failed|unable|could ?n.t|could not|can.t|cannot) (to )?(fetch|load|reach|connect)|network ?error|something went wrong|application error";
-            Regex::new(&format!("(?i){words}")).expect("valid")
-        });
         let landed_at = self.site.path_of(&survey.url);
         let has_moved = landed_at.as_deref().map(bare) != Some(bare(&plan.path));
         let asks_to_sign_in = survey.has_password_field || landed_at.as_deref().is_none_or(is_sign_in_path);
@@ -214,7 +225,8 @@ impl<'a> Visitor<'a> {
             status: document.and_then(|page| page.status),
             uses_hash: survey.links.iter().chain([&survey.url]).any(|url| url.contains("#/")),
             has_dark_scheme: survey.has_dark_scheme,
-            admits_failure: FAILURE.is_match(&survey.text),
+            admits_failure: admitted_failure(&survey.text).is_some(),
+            openers: survey.openers.iter().map(|opener| opener.name.clone()).collect(),
             is_nearly_empty: survey.text.len() < LEAST_CONTENT_BYTES,
             fingerprint: content_hash(words.as_bytes()),
             axe_failure: survey.axe_failure.clone(),
@@ -224,10 +236,9 @@ impl<'a> Visitor<'a> {
         }
     }
 
-    /// Clicks each control that may open something, and returns what is wrong there and not on the page itself.
-    async fn explore(&self, plan: &Plan, page: &Survey, known: &[Fault]) -> Result<Vec<Fault>, CallError> {
-        let names = plan.openers.clone().unwrap_or_else(|| self.untried(plan, &page.openers));
-        let mut faults = Vec::new();
+    /// Clicks each control that may open something, and adds what is wrong there and not on the page itself.
+    async fn explore(&self, plan: &Plan, page: &Survey, visit: &mut Visit) -> Result<(), CallError> {
+        let names = self.openers_to_click(plan, &page.openers);
         let mut since = page.clock;
         let mut is_fresh = true;
         for name in names {
@@ -262,14 +273,31 @@ impl<'a> Visitor<'a> {
             if survey.is_blank {
                 found.push(Fault::new(Kind::Error, "The page goes blank"));
             }
-            // A page whose write was held has every reason to complain.
-            if survey.requests.iter().any(|request| request.handling == Some(Handling::Held)) {
-                found.clear();
+            if !visit.admits_failure {
+                found.extend(admitted_failure(&survey.text));
             }
-            let found = newly(&[known, &faults].concat(), &found);
-            faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
+            excuse_held_writes(&mut found, &survey.requests);
+            let found = newly(&visit.faults, &found);
+            visit.faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
+            for link in survey.links.iter().filter_map(|link| self.site.path_of(link)) {
+                if !visit.links.contains(&link) && !visit.hidden_links.contains(&link) {
+                    visit.hidden_links.push(link);
+                }
+            }
         }
-        Ok(faults)
+        Ok(())
+    }
+
+    fn openers_to_click(&self, plan: &Plan, present: &[Opener]) -> Vec<String> {
+        let Some(wanted) = &plan.openers else { return self.untried(plan, present) };
+        let mut names = wanted.clone();
+        names.retain(|name| present.iter().any(|opener| opener.name == *name));
+        if names.len() < wanted.len() {
+            // The change may have renamed the control, so those that the tree lacks stand in for it.
+            let lost = present.iter().filter(|opener| !plan.openers_of_tree.contains(&opener.name));
+            names.extend(lost.take(MAX_OPENERS).map(|opener| opener.name.clone()));
+        }
+        names
     }
 
     fn untried(&self, plan: &Plan, openers: &[Opener]) -> Vec<String> {
@@ -302,6 +330,19 @@ impl<'a> Visitor<'a> {
         self.load(plan).await?;
         Ok(self.browser.call(SurveyPage::default()).await?.typed.clock)
     }
+}
+
+/// An app that catches an error may log nothing, and only say so on the page.
+fn admitted_failure(text: &str) -> Option<Fault> {
+    static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+        let words = r"(failed|unable|could ?n.t|could not|can.t|cannot) (to )?(fetch|load|reach|connect)|network ?error|something went wrong|application error";
+        Regex::new(&format!("(?i){words}")).expect("valid")
+    });
+    let words = FAILURE.find(text)?.as_str();
+    Some(Fault {
+        evidence: words.to_owned(),
+        ..Fault::new(Kind::NoContent, format!("The page says \"{words}\""))
+    })
 }
 
 /// The server's log says whether a 500 came of a backend that is down, and where its own code threw.

@@ -12,6 +12,8 @@ use crate::context::Context;
 use crate::limits::MAX_NAMED_FILES;
 use crate::shell::{as_argument, quoted};
 
+const COMPILERS: [&str; 5] = ["tsc", "tsgo", "vue-tsc", "svelte-check", "svelte-kit"];
+
 /// How a command's output is read.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(super) enum Reader {
@@ -21,8 +23,10 @@ pub(super) enum Reader {
     Eslint(bool),
     Oxlint(bool),
     Stylelint,
-    /// Biome's annotations, Prettier's list of files, or any other linter's text.
+    /// Biome's annotations, or Prettier's list of files.
     LintText,
+    /// The text of a linter that we don't know.
+    OtherLinter,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -62,7 +66,7 @@ impl Script {
         let (command, invocations) = match check {
             Check::Types => {
                 let command = scan.type_check.as_ref()?;
-                (command, vec![Invocation::whole(incremental(scan, command), Reader::Compiler)])
+                (command, compilers(scan, command))
             }
             Check::Lint => {
                 let command = scan.lint.as_ref()?;
@@ -70,7 +74,9 @@ impl Script {
             }
             Check::Build => {
                 let command = scan.build.as_ref()?;
-                let is_checked_apart = scan.build_repeats_types && context.options.runs(Check::Types);
+                let is_checked_apart = scan.build_repeats_types
+                    && context.options.runs(Check::Types)
+                    && !context.options.must_pass.contains(&Check::Build);
                 let line = if is_checked_apart { scan.bundle.as_ref().unwrap_or(command) } else { command };
                 (command, vec![Invocation::whole(line, Reader::Compiler)])
             }
@@ -141,6 +147,31 @@ pub(super) fn changed_files(context: &Context, check: Check) -> Option<Vec<Strin
     } else {
         Some(change.files.iter().filter(|file| change.tree.has(file)).cloned().collect())
     }
+}
+
+/// A part of a script as a command of its own, which finds the project's programs as the script would.
+pub(super) fn standing_alone(part: &str) -> String {
+    format!(
+        "PATH=node_modules/.bin:../node_modules/.bin:../../node_modules/.bin:\"$PATH\" sh -c {}",
+        quoted(part)
+    )
+}
+
+/// In `tsc && vue-tsc` each runs alone, or an old error of the first would hide a new one of the second.
+fn compilers(scan: &Scan, command: &str) -> Vec<Invocation> {
+    let parts: Vec<_> = scan.script_behind(command).unwrap_or_default().split("&&").map(str::trim).collect();
+    let is_compiler = |part: &&str| {
+        plain_words(part)
+            .is_some_and(|words| words.first().is_some_and(|program| COMPILERS.contains(&program.as_str())))
+    };
+    if parts.len() > 1 && parts.iter().all(is_compiler) {
+        let tool = exec(scan.package_manager);
+        return parts
+            .iter()
+            .map(|part| Invocation::whole(format!("{tool} {part}"), Reader::Compiler))
+            .collect();
+    }
+    vec![Invocation::whole(incremental(scan, command), Reader::Compiler)]
 }
 
 /// The compiler then checks again only what a later edit can affect.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use frontagent_workspace::exec;
 use globset::Glob;
 
-use super::invocation::{Invocation, Reader, changed_files, plain_words};
+use super::invocation::{Invocation, Reader, changed_files, plain_words, standing_alone};
 use crate::Check;
 use crate::context::Context;
 use crate::shell::quoted;
@@ -54,11 +54,11 @@ pub(super) fn invocations(context: &Context, command: &str) -> Vec<Invocation> {
     let is_rewriting = |part: &String| part.split_whitespace().any(|word| REWRITING_FLAGS.contains(&word));
     let is_known = |part: &String| plain_words(part).is_some_and(|words| linter(&words).is_some());
     if !parts.iter().any(|part| is_known(part) || is_rewriting(part)) {
-        return vec![Invocation::whole(command, Reader::LintText)];
+        return vec![Invocation::whole(command, Reader::OtherLinter)];
     }
     let mut invocations: Vec<_> =
         parts.iter().filter_map(|part| invocation(part, changed.as_deref(), is_folder)).collect();
-    for invocation in &mut invocations {
+    for invocation in invocations.iter_mut().filter(|invocation| invocation.reader != Reader::OtherLinter) {
         invocation.line = format!("{tool} {}", invocation.line);
     }
     invocations
@@ -113,7 +113,7 @@ fn invocation(part: &str, changed: Option<&[String]>, exists: impl Fn(&str) -> b
     let words = plain_words(part).unwrap_or_default();
     let Some(linter) = linter(&words) else {
         let kept: Vec<_> = part.split(' ').filter(|word| !REWRITING_FLAGS.contains(word)).collect();
-        return Some(Invocation::whole(format!("sh -c {}", quoted(&kept.join(" "))), Reader::LintText));
+        return Some(Invocation::whole(standing_alone(&kept.join(" ")), Reader::OtherLinter));
     };
     // A formatter that rewrites files has nothing to object to.
     if words[0] == "prettier" && words.iter().any(|word| word == "--write" || word == "-w") {
@@ -209,7 +209,7 @@ mod tests {
         check(
             "pnpm lint:js && pnpm lint:style && own-tool --fix all",
             None,
-            &["eslint --format json src", "sh -c 'own-tool all'"],
+            &["eslint --format json src", &standing_alone("own-tool all")],
         );
     }
 }

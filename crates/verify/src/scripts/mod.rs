@@ -8,7 +8,7 @@ mod run;
 
 use frontagent_workspace::{CommandSetting, Store};
 
-use self::invocation::Script;
+use self::invocation::{Reader, Script};
 pub use self::output::located;
 pub(crate) use self::run::ScriptRun;
 pub use self::run::judge_tests;
@@ -49,7 +49,7 @@ pub(crate) async fn check(context: &Context<'_>, check: Check) -> CheckResult {
 /// Whether that side has been built, so that the build can be served. It builds at most once.
 pub(crate) async fn is_built(context: &Context<'_>, side: Side) -> bool {
     let Some(script) = Script::of(context, Check::Build) else { return false };
-    build(context, &script, side).await.as_ref().is_ok_and(ScriptRun::has_passed)
+    build(context, &script, side).await.as_ref().is_ok_and(|run| run.has_passed() || run.is_bundled)
 }
 
 async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> CheckResult {
@@ -110,11 +110,14 @@ async fn judge_lack_of_tests(context: &Context<'_>, script: &Script) -> CheckRes
     absent(context, script.check, "the project has no tests yet".to_owned())
 }
 
-/// `None` if there is no base, or it can't be run. Every failure then counts.
+/// `None` if there is no base, it lacks all the named files, or it can't be run. Every failure then counts.
 async fn on_base(context: &Context<'_>, script: &Script, may_be_stored: bool) -> Option<ScriptRun> {
     let base = context.change.base.as_ref()?;
     let moves = context.change.moves();
     let script = script.for_base(base, &moves);
+    if script.invocations.is_empty() {
+        return None;
+    }
     let key = Store::key(&("base", &context.base_id, &script));
     let stored = if may_be_stored { context.stored::<ScriptRun>(&key) } else { None };
     let mut run = match stored {
@@ -150,21 +153,27 @@ async fn run_on(context: &Context<'_>, script: &Script, side: Side) -> Result<Sc
     if script.check == Check::Build {
         return build(context, script, side).await.clone();
     }
-    ScriptRun::of(context, script, context.places.of(side, Job::Read).await?).await
+    // A linter that we don't know may rewrite files with no flag that says so.
+    let may_rewrite = script.invocations.iter().any(|invocation| invocation.reader == Reader::OtherLinter);
+    let job = if may_rewrite { Job::Rewrite } else { Job::Read };
+    ScriptRun::of(context, script, context.places.of(side, job).await?).await
 }
 
 async fn build<'c>(context: &'c Context<'_>, script: &Script, side: Side) -> &'c Result<ScriptRun, String> {
     let build = async || {
         let place = context.places.of(side, Job::Build).await?;
-        let run = ScriptRun::of(context, script, place).await?;
-        // Type errors would keep the bundler from ever running. They are the type check's to judge.
-        let is_stopped_by_types = !run.errors.is_empty() && context.scan.type_check.is_some();
-        match Script::of_bundler(context) {
-            Some(bundler) if is_stopped_by_types && !context.options.must_pass.contains(&Check::Build) => {
-                ScriptRun::of(context, &bundler, place).await
-            }
-            _ => Ok(run),
+        let mut run = ScriptRun::of(context, script, place).await?;
+        // Type errors would keep the bundler from ever running, and an old one would then hide its failure.
+        let Some(bundler) = Script::of_bundler(context) else { return Ok(run) };
+        if run.errors.is_empty() || script.invocations == bundler.invocations {
+            return Ok(run);
         }
+        let bundling = ScriptRun::of(context, &bundler, place).await?;
+        if !bundling.has_passed() {
+            return Ok(bundling);
+        }
+        run.is_bundled = true;
+        Ok(run)
     };
     context.builds[side as usize].get_or_init(build).await
 }

@@ -27,6 +27,8 @@ pub(crate) struct ScriptRun {
     is_missing: bool,
     pub(super) has_timed_out: bool,
     pub(super) found_no_test: bool,
+    /// It is a build that type errors stopped, whose bundler then ran well alone.
+    pub(super) is_bundled: bool,
     /// Each type error, lint finding or failed test.
     pub(super) errors: Vec<Reported>,
     /// The other lines that speak of an error, without their numbers.
@@ -73,7 +75,7 @@ impl ScriptRun {
             Reader::Eslint(denies_warnings) => machine::eslint(log, root, denies_warnings),
             Reader::Oxlint(denies_warnings) => machine::oxlint(log, root, denies_warnings),
             Reader::Stylelint => machine::stylelint(log, root),
-            Reader::LintText => Some(machine::lint_text(log, root)),
+            Reader::LintText | Reader::OtherLinter => Some(machine::lint_text(log, root)),
         };
         // Such a linter fails for a named file that it ignores, though its report finds nothing.
         let is_exact = matches!(reader, Reader::Eslint(_) | Reader::Oxlint(_) | Reader::Stylelint);

@@ -127,7 +127,7 @@ mod tests {
         for (file, packages) in [
             (
                 "crates/guard/src/rules/placeholder.rs",
-                "frontagent core example-skills game guard mcp-file studio xtask",
+                "frontagent core example-skills game guard mcp-file studio verify workspace xtask",
             ),
             ("crates/mcp-shell/src/main.rs", "frontagent example-skills mcp-shell mcp-web studio xtask"),
             ("crates/documents/src/lib.rs", "documents studio xtask"),

@@ -37,6 +37,27 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
             "never stops",
         ),
         ("link", "<a href=/nowhere.html>Terms</a>", "leads to no page"),
+        (
+            "stray-link",
+            "<a id=a>Order</a><script>a.href = `/orders/${window.id}`</script>",
+            "/orders/undefined",
+        ),
+        (
+            "menu-link",
+            "<button aria-haspopup=menu onclick='a.innerHTML = `<a href=\"/gone.html\">Help</a>`'>More</button><p id=a>",
+            "/gone.html leads to no page",
+        ),
+        ("empty", "</main><footer>Shop</footer>", "main part of the page is empty"),
+        (
+            "caught",
+            "<p id=a></p><script>a.textContent = 'Something went ' + 'wrong'</script>",
+            "Something went wrong",
+        ),
+        (
+            "clipped",
+            "<div style='overflow-x: hidden; width: 40px'><p style='white-space: nowrap'>A rather long label</p></div>",
+            "cut off",
+        ),
         ("nan", "<p id=a></p><script>a.textContent = `Total: ${+'x'}`</script>", "NaN"),
         ("object", "<p id=a></p><script>a.textContent = {}</script>", "[object Object]"),
         ("unreadable", "<p style='color: #fdfdfd'>Total</p>", "Total"),
@@ -77,6 +98,20 @@ fn old_faults_and_a_fault_that_does_not_repeat_fail_nothing() {
     let report = verify(&project).exits(0).json();
     assert_has(detail(&report, "browser"), "1 console error from before the change");
     assert_has(report["notes"].to_string(), "showed once at /cart.html");
+}
+
+#[test]
+fn an_old_fault_stays_old_behind_a_renamed_button_and_on_a_page_that_is_mended() {
+    let dialog = |name: &str| {
+        page(&format!("<button onclick='a.hidden = false'>{name}</button><p id=a hidden>New <input>"))
+    };
+    let form = |script: &str| {
+        page(&format!("<div id=a></div><script>{script}; a.innerHTML = 'Name <input>'</script>"))
+    };
+    let project = app(&[("users.html", &dialog("Add user")), ("form.html", &form("null.a"))]);
+    project.write("users.html", dialog("New user"));
+    project.write("form.html", form(""));
+    assert_has(verify(&project).exits(0).json()["notes"].to_string(), "this may be old: Form elements");
 }
 
 #[test]
@@ -121,6 +156,37 @@ fn a_fault_of_the_production_build_alone_is_found_and_the_build_stays_out_of_the
     project.write("index.html", page("<h1>Shop</h1><img src=/logo.svg alt=Logo>"));
     assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "In the production build");
     assert!(!project.has("dist"));
+}
+
+#[test]
+fn the_base_takes_turns_with_the_tree_at_a_fixed_port() {
+    let server = SERVER.replace("listen(0", &format!("listen({}", frontagent_testkit::free_port()));
+    let cart = |title: &str| page(&format!("<h1>{title}</h1><script>console.error('Old')</script>"));
+    let project = app(&[("serve.js", &server), ("cart.html", &cart("Cart"))]);
+    project.write("cart.html", cart("Basket"));
+    assert_has(verify(&project).exits(0).json()["pages"][0]["changes"].to_string(), "Basket");
+}
+
+#[test]
+fn a_next_page_that_throws_on_the_server_fails_and_next_writes_nothing_into_the_project() {
+    let manifest = json!({ "scripts": { "dev": "next dev" }, "dependencies": { "next": "*", "react": "*", "react-dom": "*" } });
+    let cart = |body: &str| format!("export default function Cart() {{\n  return <h1>{body}</h1>\n}}\n");
+    let project = app(&[
+        ("package.json", &manifest.to_string()),
+        (
+            "app/layout.js",
+            "export default ({ children }) => <html lang='en'><body>{children}</body></html>\n",
+        ),
+        ("app/page.js", &cart("Shop")),
+        ("app/cart/page.js", &cart("Cart")),
+    ]);
+    project.link_test_packages();
+    project.write("app/cart/page.js", cart("{JSON.parse('null').total}"));
+    let report = verify(&project).args(&["--only", "browser"]).exits(1).json();
+    assert_eq!(paths(&report), ["/cart"]);
+    assert_has(detail(&report, "browser"), "reading 'total'");
+    assert_has(detail(&report, "browser"), "app/cart/page.js:2");
+    assert!(!project.has(".next"));
 }
 
 #[test]

@@ -94,3 +94,69 @@ fn the_projects_linter_reads_only_the_changed_files_and_names_the_line() {
     let problem = &check(&report, "lint")["problems"][0];
     assert_eq!(json!([problem["file"], problem["line"]]), json!(["src/new.ts", 2]));
 }
+
+#[test]
+fn a_linter_that_fixes_unasked_rewrites_nothing_of_the_users() {
+    let project = library(json!({ "lint": "echo fixed > a.ts" }));
+    project.write("a.ts", "export const a = 2\n");
+    assert_eq!(check(&verify(&project).exits(0).json(), "lint")["outcome"], "passed");
+    assert_eq!(project.read("a.ts"), "export const a = 2\n");
+}
+
+#[test]
+fn no_type_error_hides_behind_an_old_one_or_behind_a_type_check_that_misses_it() {
+    for (scripts, name) in [
+        (json!({ "typecheck": "tsc && vue-tsc" }), "types"),
+        (json!({ "typecheck": "true", "build": "vue-tsc && bundle" }), "build"),
+    ] {
+        let project = library(scripts);
+        project.write_program("node_modules/.bin/tsc", "echo 'a.ts(1,1): error TS1: old'; exit 1");
+        project.write_program("node_modules/.bin/vue-tsc", "! grep . errors.txt");
+        project.write_program("node_modules/.bin/bundle", "true");
+        project.write("errors.txt", "b.vue(1,1): error TS2: new\n");
+        assert_has(detail(&verify(&project).exits(1).json(), name), "TS2");
+    }
+}
+
+#[test]
+fn vitest_runs_only_the_tests_that_use_a_changed_file() {
+    let test = |name: &str| {
+        format!(
+            "import {{ expect, test }} from 'vitest'\nimport {{ value }} from './{name}'\ntest('{name}', () => expect(value).toBe(1))\n"
+        )
+    };
+    let manifest = json!({ "type": "module", "scripts": { "test": "vitest run --passWithNoTests" }, "devDependencies": { "vitest": "*" } });
+    let project = Project::with(&[
+        ("package.json", &manifest.to_string()),
+        ("a.js", "export const value = 1\n"),
+        ("a.test.js", &test("a")),
+        ("b.js", "export const value = 2\n"),
+        ("b.test.js", &test("b")),
+    ]);
+    project.link_packages(".", &frontagent_testkit::node_folder().join("../../game"));
+    project.commit();
+    project.write("a.js", "export const value = 2 - 1\n");
+    assert_eq!(check(&verify(&project).exits(0).json(), "tests")["outcome"], "passed");
+    project.write("a.js", "export const value = 3\n");
+    let report = verify(&project).exits(1).json();
+    assert_eq!(check(&report, "tests")["problems"][0]["file"], "a.test.js");
+}
+
+#[test]
+fn the_base_gets_its_own_packages_when_the_change_swaps_one() {
+    let manifest = |version: &str| {
+        json!({ "scripts": { "typecheck": "! grep . node_modules/tool/errors.txt" }, "dependencies": { "tool": format!("file:{version}") } }).to_string()
+    };
+    let project = Project::with(&[
+        ("package.json", &manifest("one")),
+        ("one/package.json", r#"{ "name": "tool", "version": "1.0.0" }"#),
+        ("one/errors.txt", ""),
+        ("two/package.json", r#"{ "name": "tool", "version": "2.0.0" }"#),
+        ("two/errors.txt", OLD_ERROR),
+    ]);
+    project.commit();
+    project.write("package.json", manifest("two"));
+    project.write("node_modules/tool/package.json", project.read("two/package.json"));
+    project.write("node_modules/tool/errors.txt", OLD_ERROR);
+    assert_has(detail(&verify(&project).exits(1).json(), "types"), "TS1");
+}

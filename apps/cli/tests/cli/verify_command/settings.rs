@@ -51,6 +51,26 @@ fn a_change_that_breaks_the_sign_in_fails() {
 }
 
 #[test]
+fn the_base_signs_in_by_its_own_steps() {
+    let old_fault = account("console.error('Old')");
+    let project =
+        app(&[("login.html", &login("user")), ("account.html", &old_fault), ("frontagent.toml", SIGN_IN)]);
+    project.write("login.html", login("user").replace("Enter", "Go"));
+    project.write("frontagent.toml", SIGN_IN.replace("Enter", "Go"));
+    verify(&project).env("SHOP_PASSWORD", PASSWORD).exits(0);
+}
+
+#[test]
+fn a_page_that_newly_asks_to_sign_in_is_no_pass() {
+    let project = app(&[("login.html", &login("user")), ("prices.html", &page("<h1>Prices</h1>"))]);
+    project.write("prices.html", account(""));
+    assert_has(
+        detail(&verify(&project).args(&["--all"]).exits(3).json(), "browser"),
+        "/prices.html was open to all",
+    );
+}
+
+#[test]
 fn saved_storage_signs_in_too() {
     let state = json!({ "cookies": [], "origins": [{ "origin": "http://localhost:3000", "localStorage": [{ "name": "user", "value": "a" }] }] });
     let project = app(&[
