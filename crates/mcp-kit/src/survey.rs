@@ -108,6 +108,8 @@ pub struct Opener {
     pub name: String,
     /// It is in a header, a sidebar or the like, which other pages have too.
     pub is_shared: bool,
+    /// Where it and each component around it were rendered. Empty if the framework doesn't tell.
+    pub origin: String,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -36,8 +36,8 @@ pub const MAX_TESTED_LINKS: usize = 30;
 pub const MAX_OPENERS: usize = 16;
 /// Times that a page which never comes to rest may send one request.
 pub const MAX_REPEATED_REQUESTS: usize = 15;
-/// Visits to each side of a page in which a difference must show before `--same` fails on it.
-pub const SAME_ROUNDS: usize = 3;
+/// Visits to each side of a page in which a difference that no changed line explains must show before `--same` fails on it.
+pub const SAME_ROUNDS: u32 = 5;
 /// Differences that are put into words for one page.
 pub const MAX_TOLD_CHANGES: usize = 12;
 /// Browsers that visit pages side by side. There are no more than the machine has cores.

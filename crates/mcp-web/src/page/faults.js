@@ -9,6 +9,7 @@ import { DEV_TOOLS, boxOfText, isSeen, ownTexts } from './sight.js'
 
 const MOST_FAULTS_OF_A_RULE = 200
 const MOST_CONTROLS = 300
+const MOST_SOURCES = 8
 /** Below this ratio of contrast, text is not merely faint. */
 const UNREADABLE_CONTRAST = 1.5
 
@@ -30,7 +31,7 @@ function faultOf(element, rule, message, evidence = '', amount = 0) {
     // A class that a tool has made up changes with each edit of its file.
     signature: [element.localName, ...element.classList].join('.').replace(/[-_][a-z0-9]*\d[a-z0-9]{3,}/gi, ''),
     isInRow: element.closest('li, tr, [role=row], [role=listitem]') !== null,
-    sources: sourcesOf(element),
+    sources: sourcesOf(element).slice(0, MOST_SOURCES),
   }
 }
 
@@ -45,7 +46,7 @@ function textFaults(element) {
   const box = texts.length > 0 ? boxOfText(texts[0]) : element.getBoundingClientRect()
   const stray = STRAY_VALUE.exec(text)?.[0]
   const found = []
-  if (stray) found.push(faultOf(element, 'stray-value', `The page shows ${quoted(clip(stray, 80))}`, stray))
+  if (stray) found.push(faultOf(element, 'stray-value', `The page shows ${quoted(text.length <= 80 ? text : clip(stray, 80))}`, stray))
   else if (KEY_LIKE.test(text)) found.push(faultOf(element, 'key-like', `The page shows the translation key ${quoted(text)}`, text))
   found.push(...texts.map((node) => cutOff(element, node)).filter((fault) => fault !== null).slice(0, 1))
   return found.length > 0 && box.width > 0 && isSeen(element, box) ? found : []
@@ -194,9 +195,10 @@ export async function axeFaults(roots, wanted) {
 
   // Axe takes a page with no ground of its own to be white, which in the dark scheme it is not.
   const root = document.documentElement
-  const style = root.getAttribute('style')
   const isClear = [root, document.body].every((one) => one && getComputedStyle(one).backgroundColor === 'rgba(0, 0, 0, 0)')
-  if (isClear) root.style.backgroundColor = 'Canvas'
+  const ground = new CSSStyleSheet()
+  ground.replaceSync(isClear ? ':root { background-color: Canvas !important; transition: none !important }' : '')
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, ground]
   try {
     const runOnly = { type: 'rule', values: rules.map((rule) => rule.id) }
     const options = { runOnly, resultTypes: ['violations', 'incomplete'], elementRef: true, iframes: false, preload: false, selectors: false }
@@ -205,7 +207,6 @@ export async function axeFaults(roots, wanted) {
       results.flatMap((result) => result.nodes.slice(0, MOST_FAULTS_OF_A_RULE).flatMap((node) => axeFault(result, node, isCertain)))
     return [...faultsIn(violations, true), ...faultsIn(incomplete, false)]
   } finally {
-    if (isClear && style === null) root.removeAttribute('style')
-    else if (isClear) root.setAttribute('style', style ?? '')
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== ground)
   }
 }

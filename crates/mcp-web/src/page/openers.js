@@ -2,6 +2,7 @@
 
 import { aim } from './actions.js'
 import { clip, isVisible } from './dom.js'
+import { sourcesOf } from './origin.js'
 import { refOf } from './refs.js'
 import { isDisabled, quoted, roleOf } from './roles.js'
 import { drawnElements, isSeen } from './sight.js'
@@ -35,8 +36,13 @@ function openersByName(elements) {
 }
 
 /** @param {Element[]} elements */
-export const openersAmong = (elements) =>
-  [...openersByName(elements)].map(([name, element]) => ({ name, isShared: !element.closest('main') && element.closest(SHARED_PART) !== null }))
+export function openersAmong(elements) {
+  return [...openersByName(elements)].map(([name, element]) => ({
+    name,
+    isShared: !element.closest('main') && element.closest(SHARED_PART) !== null,
+    origin: sourcesOf(element).join(' '),
+  }))
+}
 
 /** From here on, the page can't submit a form, get a yes, print, open a window or write to a socket. */
 function makeHarmless() {

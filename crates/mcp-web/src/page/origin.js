@@ -2,8 +2,6 @@
 
 import { lineage } from './dom.js'
 
-const MOST_SOURCES = 8
-
 /**
  * @typedef {{ name?: string, displayName?: string, render?: ReactType, type?: ReactType }} ReactType
  * @typedef {{ type?: ReactType, name?: string, _debugOwner?: Fiber, _debugStack?: Error, _debugSource?: { fileName: string, lineNumber: number } }} Fiber
@@ -37,7 +35,7 @@ export function sourcesOf(element) {
   let instance = Reflect.get(element, '__vueParentComponent')
   for (; instance; instance = instance.parent) sources.push(instance.type.__file)
   const own = sources.filter((source) => source !== undefined).filter((source) => !source.includes('node_modules'))
-  return [...new Set(own)].slice(0, MOST_SOURCES)
+  return [...new Set(own)]
 }
 
 /** @param {Element} element */
@@ -47,5 +45,5 @@ export function componentOf(element) {
   /** @type {string} */
   const file = Reflect.get(element, '__svelte_meta')?.loc?.file ?? Reflect.get(element, '__vueParentComponent')?.type.__file ?? ''
   const name = /([^/]+)\.\w+$/.exec(file)?.[1] ?? ''
-  return /^(\+|index$)/.test(name) ? '' : name
+  return /^[A-Z]/.test(name) ? name : ''
 }

@@ -71,7 +71,12 @@ export async function comeToRest() {
   const sheet = new CSSStyleSheet()
   sheet.replaceSync(`* { caret-color: transparent !important; scroll-behavior: auto !important } ${DEV_TOOLS} { visibility: hidden !important; opacity: 0 !important }`)
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
-  for (const image of document.images) image.loading = 'eager'
+  // A framework that is still hydrating leaves no idle time, and would complain of an attribute that it didn't render.
+  await new Promise((resolve) => ('requestIdleCallback' in window ? requestIdleCallback(resolve, { timeout: LONGEST_DRAWING_MS }) : resolve(null)))
+  const lazy = [...document.images].filter((image) => image.loading === 'lazy')
+  for (const image of lazy) image.loading = 'eager'
+  await Promise.resolve()
+  for (const image of lazy) image.loading = 'lazy'
   for (const video of document.querySelectorAll('video')) video.pause()
 
   // A chart may draw itself with a script, frame by frame.

@@ -295,15 +295,25 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
         }
     }
 
-    // With `--same` a difference fails the check, so it must repeat on its own page.
-    if context.options.same {
-        for round in 1..SAME_ROUNDS {
-            let is_due = |view: &Comparison| {
-                let is_unsure = if round == 1 { !view.differences.is_empty() } else { is_in_doubt(view) };
-                is_unsure && view.later_rounds.len() < round
-            };
-            let due: Vec<_> = (0..views.len()).filter(|index| is_due(&views[*index])).collect();
-            visit_again(sites, views, &due, round as u32).await;
+    if !context.options.same {
+        return;
+    }
+    // A difference now fails the check, so it must repeat on its own page.
+    let is_untried = |view: &Comparison| !view.differences.is_empty() && view.later_rounds.is_empty();
+    let untried: Vec<_> = (0..views.len()).filter(|index| is_untried(&views[*index])).collect();
+    visit_again(sites, views, &untried, 1).await;
+    // A race in the app may fall the same way twice. One difference that is sure is enough to fail the check.
+    if views.iter().any(|view| !view.differences.is_empty() && !is_in_doubt(view)) {
+        return;
+    }
+    for index in 0..views.len() {
+        for round in 2..SAME_ROUNDS {
+            if !views[index].differences.is_empty() {
+                visit_again(sites, views, &[index], round).await;
+            }
+        }
+        if !views[index].differences.is_empty() {
+            return;
         }
     }
 }
@@ -338,10 +348,15 @@ async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usi
 fn keep_repeated_faults(context: &Context, site: &Site, views: &mut [Comparison], findings: &mut Findings) {
     let mut repeated: Vec<Fault> = Vec::new();
     let mut old_after_all: Vec<Fault> = Vec::new();
-    for view in views.iter() {
+    for view in views.iter_mut() {
         let Some([base, tree]) = view.later_rounds.first() else { continue };
         let new = newly(&base.faults, &new_faults(view, &tree.faults, &findings.base_faults));
-        repeated.extend(unexcused(context, site, new, &tree.faults));
+        let new = unexcused(context, site, new, &tree.faults);
+        // The first look saw nothing of the page, so this is the only one that can judge it.
+        if view.tree.shows_nothing() && !tree.shows_nothing() {
+            view.faults.extend_from_slice(&new);
+        }
+        repeated.extend(new);
         old_after_all.extend_from_slice(&base.faults);
     }
     // If the tree could not be visited again, nothing has been shown to pass.

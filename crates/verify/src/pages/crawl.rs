@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex};
+use std::time::Instant;
 
 use frontagent_guard::{Reach, Route};
 use frontagent_mcp_kit::client::Servers;
@@ -12,7 +13,7 @@ use regex::Regex;
 use super::site::{Site, bare};
 use super::sites::Tour;
 use super::visit::{Plan, View, Visit, Visitor, is_sign_in_path};
-use crate::limits::{MAX_EXAMPLES, MAX_PAGES, MAX_SCOUTED_PAGES};
+use crate::limits::{LOADING_PATIENCE, MAX_EXAMPLES, MAX_PAGES, MAX_SCOUTED_PAGES};
 use crate::{Progress, UnseenPage};
 
 /// The last segment of a path that no route has.
@@ -202,7 +203,12 @@ impl<'a> Crawl<'a> {
         let widths = &self.tour.settings.widths;
         let mut plan =
             Plan { axe_rules: None, openers: None, ..Plan::new(path, View::light(widths[0]), Depth::Layout) };
+        let started = Instant::now();
         let mut first = visitor.visit(&plan).await;
+        // A dev server that starts cold, beside the other checks, may take longer than any page is given.
+        if first.shows_nothing() && started.elapsed() > LOADING_PATIENCE * 2 {
+            first = visitor.visit(&plan).await;
+        }
         let has_moved = |visit: &Visit| visit.landed_at.as_deref().map(bare) != Some(bare(path));
         // An app sends a user who is signed in away from its sign-in page.
         if has_moved(&first) && is_sign_in_path(path) && self.site.is_signed_in() {

@@ -184,7 +184,7 @@ fn in_structure(before: &[ElementBox], after: &[ElementBox]) -> Vec<Difference> 
             let partner = if tag == DiffTag::Equal {
                 Some(0)
             } else {
-                unmatched.iter().position(|then| then.kind == now.kind)
+                unmatched.iter().position(|then| could_become(then, now))
             };
             match partner {
                 Some(at) => differences.extend(of_pair(unmatched.remove(at), now)),
@@ -200,6 +200,13 @@ fn in_structure(before: &[ElementBox], after: &[ElementBox]) -> Vec<Difference> 
         }));
     }
     differences
+}
+
+/// An element with other words and another look as well is another element.
+fn could_become(then: &ElementBox, now: &ElementBox) -> bool {
+    let restyled =
+        then.style.iter().filter(|(property, value)| now.style.get(*property) != Some(value)).count();
+    then.kind == now.kind && (then.text == now.text || restyled < 2 && then.component == now.component)
 }
 
 fn of_pair(before: &ElementBox, after: &ElementBox) -> Vec<Difference> {

@@ -193,6 +193,7 @@ fn of_message(message: &ConsoleMessage, site: &Site) -> Fault {
     let lines =
         message.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("at "));
     let text = site.without_address(&lines.collect::<Vec<_>>().join(" "));
+    let text = text.split(" The above error occurred in").next().unwrap_or_default().to_owned();
     let own = message.stack.iter().filter(|frame| !frame.contains("node_modules") && !frame.contains("/@"));
     let sources = own.map(|frame| site.without_address(frame).trim_start_matches('/').to_owned()).collect();
     // React follows its first sentence with the components or the markup around the fault, which any edit may change.

@@ -57,7 +57,9 @@ impl Findings {
             &mut self.problems
         };
         // It is told for the first view, click or step that shows it.
-        let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(&fault.message);
+        // A framework may log an exception and then throw it again.
+        let gist = fault.message.trim_start_matches("Uncaught ");
+        let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(gist);
         if !list.iter().any(is_told) {
             list.push(problem);
         }
@@ -180,6 +182,10 @@ fn place_of(context: &Context, fault: &Fault) -> Problem {
             Some(Problem::in_file(file, Some(line + 1), ""))
         })
     };
+    let only_file = || match &change.files[..] {
+        [file] if change.base.is_some() && change.tree.has(file) => Some(Problem::in_file(file, None, "")),
+        _ => None,
+    };
     // An exception's own line says more than that of whoever called it.
     let thrown_at = if fault.kind == Kind::Error { places.first() } else { None };
     thrown_at
@@ -187,5 +193,6 @@ fn place_of(context: &Context, fault: &Fault) -> Problem {
         .cloned()
         .or_else(spelled_out)
         .or(places.first().cloned())
+        .or_else(only_file)
         .unwrap_or_default()
 }

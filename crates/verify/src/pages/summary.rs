@@ -141,6 +141,9 @@ fn add_page(context: &Context, views: &[Comparison], findings: &mut Findings) {
     if first.is_new_page {
         changes.push("the page is new".to_owned());
     }
+    if first.tree.is_broken() && first.base.as_ref().is_some_and(|base| !base.is_broken()) {
+        changes.push("it no longer shows its content".to_owned());
+    }
     let landing =
         |visit: &super::visit::Visit| visit.landed_at.as_deref().map_or("another site", bare).to_owned();
     if let Some(base) =

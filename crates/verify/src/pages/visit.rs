@@ -21,7 +21,7 @@ use super::excuses::excuse_held_writes;
 use super::fault::{Fault, Kind, faults_in, flood_in, newly};
 use super::site::{Site, bare};
 use super::sites::Tour;
-use crate::limits::{LOADING_PATIENCE, MAX_OPENERS};
+use crate::limits::{LOADING_PATIENCE, MAX_EXAMPLES, MAX_OPENERS};
 use crate::steps::Screen;
 
 /// For a page that has already been seen to stay blank.
@@ -304,12 +304,19 @@ impl<'a> Visitor<'a> {
         let Some(tried) = self.tried else { return Vec::new() };
         let mut tried = locked(tried);
         let mut names = Vec::new();
-        for Opener { name, is_shared } in openers {
-            let opens_nothing = tried.contains(&format!("{} {name}", plan.path));
-            if names.len() < MAX_OPENERS
-                && !opens_nothing
-                && (!is_shared || tried.insert(format!("{} {name}", plan.view.width)))
-            {
+        let width = plan.view.width;
+        for Opener { name, is_shared, origin } in openers {
+            if names.len() == MAX_OPENERS || tried.contains(&format!("{} {name}", plan.path)) {
+                continue;
+            }
+            let is_due = if *is_shared {
+                tried.insert(format!("{width} {name}"))
+            } else {
+                // The same code may get other data on another example of its route.
+                origin.is_empty()
+                    || (0..MAX_EXAMPLES).any(|turn| tried.insert(format!("{width} {name} {origin} {turn}")))
+            };
+            if is_due {
                 names.push(name.clone());
             }
         }

@@ -1,5 +1,7 @@
 //! A page's differences as sentences, such as "the heading of each Card is lighter".
 
+use std::collections::HashSet;
+
 use frontagent_mcp_kit::survey::ElementBox;
 use frontagent_mcp_kit::text::{count, shorten};
 
@@ -34,9 +36,12 @@ pub(super) fn sentences(differences: &[Difference]) -> Vec<String> {
             None => groups.push((predicate, vec![element])),
         }
     }
+    // A reader knows an element by its words, so those that have some come first.
+    groups.sort_by_key(|(_, group)| group[0].text.is_empty());
     let mut sentences: Vec<_> =
         groups.iter().map(|(predicate, group)| format!("{} {predicate}", subject(group))).collect();
-    sentences.dedup();
+    let mut told = HashSet::new();
+    sentences.retain(|sentence| told.insert(sentence.clone()));
     if sentences.len() > MAX_TOLD_CHANGES {
         let more = sentences.split_off(MAX_TOLD_CHANGES - 1).len();
         sentences.push(format!("and {}", count(more, "other difference")));
@@ -49,11 +54,12 @@ fn subject(group: &[&ElementBox]) -> String {
     let is_of_one_component =
         !component.is_empty() && group.iter().all(|element| element.component == *component);
     if group.len() > 1 {
-        return if is_of_one_component {
-            format!("the {kind} of each {component}")
-        } else {
-            format!("each of {} like {}", group.len(), subject(&group[..1]))
-        };
+        if is_of_one_component {
+            return format!("the {kind} of each {component}");
+        }
+        let ending = if kind.ends_with(['x', 's', 'h']) { "es" } else { "s" };
+        let example = if text.is_empty() { String::new() } else { format!(", such as {},", quote(text)) };
+        return format!("each of {} {kind}{ending}{example}", group.len());
     }
     let named = if text.is_empty() {
         format!("a{} {kind}", if kind.starts_with(['a', 'i', 'o']) { "n" } else { "" })
