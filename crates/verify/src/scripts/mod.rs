@@ -6,7 +6,10 @@ mod machine;
 mod output;
 mod run;
 
+use std::sync::LazyLock;
+
 use frontagent_workspace::{CommandSetting, Store};
+use regex::Regex;
 
 use self::invocation::{Reader, Script};
 pub use self::output::located;
@@ -78,8 +81,29 @@ async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> Check
     if result.outcome == CheckOutcome::Failed && check == Check::Tests && !now.has_timed_out {
         result = try_again(context, script, result, before.as_ref()).await;
     }
+    if result.outcome == CheckOutcome::FailedBefore && check == Check::Tests && tests_stop_early(context) {
+        result.outcome = CheckOutcome::Unavailable;
+        result.detail += "\nit stops at its first failure, so it may be hiding a new one";
+    }
     context.note_old_faults(before.iter().flat_map(ScriptRun::faulty_files));
     result
+}
+
+fn tests_stop_early(context: &Context) -> bool {
+    static BAIL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"--bail\b|\bbail["']?:\s*(true|[1-9])"#).expect("valid"));
+    let command = context.scan.test.as_deref().unwrap_or_default();
+    let line = context.scan.script_behind(command).unwrap_or(command);
+    // What comes before the last `&&` may only prepare the tests.
+    let runs_tests = |part: &&str| ["test", "jest", "mocha", "playwright"].iter().any(|word| part.contains(word));
+    if BAIL.is_match(line) || line.split("&&").filter(runs_tests).count() > 1 {
+        return true;
+    }
+    let tree = &context.change.tree;
+    let is_config = |path: &&str| {
+        ["vite.config.", "vitest.config.", "jest.config.", ".mocharc"].iter().any(|start| path.starts_with(start))
+    };
+    tree.paths().filter(is_config).filter_map(|path| tree.text(path)).any(|text| BAIL.is_match(&text))
 }
 
 /// A test that fails only now and then is not the change's fault.

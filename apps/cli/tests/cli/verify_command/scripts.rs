@@ -96,6 +96,17 @@ fn the_projects_linter_reads_only_the_changed_files_and_names_the_line() {
 }
 
 #[test]
+fn an_old_failure_that_stops_the_later_tests_is_no_pass() {
+    for (script, status) in [("node --test a.test.js", 0), ("node --test a.test.js && node --test b.test.js", 3)] {
+        let project = library(json!({ "test": script }));
+        project.write("a.test.js", "import test from 'node:test'\ntest('old', () => null.a)\n");
+        project.git("add -A && git commit -qm Test");
+        project.write("a.ts", "export const a = 2\n");
+        verify(&project).exits(status);
+    }
+}
+
+#[test]
 fn a_linter_that_fixes_unasked_rewrites_nothing_of_the_users() {
     let project = library(json!({ "lint": "echo fixed > a.ts" }));
     project.write("a.ts", "export const a = 2\n");
