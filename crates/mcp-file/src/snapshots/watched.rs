@@ -51,17 +51,31 @@ impl Listing {
     /// What the watched folders hold besides watched paths.
     fn left_out(&self, root: &Path) -> Vec<String> {
         let folders = self.watched.iter().filter(|(_, entry)| entry.is_dir());
-        let prefixes = folders.map(|(folder, _)| format!("{folder}/")).chain([String::new()]);
+        let prefixes: Vec<_> =
+            folders.map(|(folder, _)| format!("{folder}/")).chain([String::new()]).collect();
+        // This lists every folder a second time, so two threads share the work.
+        let (first, second) = prefixes.split_at(prefixes.len() / 2);
+        std::thread::scope(|scope| {
+            let other = scope.spawn(|| self.left_out_of(root, second));
+            let mut paths = self.left_out_of(root, first);
+            paths.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            paths
+        })
+    }
+
+    fn left_out_of(&self, root: &Path, prefixes: &[String]) -> Vec<String> {
         let mut paths = Vec::new();
+        let mut path = String::new();
         for prefix in prefixes {
-            for entry in root.join(&prefix).read_dir().into_iter().flatten().flatten() {
+            for entry in root.join(prefix).read_dir().into_iter().flatten().flatten() {
                 let Ok(name) = entry.file_name().into_string() else { continue };
-                let path = format!("{prefix}{name}");
+                path.clear();
+                path.extend([prefix.as_str(), &name]);
                 // The history of a repository inside the project is not copied, but its loss must be named.
                 let is_inner_history = name == ".git" && !prefix.is_empty();
                 if !self.watched.contains_key(&path) && (is_inner_history || !is_never_entered(name.as_ref()))
                 {
-                    paths.push(path);
+                    paths.push(path.clone());
                 }
             }
         }

@@ -95,13 +95,16 @@ fn tests_stop_early(context: &Context) -> bool {
     let command = context.scan.test.as_deref().unwrap_or_default();
     let line = context.scan.script_behind(command).unwrap_or(command);
     // What comes before the last `&&` may only prepare the tests.
-    let runs_tests = |part: &&str| ["test", "jest", "mocha", "playwright"].iter().any(|word| part.contains(word));
+    let runs_tests =
+        |part: &&str| ["test", "jest", "mocha", "playwright"].iter().any(|word| part.contains(word));
     if BAIL.is_match(line) || line.split("&&").filter(runs_tests).count() > 1 {
         return true;
     }
     let tree = &context.change.tree;
     let is_config = |path: &&str| {
-        ["vite.config.", "vitest.config.", "jest.config.", ".mocharc"].iter().any(|start| path.starts_with(start))
+        ["vite.config.", "vitest.config.", "jest.config.", ".mocharc"]
+            .iter()
+            .any(|start| path.starts_with(start))
     };
     tree.paths().filter(is_config).filter_map(|path| tree.text(path)).any(|text| BAIL.is_match(&text))
 }

@@ -97,7 +97,9 @@ fn the_projects_linter_reads_only_the_changed_files_and_names_the_line() {
 
 #[test]
 fn an_old_failure_that_stops_the_later_tests_is_no_pass() {
-    for (script, status) in [("node --test a.test.js", 0), ("node --test a.test.js && node --test b.test.js", 3)] {
+    for (script, status) in
+        [("node --test a.test.js", 0), ("node --test a.test.js && node --test b.test.js", 3)]
+    {
         let project = library(json!({ "test": script }));
         project.write("a.test.js", "import test from 'node:test'\ntest('old', () => null.a)\n");
         project.git("add -A && git commit -qm Test");
