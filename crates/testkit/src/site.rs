@@ -31,7 +31,8 @@ impl Site {
             }
             let kind =
                 if uri.path().ends_with(".js") { "text/javascript" } else { "text/html; charset=utf-8" };
-            match std::fs::read(root.join(&uri.path()[1..])) {
+            let file = if uri.path() == "/" { "index.html" } else { &uri.path()[1..] };
+            match std::fs::read(root.join(file)) {
                 Ok(bytes) if bytes.starts_with(b"{\"") => {
                     ([(header::CONTENT_TYPE, "application/json")], bytes).into_response()
                 }

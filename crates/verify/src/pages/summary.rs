@@ -2,6 +2,7 @@
 
 use super::base::{glance, visit_base};
 use super::compare::Comparison;
+use super::crawl::NO_SUCH_PAGE;
 use super::differences::Difference;
 use super::excuses::{backends_down, how_to_mock};
 use super::fault::Kind;
@@ -129,8 +130,14 @@ fn why_unseen(context: &Context, site: &Site, view: &Comparison, findings: &mut 
     } else if visit.shows_nothing() {
         Some("it shows nothing, before the change and after it".to_owned())
     } else {
-        None
+        let status = visit.status.filter(|status| is_refusal(*status, &view.plan.path))?;
+        Some(format!("the server answers it with {status}, before the change and after it"))
     }
+}
+
+/// An app's own error page, such as `/404`, is meant to come with that status.
+fn is_refusal(status: u64, path: &str) -> bool {
+    status >= 400 && !path.contains(&status.to_string()) && !path.ends_with(NO_SUCH_PAGE)
 }
 
 fn add_page(context: &Context, views: &[Comparison], findings: &mut Findings) {

@@ -193,7 +193,7 @@ fn a_brief_becomes_a_played_game_with_a_gated_mechanic_and_a_finding_repaired() 
     let mechanic = |from: &str, resource: &str| {
         let import = format!("import type {{ Mechanic }} from '../runtime/{from}'");
         Reply::file(&format!(
-            "{import}\n\nconst luck: Mechanic = (game) => game.add('{resource}', 0)\n\nexport default luck"
+            "{import}\n\nconst luck: Mechanic = (game) => game.onAction(() => game.add('{resource}', 0))\n\nexport default luck"
         ))
     };
     let plan = |action: &str| {

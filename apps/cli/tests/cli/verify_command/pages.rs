@@ -212,6 +212,20 @@ fn a_page_that_gets_an_error_with_no_body_is_not_taken_for_a_sign_in() {
 }
 
 #[test]
+fn a_page_that_the_server_refuses_on_both_sides_was_not_seen() {
+    for status in [403, 404, 500] {
+        let refusing = format!(
+            "if (url === '/cart.html') return response.writeHead({status}).end('No')\n  const path ="
+        );
+        let server = SERVER.replace("const path =", &refusing);
+        let project = app(&[("cart.html", &page("<p>Cart")), ("serve.js", &server)]);
+        project.write("cart.html", page("<p>Your cart"));
+        let report = verify(&project).exits(3).json();
+        assert_has(detail(&report, "browser"), &format!("the server answers it with {status}"));
+    }
+}
+
+#[test]
 fn a_spinner_is_waited_for() {
     let project = app(&[]);
     let slow =
