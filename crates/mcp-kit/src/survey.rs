@@ -90,6 +90,8 @@ pub struct Survey {
     pub has_password_field: bool,
     /// Its styles or scripts ask which colour scheme the user prefers.
     pub has_dark_scheme: bool,
+    /// The items of `localStorage` in which the app has saved its light theme, each changed to the dark one.
+    pub dark_settings: Vec<StoredItem>,
     pub text: String,
     /// Whole URLs, in the page's order.
     pub links: Vec<String>,
@@ -214,6 +216,18 @@ pub struct StoredItem {
 }
 
 impl StorageState {
+    /// A page stores the items in order, so this one replaces an earlier one of its name.
+    pub fn set_local(&mut self, origin: &str, item: StoredItem) {
+        match self.origins.iter_mut().find(|stored| stored.origin == origin) {
+            Some(stored) => stored.local_storage.push(item),
+            None => self.origins.push(OriginStorage {
+                origin: origin.to_owned(),
+                local_storage: vec![item],
+                session_storage: Vec::new(),
+            }),
+        }
+    }
+
     /// The error is a sentence about the file.
     pub fn read(file: &std::path::Path) -> Result<Self, String> {
         let name = file.display();

@@ -48,6 +48,18 @@ function hasDarkScheme() {
   })
 }
 
+/** An app with a switch of its own saves the user's choice, and may never ask the browser. */
+function darkSettings() {
+  if (origin === 'null') return []
+  const settings = []
+  for (const [name, value] of Object.entries(localStorage)) {
+    if (/theme|mode|scheme|appearance/i.test(name) && /^"?light"?$/.test(value)) {
+      settings.push({ name, value: value.replace('light', 'dark') })
+    }
+  }
+  return settings
+}
+
 /** Whether the page is blank or still loading, and what error covers it. */
 export function readiness() {
   const elements = drawnElements()
@@ -103,6 +115,7 @@ export function surveyContent() {
     ...readiness(),
     hasPasswordField: elements.some((element) => element.matches('input[type=password]')),
     hasDarkScheme: hasDarkScheme(),
+    darkSettings: darkSettings(),
     text: clip(tidy(document.body?.innerText), 20_000),
     links: [...new Set(anchors.filter((anchor) => !anchor.closest(DEV_TOOLS)).map((anchor) => anchor.href))].slice(0, MOST_LINKS),
     openers: openersAmong(elements),

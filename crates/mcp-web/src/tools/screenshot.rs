@@ -25,10 +25,16 @@ pub(crate) async fn browser_screenshot(
     browser: Arc<Browser>,
     args: BrowserScreenshot,
 ) -> Outcome<Screenshot> {
-    despite_reloads(|| capture(&browser, &args)).await
+    despite_reloads(|| capture(&browser, &args, MAX_TILES)).await
 }
 
-async fn capture(browser: &Browser, args: &BrowserScreenshot) -> Outcome<Screenshot> {
+/// As much of the page as one image holds, in base64.
+pub(super) async fn top_of_page(browser: &Browser) -> anyhow::Result<Option<String>> {
+    let whole = BrowserScreenshot { full_page: true, selector: None };
+    Ok(despite_reloads(|| capture(browser, &whole, 1)).await?.into_first_image())
+}
+
+async fn capture(browser: &Browser, args: &BrowserScreenshot, most_tiles: u32) -> Outcome<Screenshot> {
     let element = match args.selector.as_deref().filter(|selector| !selector.is_empty()) {
         Some(selector) => Some(in_viewport(browser, selector).await?),
         None => None,
@@ -42,7 +48,7 @@ async fn capture(browser: &Browser, args: &BrowserScreenshot) -> Outcome<Screens
     };
     let side = MAX_SCREENSHOT_SIDE;
     let (width, height) =
-        ((full_width.ceil() as u32).min(side), (full_height.ceil() as u32).min(side * MAX_TILES));
+        ((full_width.ceil() as u32).min(side), (full_height.ceil() as u32).min(side * most_tiles));
     let tiles = height.div_ceil(side);
     let mut text = format!("Screenshot, {width}×{height}");
     text.extend((tiles > 1).then(|| format!(", in {tiles} images from top to bottom")));

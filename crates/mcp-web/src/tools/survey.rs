@@ -8,12 +8,12 @@ use frontagent_mcp_kit::survey::{
     Depth, ElementFault, LoadPage, Loaded, OpenControl, Opened, OriginStorage, SaveStorage, StorageState,
     Survey, SurveyPage,
 };
-use frontagent_mcp_kit::web::{BrowserEmulate, BrowserScreenshot, ColorScheme, Level, NetworkRequest};
+use frontagent_mcp_kit::web::{BrowserEmulate, ColorScheme, Level, NetworkRequest};
 use frontagent_mcp_kit::{Call, Outcome, Reply, locked};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::screenshot::browser_screenshot;
+use super::screenshot::top_of_page;
 use crate::axe;
 use crate::browser::{Browser, Stalled};
 use crate::keys::chord;
@@ -62,8 +62,7 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
     let mut picture = None;
     if args.depth == Depth::Layout {
         survey.boxes = browser.read(&tab, "surveyBoxes").await?.result;
-        let whole = BrowserScreenshot { full_page: true, selector: None };
-        picture = browser_screenshot(browser.clone(), whole).await?.into_first_image();
+        picture = top_of_page(&browser).await?;
     }
     if args.depth >= Depth::Faults && !survey.is_blank {
         let request = json!({ "isOfOpened": args.is_of_opened, "rules": args.axe_rules });

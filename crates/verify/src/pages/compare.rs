@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use frontagent_mcp_kit::survey::Depth;
+use frontagent_mcp_kit::text::count;
 
 use super::base::{glance_at_nothing, visit_all, visit_base};
 use super::differences::{self, Difference, Rendering, What};
@@ -86,11 +87,16 @@ pub(super) async fn compare(
         findings.old_faults.extend(old.map(|fault| (fault.kind.clone(), fault.message.clone())));
         view.faults = unexcused(context, site, new, &view.tree.faults);
         if is_old_page_unseen_on_base(sites, view) {
-            for fault in view.faults.extract_if(.., |fault| fault.is_often_old()) {
-                findings.add_note(format!(
-                    "the base doesn't show this page, so this may be old: {}",
-                    fault.message
-                ));
+            let doubtful: Vec<_> = view.faults.extract_if(.., |fault| fault.is_often_old()).collect();
+            if let Some((first, others)) = doubtful.split_first() {
+                let mut note = format!(
+                    "the base doesn't show {}, so this may be old: {}",
+                    view.plan.path, first.message
+                );
+                if !others.is_empty() {
+                    note += &format!(". So may {}", count(others.len(), "other finding"));
+                }
+                findings.add_note(note);
             }
         }
         // The error that a page has caught says more than its own words about it.

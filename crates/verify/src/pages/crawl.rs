@@ -229,6 +229,7 @@ impl<'a> Crawl<'a> {
                     view,
                     axe_rules: Some(vec!["color-contrast".to_owned()]),
                     openers: Some(Vec::new()),
+                    settings: first.dark_settings.clone(),
                     ..later
                 });
             }

@@ -1,5 +1,7 @@
 //! All that the browser finds, gathered into the results of its checks.
 
+use std::collections::HashMap;
+
 use frontagent_mcp_kit::text::count;
 
 use super::fault::{Fault, Kind};
@@ -9,12 +11,16 @@ use crate::{Check, CheckOutcome, CheckResult, Problem, Report, UnseenPage, locat
 
 /// Changes that the browser's result names. The report has the rest.
 const MOST_NAMED_CHANGES: usize = 3;
+/// Elements of one page that are named for the same fault at the same line.
+const MOST_OF_ONE_CAUSE: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) report: Report,
     problems: Vec<Problem>,
     audit_problems: Vec<Problem>,
+    /// By page, rule and line.
+    messages_by_cause: HashMap<String, Vec<String>>,
     /// Why a part of the check could not be done. It is then not a pass.
     obstacles: Vec<String>,
     pub(super) axe_failure: Option<String>,
@@ -60,9 +66,21 @@ impl Findings {
         // A framework may log an exception and then throw it again.
         let gist = fault.message.trim_start_matches("Uncaught ");
         let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(gist);
-        if !list.iter().any(is_told) {
-            list.push(problem);
+        if list.iter().any(is_told) {
+            return;
         }
+        // One line that renders a list has its fault in every row.
+        if let (Some(rule), Some(_)) = (fault.rule(), problem.line) {
+            let cause = format!("{path} {rule} {:?}", problem.place());
+            let messages = self.messages_by_cause.entry(cause).or_default();
+            if !messages.contains(&fault.message) {
+                messages.push(fault.message.clone());
+            }
+            if messages.len() > MOST_OF_ONE_CAUSE {
+                return;
+            }
+        }
+        list.push(problem);
     }
 
     pub(super) fn add_problem(&mut self, problem: Problem) {

@@ -5,7 +5,7 @@ use super::compare::Comparison;
 use super::crawl::NO_SUCH_PAGE;
 use super::differences::Difference;
 use super::excuses::{backends_down, how_to_mock};
-use super::fault::Kind;
+use super::fault::{Fault, Kind};
 use super::findings::Findings;
 use super::site::{Site, bare};
 use super::sites::Sites;
@@ -80,7 +80,7 @@ pub(super) fn add_pages(context: &Context, site: &Site, views: &[Comparison], fi
     for page in views.chunk_by(|a, b| a.plan.path == b.plan.path) {
         let path = &page[0].plan.path;
         for view in page {
-            for fault in &view.faults {
+            for fault in view.faults.iter().filter(|fault| !is_echo(fault, view, page)) {
                 findings.add_fault(context, path, view.plan.view, fault, "");
             }
             findings.axe_failure = findings.axe_failure.take().or(view.tree.axe_failure.clone());
@@ -104,6 +104,29 @@ pub(super) fn add_pages(context: &Context, site: &Site, views: &[Comparison], fi
             "no page that the change reaches could be seen. {}: {}",
             first.route, first.why
         ));
+    }
+}
+
+/// Whether it only follows from another fault of the page, which is told.
+fn is_echo(fault: &Fault, view: &Comparison, page: &[Comparison]) -> bool {
+    let mut errors = view.faults.iter().filter(|other| other.kind == Kind::Error && other.opener.is_none());
+    match fault.kind {
+        // What is on the screen is the dev server's overlay, and not the app.
+        Kind::Element(_) => view.tree.has_overlay && errors.next().is_some(),
+        Kind::Error => {
+            view.tree.has_overlay
+                && errors.any(|other| {
+                    let words = other.message.split_once(": ").map_or("", |(_, words)| words);
+                    !words.is_empty()
+                        && other.message.len() < fault.message.len()
+                        && fault.message.contains(words)
+                })
+        }
+        Kind::Request(_) => {
+            let mut all = page.iter().flat_map(|view| &view.faults);
+            all.any(|other| other.rule() == Some("broken-image") && other.evidence == fault.evidence)
+        }
+        _ => false,
     }
 }
 

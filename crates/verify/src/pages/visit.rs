@@ -11,7 +11,8 @@ use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::file::content_hash;
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::survey::{
-    Depth, HoldWrites, LoadPage, Loaded, OpenControl, Opened, Opener, Survey, SurveyPage,
+    Depth, HoldWrites, LoadPage, Loaded, OpenControl, Opened, Opener, StorageState, StoredItem, Survey,
+    SurveyPage,
 };
 use frontagent_workspace::Store;
 use regex::Regex;
@@ -56,6 +57,8 @@ pub(super) struct Plan {
     /// Each round has other random numbers, so that what is random differs between rounds on both sides.
     pub(super) round: u32,
     pub(super) is_signed_out: bool,
+    /// What is put into `localStorage` first.
+    pub(super) settings: Vec<StoredItem>,
     pub(super) is_patient: bool,
 }
 
@@ -71,6 +74,7 @@ impl Plan {
             openers_of_tree: Vec::new(),
             round: 0,
             is_signed_out: false,
+            settings: Vec::new(),
             is_patient: true,
         }
     }
@@ -86,6 +90,10 @@ pub(super) struct Visit {
     pub(super) status: Option<u64>,
     pub(super) uses_hash: bool,
     pub(super) has_dark_scheme: bool,
+    /// What switches it to that scheme, if the browser's preference may not.
+    pub(super) dark_settings: Vec<StoredItem>,
+    /// A dev server's account of an error covers it.
+    pub(super) has_overlay: bool,
     /// The browser can't show the scheme that was asked for.
     pub(super) lacks_scheme: bool,
     /// Its text says that something could not be loaded.
@@ -138,7 +146,12 @@ impl<'a> Visitor<'a> {
     /// A page that can't be opened or read has that as its fault.
     pub(super) async fn visit(&self, plan: &Plan) -> Visit {
         let started = std::time::Instant::now();
-        let visit = self.try_visit(plan).await.unwrap_or_else(|error| {
+        let mut outcome = self.try_visit(plan).await;
+        // A browser now and then gives no answer, through no fault of the page.
+        if outcome.is_err() {
+            outcome = self.try_visit(plan).await;
+        }
+        let visit = outcome.unwrap_or_else(|error| {
             let message =
                 format!("The page can't be opened: {}", self.site.without_address(&error.to_string()));
             Visit {
@@ -193,12 +206,17 @@ impl<'a> Visitor<'a> {
     }
 
     async fn load(&self, plan: &Plan) -> Result<Loaded, CallError> {
+        let mut storage =
+            if plan.is_signed_out { StorageState::default() } else { self.site.storage.clone() };
+        for item in &plan.settings {
+            storage.set_local(&self.site.url.origin().ascii_serialization(), item.clone());
+        }
         let load = LoadPage {
             url: self.site.url_of(&plan.path).into(),
             width: plan.view.width,
             height: Screen::of_width(plan.view.width).height(),
             is_dark: plan.view.is_dark,
-            storage: Some(if plan.is_signed_out { Default::default() } else { self.site.storage.clone() }),
+            storage: Some(storage),
             mocks: Some(self.tour.settings.mocks.clone()),
             random_seed: Some(plan.round + 1),
             patience: if plan.is_patient { LOADING_PATIENCE } else { SHORT_PATIENCE }.as_millis() as u64,
@@ -224,7 +242,9 @@ impl<'a> Visitor<'a> {
                 || document.is_some_and(|page| page.status == Some(401)),
             status: document.and_then(|page| page.status),
             uses_hash: survey.links.iter().chain([&survey.url]).any(|url| url.contains("#/")),
-            has_dark_scheme: survey.has_dark_scheme,
+            has_dark_scheme: survey.has_dark_scheme || !survey.dark_settings.is_empty(),
+            dark_settings: survey.dark_settings.clone(),
+            has_overlay: survey.overlay.is_some(),
             admits_failure: admitted_failure(&survey.text).is_some(),
             openers: survey.openers.iter().map(|opener| opener.name.clone()).collect(),
             is_nearly_empty: survey.text.len() < LEAST_CONTENT_BYTES,

@@ -19,7 +19,12 @@ pub(super) fn causes(differences: &[Difference]) -> Vec<&Difference> {
 
 pub(super) fn sentences(differences: &[Difference]) -> Vec<String> {
     let mut groups: Vec<(String, Vec<&ElementBox>)> = Vec::new();
-    for difference in causes(differences) {
+    let mut told = causes(differences);
+    // What grows or shrinks moves all that comes after it.
+    if told.iter().any(|difference| difference.what == What::Resized) {
+        told.retain(|difference| difference.what != What::Moved);
+    }
+    for difference in told {
         let predicate = predicate(difference);
         // Reworded text is named by what it said.
         let element = difference.before.as_ref().unwrap_or(difference.element());
@@ -54,7 +59,8 @@ fn subject(group: &[&ElementBox]) -> String {
     let is_of_one_component =
         !component.is_empty() && group.iter().all(|element| element.component == *component);
     if group.len() > 1 {
-        if is_of_one_component {
+        // Neither "the button of each Button" nor "the text of each Orders" reads well.
+        if is_of_one_component && !component.eq_ignore_ascii_case(kind) && !component.ends_with('s') {
             return format!("the {kind} of each {component}");
         }
         let ending = if kind.ends_with(['x', 's', 'h']) { "es" } else { "s" };

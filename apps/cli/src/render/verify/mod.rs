@@ -119,6 +119,7 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
 pub(super) fn summary(report: &Report) -> String {
     let files = count(report.changed_files.len(), "changed file");
     match report.verdict() {
+        Verdict::Passed if report.has_base && report.changed_files.is_empty() => "no new problem".to_owned(),
         Verdict::Passed if report.has_base => format!("no new problem in {files}"),
         Verdict::Passed => "no problem".to_owned(),
         Verdict::Failed => {

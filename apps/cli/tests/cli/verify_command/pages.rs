@@ -129,6 +129,25 @@ fn a_narrow_screen_and_the_dark_scheme_are_seen_too() {
 }
 
 #[test]
+fn a_dark_theme_that_only_the_apps_own_switch_turns_on_is_seen() {
+    let themed = "<style>.dark body { background: #111; color: #eee }</style>
+<script>document.documentElement.className = localStorage.theme ??= 'light'</script>";
+    let project = app(&[("cart.html", &page(&format!("{themed}<p>Cart")))]);
+    project.write("cart.html", page(&format!("{themed}<p style='color: #111'>Cart")));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "In the dark scheme");
+}
+
+#[test]
+fn a_missing_picture_is_one_problem() {
+    let project = app(&[]);
+    project.write("index.html", page("<h1>Shop</h1><img src=/gone.png alt=Lamp>"));
+    assert_eq!(
+        problems_at(&verify(&project).exits(1).json(), "/").trim(),
+        "The image /gone.png doesn't load"
+    );
+}
+
+#[test]
 fn what_a_click_opens_is_seen_and_exploring_sends_nothing() {
     let cart = |panel: &str| {
         page(&format!(
