@@ -168,6 +168,9 @@ pub enum Opened {
     Elsewhere,
 }
 
+/// How the error of a call starts when the page has taken its browser with it.
+pub const PAGE_IS_DEAD: &str = "The page crashed or stopped responding";
+
 /// Until the next page loads, refuse each request that writes.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct HoldWrites {

@@ -18,7 +18,7 @@ use crate::driver::{Driver, scratch_folder};
 use crate::install;
 use crate::limits::MAX_DRIVER_STARTS;
 
-const QUIET_CHROMIUM: [&str; 10] = [
+const QUIET_CHROMIUM: [&str; 11] = [
     // A page kept for the Back button keeps its socket, and takes the errors that a dev server means for the next.
     "--disable-back-forward-cache",
     // The address bar's suggestions are pages of their own. Loading them is two fifths of the work of starting.
@@ -31,6 +31,8 @@ const QUIET_CHROMIUM: [&str; 10] = [
     "--disable-dev-shm-usage",
     "--no-first-run",
     "--hide-scrollbars",
+    // An edge that is drawn again in part, beside an animation, is smoothed differently from one that is drawn whole.
+    "--disable-partial-raster",
 ];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, anyhow, bail};
+use frontagent_mcp_kit::survey::PAGE_IS_DEAD;
 use frontagent_mcp_kit::{Call, Outcome};
 use futures::future::BoxFuture;
 use tokio::sync::Mutex;
@@ -80,9 +81,7 @@ impl Web {
             may_retry &= !browser.has_acted.load(Ordering::Relaxed);
             slot.lose().await;
             if !std::mem::take(&mut may_retry) {
-                bail!(
-                    "The page crashed or stopped responding, so the browser was closed. The next call starts a new one"
-                );
+                bail!("{PAGE_IS_DEAD}, so the browser was closed. The next call starts a new one");
             }
         }
     }

@@ -32,7 +32,7 @@ pub const MAX_EXAMPLES: usize = 2;
 pub const MAX_SCOUTED_PAGES: usize = 20;
 /// Links to no known route that are followed to see whether they lead anywhere.
 pub const MAX_TESTED_LINKS: usize = 30;
-/// Tabs, menus, dialogs and disclosures that are opened on one page at one width.
+/// Tabs, menus, dialogs and disclosures that are opened on one page at one width, and as many again in its layout.
 pub const MAX_OPENERS: usize = 16;
 /// Times that a page which never comes to rest may send one request.
 pub const MAX_REPEATED_REQUESTS: usize = 15;

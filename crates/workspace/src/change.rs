@@ -56,7 +56,42 @@ impl Change {
                 files.push(path.clone());
             }
         }
+        // Code that was made from the new schema would give the base the change's own faults.
+        if files.iter().any(|path| is_schema(path)) {
+            base.files.retain(|path, entry| entry.counts || !path.contains("generated"));
+        }
         Self { tree, base: Some(base), files }
+    }
+
+    /// The build of another package that has changed, if the project uses it and git ignores it. It is then either stale, or
+    /// the same on both sides.
+    pub fn unbuilt_sibling(&self) -> Option<String> {
+        self.base.as_ref()?;
+        let tree = &self.tree;
+        let own = Manifest::parse(&tree.text("package.json")?).unwrap_or_default();
+        for (path, entry) in &tree.files {
+            let Some(package) = path.strip_suffix("/package.json").map(|folder| format!("{folder}/")) else {
+                continue;
+            };
+            let is_changed =
+                |file: &String| file.starts_with("../") && tree.key_of(file).starts_with(&package);
+            if !self.files.iter().any(is_changed) {
+                continue;
+            }
+            let text = std::fs::read_to_string(&entry.source).unwrap_or_default();
+            let manifest: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+            let entry_points = ["main", "module", "exports"].map(|key| manifest[key].to_string()).concat();
+            let is_used = manifest["name"].as_str().is_some_and(|name| own.declares(name));
+            for output in ["dist/", "build/"] {
+                let folder = format!("{package}{output}");
+                let is_ignored =
+                    tree.files.iter().any(|(path, file)| path.starts_with(&folder) && !file.counts);
+                if is_used && is_ignored && entry_points.contains(output) {
+                    return Some(tree.in_project(&folder));
+                }
+            }
+        }
+        None
     }
 
     /// By its old path, the new path of each file that was moved, whether or not it was edited too.
@@ -96,6 +131,10 @@ impl Change {
             }
         })
     }
+}
+
+fn is_schema(path: &str) -> bool {
+    [".graphql", ".gql", ".proto", ".prisma", "openapi", "swagger"].iter().any(|mark| path.contains(mark))
 }
 
 fn holds_every_line(text: &str, other: &str) -> bool {
@@ -149,6 +188,37 @@ mod tests {
         let change = change_of(&project, "apps/web");
         assert_eq!(change.files, ["../../ui/b.ts"]);
         assert_eq!(change.base.unwrap().text("../../ui/b.ts").unwrap(), "2");
+    }
+
+    #[test]
+    fn ignored_code_tells_two_trees_apart_and_is_not_the_bases_once_its_schema_has_changed() {
+        let project =
+            Project::with(&[("openapi.yaml", "1"), (".gitignore", "generated\n"), ("generated/api.ts", "1")]);
+        project.commit();
+        let before = change_of(&project, ".");
+        assert!(before.base.unwrap().has("generated/api.ts"));
+        project.write("generated/api.ts", "2");
+        assert_ne!(change_of(&project, ".").tree.id(), before.tree.id());
+        project.write("openapi.yaml", "2");
+        assert!(!change_of(&project, ".").base.unwrap().has("generated/api.ts"));
+    }
+
+    #[test]
+    fn a_changed_sibling_that_is_used_through_its_ignored_build_is_named() {
+        for (main, expected) in [("dist/b.js", Some("../../ui/dist/")), ("b.ts", None)] {
+            let project = Project::with(&[
+                ("pnpm-workspace.yaml", ""),
+                (".gitignore", "dist\n"),
+                ("apps/web/package.json", r#"{ "dependencies": { "ui": "workspace:*" } }"#),
+                ("ui/package.json", &format!(r#"{{ "name": "ui", "main": "{main}" }}"#)),
+                ("ui/b.ts", "2"),
+                ("ui/dist/b.js", "2"),
+            ]);
+            project.commit();
+            assert_eq!(change_of(&project, "apps/web").unbuilt_sibling(), None);
+            project.write("ui/b.ts", "3");
+            assert_eq!(change_of(&project, "apps/web").unbuilt_sibling().as_deref(), expected);
+        }
     }
 
     #[test]

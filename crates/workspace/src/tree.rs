@@ -113,10 +113,15 @@ impl Tree {
         is_output_name(name) && !is_siblings_build && !is_generated_source
     }
 
-    /// It is the same for two trees exactly if the files that count, and the installed packages, are the same.
+    /// It is the same for two trees exactly if their code, the other files that count and the installed packages are the same.
     pub fn id(&self) -> String {
         let mut listing = self.packages_stamp();
-        for (path, entry) in self.files.iter().filter(|(_, entry)| entry.counts) {
+        // Code that git ignores, such as a generated client or a sibling's build, is run all the same.
+        let is_code = |path: &str| {
+            [".js", ".mjs", ".jsx", ".ts", ".tsx", ".css"].iter().any(|ending| path.ends_with(ending))
+                && !path.ends_with(".d.ts")
+        };
+        for (path, entry) in self.files.iter().filter(|(path, entry)| entry.counts || is_code(path)) {
             listing.extend([path, "\0", &entry.hash, "\0"]);
         }
         content_hash(listing.as_bytes())

@@ -67,8 +67,10 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
         Event::PlanReady { plan, .. } => {
             let acceptance = Some(plan.acceptance_in_words().join("\n")).filter(|steps| !steps.is_empty());
+            let to_mend: Vec<_> = plan.must_pass.iter().flatten().map(|check| check.name()).collect();
             return [good("Plan", &plan_text(plan))]
                 .into_iter()
+                .chain((!to_mend.is_empty()).then(|| good("Must pass", &to_mend.join(", "))))
                 .chain(acceptance.map(|steps| good("Acceptance", &steps)))
                 .collect();
         }

@@ -102,11 +102,10 @@ impl Session {
         {
             return Some(format!("{path} loses a test or an assertion; fix the code that it tests instead"));
         }
-        let progress = self.progress();
         // A broken build may well be its config's fault.
-        if !progress.is_mending()
-            && ![Check::Tests, Check::Types].iter().any(|check| self.task.is_to_fix(*check))
-        {
+        let is_to_mend = self.checks_to_mend().iter().any(|check| *check != Check::Build);
+        let progress = self.progress();
+        if !progress.is_mending() && !is_to_mend {
             return None;
         }
         if let Some((1.., path)) = gain(&LOOSENING, is_tool_config, false) {

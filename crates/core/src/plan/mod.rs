@@ -37,6 +37,9 @@ pub struct Plan {
     /// What the browser must confirm, such as `{"open": "/cart"}` and `{"expect": "1 item"}`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub acceptance: Vec<Map<String, Value>>,
+    /// The checks whose old failures must all go, as when the task is to fix the tests.
+    #[serde(default, rename = "mustPass", skip_serializing_if = "Option::is_none")]
+    pub must_pass: Option<Vec<frontagent_verify::Check>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

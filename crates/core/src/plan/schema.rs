@@ -11,6 +11,8 @@ struct Draft {
     summary: String,
     steps: Vec<DraftStep>,
     acceptance: Vec<Acceptance>,
+    #[schemars(rename = "mustPass")]
+    must_pass: Vec<ProjectCheck>,
     repository: Repository,
     replaces: Vec<String>,
 }
@@ -149,6 +151,15 @@ enum Screen {
 
 #[derive(JsonSchema)]
 #[schemars(rename_all = "snake_case")]
+enum ProjectCheck {
+    Types,
+    Lint,
+    Build,
+    Tests,
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "snake_case")]
 enum Repository {
     None,
     Commit,
@@ -166,7 +177,7 @@ pub(super) struct Choices<'a> {
 }
 
 pub(super) fn plan_schema(is_heal: bool, has_tools: bool, has_features: bool) -> Value {
-    let mut schema = without(&[if is_heal { "repository" } else { "replaces" }]);
+    let mut schema = if is_heal { without(&["mustPass", "repository"]) } else { without(&["replaces"]) };
     for (list, keeps_last_kind) in [("steps", has_tools), ("acceptance", has_features)] {
         if let Some(kinds) =
             schema["properties"][list]["items"]["anyOf"].as_array_mut().filter(|_| !keeps_last_kind)
@@ -178,7 +189,7 @@ pub(super) fn plan_schema(is_heal: bool, has_tools: bool, has_features: bool) ->
 }
 
 pub(super) fn compact_schema(choices: &Choices) -> Value {
-    let mut schema = without(&["look", "acceptance", "repository", "replaces"]);
+    let mut schema = without(&["look", "acceptance", "mustPass", "repository", "replaces"]);
     let steps = &mut schema["properties"]["steps"];
     let [mut create, mut patch, command] = [0, 1, 2].map(|kind| steps["items"]["anyOf"][kind].take());
     let can_patch = !choices.patchable.is_empty();

@@ -66,13 +66,23 @@ impl Session {
         Ok(outcome?)
     }
 
+    /// Those whose old failures are the very thing to fix. A model's plan may add to what the task says, and the user's own decides.
+    pub(crate) fn checks_to_mend(&self) -> Vec<Check> {
+        if let Some(checks) = self.options.plan.as_ref().and_then(|plan| plan.must_pass.clone()) {
+            return checks;
+        }
+        let planned =
+            self.progress().plan.as_ref().and_then(|plan| plan.must_pass.clone()).unwrap_or_default();
+        CHECKS.into_iter().filter(|check| planned.contains(check) || self.task.is_to_fix(*check)).collect()
+    }
+
     async fn check_options(&self, acceptance: &[AcceptanceStep], base: Base) -> Options {
         let venue = self.host.venue.as_deref();
         let is_planned = !self.options.is_for_agents();
         let has_own_steps =
             self.options.plan.as_ref().is_some_and(|plan| plan.acceptance_steps() == acceptance);
         let is_remote = venue.is_some() || self.options.sandbox == Sandbox::E2b;
-        let must_pass: Vec<_> = CHECKS.into_iter().filter(|check| self.task.is_to_fix(*check)).collect();
+        let must_pass = self.checks_to_mend();
         Options {
             root: self.project.root.clone(),
             spec: self.project.spec.clone(),

@@ -11,7 +11,7 @@ const AUTO_IMPORTERS: [&str; 3] = ["nuxt", "unplugin-vue-components", "unplugin-
 const AUTO_IMPORTED_FOLDERS: [&str; 5] = ["components", "composables", "layouts", "stores", "utils"];
 const TEST_MARKS: [&str; 8] = ["test", "tests", "spec", "stories", "cy", "cypress", "e2e", "snapshots"];
 /// The starts of names that only the tools around an app read.
-const TOOLING: [&str; 14] = [
+const TOOLING: [&str; 17] = [
     ".editorconfig",
     ".eslint",
     ".git",
@@ -19,12 +19,15 @@ const TOOLING: [&str; 14] = [
     ".oxlint",
     ".prettier",
     ".storybook/",
+    ".stylelint",
     ".vscode/",
     "LICENSE",
+    "biome.json",
     "eslint.config.",
     "jest.config.",
     "playwright.config.",
     "sdd.y",
+    "stylelint.config.",
     "vitest.config.",
 ];
 

@@ -1,7 +1,7 @@
 // The controls that may open something, and clicking one with no effect outside the page.
 
 import { aim } from './actions.js'
-import { clip, isVisible } from './dom.js'
+import { clip, isVisible, lineage } from './dom.js'
 import { sourcesOf } from './origin.js'
 import { refOf } from './refs.js'
 import { isDisabled, quoted, roleOf } from './roles.js'
@@ -14,11 +14,18 @@ const DECLARED_OPENER =
 /** A button with no such mark often opens a dialog too, so it is tried, unless its name says that it acts. */
 const ACTING_NAME =
   /\b(delete|remove|destroy|clear|reset|(sign|log)[ -]?(out|off|in|up)|save|submit|send|pay|buy|confirm|publish|download|export)\b|删除|退出|登录|保存|提交/i
+const MOST_WRAPPERS = 4
 const SHARED_PART = 'header, nav, aside, footer, [role=banner], [role=navigation], [data-sidebar]'
 
 /** What showed before the last opener was clicked. @type {WeakSet<Element> | null} */
 let shownBefore = null
 let isHarmless = false
+
+/** A select's own input is often transparent, inside the box that the user clicks. @param {Element} element */
+function faceOf(element) {
+  const isInBox = element.matches('input[role=combobox]') && element.getClientRects().length > 0
+  return lineage(element).slice(0, isInBox ? MOST_WRAPPERS : 1).find((one) => isSeen(one))
+}
 
 /** Rows repeat their controls, so only the first of each name counts. @param {Element[]} elements */
 function openersByName(elements) {
@@ -27,10 +34,11 @@ function openersByName(elements) {
   /** @type {Map<string, Element>} */
   const openers = new Map()
   for (const element of [...elements.filter((one) => one.matches(DECLARED_OPENER)), ...elements.filter(isPlain)]) {
-    if (isDisabled(element) || (submits(element) && !element.matches(DECLARED_OPENER)) || !isSeen(element)) continue
+    const face = faceOf(element)
+    if (!face || isDisabled(element) || (submits(element) && !element.matches(DECLARED_OPENER))) continue
     const words = clip(nameOf(element), 60).replace(/\d+/g, '#') || `.${element.classList[0] ?? ''}`
     const name = `${roleOf(element) || 'control'} ${quoted(words)}`
-    if (!openers.has(name)) openers.set(name, element)
+    if (!openers.has(name)) openers.set(name, face)
   }
   return openers
 }

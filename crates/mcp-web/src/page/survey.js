@@ -14,6 +14,9 @@ const LEAST_CONTENT = 40
 const STILL_MS = 120
 const LONGEST_DRAWING_MS = 3000
 const SPINNER = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate, [class*=spin], [class*=skeleton], [class*=loader]'
+/** How a store that is saved as JSON holds the theme. */
+const LIGHT_FIELD = /("\w*(?:theme|mode|scheme|appearance)":)"light"/gi
+const DARK_FLAG = /("(?:is)?dark(?:mode|theme)?":)false/gi
 
 let hasAskedForScheme = false
 
@@ -53,9 +56,9 @@ function darkSettings() {
   if (origin === 'null') return []
   const settings = []
   for (const [name, value] of Object.entries(localStorage)) {
-    if (/theme|mode|scheme|appearance/i.test(name) && /^"?light"?$/.test(value)) {
-      settings.push({ name, value: value.replace('light', 'dark') })
-    }
+    const isTheme = /theme|mode|scheme|appearance/i.test(name) && /^"?light"?$/.test(value)
+    const dark = isTheme ? value.replace('light', 'dark') : value.replace(LIGHT_FIELD, '$1"dark"').replace(DARK_FLAG, '$1true')
+    if (dark !== value) settings.push({ name, value: dark })
   }
   return settings
 }

@@ -3,6 +3,7 @@
 use frontagent_workspace::Store;
 
 use super::crawl::NO_SUCH_PAGE;
+use super::fault::Kind;
 use super::recording::Recording;
 use super::sites::Sites;
 use super::visit::{Plan, View, Visit, Visitor};
@@ -29,7 +30,15 @@ pub(super) async fn visit_base(sites: &Sites<'_>, plans: &[Plan]) -> Result<Vec<
         let wanted: Vec<_> = missing.iter().map(|index| plans[*index].clone()).collect();
         let is_signed_in = sites.site(Side::Base).await?.sign_in_failure.is_none();
         for (index, visit) in missing.into_iter().zip(visit_all(sites, Side::Base, &wanted).await?) {
-            let is_worth_keeping = plans[index].round == 0 && is_signed_in && !visit.shows_nothing();
+            // What went wrong while a backend was down must not excuse the same fault once it is up.
+            let lacks_data =
+                visit.faults.iter().any(|fault| fault.is_data_request && fault.unreachable.is_some());
+            let has_error = visit
+                .faults
+                .iter()
+                .any(|fault| fault.kind == Kind::Error || fault.rule() == Some("stray-value"));
+            let may_pass = visit.is_broken() || lacks_data && has_error;
+            let is_worth_keeping = plans[index].round == 0 && is_signed_in && !may_pass;
             if is_worth_keeping && !context.holds_a_variable(&visit) {
                 context.store.put(&key(sites, &plans[index]), &visit);
                 context.store.put(&mark(sites), &true);

@@ -1,8 +1,8 @@
 //! Choosing the pages that a change can reach, and visiting them on the tree.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
 
 use frontagent_guard::{Reach, Route};
@@ -10,6 +10,7 @@ use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::survey::Depth;
 use regex::Regex;
 
+use super::explore::TriedOpeners;
 use super::site::{Site, bare};
 use super::sites::Tour;
 use super::visit::{Plan, View, Visit, Visitor, is_sign_in_path};
@@ -41,7 +42,7 @@ pub(super) struct Crawl<'a> {
     /// How many pages have been queued of each route, or of each shape of path.
     examples: BTreeMap<String, usize>,
     queue: Vec<String>,
-    tried_openers: Mutex<HashSet<String>>,
+    tried_openers: TriedOpeners,
     pub(super) pages: Vec<Page>,
     pub(super) unseen: Vec<UnseenPage>,
 }
@@ -55,7 +56,7 @@ impl<'a> Crawl<'a> {
             known: HashSet::new(),
             examples: BTreeMap::new(),
             queue: Vec::new(),
-            tried_openers: Mutex::default(),
+            tried_openers: TriedOpeners::default(),
             pages: Vec::new(),
             unseen: Vec::new(),
         };
@@ -88,7 +89,9 @@ impl<'a> Crawl<'a> {
         if let Some(start) = &context.options.start_path {
             self.add(start);
         }
-        if *self.reach == Reach::Everything {
+        if *self.reach == Reach::Everything
+            || table.find("/").is_some_and(|route| self.reach.includes(&route.pattern))
+        {
             self.add("/");
         }
         for route in self.reached_routes() {
@@ -257,6 +260,10 @@ impl<'a> Crawl<'a> {
             .chain(["/".to_owned()])
             .collect();
         let mut scouted = self.known.clone();
+        // A catch-all route may render all of a site's content, to which the first page links.
+        if self.reached_routes().any(|route| route.is_fallback) && scouted.insert("/".to_owned()) {
+            self.links_from("/").await;
+        }
         for _ in 0..MAX_SCOUTED_PAGES {
             let Some(wanted) = self.without_example().into_iter().find(|route| !route.is_fallback) else {
                 break;
@@ -272,17 +279,23 @@ impl<'a> Crawl<'a> {
             };
             let Some(path) = unvisited.iter().rev().max_by_key(nearness).cloned() else { break };
             scouted.insert(bare(&path).to_owned());
-            let plan = Plan::new(&path, View::light(self.tour.settings.widths[0]), Depth::Content);
-            let visit = Visitor::new(self.tour, self.site, self.tour.browsers.first()).visit(&plan).await;
-            self.follow(&visit.links);
+            let links = self.links_from(&path).await;
             // The link may be on a page that itself has a parameter, such as an order's on a customer's.
             let leads_there = |link: &&String| {
                 table.find(link).is_some_and(|route| {
                     route.plain_path().is_none() && wanted.pattern.starts_with(&route.pattern)
                 })
             };
-            unvisited.extend(visit.links.iter().find(leads_there).cloned());
+            unvisited.extend(links.iter().find(leads_there).cloned());
         }
+    }
+
+    /// Follows the links of a page that is not itself judged, and returns them.
+    async fn links_from(&mut self, path: &str) -> Vec<String> {
+        let plan = Plan::new(path, View::light(self.tour.settings.widths[0]), Depth::Content);
+        let visit = Visitor::new(self.tour, self.site, self.tour.browsers.first()).visit(&plan).await;
+        self.follow(&visit.links);
+        visit.links
     }
 }
 

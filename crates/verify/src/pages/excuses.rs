@@ -1,5 +1,7 @@
 //! Faults that are not the change's, though the base doesn't show them: a backend that is down, and words that were meant.
 
+use std::sync::LazyLock;
+
 use frontagent_mcp_kit::web::{Handling, NetworkRequest};
 use regex::Regex;
 use url::Url;
@@ -70,10 +72,7 @@ pub(super) fn unexcused(context: &Context, site: &Site, mut new: Vec<Fault>, all
     new.retain(|fault| match (&fault.kind, fault.rule()) {
         (Kind::Request(_), _) => !is_elsewhere(fault),
         (Kind::Blank | Kind::Stuck, _) => !lacks_data,
-        // The change may have written an error page, or reworded one.
-        (Kind::NoContent, _) => {
-            !lacks_data && (fault.evidence.is_empty() || !context.changed_text().contains(&fault.evidence))
-        }
+        (Kind::NoContent, _) => !lacks_data && !is_new_prose(context, &fault.evidence),
         (Kind::Error, _) => !lacks_data || !speaks_of_network(fault),
         (_, Some("broken-image")) => unreachable.iter().all(|request| request.evidence != fault.evidence),
         (_, Some("stray-value")) => !is_authored(&fault.evidence, context.source_text(Side::Tree)),
@@ -90,6 +89,29 @@ pub(super) fn unexcused(context: &Context, site: &Site, mut new: Vec<Fault>, all
     new
 }
 
+/// Whether the change wrote these words of failure as plain text, as on a help page, and not for when something fails.
+fn is_new_prose(context: &Context, words: &str) -> bool {
+    static HANDLING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"\bcatch\b|\b(is|has|on|set)Error\b|[eE]rror ?(&&|\?|\))|(if="|#if )[\w.$]*[eE]rror"#)
+            .expect("valid")
+    });
+    let words = letters_of(words);
+    let change = &context.change;
+    let times_in = |text: &str| letters_of(text).matches(&words).count();
+    !words.is_empty()
+        && change.files.iter().any(|file| {
+            let now = change.tree.text(file).unwrap_or_default();
+            let then = change.base.as_ref().and_then(|base| base.text(file)).unwrap_or_default();
+            times_in(&now) > times_in(&then) && !HANDLING.is_match(&now)
+        })
+}
+
+/// A source may spell an apostrophe as an entity, and a style may put the text in capitals.
+fn letters_of(text: &str) -> String {
+    static OTHER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;|[^A-Za-z]").expect("valid"));
+    OTHER.replace_all(text, "").to_lowercase()
+}
+
 fn speaks_of_network(fault: &Fault) -> bool {
     let message = fault.message.to_lowercase();
     NETWORK_WORDS.iter().any(|words| message.contains(words))
@@ -104,8 +126,19 @@ pub(super) fn excuse_held_writes(faults: &mut Vec<Fault>, requests: &[NetworkReq
     };
     if held.iter().any(is_to_own_backend) {
         faults.clear();
-    } else if !held.is_empty() {
+        return;
+    }
+    if !held.is_empty() {
         faults.retain(|fault| !speaks_of_network(fault));
+    }
+    // It may have been to a hosted backend, so the app's own complaint is excused, and a slip in its code is not.
+    if held.iter().any(|request| request.destination != "ping") {
+        let is_slip = |fault: &Fault| {
+            ["Uncaught", "TypeError", "ReferenceError", "RangeError"]
+                .iter()
+                .any(|name| fault.message.contains(name))
+        };
+        faults.retain(|fault| !matches!(fault.kind, Kind::Error | Kind::NoContent) || is_slip(fault));
     }
 }
 
@@ -146,7 +179,7 @@ mod tests {
     fn only_a_held_write_to_the_apps_own_backend_excuses_a_crash() {
         for (url, destination, left) in [
             ("http://localhost:1/api/cart", "", 0),
-            ("http://localhost:1/api/clicks", "ping", 1),
+            ("http://localhost:1/api/clicks", "ping", 2),
             ("https://errors.example/envelope", "", 1),
         ] {
             let request = NetworkRequest {
@@ -155,7 +188,7 @@ mod tests {
                 handling: Some(Handling::Held),
                 ..NetworkRequest::default()
             };
-            let mut faults = ["Uncaught TypeError: a is null", "Failed to fetch"]
+            let mut faults = ["Uncaught TypeError: a is null", "Failed to fetch", "Could not follow"]
                 .map(|text| Fault::new(Kind::Error, text))
                 .to_vec();
             excuse_held_writes(&mut faults, &[request]);

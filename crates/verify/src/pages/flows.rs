@@ -26,17 +26,20 @@ struct Trial {
     obstacle: Option<String>,
 }
 
-pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings) {
+/// Returns the paths that the steps came to.
+pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings) -> Vec<String> {
     let context = sites.tour.context;
     let options = context.options;
+    let mut paths = Vec::new();
     if options.steps.is_empty() {
-        return;
+        return paths;
     }
     context.tell(Progress::Started(Check::Acceptance));
     let mut screens = Vec::new();
     let mut result = None;
     for width in &sites.tour.settings.widths {
         let trial = try_steps(sites, &options.steps, *width, !options.steps_may_write, findings).await;
+        paths.extend_from_slice(&trial.run.paths);
         tell_features(sites, &trial);
         add_faults(sites, &trial, findings);
         let evidence = &mut findings.report.evidence;
@@ -52,7 +55,7 @@ pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings)
         // What is broken at one width need not be seen at the others.
         if result.is_some() {
             findings.acceptance = result;
-            return;
+            return paths;
         }
         for write in &trial.run.held {
             findings.add_note(format!("{write} was not sent, as the steps may not write"));
@@ -72,6 +75,7 @@ pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings)
     } else {
         CheckResult::new(Check::Acceptance, CheckOutcome::Passed, detail)
     });
+    paths
 }
 
 pub(super) async fn check_standing(sites: &Sites<'_>, reach: &Reach, findings: &mut Findings) {

@@ -97,7 +97,19 @@ pub(super) async fn add_new(sites: &Sites<'_>, mut links: Vec<DeadLink>, finding
             |index: usize| visits.get(index + 2).is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]));
         new.extend(old.into_iter().enumerate().filter(|(index, _)| !was_dead(*index)).map(|(_, link)| link));
     }
-    for DeadLink { target, found_on } in new {
+    if new.is_empty() {
+        return;
+    }
+    // A glance may have caught two slow pages at the same spinner.
+    let plans = plans_for(sites, new.iter().map(|link| link.target.as_str()));
+    let again = visit_all(sites, Side::Tree, &plans).await.unwrap_or_default();
+    for (index, DeadLink { target, found_on }) in new.into_iter().enumerate() {
+        if !has_stray_value(&target)
+            && again.get(index + 2).is_some_and(|visit| !is_dead(visit, &again[0], &again[1]))
+        {
+            findings.add_note(format!("the link to {target} led to no page once, and not again"));
+            continue;
+        }
         let fault = Fault {
             evidence: target.clone(),
             ..Fault::new(Kind::DeadLink, format!("The link to {target} leads to no page"))

@@ -9,6 +9,7 @@ mod compare;
 mod crawl;
 mod differences;
 mod excuses;
+mod explore;
 mod fault;
 mod findings;
 mod flows;
@@ -147,9 +148,16 @@ async fn look(context: &Context<'_>, settings: &Settings) -> Report {
 
     let mut findings = Findings::default();
     findings.report.evidence.url = site.url.to_string();
+    if let Some(folder) = context.change.unbuilt_sibling() {
+        findings.add_obstacle(format!(
+            "the app uses the build in {folder}, which git ignores, so what that package was before the change can't be shown. \
+             Have the app import the package's source"
+        ));
+    }
     let views = visit_pages(&sites, &site, &reach, &mut findings).await;
     flows::check_standing(&sites, &reach, &mut findings).await;
-    flows::check_acceptance(&sites, &mut findings).await;
+    let stepped = flows::check_acceptance(&sites, &mut findings).await;
+    summary::require_a_page(&sites, &stepped, &mut findings);
     tokio::join!(sites.stop(Side::Tree), sites.stop(Side::Base));
     production::check(tour, &views, &mut findings).await;
     findings.into_report(context)
@@ -189,7 +197,7 @@ async fn visit_pages(
     compare(sites, site, &mut views, findings).await;
     summary::add_newly_locked(sites, &locked_pages, findings).await;
     summary::add_sign_in(sites, site, findings).await;
-    summary::add_pages(context, site, &views, findings);
+    summary::add_pages(sites, site, &views, findings);
     links::add_new(sites, dead_links, findings).await;
     views
 }

@@ -9,10 +9,12 @@ use super::fault::{Fault, Kind};
 use super::findings::Findings;
 use super::site::{Site, bare};
 use super::sites::Sites;
+use super::visit::{Visit, is_sign_in_path};
 use super::words::{causes, sentences};
 use crate::context::Context;
+use crate::limits::MAX_OPENERS;
 use crate::places::Side;
-use crate::{PageReport, Problem, ViewReport};
+use crate::{PageReport, Problem, UnseenPage, ViewReport};
 
 const NOT_SET_UP: &str = "it asks the user to sign in; add `sign_in` to `[app]` in frontagent.toml";
 const SIGN_IN_FAILS: &str = "it asks the user to sign in, and the steps of `sign_in` don't hold";
@@ -76,7 +78,8 @@ pub(super) async fn add_sign_in(sites: &Sites<'_>, site: &Site, findings: &mut F
     }
 }
 
-pub(super) fn add_pages(context: &Context, site: &Site, views: &[Comparison], findings: &mut Findings) {
+pub(super) fn add_pages(sites: &Sites, site: &Site, views: &[Comparison], findings: &mut Findings) {
+    let context = sites.tour.context;
     for page in views.chunk_by(|a, b| a.plan.path == b.plan.path) {
         let path = &page[0].plan.path;
         for view in page {
@@ -89,15 +92,31 @@ pub(super) fn add_pages(context: &Context, site: &Site, views: &[Comparison], fi
                     .add_note("the dark scheme was not seen, as this browser can't be set to it".to_owned());
             }
         }
-        match why_unseen(context, site, &page[0], findings) {
+        let left_out = page.iter().map(|view| view.tree.openers_left_out).max().unwrap_or_default();
+        if left_out > 0 {
+            findings.add_note(format!(
+                "{path} has more controls than the {MAX_OPENERS} that are opened on a page, so {left_out} were left closed"
+            ));
+        }
+        match why_unseen(sites, site, &page[0], findings) {
             Some(why) => findings.add_unseen(path, why),
             None => add_page(context, page, findings),
         }
     }
+}
+
+/// `stepped` are the paths that the acceptance steps came to, which may have found their own way to a page.
+pub(super) fn require_a_page(sites: &Sites, stepped: &[String], findings: &mut Findings) {
     let unseen = &findings.report.pages_not_seen;
+    let is_stepped = |page: &UnseenPage| {
+        stepped.iter().any(|path| {
+            bare(path) == bare(&page.route)
+                || sites.tour.table.find(path).is_some_and(|route| route.pattern == page.route)
+        })
+    };
     let is_left_out_on_purpose = |why: &str| why.starts_with("`skip_routes`");
     if findings.report.pages.is_empty()
-        && context.options.steps.is_empty()
+        && !unseen.iter().any(is_stepped)
         && let Some(first) = unseen.iter().find(|page| !is_left_out_on_purpose(&page.why))
     {
         findings.add_obstacle(format!(
@@ -130,14 +149,14 @@ fn is_echo(fault: &Fault, view: &Comparison, page: &[Comparison]) -> bool {
     }
 }
 
-fn why_unseen(context: &Context, site: &Site, view: &Comparison, findings: &mut Findings) -> Option<String> {
+fn why_unseen(sites: &Sites, site: &Site, view: &Comparison, findings: &mut Findings) -> Option<String> {
     let visit = &view.tree;
-    if let Some(backend) = backends_down(context, site, &visit.faults).first() {
+    if let Some(backend) = backends_down(sites.tour.context, site, &visit.faults).first() {
         let has_crashed = visit
             .faults
             .iter()
             .any(|fault| fault.kind == Kind::Error && fault.message.starts_with("Uncaught"));
-        if visit.shows_nothing()
+        if visit.is_broken()
             || visit.admits_failure
             || has_crashed && view.faults.is_empty() && visit.is_nearly_empty
         {
@@ -152,10 +171,34 @@ fn why_unseen(context: &Context, site: &Site, view: &Comparison, findings: &mut 
         Some("it asks even a user who is signed in to sign in".to_owned())
     } else if visit.shows_nothing() {
         Some("it shows nothing, before the change and after it".to_owned())
+    } else if visit.is_sign_in_form && view.differences.is_empty() && !is_account_path(&view.plan.path) {
+        Some(why_not_signed_in(sites, site).to_owned())
+    } else if let Some(other) = detour_of(sites, view) {
+        Some(format!(
+            "it only leads to {other}; give steps that get to it, or the data that it needs in `mocks`"
+        ))
     } else {
         let status = visit.status.filter(|status| is_refusal(*status, &view.plan.path))?;
         Some(format!("the server answers it with {status}, before the change and after it"))
     }
+}
+
+/// Whether a form with a password is what the page itself is for.
+fn is_account_path(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let words = ["signup", "sign-up", "sign_up", "register", "join", "password", "auth", "lock"];
+    is_sign_in_path(&path) || words.iter().any(|word| path.contains(word))
+}
+
+/// The page that shows in this one's place, as the cart does for a checkout with nothing in it, unless that is the change.
+fn detour_of<'v>(sites: &Sites, view: &'v Comparison) -> Option<&'v str> {
+    let table = sites.tour.table;
+    let landed_at = view.tree.landed_at.as_deref().map(bare)?;
+    let own_file = table.find(&view.plan.path).filter(|route| !route.is_fallback)?.files.first()?;
+    let is_rendered = table.find(landed_at)?.files.contains(own_file);
+    let led_there = |base: &Visit| view.is_new_page || base.landed_at.as_deref().map(bare) == Some(landed_at);
+    (!is_rendered && view.differences.is_empty() && view.base.as_ref().is_none_or(led_there))
+        .then_some(landed_at)
 }
 
 /// An app's own error page, such as `/404`, is meant to come with that status.
@@ -174,8 +217,7 @@ fn add_page(context: &Context, views: &[Comparison], findings: &mut Findings) {
     if first.tree.is_broken() && first.base.as_ref().is_some_and(|base| !base.is_broken()) {
         changes.push("it no longer shows its content".to_owned());
     }
-    let landing =
-        |visit: &super::visit::Visit| visit.landed_at.as_deref().map_or("another site", bare).to_owned();
+    let landing = |visit: &Visit| visit.landed_at.as_deref().map_or("another site", bare).to_owned();
     if let Some(base) =
         first.base.as_ref().filter(|base| !first.is_new_page && landing(base) != landing(&first.tree))
     {

@@ -1,28 +1,23 @@
 //! One visit to one page, at one width and in one colour scheme.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::file::content_hash;
-use frontagent_mcp_kit::locked;
-use frontagent_mcp_kit::survey::{
-    Depth, HoldWrites, LoadPage, Loaded, OpenControl, Opened, Opener, StorageState, StoredItem, Survey,
-    SurveyPage,
-};
+use frontagent_mcp_kit::survey::{Depth, LoadPage, StorageState, StoredItem, Survey, SurveyPage};
 use frontagent_workspace::Store;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::excuses::excuse_held_writes;
-use super::fault::{Fault, Kind, faults_in, flood_in, newly};
+use super::explore::{Explorer, TriedOpeners};
+use super::fault::{Fault, Kind, faults_in, flood_in};
 use super::site::{Site, bare};
 use super::sites::Tour;
-use crate::limits::{LOADING_PATIENCE, MAX_EXAMPLES, MAX_OPENERS};
+use crate::limits::LOADING_PATIENCE;
 use crate::steps::Screen;
 
 /// For a page that has already been seen to stay blank.
@@ -30,6 +25,8 @@ const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 
 /// A page with less text than this has little more than its heading and its navigation.
 const LEAST_CONTENT_BYTES: usize = 200;
+/// A page with more text than this has content of its own beside a form to sign in.
+const MOST_SIGN_IN_BYTES: usize = 800;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct View {
@@ -78,6 +75,23 @@ impl Plan {
             is_patient: true,
         }
     }
+
+    pub(super) fn load(&self, tour: Tour, site: &Site) -> LoadPage {
+        let mut storage = if self.is_signed_out { StorageState::default() } else { site.storage.clone() };
+        for item in &self.settings {
+            storage.set_local(&site.url.origin().ascii_serialization(), item.clone());
+        }
+        LoadPage {
+            url: site.url_of(&self.path).into(),
+            width: self.view.width,
+            height: Screen::of_width(self.view.width).height(),
+            is_dark: self.view.is_dark,
+            storage: Some(storage),
+            mocks: Some(tour.settings.mocks.clone()),
+            random_seed: Some(self.round + 1),
+            patience: if self.is_patient { LOADING_PATIENCE } else { SHORT_PATIENCE }.as_millis() as u64,
+        }
+    }
 }
 
 /// What a visit saw. The large parts are in the store, so that many visits fit in memory.
@@ -87,6 +101,8 @@ pub(super) struct Visit {
     pub(super) landed_at: Option<String>,
     /// It was sent to a page that asks the user to sign in.
     pub(super) needs_sign_in: bool,
+    /// It is little more than a form to sign in, whatever its path.
+    pub(super) is_sign_in_form: bool,
     pub(super) status: Option<u64>,
     pub(super) uses_hash: bool,
     pub(super) has_dark_scheme: bool,
@@ -107,6 +123,8 @@ pub(super) struct Visit {
     pub(super) hidden_links: Vec<String>,
     /// The names of its controls that may open something.
     pub(super) openers: Vec<String>,
+    /// How many of them were too many to click.
+    pub(super) openers_left_out: usize,
     pub(super) faults: Vec<Fault>,
     pub(super) axe_failure: Option<String>,
     pub(super) png: Option<PathBuf>,
@@ -130,8 +148,7 @@ pub(super) struct Visitor<'a> {
     tour: Tour<'a>,
     site: &'a Site,
     browser: &'a Servers,
-    /// The controls that need no click, as a page before this one has them too or as they open nothing.
-    tried: Option<&'a Mutex<HashSet<String>>>,
+    tried: Option<&'a TriedOpeners>,
 }
 
 impl<'a> Visitor<'a> {
@@ -139,7 +156,7 @@ impl<'a> Visitor<'a> {
         Self { tour, site, browser, tried: None }
     }
 
-    pub(super) fn sharing(self, tried: &'a Mutex<HashSet<String>>) -> Self {
+    pub(super) fn sharing(self, tried: &'a TriedOpeners) -> Self {
         Self { tried: Some(tried), ..self }
     }
 
@@ -165,7 +182,7 @@ impl<'a> Visitor<'a> {
     }
 
     async fn try_visit(&self, plan: &Plan) -> Result<Visit, CallError> {
-        let loaded = self.load(plan).await?;
+        let loaded = self.browser.call(plan.load(self.tour, self.site)).await?.typed;
         let request = SurveyPage {
             depth: plan.depth,
             axe_rules: plan.axe_rules.clone(),
@@ -183,7 +200,9 @@ impl<'a> Visitor<'a> {
         } else if survey.is_main_empty {
             faults.push(Fault::new(Kind::NoContent, "The main part of the page is empty"));
         }
-        faults.extend(admitted_failure(&survey.text));
+        if !is_error_path(&plan.path) {
+            faults.extend(admitted_failure(&survey.text));
+        }
         if !loaded.has_settled {
             faults.extend(flood_in(&survey.requests, self.site));
         }
@@ -200,28 +219,11 @@ impl<'a> Visitor<'a> {
         }
         let is_there = visit.landed_at.as_deref().map(bare) == Some(bare(&plan.path));
         if is_there && !visit.shows_nothing() && survey.overlay.is_none() {
-            self.explore(plan, &survey, &mut visit).await?;
+            let explorer =
+                Explorer { tour: self.tour, site: self.site, browser: self.browser, tried: self.tried, plan };
+            explorer.explore(&survey, &mut visit).await?;
         }
         Ok(visit)
-    }
-
-    async fn load(&self, plan: &Plan) -> Result<Loaded, CallError> {
-        let mut storage =
-            if plan.is_signed_out { StorageState::default() } else { self.site.storage.clone() };
-        for item in &plan.settings {
-            storage.set_local(&self.site.url.origin().ascii_serialization(), item.clone());
-        }
-        let load = LoadPage {
-            url: self.site.url_of(&plan.path).into(),
-            width: plan.view.width,
-            height: Screen::of_width(plan.view.width).height(),
-            is_dark: plan.view.is_dark,
-            storage: Some(storage),
-            mocks: Some(self.tour.settings.mocks.clone()),
-            random_seed: Some(plan.round + 1),
-            patience: if plan.is_patient { LOADING_PATIENCE } else { SHORT_PATIENCE }.as_millis() as u64,
-        };
-        Ok(self.browser.call(load).await?.typed)
     }
 
     fn summary(&self, plan: &Plan, survey: &Survey) -> Visit {
@@ -240,6 +242,7 @@ impl<'a> Visitor<'a> {
         Visit {
             needs_sign_in: has_moved && asks_to_sign_in && !is_sign_in_path(&plan.path)
                 || document.is_some_and(|page| page.status == Some(401)),
+            is_sign_in_form: is_sign_in_form(survey),
             status: document.and_then(|page| page.status),
             uses_hash: survey.links.iter().chain([&survey.url]).any(|url| url.contains("#/")),
             has_dark_scheme: survey.has_dark_scheme || !survey.dark_settings.is_empty(),
@@ -255,118 +258,17 @@ impl<'a> Visitor<'a> {
             ..Visit::default()
         }
     }
-
-    /// Clicks each control that may open something, and adds what is wrong there and not on the page itself.
-    async fn explore(&self, plan: &Plan, page: &Survey, visit: &mut Visit) -> Result<(), CallError> {
-        let names = self.openers_to_click(plan, &page.openers);
-        let mut since = page.clock;
-        let mut is_fresh = true;
-        for name in names {
-            let mut opened = self.open(&name).await?;
-            // What an earlier control opened may still be in the way.
-            if opened == Opened::OutOfReach && !is_fresh {
-                since = self.load_again(plan).await?;
-                opened = self.open(&name).await?;
-            }
-            is_fresh = false;
-            if opened == Opened::Nothing
-                && let Some(tried) = self.tried
-            {
-                locked(tried).insert(format!("{} {name}", plan.path));
-            }
-            if opened == Opened::Elsewhere {
-                since = self.load_again(plan).await?;
-                is_fresh = true;
-                continue;
-            }
-            let depth = if opened == Opened::Something { Depth::Faults } else { Depth::Events };
-            let request = SurveyPage {
-                since,
-                depth,
-                axe_rules: plan.axe_rules.clone(),
-                is_of_opened: true,
-                locates: plan.round > 0,
-            };
-            let survey = self.browser.call(request).await?.typed;
-            since = survey.clock;
-            let mut found = faults_with_log(&survey, self.site).await;
-            if survey.is_blank {
-                found.push(Fault::new(Kind::Error, "The page goes blank"));
-            }
-            if !visit.admits_failure {
-                found.extend(admitted_failure(&survey.text));
-            }
-            excuse_held_writes(&mut found, &survey.requests);
-            let found = newly(&visit.faults, &found);
-            visit.faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
-            for link in survey.links.iter().filter_map(|link| self.site.path_of(link)) {
-                if !visit.links.contains(&link) && !visit.hidden_links.contains(&link) {
-                    visit.hidden_links.push(link);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn openers_to_click(&self, plan: &Plan, present: &[Opener]) -> Vec<String> {
-        let Some(wanted) = &plan.openers else { return self.untried(plan, present) };
-        let mut names = wanted.clone();
-        names.retain(|name| present.iter().any(|opener| opener.name == *name));
-        if names.len() < wanted.len() {
-            // The change may have renamed the control, so those that the tree lacks stand in for it.
-            let lost = present.iter().filter(|opener| !plan.openers_of_tree.contains(&opener.name));
-            names.extend(lost.take(MAX_OPENERS).map(|opener| opener.name.clone()));
-        }
-        names
-    }
-
-    fn untried(&self, plan: &Plan, openers: &[Opener]) -> Vec<String> {
-        let Some(tried) = self.tried else { return Vec::new() };
-        let mut tried = locked(tried);
-        let mut names = Vec::new();
-        let width = plan.view.width;
-        for Opener { name, is_shared, origin } in openers {
-            if names.len() == MAX_OPENERS || tried.contains(&format!("{} {name}", plan.path)) {
-                continue;
-            }
-            let is_due = if *is_shared {
-                tried.insert(format!("{width} {name}"))
-            } else {
-                // The same code may get other data on another example of its route.
-                origin.is_empty()
-                    || (0..MAX_EXAMPLES).any(|turn| tried.insert(format!("{width} {name} {origin} {turn}")))
-            };
-            if is_due {
-                names.push(name.clone());
-            }
-        }
-        names
-    }
-
-    async fn open(&self, name: &str) -> Result<Opened, CallError> {
-        self.browser.call(HoldWrites { except: self.tour.context.scan.app.reads.clone() }).await?;
-        match self.browser.call(OpenControl { name: name.to_owned() }).await {
-            // The click may have replaced the document under the call.
-            Err(CallError::Failed(_)) => Ok(Opened::Elsewhere),
-            answer => Ok(answer?.typed),
-        }
-    }
-
-    /// Returns the clock from which on events are a click's.
-    async fn load_again(&self, plan: &Plan) -> Result<u64, CallError> {
-        self.load(plan).await?;
-        Ok(self.browser.call(SurveyPage::default()).await?.typed.clock)
-    }
 }
 
 /// An app that catches an error may log nothing, and only say so on the page.
-fn admitted_failure(text: &str) -> Option<Fault> {
+pub(super) fn admitted_failure(text: &str) -> Option<Fault> {
     static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
         let words = r"(failed|unable|could ?n.t|could not|can.t|cannot) (to )?(fetch|load|reach|connect)|network ?error|something went wrong|application error";
         Regex::new(&format!("(?i){words}")).expect("valid")
     });
     let words = FAILURE.find(text)?.as_str();
     Some(Fault {
+        keys: vec![words.to_lowercase()],
         evidence: words.to_owned(),
         ..Fault::new(Kind::NoContent, format!("The page says \"{words}\""))
     })
@@ -400,6 +302,19 @@ pub(super) fn keep_png(store: &Store, base64: &str) -> Option<PathBuf> {
     let png = BASE64_STANDARD.decode(base64).ok()?;
     let path = store.path(&content_hash(&png)[..32], "png");
     std::fs::write(&path, png).ok().map(|()| path)
+}
+
+fn is_sign_in_form(survey: &Survey) -> bool {
+    static WORDS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)\b(log|sign)[- ]?(in|on)\b|登录").expect("valid"));
+    survey.has_password_field && survey.text.len() < MOST_SIGN_IN_BYTES && WORDS.is_match(&survey.text)
+}
+
+/// Such a page is meant to say that something failed.
+fn is_error_path(path: &str) -> bool {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)\b(error|offline)\b|^/(errors/)?50\d\b").expect("valid"));
+    NAME.is_match(bare(path))
 }
 
 pub(crate) fn is_sign_in_path(path: &str) -> bool {

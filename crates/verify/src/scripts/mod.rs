@@ -72,9 +72,10 @@ async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> Check
     }
     let mut before = on_base(context, script, true).await;
     let mut result = now.judge(check, before.as_ref());
-    // A failure that is stored may have been the machine's, and one that excuses nothing is worth no second run.
-    if before.as_ref().is_some_and(|before| before.was_stored) && result.outcome == CheckOutcome::Unavailable
-    {
+    // A stored failure may have been the machine's, or a test's that fails only now and then.
+    let rests_on_it = result.outcome == CheckOutcome::Unavailable
+        || result.outcome == CheckOutcome::FailedBefore && check == Check::Tests;
+    if rests_on_it && before.as_ref().is_some_and(|before| before.was_stored) {
         before = on_base(context, script, false).await;
         result = now.judge(check, before.as_ref());
     }
@@ -84,6 +85,11 @@ async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> Check
     if result.outcome == CheckOutcome::FailedBefore && check == Check::Tests && tests_stop_early(context) {
         result.outcome = CheckOutcome::Unavailable;
         result.detail += "\nit stops at its first failure, so it may be hiding a new one";
+    }
+    let is_unbuilt = check == Check::Build && !now.is_bundled && context.scan.preview.is_some();
+    if result.outcome == CheckOutcome::FailedBefore && is_unbuilt {
+        result.outcome = CheckOutcome::Unavailable;
+        result.detail += "\nit stops there, so the rest of the build is not checked";
     }
     context.note_old_faults(before.iter().flat_map(ScriptRun::faulty_files));
     result
@@ -129,8 +135,11 @@ async fn judge_lack_of_tests(context: &Context<'_>, script: &Script) -> CheckRes
     if script.is_narrowed() {
         return CheckResult::new(script.check, CheckOutcome::Skipped, "no test uses the changed files");
     }
-    let has_deleted = context.change.files.iter().any(|file| !context.change.tree.has(file));
-    if has_deleted && on_base(context, script, true).await.is_some_and(|before| !before.found_no_test) {
+    let is_test =
+        |path: &str| path.split(['/', '.', '_', '-']).any(|word| ["test", "tests", "spec"].contains(&word));
+    let had_test_files = context.change.base.as_ref().is_some_and(|base| base.paths().any(is_test));
+    let has_run_some = |run: ScriptRun| !run.found_no_test && (run.has_passed() || !run.errors.is_empty());
+    if had_test_files && on_base(context, script, true).await.is_some_and(has_run_some) {
         let problem = crate::Problem::unplaced("the project had tests, and now has none");
         return CheckResult::failed(script.check, vec![problem]);
     }

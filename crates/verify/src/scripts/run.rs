@@ -31,6 +31,8 @@ pub(crate) struct ScriptRun {
     pub(super) is_bundled: bool,
     /// Each type error, lint finding or failed test.
     pub(super) errors: Vec<Reported>,
+    /// The first failure of a command in whose output no such error was found.
+    unread_failure: Option<Problem>,
     /// The other lines that speak of an error, without their numbers.
     complaints: Vec<String>,
     #[serde(skip)]
@@ -85,6 +87,7 @@ impl ScriptRun {
         }
         let errors = errors.unwrap_or_default();
         if errors.is_empty() {
+            self.unread_failure.get_or_insert(located(&failure, root));
             let complaints = prose.output.lines().filter(|line| line.to_lowercase().contains("error"));
             self.complaints.extend(
                 complaints.map(|line| relative(line, root).replace(|c: char| c.is_ascii_digit(), "")),
@@ -154,7 +157,8 @@ impl ScriptRun {
                 new_errors.into_iter().map(|error| error.problem.clone()).collect(),
             );
         }
-        if let Some(first) = self.errors.first() {
+        let failure = self.unread_failure.as_ref().unwrap_or(failure);
+        if let Some(first) = self.errors.first().filter(|_| self.unread_failure.is_none()) {
             let old = count(self.errors.len(), if check == Check::Tests { "failure" } else { "error" });
             let first = first.problem.message.lines().next().unwrap_or_default();
             let detail =
@@ -163,7 +167,8 @@ impl ScriptRun {
         }
         // With no error to compare, an old failure may be hiding a new one.
         if before.is_some_and(|before| {
-            before.errors.is_empty() && newly(&before.complaints, &self.complaints, String::clone).is_empty()
+            before.unread_failure.is_some()
+                && newly(&before.complaints, &self.complaints, String::clone).is_empty()
         }) {
             let start = shorten(failure.message.split("\n…\n").next().unwrap_or_default(), 900);
             return CheckResult::new(

@@ -1,5 +1,6 @@
 //! `frontagent verify`, and what runs have gained from it.
 
+mod clicks;
 mod output;
 mod pages;
 mod runs;

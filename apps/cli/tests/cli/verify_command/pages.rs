@@ -130,11 +130,19 @@ fn a_narrow_screen_and_the_dark_scheme_are_seen_too() {
 
 #[test]
 fn a_dark_theme_that_only_the_apps_own_switch_turns_on_is_seen() {
-    let themed = "<style>.dark body { background: #111; color: #eee }</style>
-<script>document.documentElement.className = localStorage.theme ??= 'light'</script>";
-    let project = app(&[("cart.html", &page(&format!("{themed}<p>Cart")))]);
-    project.write("cart.html", page(&format!("{themed}<p style='color: #111'>Cart")));
-    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "In the dark scheme");
+    for theme in [
+        "localStorage.theme ??= 'light'",
+        "JSON.parse(localStorage.ui ??= JSON.stringify({ state: { theme: 'light' } })).state.theme",
+        "JSON.parse(localStorage.ui ??= JSON.stringify({ darkMode: false })).darkMode ? 'dark' : ''",
+    ] {
+        let themed = format!(
+            "<style>.dark body {{ background: #111; color: #eee }}</style>
+<script>document.documentElement.className = {theme}</script>"
+        );
+        let project = app(&[("cart.html", &page(&format!("{themed}<p>Cart")))]);
+        project.write("cart.html", page(&format!("{themed}<p style='color: #111'>Cart")));
+        assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "In the dark scheme");
+    }
 }
 
 #[test]
@@ -145,25 +153,6 @@ fn a_missing_picture_is_one_problem() {
         problems_at(&verify(&project).exits(1).json(), "/").trim(),
         "The image /gone.png doesn't load"
     );
-}
-
-#[test]
-fn what_a_click_opens_is_seen_and_exploring_sends_nothing() {
-    let cart = |panel: &str| {
-        page(&format!(
-            "<details><summary>More</summary><p id=a></p></details><script>a.textContent = {panel}</script>
-<button aria-haspopup=menu onclick=\"fetch('/api/cart', {{ method: 'DELETE' }})\">Options</button>
-<button aria-haspopup=dialog onclick=\"confirm('Sure?') && fetch('/gone')\">Reset</button>
-<form method=post action=/api/pay><button aria-expanded=false>Pay</button></form>"
-        ))
-    };
-    let project = app(&[("cart.html", &cart("'Free'"))]);
-    project.write("cart.html", cart("`Tax: ${window.tax}`"));
-    let problems = problems_at(&verify(&project).exits(1).json(), "/cart.html");
-    assert_has(&problems, "After a click on");
-    assert_has(&problems, "Tax: undefined");
-    assert_lacks(&problems, "/gone");
-    assert_eq!(writes(&project), "");
 }
 
 #[test]
@@ -276,4 +265,111 @@ fn an_api_that_is_down_is_a_note_unless_the_page_needs_it() {
         format!("[app]\nwidths = [800]\nmocks = [{{ mock = 'GET {api}/*', json = [] }}]"),
     );
     verify(&project).exits(0);
+}
+
+#[test]
+fn a_page_that_shows_another_in_its_place_was_not_seen() {
+    let form = "<h1>Sign in</h1><label>Password <input type=password></label>";
+    for (instead, why) in
+        [(form, "`sign_in`"), ("<script>location.replace('/')</script>", "it only leads to /")]
+    {
+        let checkout = |script: &str| page(&format!("{instead}<script>if (window.user) {script}</script>"));
+        let project = app(&[("checkout.html", &checkout("0"))]);
+        project.write("checkout.html", checkout("null.total"));
+        assert_has(detail(&verify(&project).exits(3).json(), "browser"), why);
+
+        project.write("../steps.json", r#"[{ "expect": "Shop" }]"#);
+        verify(&project).args(&["--steps", "../steps.json"]).exits(3);
+    }
+}
+
+#[test]
+fn words_of_failure_count_unless_the_change_wrote_them_as_prose() {
+    let orders = |json: &str| {
+        page(&format!(
+            "<h1>Orders</h1><p id=a></p><script>try {{ JSON.parse('{json}') }} catch {{ a.textContent = 'Something went wrong' }}</script>"
+        ))
+    };
+    let project = app(&[("old.html", &orders("[]"))]);
+    project.write("old.html", orders("["));
+    project.write("new.html", orders("["));
+    project.write("help.html", page("<h1 style='text-transform: uppercase'>Can&apos;t connect?</h1>"));
+    let report = verify(&project).exits(1).json();
+    for path in ["/old.html", "/new.html"] {
+        assert_has(problems_at(&report, path), "Something went wrong");
+    }
+    assert_eq!(problems_at(&report, "/help.html"), "");
+}
+
+#[test]
+fn a_page_that_is_empty_while_its_api_is_down_was_not_seen() {
+    let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
+    let orders = |body: &str| {
+        page(&format!("{body}<script>fetch('{api}/orders').catch(() => {{}})</script>"))
+            + "<footer>Shop</footer>"
+    };
+    let project = app(&[("a.html", &orders("<h1>Orders</h1>"))]);
+    project.write("a.html", orders(""));
+    assert_has(detail(&verify(&project).exits(3).json(), "browser"), "`mocks`");
+}
+
+#[test]
+fn a_failure_that_the_base_once_showed_excuses_nothing_later() {
+    let orders = |json: &str| {
+        page(&format!(
+            "<h1>Orders</h1><p id=a></p><script>fetch('/orders.local').then((got) => got.json()).then(() => JSON.parse('{json}'))
+.catch(() => (a.textContent = 'Something went wrong'))</script>"
+        ))
+    };
+    let server = SERVER
+        .replace("const file = ", "const file = path.endsWith('.local') ? `${process.env.TMPDIR}${path}` : ");
+    let project = app(&[("a.html", &orders("[]")), ("serve.js", &server)]);
+    project.write("../orders.local", "Down");
+    project.write("a.html", orders("[1]"));
+    verify(&project).exits(0);
+    project.write("../orders.local", "[]");
+    project.write("a.html", orders("["));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/a.html"), "Something went wrong");
+}
+
+#[test]
+fn a_frameworks_warning_and_a_translation_key_on_screen_fail() {
+    let cart =
+        |script: &str| page(&format!("<h1>Cart</h1><p id=a></p><script>const t = String; {script}</script>"));
+    let project = app(&[("cart.html", &cart(""))]);
+    let script = "console.warn('Mind the gap'); console.warn('[Vue warn]: Failed to resolve component: Total'); a.textContent = t('cart.total')";
+    project.write("cart.html", cart(script));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/cart.html");
+    assert_has(&problems, "Failed to resolve component");
+    assert_has(&problems, "cart.total");
+    assert_lacks(&problems, "Mind the gap");
+}
+
+#[test]
+fn the_pages_of_a_sveltekit_catch_all_route_are_found_by_their_links() {
+    let manifest = json!({ "type": "module", "scripts": { "dev": "vite dev" }, "devDependencies": { "@sveltejs/kit": "*", "svelte": "*", "vite": "*" } });
+    let article = |title: &str| {
+        format!(
+            "<script>\n  let {{ params }} = $props()\n</script>\n<h1>{{params.slug === 'about' ? {title} : 'Not found'}}</h1>\n"
+        )
+    };
+    let project = app(&[
+        ("package.json", &manifest.to_string()),
+        (".gitignore", "node_modules\n.svelte-kit\n"),
+        ("svelte.config.js", "export default {}\n"),
+        (
+            "vite.config.js",
+            "import { sveltekit } from '@sveltejs/kit/vite'\nexport default { plugins: [sveltekit()], cacheDir: '.svelte-kit/vite', server: { fs: { strict: false } } }\n",
+        ),
+        (
+            "src/app.html",
+            "<!doctype html><html lang=en><title>Shop</title>%sveltekit.head%<body><main>%sveltekit.body%</main>",
+        ),
+        ("src/routes/+page.svelte", "<a href=/about>About</a>\n"),
+        ("src/routes/[...slug]/+page.svelte", &article("'About'")),
+    ]);
+    project.link_test_packages();
+    project.write("src/routes/[...slug]/+page.svelte", article("JSON.parse('null').title"));
+    let report = verify(&project).args(&["--only", "browser"]).exits(1).json();
+    assert_has(problems_at(&report, "/about"), "reading 'title'");
 }

@@ -34,6 +34,21 @@ for (const name of ['one', 'two', 'three']) test(`case ${name}`, () => assert(fi
     let (_, detail) = fix.args(&["Fix the failing tests"]).exits(1).check("tests");
     assert_has(&detail, "case two");
     assert_has(&detail, "case three");
+
+    let fix = [write("a.js", "export const fixed = ['one', 'two']\n")];
+    let own = json!({ "summary": "Get it green", "steps": fix, "mustPass": ["tests"] });
+    assert_has(run_plan(&project, own.clone()).exits(1).check("tests").1, "case three");
+    project.write("a.js", "export const fixed = []\n");
+    let model = ScriptedModel::new([("plan", Reply::json(own))]);
+    let planned = run(&project, &model).args(&["--max-recovery-attempts", "0"]);
+    assert_has(planned.exits(1).check("tests").1, "case three");
+}
+
+#[test]
+fn a_refactor_fails_if_a_page_reads_differently() {
+    let project = app(&[]);
+    let refactor = run_steps(&project, &[write("index.html", &page("<h1>Store</h1>"))]);
+    assert_has(refactor.args(&["--type", "refactor"]).exits(1).check("browser").1, "as before");
 }
 
 #[test]

@@ -173,3 +173,42 @@ fn the_base_gets_its_own_packages_when_the_change_swaps_one() {
     project.write("node_modules/tool/errors.txt", OLD_ERROR);
     assert_has(detail(&verify(&project).exits(1).json(), "types"), "TS1");
 }
+
+#[test]
+fn a_change_that_hides_every_test_from_the_runner_fails() {
+    let project = library(json!({ "test": "sh runner.sh" }));
+    project.write("runner.sh", "true");
+    project.write("a.test.js", "");
+    project.git("add -A && git commit -qm Test");
+    project.write("runner.sh", "echo No test files found; exit 1");
+    assert_has(detail(&verify(&project).exits(1).json(), "tests"), "now has none");
+}
+
+#[test]
+fn a_test_that_once_failed_on_the_base_excuses_nothing_later() {
+    let project = library(json!({ "test": "node --test a.test.js" }));
+    let test =
+        "import { existsSync } from 'node:fs'\nimport assert from 'node:assert'\nimport test from 'node:test'
+test('orders', () => assert(existsSync(`${process.env.TMPDIR}/database`) && !existsSync('bug.js')))\n";
+    project.write("a.test.js", test);
+    project.git("add -A && git commit -qm Test");
+    project.write("bug.js", "");
+    verify(&project).exits(0);
+    project.write("../database", "");
+    assert_has(detail(&verify(&project).exits(1).json(), "tests"), "orders");
+}
+
+#[test]
+fn an_old_error_hides_neither_a_new_crash_nor_a_build_that_it_stops() {
+    let old_error = "echo 'a.ts(1,1): error TS1: old'; exit 1";
+    let project = library(json!({ "typecheck": "tsc && vue-tsc" }));
+    project.write_program("node_modules/.bin/tsc", old_error);
+    project.write_program("node_modules/.bin/vue-tsc", "! grep . errors.txt");
+    project.write("errors.txt", "The config can't be read\n");
+    assert_has(detail(&verify(&project).exits(1).json(), "types"), "can't be read");
+
+    let project = library(json!({ "build": "bundle", "preview": "true" }));
+    project.write_program("node_modules/.bin/bundle", old_error);
+    project.write("a.ts", "export const a = 2\n");
+    assert_has(detail(&verify(&project).exits(3).json(), "build"), "the rest of the build is not checked");
+}

@@ -124,3 +124,13 @@ fn a_wrong_file_of_steps_is_named_before_anything_runs() {
         assert_has(following(&project, steps).exits(2).stderr, told);
     }
 }
+
+#[test]
+fn a_graphql_query_and_a_request_that_is_listed_as_a_read_are_not_held() {
+    let search = "<button onclick=\"const post = (path, query) => fetch(path, { method: 'POST', body: JSON.stringify({ query }) });
+Promise.all([post('/api/search', 'tea'), post('/api/graphql', '{ orders { id } }')]).then(() => (this.textContent = 'Found'))\">Send</button>";
+    let settings = "[app]\nwidths = [800]\nreads = ['POST /api/search']";
+    let project = app(&[("index.html", &page(search)), ("frontagent.toml", settings)]);
+    following(&project, json!([{ "click": "Send" }, { "expect": "Found" }])).exits(0);
+    assert_has(writes(&project), "POST /api/graphql");
+}

@@ -1,0 +1,68 @@
+//! What is found by clicking a page's controls.
+
+use frontagent_testkit::{assert_has, assert_lacks};
+
+use super::*;
+
+#[test]
+fn what_a_click_opens_is_seen_and_exploring_sends_nothing() {
+    let cart = |panel: &str| {
+        page(&format!(
+            "<details><summary>More</summary><p id=a></p></details><script>a.textContent = {panel}</script>
+<button aria-haspopup=menu onclick=\"fetch('/api/cart', {{ method: 'DELETE' }})\">Options</button>
+<button aria-haspopup=dialog onclick=\"confirm('Sure?') && fetch('/gone')\">Reset</button>
+<form method=post action=/api/pay><button aria-expanded=false>Pay</button></form>"
+        ))
+    };
+    let project = app(&[("cart.html", &cart("'Free'"))]);
+    project.write("cart.html", cart("`Tax: ${window.tax}`"));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/cart.html");
+    assert_has(&problems, "After a click on");
+    assert_has(&problems, "Tax: undefined");
+    assert_lacks(&problems, "/gone");
+    assert_eq!(writes(&project), "");
+}
+
+#[test]
+fn a_select_whose_input_is_transparent_is_opened() {
+    let select = |on_click: &str| {
+        page(&format!(
+            "<div onclick='{on_click}'>Small
+<span style='opacity: 0'><input role=combobox aria-expanded=false aria-label=Size></span></div>"
+        ))
+    };
+    let project = app(&[("cart.html", &select(""))]);
+    project.write("cart.html", select("showSizes()"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "showSizes is not defined");
+}
+
+#[test]
+fn a_click_that_freezes_the_page_fails() {
+    let project = app(&[("cart.html", &page("<button>Sizes</button>"))]);
+    project.write("cart.html", page("<button onclick='for (;;);'>Sizes</button>"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "stops responding");
+}
+
+#[test]
+fn a_click_that_leads_to_another_path_and_throws_fails() {
+    let cart = page("<button onclick='go()'>Next</button><script src=/go.js></script>");
+    let go = |rest: &str| format!("function go() {{\n  history.pushState(null, '', '/')\n  {rest}\n}}\n");
+    let project = app(&[("cart.html", &cart), ("go.js", &go(""))]);
+    project.write("go.js", go("null.step"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "reading 'step'");
+}
+
+#[test]
+fn the_layouts_controls_leave_room_for_the_pages_own_and_those_left_closed_are_counted() {
+    let menus: String =
+        ('a'..='r').map(|name| format!("<button aria-haspopup=menu>{name}</button>")).collect();
+    let project = app(&[]);
+    project.write(
+        "users.html",
+        page("<button onclick='addUser()'>Add</button>") + &format!("<nav>{menus}</nav>"),
+    );
+    project.write("table.html", page(&menus));
+    let report = verify(&project).exits(1).json();
+    assert_has(problems_at(&report, "/users.html"), "addUser is not defined");
+    assert_has(report["notes"].to_string(), "so 2 were left closed");
+}
