@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use frontagent_guard::Guard;
+use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::locked;
 use frontagent_workspace::{Change, Scan, Store, Tree, WorkspaceError, originals_in_git};
 use serde::Serialize;
@@ -131,7 +132,7 @@ impl<'a> Context<'a> {
             let is_source = |path: &&str| {
                 let ending = path.rsplit('.').next().unwrap_or_default();
                 (path.contains(".env") || SOURCE_ENDINGS.split(' ').any(|known| known == ending))
-                    && !path.contains("lock")
+                    && !is_lockfile(path)
             };
             tree.paths()
                 .filter(is_source)

@@ -192,9 +192,10 @@ mod tests {
 
     #[test]
     fn ignored_code_tells_two_trees_apart_and_is_not_the_bases_once_its_schema_has_changed() {
-        let project =
-            Project::with(&[("openapi.yaml", "1"), (".gitignore", "generated\n"), ("generated/api.ts", "1")]);
+        let project = Project::with(&[("openapi.yaml", "1")]);
         project.commit();
+        project.write(".git/info/exclude", "generated\n");
+        project.write("generated/api.ts", "1");
         let before = change_of(&project, ".");
         assert!(before.base.unwrap().has("generated/api.ts"));
         project.write("generated/api.ts", "2");
@@ -208,13 +209,13 @@ mod tests {
         for (main, expected) in [("dist/b.js", Some("../../ui/dist/")), ("b.ts", None)] {
             let project = Project::with(&[
                 ("pnpm-workspace.yaml", ""),
-                (".gitignore", "dist\n"),
                 ("apps/web/package.json", r#"{ "dependencies": { "ui": "workspace:*" } }"#),
                 ("ui/package.json", &format!(r#"{{ "name": "ui", "main": "{main}" }}"#)),
                 ("ui/b.ts", "2"),
-                ("ui/dist/b.js", "2"),
             ]);
             project.commit();
+            project.write(".git/info/exclude", "dist\n");
+            project.write("ui/dist/b.js", "2");
             assert_eq!(change_of(&project, "apps/web").unbuilt_sibling(), None);
             project.write("ui/b.ts", "3");
             assert_eq!(change_of(&project, "apps/web").unbuilt_sibling().as_deref(), expected);

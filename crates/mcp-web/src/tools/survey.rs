@@ -86,17 +86,8 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         state.journal.messages(&tab, Level::Warn, args.since)
     };
     survey.requests.retain(is_notable);
-    // A browser shows a page of its own for an error that came with no body.
-    if ["chrome-error:", "about:neterror"].iter().any(|start| survey.url.starts_with(start))
-        && let Some(document) = survey.requests.iter().rfind(|request| request.destination == "document")
-    {
-        survey = Survey {
-            url: document.url.clone(),
-            clock: survey.clock,
-            requests: survey.requests,
-            is_blank: true,
-            ..Survey::default()
-        };
+    if ["chrome-error:", "about:neterror"].iter().any(|start| survey.url.starts_with(start)) {
+        survey = behind_error_page(survey);
     }
     survey.messages = browser.sources.mapped(messages).await;
     let reply = Reply::new("Surveyed.", survey);
@@ -104,6 +95,26 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         Some(png) => reply.with_image("image/png", png),
         None => reply,
     })
+}
+
+/// A browser shows a page of its own for an error that came with no body. The app's page is then a blank one.
+fn behind_error_page(mut survey: Survey) -> Survey {
+    let Some(document) = survey.requests.iter_mut().rfind(|request| request.destination == "document") else {
+        return survey;
+    };
+    // A busy Chromium may leave the status out of its events, though its page names it.
+    if document.status.is_none()
+        && let Some((_, after)) = survey.text.split_once("HTTP ERROR ")
+    {
+        document.status = after.get(..3).and_then(|digits| digits.parse().ok());
+    }
+    Survey {
+        url: document.url.clone(),
+        clock: survey.clock,
+        requests: survey.requests,
+        is_blank: true,
+        ..Survey::default()
+    }
 }
 
 fn is_notable(request: &NetworkRequest) -> bool {
@@ -226,5 +237,23 @@ impl Browser {
             axe::load(self).await?;
         }
         bail!("axe-core didn't load")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_status_that_no_event_gave_is_read_from_the_browsers_own_page() {
+        for (text, status) in
+            [("This page isn't working HTTP ERROR 500 Reload", Some(500)), ("ERR_TIMED_OUT", None)]
+        {
+            let document = NetworkRequest { destination: "document".to_owned(), ..NetworkRequest::default() };
+            let shown = Survey { text: text.to_owned(), requests: vec![document], ..Survey::default() };
+            let page = behind_error_page(shown);
+            assert_eq!(page.requests[0].status, status);
+            assert!(page.is_blank && page.text.is_empty());
+        }
     }
 }

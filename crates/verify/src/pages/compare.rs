@@ -139,7 +139,11 @@ async fn add_base(
         return Ok(());
     }
     let nothing = visit_base(sites, &[glance_at_nothing(sites)]).await?.remove(0);
-    let is_missing = |base: &Visit| base.status == Some(404) || base.fingerprint == nothing.fingerprint;
+    let is_missing = |base: &Visit| {
+        // A page that crashed is as blank as a 404 with no body.
+        let has_crashed = base.shows_nothing() && nothing.status == Some(404);
+        base.status == Some(404) || base.fingerprint == nothing.fingerprint && !has_crashed
+    };
     let first_views =
         views.iter().filter(|view| view.plan.view == glance_at_nothing(sites).view && differs(view));
     let new_pages: Vec<_> = first_views

@@ -92,12 +92,19 @@ pub(super) fn unexcused(context: &Context, site: &Site, mut new: Vec<Fault>, all
 /// Whether the change wrote these words of failure as plain text, as on a help page, and not for when something fails.
 fn is_new_prose(context: &Context, words: &str) -> bool {
     static HANDLING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"\bcatch\b|\b(is|has|on|set)Error\b|[eE]rror ?(&&|\?|\))|(if="|#if )[\w.$]*[eE]rror"#)
-            .expect("valid")
+        let signs = [
+            r"\bcatch\b",
+            r"\b(is|has|on|set)Error\b",
+            r#"([eE]rror|[fF]ailed)['"]? ?(&&|\?|\))"#,
+            r#"(if="|#if )[\w.$]*[eE]rror"#,
+            r#"\bif ?(\(|=")?!"#,
+            r"\w\.ok\b",
+        ];
+        Regex::new(&signs.join("|")).expect("valid")
     });
-    let words = letters_of(words);
+    let words = comparable(words);
     let change = &context.change;
-    let times_in = |text: &str| letters_of(text).matches(&words).count();
+    let times_in = |text: &str| comparable(text).matches(&words).count();
     !words.is_empty()
         && change.files.iter().any(|file| {
             let now = change.tree.text(file).unwrap_or_default();
@@ -107,8 +114,8 @@ fn is_new_prose(context: &Context, words: &str) -> bool {
 }
 
 /// A source may spell an apostrophe as an entity, and a style may put the text in capitals.
-fn letters_of(text: &str) -> String {
-    static OTHER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;|[^A-Za-z]").expect("valid"));
+fn comparable(text: &str) -> String {
+    static OTHER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;|['’\s]").expect("valid"));
     OTHER.replace_all(text, "").to_lowercase()
 }
 

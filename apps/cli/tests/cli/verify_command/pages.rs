@@ -293,9 +293,11 @@ fn words_of_failure_count_unless_the_change_wrote_them_as_prose() {
     let project = app(&[("old.html", &orders("[]"))]);
     project.write("old.html", orders("["));
     project.write("new.html", orders("["));
+    let unless = "<p id=a></p><script>if (!window.orders) a.textContent = 'Something went wrong'</script>";
+    project.write("unless.html", page(unless));
     project.write("help.html", page("<h1 style='text-transform: uppercase'>Can&apos;t connect?</h1>"));
     let report = verify(&project).exits(1).json();
-    for path in ["/old.html", "/new.html"] {
+    for path in ["/old.html", "/new.html", "/unless.html"] {
         assert_has(problems_at(&report, path), "Something went wrong");
     }
     assert_eq!(problems_at(&report, "/help.html"), "");

@@ -207,7 +207,8 @@ fn an_old_error_hides_neither_a_new_crash_nor_a_build_that_it_stops() {
     project.write("errors.txt", "The config can't be read\n");
     assert_has(detail(&verify(&project).exits(1).json(), "types"), "can't be read");
 
-    let project = library(json!({ "build": "bundle", "preview": "true" }));
+    let project = library(json!({ "build": "bundle" }));
+    project.write("frontagent.toml", "[app]\npreview = 'true'");
     project.write_program("node_modules/.bin/bundle", old_error);
     project.write("a.ts", "export const a = 2\n");
     assert_has(detail(&verify(&project).exits(3).json(), "build"), "the rest of the build is not checked");
