@@ -99,13 +99,17 @@ pub(super) async fn compare(
                 findings.add_note(note);
             }
         }
-        // The error that a page has caught says more than its own words about it.
-        if view.faults.iter().any(|fault| fault.kind == Kind::Error) {
-            view.faults.retain(|fault| fault.kind != Kind::NoContent);
-        }
         view.differences = differences_of(context, view, &HashSet::new()).await;
     }
     confirm(sites, site, views, findings).await;
+
+    // The error that a page has caught says more than its own words about it, or the way that they are laid out.
+    for view in views.iter_mut().filter(|view| view.faults.iter().any(|fault| fault.kind == Kind::Error)) {
+        view.faults.retain(|fault| fault.kind != Kind::NoContent);
+        if view.tree.is_broken() {
+            view.faults.retain(|fault| !fault.is_often_old());
+        }
+    }
 }
 
 async fn add_base(

@@ -62,6 +62,15 @@ impl Fault {
         Self { keys: vec![comparable(&message)], kind, message, ..Self::default() }
     }
 
+    /// An exception's own words. A framework may log it several times, each after a lead of its own, and throw it again.
+    pub(super) fn gist(&self) -> &str {
+        static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b\w*Error: .+").expect("valid"));
+        match EXCEPTION.find(&self.message) {
+            Some(exception) if self.kind == Kind::Error => exception.as_str(),
+            _ => self.message.trim_start_matches("Uncaught "),
+        }
+    }
+
     pub(super) fn rule(&self) -> Option<&str> {
         if let Kind::Element(rule) = &self.kind { Some(rule) } else { None }
     }

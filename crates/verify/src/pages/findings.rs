@@ -63,9 +63,7 @@ impl Findings {
             &mut self.problems
         };
         // It is told for the first view, click or step that shows it.
-        // A framework may log an exception and then throw it again.
-        let gist = fault.message.trim_start_matches("Uncaught ");
-        let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(gist);
+        let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(fault.gist());
         if list.iter().any(is_told) {
             return;
         }

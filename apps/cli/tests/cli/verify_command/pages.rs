@@ -304,6 +304,24 @@ fn words_of_failure_count_unless_the_change_wrote_them_as_prose() {
 }
 
 #[test]
+fn an_exception_that_a_page_catches_and_shows_is_one_problem() {
+    let orders = |json: &str| {
+        page(&format!(
+            "<h1>Orders</h1><pre id=a></pre><script>try {{ JSON.parse('{json}') }} catch (error) {{
+console.error(`The router caught ${{error}}`)
+console.error(`Handled by the boundary: ${{error}}`)
+a.textContent = `Something went wrong\\n${{'at main.js '.repeat(30)}}`
+throw error }}</script>"
+        ))
+    };
+    let project = app(&[("a.html", &orders("[]"))]);
+    project.write("a.html", orders("["));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/a.html");
+    assert_has(&problems, "SyntaxError");
+    assert_eq!(problems.lines().count(), 1, "{problems}");
+}
+
+#[test]
 fn a_page_that_is_empty_while_its_api_is_down_was_not_seen() {
     let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
     let orders = |body: &str| {
