@@ -107,7 +107,7 @@ pub(super) async fn compare(
     for view in views.iter_mut().filter(|view| view.faults.iter().any(|fault| fault.kind == Kind::Error)) {
         view.faults.retain(|fault| fault.kind != Kind::NoContent);
         if view.tree.is_broken() {
-            view.faults.retain(|fault| !fault.is_often_old());
+            view.faults.retain(|fault| fault.rule().is_none());
         }
     }
 }

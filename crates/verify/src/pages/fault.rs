@@ -62,11 +62,11 @@ impl Fault {
         Self { keys: vec![comparable(&message)], kind, message, ..Self::default() }
     }
 
-    /// An exception's own words. A framework may log it several times, each after a lead of its own, and throw it again.
+    /// An exception's own words. The server and the framework may each tell it again, after a lead of their own.
     pub(super) fn gist(&self) -> &str {
         static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b\w*Error: .+").expect("valid"));
         match EXCEPTION.find(&self.message) {
-            Some(exception) if self.kind == Kind::Error => exception.as_str(),
+            Some(exception) if self.rule().is_none() => exception.as_str(),
             _ => self.message.trim_start_matches("Uncaught "),
         }
     }

@@ -63,8 +63,13 @@ impl Findings {
             &mut self.problems
         };
         // It is told for the first view, click or step that shows it.
-        let is_told = |told: &Problem| told.page == problem.page && told.message.ends_with(fault.gist());
-        if list.iter().any(is_told) {
+        let is_told = |told: &&mut Problem| told.page == problem.page && told.message.ends_with(fault.gist());
+        if let Some(told) = list.iter_mut().find(is_told) {
+            // Only one of an exception's tellings may have its stack.
+            if told.line.is_none() && problem.line.is_some() {
+                told.file = problem.file;
+                told.line = problem.line;
+            }
             return;
         }
         // One line that renders a list has its fault in every row.
