@@ -52,7 +52,7 @@ pub(crate) enum Side {
 pub(crate) enum Job {
     /// A type check, a linter or the tests.
     Read,
-    /// A linter that may fix what it finds.
+    /// A linter that may fix what it finds, or a type check that generates files first.
     Rewrite,
     Serve,
     /// The build, and serving what it has made.
@@ -72,7 +72,7 @@ enum Slot {
     Project,
     Dev,
     Build,
-    Lint,
+    Rewrite,
     Base,
     BaseBuild,
 }
@@ -120,7 +120,7 @@ impl<'a> Places<'a> {
             (Side::Base, Job::Build) if self.shares_output => Slot::BaseBuild,
             (Side::Base, _) => Slot::Base,
             _ if placement == Placement::OneAtATime => Slot::Project,
-            (_, Job::Rewrite) => Slot::Lint,
+            (_, Job::Rewrite) => Slot::Rewrite,
             (_, Job::Serve) if self.shares_output => Slot::Dev,
             (_, Job::Build)
                 if self.shares_output
@@ -146,7 +146,7 @@ impl<'a> Places<'a> {
             }
             Slot::Dev => "dev",
             Slot::Build => "build",
-            Slot::Lint => "lint",
+            Slot::Rewrite => "rewrite",
             Slot::Base => "base",
             Slot::BaseBuild => "base-build",
         };

@@ -162,6 +162,10 @@ impl Scan {
         format!("{command}{} {arguments}", if is_npm { " --" } else { "" })
     }
 
+    pub fn is_next(&self) -> bool {
+        self.manifest.declares("next")
+    }
+
     pub fn dev_and_build_share_output(&self) -> bool {
         SHARING_OUTPUT.iter().any(|framework| self.manifest.declares(framework))
     }

@@ -10,6 +10,8 @@ import { DEV_TOOLS, boxOfText, isSeen, ownTexts } from './sight.js'
 const MOST_FAULTS_OF_A_RULE = 200
 const MOST_CONTROLS = 300
 const MOST_SOURCES = 8
+/** Such a class tells one item of a menu from the others only for now. */
+const STATE_CLASS = /(^|[-_])(active|selected|current|open|opened|checked|expanded|focused)$/
 /** Below this ratio of contrast, text is not merely faint. */
 const UNREADABLE_CONTRAST = 1.5
 
@@ -29,7 +31,7 @@ function faultOf(element, rule, message, evidence = '', amount = 0) {
     element: brief(element),
     path: path.join('<'),
     // A class that a tool has made up changes with each edit of its file.
-    signature: [element.localName, ...element.classList].join('.').replace(/[-_][a-z0-9]*\d[a-z0-9]{3,}/gi, ''),
+    signature: [element.localName, ...[...element.classList].filter((name) => !STATE_CLASS.test(name))].join('.').replace(/[-_][a-z0-9]*\d[a-z0-9]{3,}/gi, ''),
     isInRow: element.closest('li, tr, [role=row], [role=listitem]') !== null,
     sources: sourcesOf(element).slice(0, MOST_SOURCES),
   }

@@ -109,6 +109,8 @@ export async function comeToRest() {
     if (Number.isFinite(Number(animation.effect?.getComputedTiming().endTime)) && animation.playbackRate !== 0) animation.finish()
     else animation.cancel()
   }
+  // A screenshot of the whole page resizes it for a moment, which starts an animation again in whatever that hides.
+  sheet.insertRule('*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important; animation-iteration-count: 1 !important }')
 }
 
 export function surveyContent() {

@@ -56,12 +56,10 @@ impl Comparison {
         let rules: BTreeSet<_> = faults.iter().filter_map(Fault::axe_rule).map(str::to_owned).collect();
         let mut openers: Vec<_> = faults.iter().filter_map(|fault| fault.opener.clone()).collect();
         openers.dedup();
-        let is_patient = self.plan.is_patient && !self.is_new_page;
         Plan {
             axe_rules: Some(rules.into_iter().collect()),
             openers_of_tree: if openers.is_empty() { Vec::new() } else { self.tree.openers.clone() },
             openers: Some(openers),
-            is_patient,
             ..self.plan.clone()
         }
     }

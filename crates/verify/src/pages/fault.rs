@@ -263,6 +263,7 @@ fn of_element(fault: &ElementFault, site: &Site) -> Fault {
             let keys = vec![
                 key(&format!("{element} {signature} {path}")),
                 key(&format!("{element} {signature}")),
+                key(&format!("{path} {signature}")),
                 key(path),
                 key(element),
             ];
@@ -323,6 +324,13 @@ mod tests {
             count(&[element("label", "Age", "input0", false), element("label", "Name", "input1", false)]),
             1
         );
+    }
+
+    #[test]
+    fn a_layouts_fault_is_the_same_on_another_page_though_its_text_has_changed() {
+        let old = element("aria-required-children", "Home", "ul0<html0", false);
+        assert!(old.is_like(&element("aria-required-children", "Home About", "ul0<html0", false)));
+        assert!(!old.is_like(&element("aria-required-children", "Sizes", "ul0<main0<html0", false)));
     }
 
     #[test]

@@ -13,6 +13,9 @@ use crate::limits::MAX_NAMED_FILES;
 use crate::shell::{as_argument, quoted};
 
 const COMPILERS: [&str; 5] = ["tsc", "tsgo", "vue-tsc", "svelte-check", "svelte-kit"];
+/// Next's own types are generated and git-ignored, so a new clone lacks them and an old one has those of old routes.
+/// Before 15.5 it has no command for them, and they don't depend on the routes.
+const NEXT_TYPES: &str = r#"next typegen || test -f next-env.d.ts || printf '/// <reference types="%s" />\n' next next/image-types/global > next-env.d.ts"#;
 
 /// How a command's output is read.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -66,7 +69,11 @@ impl Script {
         let (command, invocations) = match check {
             Check::Types => {
                 let command = scan.type_check.as_ref()?;
-                (command, compilers(scan, command))
+                let mut invocations = compilers(scan, command);
+                if scan.is_next() {
+                    invocations.insert(0, Invocation::whole(standing_alone(NEXT_TYPES), Reader::Compiler));
+                }
+                (command, invocations)
             }
             Check::Lint => {
                 let command = scan.lint.as_ref()?;

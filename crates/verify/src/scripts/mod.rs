@@ -79,7 +79,8 @@ async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> Check
         before = on_base(context, script, false).await;
         result = now.judge(check, before.as_ref());
     }
-    if result.outcome == CheckOutcome::Failed && check == Check::Tests && !now.has_timed_out {
+    let may_pass_later = check == Check::Tests || check == Check::Types && now.misses_a_declaration();
+    if result.outcome == CheckOutcome::Failed && may_pass_later && !now.has_timed_out {
         result = try_again(context, script, result, before.as_ref()).await;
     }
     if result.outcome == CheckOutcome::FailedBefore && check == Check::Tests && tests_stop_early(context) {
@@ -115,7 +116,7 @@ fn tests_stop_early(context: &Context) -> bool {
     tree.paths().filter(is_config).filter_map(|path| tree.text(path)).any(|text| BAIL.is_match(&text))
 }
 
-/// A test that fails only now and then is not the change's fault.
+/// A test that fails only now and then is not the change's fault. Nor is a file that the dev server had yet to generate.
 async fn try_again(
     context: &Context<'_>,
     script: &Script,
@@ -191,7 +192,8 @@ async fn run_on(context: &Context<'_>, script: &Script, side: Side) -> Result<Sc
     }
     // A linter that we don't know may rewrite files with no flag that says so.
     let may_rewrite = script.invocations.iter().any(|invocation| invocation.reader == Reader::OtherLinter);
-    let job = if may_rewrite { Job::Rewrite } else { Job::Read };
+    let generates_types = script.check == Check::Types && context.scan.is_next();
+    let job = if may_rewrite || generates_types { Job::Rewrite } else { Job::Read };
     ScriptRun::of(context, script, context.places.of(side, job).await?).await
 }
 

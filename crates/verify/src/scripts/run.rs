@@ -69,7 +69,12 @@ impl ScriptRun {
         let prose: Vec<_> =
             log.lines().filter(|line| line.len() < 2_000 && !line.starts_with("{\"num")).collect();
         let prose = CommandState { output: prose.join("\n"), ..state.clone() };
-        let failure = shell::failure(&self.description, &prose);
+        let mut failure = shell::failure(&self.description, &prose);
+        let no_browser = log.lines().find(|line| NO_BROWSER.iter().any(|words| line.contains(words)));
+        if let (Some(failure), Some(line)) = (&mut failure, no_browser) {
+            *failure =
+                format!("`{}` needs a browser that isn't installed\n{}", self.description, line.trim());
+        }
         let errors = match reader {
             Reader::TestRunner => Some(self.read_tests(log, root, failure.is_some())),
             _ if failure.is_none() => return,
@@ -95,8 +100,7 @@ impl ScriptRun {
         }
         self.errors.extend(errors);
         self.failure.get_or_insert(located(&failure, root));
-        self.is_missing |=
-            state.exit_code == Some(NOT_FOUND) || NO_BROWSER.iter().any(|words| log.contains(words));
+        self.is_missing |= state.exit_code == Some(NOT_FOUND) || no_browser.is_some();
         self.has_timed_out |= state.timed_out;
     }
 
@@ -122,6 +126,10 @@ impl ScriptRun {
 
     pub(super) fn has_passed(&self) -> bool {
         self.failure.is_none()
+    }
+
+    pub(super) fn misses_a_declaration(&self) -> bool {
+        self.errors.iter().any(|error| error.problem.message.contains("Cannot find "))
     }
 
     fn could_run(&self) -> bool {

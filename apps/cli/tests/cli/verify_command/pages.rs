@@ -212,6 +212,25 @@ fn a_difference_is_told_in_words_and_fails_only_with_same() {
 }
 
 #[test]
+fn an_animation_that_the_screenshot_starts_again_is_no_difference() {
+    let tall = "<style>@keyframes turn { to { rotate: 1turn } } main { height: 3000px }
+@media (max-width: 300px), (min-height: 2000px) { p { animation-name: none !important } b { animation-name: turn !important } }</style>
+<p style='animation: turn 1s infinite; width: 9em'>Turning</p><b style='display: block; animation: none 1s infinite'>Too</b>";
+    let project = app(&[("cart.html", &page(tall))]);
+    project.write("cart.html", page(&format!("{tall}<!-- The same. -->")));
+    let report = verify(&project).args(&["--same"]).exits(0).json();
+    assert_eq!(report["pages"][0]["changed"], false);
+}
+
+#[test]
+fn a_new_item_in_a_menu_has_the_old_fault_of_the_active_one() {
+    let menu = |more: &str| page(&format!("<ul><li><button class='item is-active'></button>{more}</ul>Shop"));
+    let project = app(&[("cart.html", &menu(""))]);
+    project.write("cart.html", menu("<li><button class=item></button>"));
+    verify(&project).exits(0);
+}
+
+#[test]
 fn a_page_that_gets_an_error_with_no_body_is_not_taken_for_a_sign_in() {
     let project = app(&[("cart.html", &page("<p>Cart"))]);
     let failing = "if (url === '/cart.html') return response.writeHead(500).end()\n  const path =";

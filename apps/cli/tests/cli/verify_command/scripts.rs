@@ -41,6 +41,46 @@ fn a_pass_is_kept_by_content_and_a_failure_is_always_tried_again() {
 }
 
 #[test]
+fn a_declaration_that_is_generated_meanwhile_is_not_missing() {
+    let project = library(json!({ "typecheck": "sh types.sh" }));
+    let first_time = "mkdir $TMPDIR/generated && echo \"a.ts(1,1): error TS2304: Cannot find name 'ref'.\"";
+    project.write("types.sh", format!("! ({first_time})"));
+    project.commit();
+    project.write("a.ts", "export const a = 2\n");
+    assert_has(detail(&verify(&project).exits(0).json(), "types"), "failed once and not again");
+}
+
+#[test]
+fn the_types_of_a_next_app_are_generated_first_in_a_copy() {
+    let manifest = json!({
+        "scripts": { "typecheck": "grep -q LayoutRoutes .next/types/routes.d.ts" },
+        "dependencies": { "next": "*" },
+    });
+    let page = "export default () => null\n";
+    let project = Project::with(&[
+        ("package.json", &manifest.to_string()),
+        ("app/layout.js", page),
+        ("app/page.js", page),
+    ]);
+    project.commit();
+    project.link_test_packages();
+    project.write("app/cart/page.js", page);
+    let report = verify(&project).args(&["--only", "types"]).exits(0).json();
+    assert_eq!(check(&report, "types")["outcome"], "passed");
+    assert!(!project.has(".next"));
+}
+
+#[test]
+fn tests_whose_browser_is_missing_say_so_and_no_more() {
+    let script = "echo \"Executable doesn't exist at /browsers/shell\"; seq 40 | sed 's/^/frame /'; exit 1";
+    let project = library(json!({ "test": script }));
+    project.write("a.ts", "export const a = 2\n");
+    let report = verify(&project).exits(3).json();
+    assert_has(detail(&report, "tests"), "needs a browser that isn't installed\nExecutable");
+    assert_lacks(detail(&report, "tests"), "frame");
+}
+
+#[test]
 fn only_errors_that_the_base_lacks_count_and_since_chooses_the_base() {
     let project = library(json!({}));
     project.git("switch -qc work");
