@@ -73,7 +73,9 @@ fn the_types_of_a_next_app_are_generated_first_in_a_copy() {
 #[test]
 fn tests_whose_browser_is_missing_say_so_and_no_more() {
     let script = "echo \"Executable doesn't exist at /browsers/shell\"; seq 40 | sed 's/^/frame /'; exit 1";
-    let project = library(json!({ "test": script }));
+    let project = library(json!({ "test": "sh test.sh" }));
+    project.write("test.sh", script);
+    project.commit();
     project.write("a.ts", "export const a = 2\n");
     let report = verify(&project).exits(3).json();
     assert_has(detail(&report, "tests"), "needs a browser that isn't installed\nExecutable");
