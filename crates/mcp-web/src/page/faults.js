@@ -118,15 +118,19 @@ function coveredControls(elements) {
     // A bar that sticks to an edge covers a control only until it is scrolled to.
     control.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' })
     const cover = coverOf(control)
-    if (!cover || (control.matches('input, select') && cover.parentElement === control.parentElement && isSmallAs(cover, control))) continue
+    if (!cover || isFaceOf(cover, control)) continue
     found.push(faultOf(cover, 'covered', `The ${brief(control)} is covered by ${briefTag(cover)}, so it can't be clicked`, brief(control)))
   }
   for (const [element, [left, top]] of scrolled) element.scrollTo({ left, top, behavior: 'instant' })
   return found
 }
 
-/** @param {Element} cover @param {Element} control */
-const isSmallAs = (cover, control) => cover.getBoundingClientRect().height < control.getBoundingClientRect().height * 2
+/** Whether it is drawn in a native control's place. A select's face shows its value. @param {Element} cover @param {Element} control */
+function isFaceOf(cover, control) {
+  const mayHaveFace = control.matches('input') || (control.matches('select') && tidy(cover.textContent) !== '')
+  const isAsSmall = cover.getBoundingClientRect().height < control.getBoundingClientRect().height * 2
+  return mayHaveFace && isAsSmall && cover.parentElement === control.parentElement
+}
 
 /** @param {Element} element */
 const briefTag = (element) => `<${element.localName}${element.getAttribute('class') ? ` class=${quoted(clip(element.getAttribute('class') ?? '', 60))}` : ''}>`

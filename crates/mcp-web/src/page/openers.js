@@ -27,18 +27,27 @@ function faceOf(element) {
   return lineage(element).slice(0, isInBox ? MOST_WRAPPERS : 1).find((one) => isSeen(one))
 }
 
-/** Rows repeat their controls, so only the first of each name counts. @param {Element[]} elements */
+/**
+ * Rows repeat their controls, so only the first of each name counts. One that other code renders is numbered.
+ * @param {Element[]} elements
+ */
 function openersByName(elements) {
   const isPlain = (/** @type {Element} */ one) => roleOf(one) === 'button' && !one.matches('[aria-expanded], summary') && !ACTING_NAME.test(nameOf(one))
   const submits = (/** @type {Element} */ one) => 'form' in one && one.form && 'type' in one && /submit|reset|image/.test(String(one.type))
   /** @type {Map<string, Element>} */
   const openers = new Map()
+  /** @type {Map<string, string[]>} */
+  const originsByName = new Map()
   for (const element of [...elements.filter((one) => one.matches(DECLARED_OPENER)), ...elements.filter(isPlain)]) {
     const face = faceOf(element)
     if (!face || isDisabled(element) || (submits(element) && !element.matches(DECLARED_OPENER))) continue
     const words = clip(nameOf(element), 60).replace(/\d+/g, '#') || `.${element.classList[0] ?? ''}`
     const name = `${roleOf(element) || 'control'} ${quoted(words)}`
-    if (!openers.has(name)) openers.set(name, face)
+    const origins = originsByName.get(name) ?? []
+    const origin = sourcesOf(face).join(' ')
+    if (origins.includes(origin)) continue
+    originsByName.set(name, [...origins, origin])
+    openers.set(origins.length === 0 ? name : `${name} (${origins.length + 1})`, face)
   }
   return openers
 }

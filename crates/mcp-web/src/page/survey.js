@@ -57,7 +57,9 @@ function darkSettings() {
   const settings = []
   for (const [name, value] of Object.entries(localStorage)) {
     const isTheme = /theme|mode|scheme|appearance/i.test(name) && /^"?light"?$/.test(value)
-    const dark = isTheme ? value.replace('light', 'dark') : value.replace(LIGHT_FIELD, '$1"dark"').replace(DARK_FLAG, '$1true')
+    let dark = isTheme ? value.replace('light', 'dark') : value.replace(DARK_FLAG, '$1true')
+    // Beside such a flag, a theme is one of several palettes, and none may be named "dark".
+    if (dark === value) dark = value.replace(LIGHT_FIELD, '$1"dark"')
     if (dark !== value) settings.push({ name, value: dark })
   }
   return settings

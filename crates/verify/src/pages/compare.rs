@@ -6,6 +6,7 @@ use frontagent_mcp_kit::survey::Depth;
 use frontagent_mcp_kit::text::count;
 
 use super::base::{glance_at_nothing, visit_all, visit_base};
+use super::crawl::NO_SUCH_PAGE;
 use super::differences::{self, Difference, Rendering, What};
 use super::excuses::unexcused;
 use super::fault::{Fault, Kind, newly};
@@ -135,6 +136,7 @@ async fn add_base(
 
     let differs = |view: &Comparison| {
         bare(&view.plan.path) != "/"
+            && !view.plan.path.ends_with(NO_SUCH_PAGE)
             && view.base.as_ref().is_some_and(|base| base.fingerprint != view.tree.fingerprint)
     };
     if !views.iter().any(differs) {
@@ -213,7 +215,9 @@ fn new_faults(view: &Comparison, faults: &[Fault], elsewhere: &[Fault]) -> Vec<F
         };
         let is_inherited =
             |fault: &Fault| may_be_inherited(fault) && elsewhere.iter().any(|old| old.is_like(fault));
-        return faults.iter().filter(|fault| !is_inherited(fault)).cloned().collect();
+        // The saved theme is our guess, and only the base could show that the app survives it.
+        let is_our_doing = |fault: &Fault| fault.kind == Kind::Blank && !view.plan.settings.is_empty();
+        return faults.iter().filter(|fault| !is_inherited(fault) && !is_our_doing(fault)).cloned().collect();
     }
     let mut new = newly(&base.faults, faults);
     new.retain(|fault| {

@@ -87,6 +87,10 @@ pub(super) fn add_pages(sites: &Sites, site: &Site, views: &[Comparison], findin
                 findings.add_fault(context, path, view.plan.view, fault, "");
             }
             findings.axe_failure = findings.axe_failure.take().or(view.tree.axe_failure.clone());
+            let is_lost_in_the_dark = view.plan.view.is_dark && view.tree.shows_nothing();
+            if is_lost_in_the_dark && view.faults.is_empty() && !page[0].tree.shows_nothing() {
+                findings.add_note("the dark scheme was not seen on pages that show nothing in it".to_owned());
+            }
             if view.tree.lacks_scheme {
                 findings
                     .add_note("the dark scheme was not seen, as this browser can't be set to it".to_owned());

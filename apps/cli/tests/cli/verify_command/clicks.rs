@@ -37,6 +37,19 @@ fn a_select_whose_input_is_transparent_is_opened() {
 }
 
 #[test]
+fn controls_of_one_name_are_each_opened_if_other_code_renders_them() {
+    let cards = |on_click: &str| {
+        page(&format!(
+            "<button>Edit</button><button onclick='{on_click}'>Edit</button><script>
+document.querySelectorAll('button').forEach((button, line) => (button.__svelte_meta = {{ loc: {{ file: 'Card.svelte', line }} }}))</script>"
+        ))
+    };
+    let project = app(&[("cart.html", &cards(""))]);
+    project.write("cart.html", cards("edit()"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "\"Edit\" (2): Uncaught");
+}
+
+#[test]
 fn a_click_that_freezes_the_page_fails() {
     let project = app(&[("cart.html", &page("<button>Sizes</button>"))]);
     project.write("cart.html", page("<button onclick='for (;;);'>Sizes</button>"));

@@ -67,6 +67,11 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
             "cut off",
         ),
         ("covered", "<button>Pay</button><div style='position: fixed; inset: 0'></div>", "Pay"),
+        (
+            "select",
+            "<p style='position: relative'><select aria-label=Size><option>Small</select><i style='position: absolute; inset: 0'></i>",
+            "is covered by <i>",
+        ),
         ("wide", "<p style='width: 2000px'>Total</p>", "wider than the screen"),
         ("image", "<p>Hi</p><img src=/gone.png alt=Logo>", "gone.png"),
         ("axe", "<p>Hi</p><button></button>", "button-name"),
@@ -134,6 +139,7 @@ fn a_dark_theme_that_only_the_apps_own_switch_turns_on_is_seen() {
         "localStorage.theme ??= 'light'",
         "JSON.parse(localStorage.ui ??= JSON.stringify({ state: { theme: 'light' } })).state.theme",
         "JSON.parse(localStorage.ui ??= JSON.stringify({ darkMode: false })).darkMode ? 'dark' : ''",
+        "(({ darkMode, theme }) => ({ light: darkMode ? 'dark' : '' })[theme].trim())(JSON.parse(localStorage.ui ??= JSON.stringify({ darkMode: false, theme: 'light' })))",
     ] {
         let themed = format!(
             "<style>.dark body {{ background: #111; color: #eee }}</style>
@@ -143,6 +149,16 @@ fn a_dark_theme_that_only_the_apps_own_switch_turns_on_is_seen() {
         project.write("cart.html", page(&format!("{themed}<p style='color: #111'>Cart")));
         assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "In the dark scheme");
     }
+}
+
+#[test]
+fn a_saved_theme_that_blanks_every_page_is_a_note() {
+    let themed = page(
+        "<p>Cart<script>if ((localStorage.theme ??= 'light') !== 'light') document.body.remove()</script>",
+    );
+    let project = app(&[("cart.html", &themed)]);
+    project.write("new.html", &themed);
+    assert_has(verify(&project).exits(0).json()["notes"].to_string(), "dark scheme was not seen");
 }
 
 #[test]
