@@ -5,7 +5,7 @@ import { clip, isVisible, lineage } from './dom.js'
 import { sourcesOf } from './origin.js'
 import { refOf } from './refs.js'
 import { isDisabled, quoted, roleOf } from './roles.js'
-import { drawnElements, isSeen } from './sight.js'
+import { SHARED_PART, drawnElements, isSeen } from './sight.js'
 import { nameOf } from './targets.js'
 
 const DECLARED_OPENER =
@@ -15,7 +15,6 @@ const DECLARED_OPENER =
 const ACTING_NAME =
   /\b(delete|remove|destroy|clear|reset|(sign|log)[ -]?(out|off|in|up)|save|submit|send|pay|buy|confirm|publish|download|export)\b|删除|退出|登录|保存|提交/i
 const MOST_WRAPPERS = 4
-const SHARED_PART = 'header, nav, aside, footer, [role=banner], [role=navigation], [data-sidebar]'
 
 /** What showed before the last opener was clicked. @type {WeakSet<Element> | null} */
 let shownBefore = null

@@ -7,6 +7,9 @@ export const DEV_TOOLS =
   'nextjs-portal, vite-error-overlay, astro-dev-toolbar, #nuxt-devtools-container, #__vue-devtools-container__, ' +
   '#vue-inspector-container, .tsqd-parent-container, .TanStackRouterDevtools, next-route-announcer, #svelte-announcer'
 
+/** What a layout puts around each of its pages. */
+export const SHARED_PART = 'header, nav, aside, footer, [role=banner], [role=navigation], [data-sidebar]'
+
 /** Whether scrolling could bring `box`, which lies in `element`, before the user's eyes. @param {DOMRect} box @param {Element} element */
 function isInReach(box, element) {
   const { documentElement: root, body, defaultView: view } = element.ownerDocument

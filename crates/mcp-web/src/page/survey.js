@@ -6,7 +6,7 @@ import { clip, tidy } from './dom.js'
 import { axeFaults, layoutFaults } from './faults.js'
 import { newlyShown, openersAmong } from './openers.js'
 import { overlay } from './overlay.js'
-import { DEV_TOOLS, drawnElements, isSeen, ownTexts } from './sight.js'
+import { DEV_TOOLS, SHARED_PART, drawnElements, isSeen, ownTexts } from './sight.js'
 
 const MOST_LINKS = 1000
 /** A page with less text than this, beside a spinner, has not loaded yet. */
@@ -73,7 +73,12 @@ export function readiness() {
     element.getBoundingClientRect().height > 0 &&
     element.checkVisibility({ visibilityProperty: true })
   const main = document.querySelector('main, [role=main]') ?? document.body
-  const text = tidy(main instanceof HTMLElement ? main.innerText : '')
+  let text = tidy(main instanceof HTMLElement ? main.innerText : '')
+  // Where nothing marks the main part, it is what the layout leaves.
+  if (main === document.body) {
+    const own = elements.filter((element) => !element.closest(SHARED_PART) && element.checkVisibility({ visibilityProperty: true }))
+    text = tidy(own.flatMap(ownTexts).map((node) => node.nodeValue).join(' '))
+  }
   const isEndless = (/** @type {Animation} */ { effect }) =>
     effect instanceof KeyframeEffect && effect.getComputedTiming().endTime === Infinity && main?.contains(effect.target)
   const spins = () => [...(main?.querySelectorAll(SPINNER) ?? [])].some((one) => isSeen(one)) || (!text && document.getAnimations().some(isEndless))

@@ -138,5 +138,9 @@ fn is_dead(visit: &Visit, nothing: &Visit, first_page: &Visit) -> bool {
     let shows_all_alike =
         nothing.fingerprint == first_page.fingerprint && nothing.landed_at != first_page.landed_at;
     let is_like_nothing = visit.fingerprint == nothing.fingerprint && nothing.status != Some(404);
-    visit.status == Some(404) || is_like_nothing && !visit.needs_sign_in && !shows_all_alike
+    // Under a path that has a layout, the app's words for a missing page are shown inside that layout.
+    let is_missing_in_layout = visit.says_not_found && nothing.says_not_found && !first_page.says_not_found;
+    visit.status == Some(404)
+        || is_missing_in_layout
+        || is_like_nothing && !visit.needs_sign_in && !shows_all_alike
 }

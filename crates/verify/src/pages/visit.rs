@@ -114,6 +114,7 @@ pub(super) struct Visit {
     pub(super) lacks_scheme: bool,
     /// Its text says that something could not be loaded.
     pub(super) admits_failure: bool,
+    pub(super) says_not_found: bool,
     pub(super) is_nearly_empty: bool,
     /// Of its text without digits or its own path, to tell whether two paths show the same page.
     pub(super) fingerprint: String,
@@ -249,6 +250,7 @@ impl<'a> Visitor<'a> {
             dark_settings: survey.dark_settings.clone(),
             has_overlay: survey.overlay.is_some(),
             admits_failure: admitted_failure(&survey.text).is_some(),
+            says_not_found: survey.text.to_lowercase().contains("page not found"),
             openers: survey.openers.iter().map(|opener| opener.name.clone()).collect(),
             is_nearly_empty: survey.text.len() < LEAST_CONTENT_BYTES,
             fingerprint: content_hash(words.as_bytes()),

@@ -279,6 +279,26 @@ fn a_spinner_is_waited_for() {
 }
 
 #[test]
+fn a_spinner_that_stays_beside_a_layout_with_no_main_part_fails() {
+    let help = |content: &str| {
+        page(&format!("</main><nav>Orders, customers, reports, settings and help</nav><p>{content}"))
+            .replace("<main></main>", "")
+    };
+    let project = app(&[("help.html", &help("Ask us"))]);
+    project.write("help.html", help("Loading…"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/help.html"), "never finishes loading");
+}
+
+#[test]
+fn a_link_is_dead_if_a_layout_says_that_its_page_is_not_found() {
+    let missing = page("<h1>${path.startsWith('/settings') ? 'Settings' : 'Shop'}</h1>Page not found");
+    let server = SERVER.replace("void (response.statusCode = 404)", &format!("`{missing}`"));
+    let project = app(&[("serve.js", &server)]);
+    project.write("index.html", page("<h1>Shop</h1><a href=/settings/mobile>Mobile</a>"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "/settings/mobile leads to no page");
+}
+
+#[test]
 fn an_api_that_is_down_is_a_note_unless_the_page_needs_it() {
     let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
     let orders = |title: &str, otherwise: &str| {
