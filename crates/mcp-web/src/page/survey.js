@@ -88,6 +88,10 @@ export function readiness() {
   return { isBlank, isMainEmpty, isLoading, overlay: overlay() }
 }
 
+let isAtRest = false
+// A window's listeners run in the order in which they were added, so this one is added before the page's own.
+addEventListener('resize', (event) => isAtRest && event.isTrusted && event.stopImmediatePropagation())
+
 /** Ends each animation, and loads what waits to be scrolled to, so that two visits look the same. */
 export async function comeToRest() {
   const sheet = new CSSStyleSheet()
@@ -118,6 +122,8 @@ export async function comeToRest() {
   }
   // A screenshot of the whole page resizes it for a moment, which starts an animation again in whatever that hides.
   sheet.insertRule('*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important; animation-iteration-count: 1 !important }')
+  // An app that heard of that would fold its sidebar as if it were on a phone.
+  isAtRest = true
 }
 
 export function surveyContent() {

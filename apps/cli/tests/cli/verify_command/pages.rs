@@ -239,6 +239,14 @@ fn an_animation_that_the_screenshot_starts_again_is_no_difference() {
 }
 
 #[test]
+fn a_page_does_not_hear_the_screenshot_resize_it() {
+    let project = app(&[]);
+    let tall = "<p style='height: 3000px'>Shop<script>onresize = () => console.error('Resized')</script>";
+    project.write("index.html", page(tall));
+    assert_eq!(verify(&project).exits(0).json()["notes"], json!([]));
+}
+
+#[test]
 fn a_new_item_in_a_menu_has_the_old_fault_of_the_active_one() {
     let menu = |more: &str| page(&format!("<ul><li><button class='item is-active'></button>{more}</ul>Shop"));
     let project = app(&[("cart.html", &menu(""))]);
