@@ -73,11 +73,13 @@ export function readiness() {
     element.getBoundingClientRect().height > 0 &&
     element.checkVisibility({ visibilityProperty: true })
   const main = document.querySelector('main, [role=main]') ?? document.body
-  let text = tidy(main instanceof HTMLElement ? main.innerText : '')
+  let text = ''
   // Where nothing marks the main part, it is what the layout leaves.
   if (main === document.body) {
     const own = elements.filter((element) => !element.closest(SHARED_PART) && element.checkVisibility({ visibilityProperty: true }))
     text = tidy(own.flatMap(ownTexts).map((node) => node.nodeValue).join(' '))
+  } else if (main instanceof HTMLElement) {
+    text = tidy(main.innerText)
   }
   const isEndless = (/** @type {Animation} */ { effect }) =>
     effect instanceof KeyframeEffect && effect.getComputedTiming().endTime === Infinity && main?.contains(effect.target)

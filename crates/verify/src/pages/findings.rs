@@ -63,7 +63,8 @@ impl Findings {
             &mut self.problems
         };
         // It is told for the first view, click or step that shows it.
-        let is_told = |told: &&mut Problem| told.page == problem.page && told.message.ends_with(fault.gist());
+        let gist = fault.gist();
+        let is_told = |told: &&mut Problem| told.page == problem.page && told.message.ends_with(gist);
         if let Some(told) = list.iter_mut().find(is_told) {
             // Only one of an exception's tellings may have its stack.
             if told.line.is_none() && problem.line.is_some() {

@@ -166,7 +166,9 @@ impl ScriptRun {
             );
         }
         let failure = self.unread_failure.as_ref().unwrap_or(failure);
-        if let Some(first) = self.errors.first().filter(|_| self.unread_failure.is_none()) {
+        if self.unread_failure.is_none()
+            && let Some(first) = self.errors.first()
+        {
             let old = count(self.errors.len(), if check == Check::Tests { "failure" } else { "error" });
             let first = first.problem.message.lines().next().unwrap_or_default();
             let detail =

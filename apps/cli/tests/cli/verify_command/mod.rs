@@ -1,6 +1,7 @@
 //! `frontagent verify`, and what runs have gained from it.
 
 mod clicks;
+mod differences;
 mod output;
 mod pages;
 mod runs;
@@ -8,6 +9,7 @@ mod safety;
 mod scripts;
 mod settings;
 mod steps;
+mod unseen;
 
 use frontagent_testkit::{Cli, Project};
 use serde_json::{Value, json};

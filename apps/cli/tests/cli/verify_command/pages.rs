@@ -214,66 +214,11 @@ fn a_next_page_that_throws_on_the_server_fails_and_next_writes_nothing_into_the_
 }
 
 #[test]
-fn a_difference_is_told_in_words_and_fails_only_with_same() {
-    let noise = "<p id=a></p><script>a.textContent = `${Date.now()} ${Math.random()}`</script>
-<style>@keyframes turn { to { rotate: 1turn } }</style><p style='animation: turn 1s infinite; width: 9em'>Turning</p>";
-    let cart = |style: &str| page(&format!("<h1 style='{style}'>Cart</h1>{noise}"));
-    let project = app(&[("cart.html", &cart("font-weight: 700"))]);
-    project.write("cart.html", cart("font-weight: bold"));
-    assert_eq!(verify(&project).args(&["--same"]).exits(0).json()["pages"][0]["changed"], false);
-
-    project.write("cart.html", cart("font-weight: 400"));
-    assert_has(verify(&project).exits(0).json()["pages"][0]["changes"].to_string(), "lighter");
-    assert_has(problems_at(&verify(&project).args(&["--same"]).exits(1).json(), "/cart.html"), "lighter");
-}
-
-#[test]
-fn an_animation_that_the_screenshot_starts_again_is_no_difference() {
-    let tall = "<style>@keyframes turn { to { rotate: 1turn } } main { height: 3000px }
-@media (max-width: 300px), (min-height: 2000px) { p { animation-name: none !important } b { animation-name: turn !important } }</style>
-<p style='animation: turn 1s infinite; width: 9em'>Turning</p><b style='display: block; animation: none 1s infinite'>Too</b>";
-    let project = app(&[("cart.html", &page(tall))]);
-    project.write("cart.html", page(&format!("{tall}<!-- The same. -->")));
-    let report = verify(&project).args(&["--same"]).exits(0).json();
-    assert_eq!(report["pages"][0]["changed"], false);
-}
-
-#[test]
-fn a_page_does_not_hear_the_screenshot_resize_it() {
-    let project = app(&[]);
-    let tall = "<p style='height: 3000px'>Shop<script>onresize = () => console.error('Resized')</script>";
-    project.write("index.html", page(tall));
-    assert_eq!(verify(&project).exits(0).json()["notes"], json!([]));
-}
-
-#[test]
 fn a_new_item_in_a_menu_has_the_old_fault_of_the_active_one() {
     let menu = |more: &str| page(&format!("<ul><li><button class='item is-active'></button>{more}</ul>Shop"));
     let project = app(&[("cart.html", &menu(""))]);
     project.write("cart.html", menu("<li><button class=item></button>"));
     verify(&project).exits(0);
-}
-
-#[test]
-fn a_page_that_gets_an_error_with_no_body_is_not_taken_for_a_sign_in() {
-    let project = app(&[("cart.html", &page("<p>Cart"))]);
-    let failing = "if (url === '/cart.html') return response.writeHead(500).end()\n  const path =";
-    project.write("serve.js", SERVER.replace("const path =", failing));
-    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "(500)");
-}
-
-#[test]
-fn a_page_that_the_server_refuses_on_both_sides_was_not_seen() {
-    for status in [403, 404, 500] {
-        let refusing = format!(
-            "if (url === '/cart.html') return response.writeHead({status}).end('No')\n  const path ="
-        );
-        let server = SERVER.replace("const path =", &refusing);
-        let project = app(&[("cart.html", &page("<p>Cart")), ("serve.js", &server)]);
-        project.write("cart.html", page("<p>Your cart"));
-        let report = verify(&project).exits(3).json();
-        assert_has(detail(&report, "browser"), &format!("the server answers it with {status}"));
-    }
 }
 
 #[test]
@@ -304,46 +249,6 @@ fn a_link_is_dead_if_a_layout_says_that_its_page_is_not_found() {
     let project = app(&[("serve.js", &server)]);
     project.write("index.html", page("<h1>Shop</h1><a href=/settings/mobile>Mobile</a>"));
     assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "/settings/mobile leads to no page");
-}
-
-#[test]
-fn an_api_that_is_down_is_a_note_unless_the_page_needs_it() {
-    let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
-    let orders = |title: &str, otherwise: &str| {
-        page(&format!(
-            "<h1>{title}</h1><p id=a></p><script>fetch('{api}/orders').then(() => 'None', () => '{otherwise}').then((text) => (a.textContent = text))</script>"
-        ))
-    };
-    let project = app(&[("a.html", &orders("Orders", "Offline"))]);
-    project.write("a.html", orders("Your orders", "Offline"));
-    assert_has(
-        verify(&project).exits(0).json()["notes"].to_string(),
-        &format!("the API at {api} can't be reached"),
-    );
-
-    project.write("a.html", orders("Your orders", "Failed to load"));
-    assert_has(detail(&verify(&project).exits(3).json(), "browser"), "`mocks`");
-    project.write(
-        "frontagent.toml",
-        format!("[app]\nwidths = [800]\nmocks = [{{ mock = 'GET {api}/*', json = [] }}]"),
-    );
-    verify(&project).exits(0);
-}
-
-#[test]
-fn a_page_that_shows_another_in_its_place_was_not_seen() {
-    let form = "<h1>Sign in</h1><label>Password <input type=password></label>";
-    for (instead, why) in
-        [(form, "`sign_in`"), ("<script>location.replace('/')</script>", "it only leads to /")]
-    {
-        let checkout = |script: &str| page(&format!("{instead}<script>if (window.user) {script}</script>"));
-        let project = app(&[("checkout.html", &checkout("0"))]);
-        project.write("checkout.html", checkout("null.total"));
-        assert_has(detail(&verify(&project).exits(3).json(), "browser"), why);
-
-        project.write("../steps.json", r#"[{ "expect": "Shop" }]"#);
-        verify(&project).args(&["--steps", "../steps.json"]).exits(3);
-    }
 }
 
 #[test]
@@ -382,18 +287,6 @@ throw error }}</script>"
     let problems = problems_at(&verify(&project).exits(1).json(), "/a.html");
     assert_has(&problems, "SyntaxError");
     assert_eq!(problems.lines().count(), 1, "{problems}");
-}
-
-#[test]
-fn a_page_that_is_empty_while_its_api_is_down_was_not_seen() {
-    let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
-    let orders = |body: &str| {
-        page(&format!("{body}<script>fetch('{api}/orders').catch(() => {{}})</script>"))
-            + "<footer>Shop</footer>"
-    };
-    let project = app(&[("a.html", &orders("<h1>Orders</h1>"))]);
-    project.write("a.html", orders(""));
-    assert_has(detail(&verify(&project).exits(3).json(), "browser"), "`mocks`");
 }
 
 #[test]

@@ -1,0 +1,38 @@
+//! What looks different from the base, and what only seems to.
+
+use frontagent_testkit::assert_has;
+
+use super::*;
+
+#[test]
+fn a_difference_is_told_in_words_and_fails_only_with_same() {
+    let noise = "<p id=a></p><script>a.textContent = `${Date.now()} ${Math.random()}`</script>
+<style>@keyframes turn { to { rotate: 1turn } }</style><p style='animation: turn 1s infinite; width: 9em'>Turning</p>";
+    let cart = |style: &str| page(&format!("<h1 style='{style}'>Cart</h1>{noise}"));
+    let project = app(&[("cart.html", &cart("font-weight: 700"))]);
+    project.write("cart.html", cart("font-weight: bold"));
+    assert_eq!(verify(&project).args(&["--same"]).exits(0).json()["pages"][0]["changed"], false);
+
+    project.write("cart.html", cart("font-weight: 400"));
+    assert_has(verify(&project).exits(0).json()["pages"][0]["changes"].to_string(), "lighter");
+    assert_has(problems_at(&verify(&project).args(&["--same"]).exits(1).json(), "/cart.html"), "lighter");
+}
+
+#[test]
+fn an_animation_that_the_screenshot_starts_again_is_no_difference() {
+    let tall = "<style>@keyframes turn { to { rotate: 1turn } } main { height: 3000px }
+@media (max-width: 300px), (min-height: 2000px) { p { animation-name: none !important } b { animation-name: turn !important } }</style>
+<p style='animation: turn 1s infinite; width: 9em'>Turning</p><b style='display: block; animation: none 1s infinite'>Too</b>";
+    let project = app(&[("cart.html", &page(tall))]);
+    project.write("cart.html", page(&format!("{tall}<!-- The same. -->")));
+    let report = verify(&project).args(&["--same"]).exits(0).json();
+    assert_eq!(report["pages"][0]["changed"], false);
+}
+
+#[test]
+fn a_page_does_not_hear_the_screenshot_resize_it() {
+    let project = app(&[]);
+    let tall = "<p style='height: 3000px'>Shop<script>onresize = () => console.error('Resized')</script>";
+    project.write("index.html", page(tall));
+    assert_eq!(verify(&project).exits(0).json()["notes"], json!([]));
+}
