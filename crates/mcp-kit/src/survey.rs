@@ -87,6 +87,8 @@ pub struct Survey {
     pub is_main_empty: bool,
     /// It shows little more than a spinner.
     pub is_loading: bool,
+    /// A large part of it shows only a spinner, beside other content.
+    pub is_panel_loading: bool,
     pub has_password_field: bool,
     /// Its styles or scripts ask which colour scheme the user prefers.
     pub has_dark_scheme: bool,

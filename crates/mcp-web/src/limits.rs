@@ -62,7 +62,7 @@ pub(crate) const MAX_STACK_FRAMES: usize = 10;
 pub(crate) const CODE_LOAD_TIMEOUT: Duration = Duration::from_secs(90);
 /// Time that `verify` waits for a blank page which has thrown an exception.
 pub(crate) const BLANK_AFTER_ERROR: Duration = Duration::from_secs(1);
-/// Time that the main part of a page may stay empty, with its layout around it.
+/// Time that the main part of a page may stay empty, or a large part show only a spinner, with its layout around it.
 pub(crate) const EMPTY_MAIN_PATIENCE: Duration = Duration::from_secs(5);
 /// Bytes in a request's body that is read to tell a GraphQL query from a write.
 pub(crate) const MAX_JUDGED_BODY_BYTES: usize = 1024 * 1024;

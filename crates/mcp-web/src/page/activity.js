@@ -15,6 +15,11 @@ const underWay = new Set()
 let lastFired = { delay: -1, at: 0 }
 let changedAt = 0
 let leavingSince = -Infinity
+let actions = 0
+/** The number of the action that set off the frame callback which is now running. @type {number | null} */
+let causeOfFrame = null
+/** When something that the last action set off last asked for a frame. */
+let frameAskedAt = -Infinity
 
 export function watchActivity() {
   /** @param {TimerHandler} handler @param {number} [delay] @param {unknown[]} rest */
@@ -34,6 +39,19 @@ export function watchActivity() {
     underWay.delete(id)
     stopTimer(id)
   }
+  /** Some libraries count out a delay in frames, and not with a timer. @param {FrameRequestCallback} callback */
+  function requestAnimationFrame(callback) {
+    const cause = causeOfFrame ?? actions
+    if (cause === actions && actions > 0) frameAskedAt = clock()
+    return onFrame((time) => {
+      causeOfFrame = cause
+      try {
+        callback(time)
+      } finally {
+        causeOfFrame = null
+      }
+    })
+  }
   const request = window.fetch.bind(window)
   /** The server hears of a request a little late. @param {Parameters<typeof request>} parts */
   function fetch(...parts) {
@@ -41,7 +59,7 @@ export function watchActivity() {
     underWay.add(response)
     return response.finally(() => underWay.delete(response))
   }
-  Object.assign(window, { setTimeout, clearTimeout, fetch })
+  Object.assign(window, { setTimeout, clearTimeout, requestAnimationFrame, fetch })
 
   const send = XMLHttpRequest.prototype.send
   XMLHttpRequest.prototype.send = function (body) {
@@ -55,6 +73,7 @@ export function watchActivity() {
 
 export function beginAction() {
   underWay.clear()
+  actions += 1
 }
 
 /** A frame that is out of sight draws nothing, so a timer stands by. @returns {Promise<unknown>} */
@@ -79,8 +98,9 @@ export function runningAnimations() {
 export async function settle({ quietMs, withinMs }) {
   const observer = new MutationObserver(() => (changedAt = clock()))
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
-  const deadline = clock() + withinMs
-  let busyAt = clock()
+  const began = clock()
+  const deadline = began + withinMs
+  let busyAt = began
   try {
     for (let stillFrames = 0; clock() < deadline; ) {
       const before = clock()
@@ -89,7 +109,8 @@ export async function settle({ quietMs, withinMs }) {
       const isBusy = underWay.size > 0 || isLeaving || document.readyState === 'loading' || runningAnimations().length > 0
       if (isBusy) busyAt = clock()
       const isChanging = changedAt >= before - quietMs && clock() - busyAt < LONGEST_CHURN_MS
-      stillFrames = isBusy || isChanging ? 0 : stillFrames + 1
+      const countsFrames = frameAskedAt >= before && clock() - began < LONGEST_CHURN_MS
+      stillFrames = isBusy || isChanging || countsFrames ? 0 : stillFrames + 1
       if (stillFrames >= 2 && clock() - busyAt >= quietMs) return true
     }
     return false

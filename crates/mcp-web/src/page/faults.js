@@ -40,7 +40,7 @@ function faultOf(element, rule, message, evidence = '', amount = 0) {
 /** @typedef {ReturnType<typeof faultOf>} Fault */
 
 /** @param {Element} element @returns {Fault[]} */
-function textFaults(element) {
+export function textFaults(element) {
   const texts = ownTexts(element)
   const isInput = element instanceof HTMLInputElement && element.type !== 'password'
   const text = tidy(isInput ? element.value || element.placeholder : [...element.childNodes].map((node) => node.nodeType === Node.TEXT_NODE ? node.nodeValue : node.nodeType === Node.ELEMENT_NODE ? ' ' : '').join(''))
@@ -185,7 +185,7 @@ function axeFault({ id, help }, { element, impact, any }, isCertain) {
   const text = quoted(clip(tidy(element.textContent), 60))
   const colours = `${fgColor} on ${bgColor}`
   // Axe leaves text of exactly its ground's colour, and very short text, for a person to judge.
-  if (messageKey === 'equalRatio' || (contrastRatio && contrastRatio < UNREADABLE_CONTRAST && /\w/.test(text))) {
+  if (messageKey === 'equalRatio' || (contrastRatio && contrastRatio < UNREADABLE_CONTRAST && /[\p{L}\p{N}]/u.test(text))) {
     return [faultOf(element, 'unreadable', `The text ${text} can't be read against its ground: ${colours}`, colours)]
   }
   return isCertain ? [faultOf(element, id, `The text ${text} has too little contrast, ${contrastRatio} to 1: ${colours} [${id}]`, colours)] : []
@@ -203,8 +203,8 @@ export async function axeFaults(roots, wanted) {
   const root = document.documentElement
   const isClear = [root, document.body].every((one) => one && getComputedStyle(one).backgroundColor === 'rgba(0, 0, 0, 0)')
   const ground = new CSSStyleSheet()
-  ground.replaceSync(isClear ? ':root { background-color: Canvas !important; transition: none !important }' : '')
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, ground]
+  ground.replaceSync(':root { background-color: Canvas !important; transition: none !important }')
+  if (isClear) document.adoptedStyleSheets = [...document.adoptedStyleSheets, ground]
   try {
     const runOnly = { type: 'rule', values: rules.map((rule) => rule.id) }
     const options = { runOnly, resultTypes: ['violations', 'incomplete'], elementRef: true, iframes: false, preload: false, selectors: false }
@@ -213,6 +213,6 @@ export async function axeFaults(roots, wanted) {
       results.flatMap((result) => result.nodes.slice(0, MOST_FAULTS_OF_A_RULE).flatMap((node) => axeFault(result, node, isCertain)))
     return [...faultsIn(violations, true), ...faultsIn(incomplete, false)]
   } finally {
-    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== ground)
+    if (isClear) document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== ground)
   }
 }

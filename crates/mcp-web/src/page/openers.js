@@ -1,11 +1,12 @@
 // The controls that may open something, and clicking one with no effect outside the page.
 
 import { aim } from './actions.js'
+import { beginAction } from './activity.js'
 import { clip, isVisible, lineage } from './dom.js'
 import { sourcesOf } from './origin.js'
 import { refOf } from './refs.js'
 import { isDisabled, quoted, roleOf } from './roles.js'
-import { SHARED_PART, drawnElements, isSeen } from './sight.js'
+import { SHARED_PART, drawnElements, isSeen, ownTexts } from './sight.js'
 import { nameOf } from './targets.js'
 
 const DECLARED_OPENER =
@@ -16,7 +17,7 @@ const ACTING_NAME =
   /\b(delete|remove|destroy|clear|reset|(sign|log)[ -]?(out|off|in|up)|save|submit|send|pay|buy|confirm|publish|download|export)\b|删除|退出|登录|保存|提交/i
 const MOST_WRAPPERS = 4
 
-/** What showed before the last opener was clicked. @type {WeakSet<Element> | null} */
+/** What showed before the last opener was clicked, each with its words. @type {WeakMap<Element, string> | null} */
 let shownBefore = null
 let isHarmless = false
 
@@ -33,7 +34,7 @@ function faceOf(element) {
 function openersByName(elements) {
   const isPlain = (/** @type {Element} */ one) => roleOf(one) === 'button' && !one.matches('[aria-expanded], summary') && !ACTING_NAME.test(nameOf(one))
   const submits = (/** @type {Element} */ one) => 'form' in one && one.form && 'type' in one && /submit|reset|image/.test(String(one.type))
-  /** @type {Map<string, Element>} */
+  /** @type {Map<string, { face: Element, origin: string }>} */
   const openers = new Map()
   /** @type {Map<string, string[]>} */
   const originsByName = new Map()
@@ -46,17 +47,17 @@ function openersByName(elements) {
     const origin = sourcesOf(face).join(' ')
     if (origins.includes(origin)) continue
     originsByName.set(name, [...origins, origin])
-    openers.set(origins.length === 0 ? name : `${name} (${origins.length + 1})`, face)
+    openers.set(origins.length === 0 ? name : `${name} (${origins.length + 1})`, { face, origin })
   }
   return openers
 }
 
 /** @param {Element[]} elements */
 export function openersAmong(elements) {
-  return [...openersByName(elements)].map(([name, element]) => ({
+  return [...openersByName(elements)].map(([name, { face, origin }]) => ({
     name,
-    isShared: !element.closest('main') && element.closest(SHARED_PART) !== null,
-    origin: sourcesOf(element).join(' '),
+    isShared: !face.closest('main') && face.closest(SHARED_PART) !== null,
+    origin,
   }))
 }
 
@@ -74,17 +75,29 @@ function makeHarmless() {
   addEventListener('submit', stop, true)
 }
 
+/** @param {Element} element */
+function wordsOf(element) {
+  return element instanceof HTMLInputElement ? element.value : ownTexts(element).map((node) => node.nodeValue).join(' ')
+}
+
 /** The point at which to click it, or null if it is out of reach. @param {{ name: string }} request */
 export async function aimAtOpener({ name }) {
   makeHarmless()
   const elements = drawnElements()
-  const opener = openersByName(elements).get(name)
+  const opener = openersByName(elements).get(name)?.face
   const point = opener && (await aim({ selector: refOf(opener), toClick: false }))
-  shownBefore = new WeakSet(elements.filter(isVisible))
+  shownBefore = new WeakMap(elements.filter(isVisible).map((element) => [element, wordsOf(element)]))
+  beginAction()
   return point && !('waiting' in point) ? point : null
 }
 
 /** The elements that the last opener brought into view. @param {Element[]} elements */
 export const newlyShown = (elements) => elements.filter((element) => shownBefore?.has(element) === false && isVisible(element))
 
-export const hasOpened = () => newlyShown(drawnElements()).length > 0
+/** A framework reuses an element for the next tab's text. @param {Element[]} elements */
+export const reworded = (elements) => elements.filter((element) => shownBefore?.has(element) && shownBefore.get(element) !== wordsOf(element))
+
+export function hasOpened() {
+  const elements = drawnElements()
+  return newlyShown(elements).length > 0 || reworded(elements).length > 0
+}

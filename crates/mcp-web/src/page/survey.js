@@ -2,9 +2,9 @@
 
 import { nextFrame, startTimer } from './activity.js'
 import { boxesOf } from './boxes.js'
-import { clip, tidy } from './dom.js'
-import { axeFaults, layoutFaults } from './faults.js'
-import { newlyShown, openersAmong } from './openers.js'
+import { clip, lineage, tidy } from './dom.js'
+import { axeFaults, layoutFaults, textFaults } from './faults.js'
+import { newlyShown, openersAmong, reworded } from './openers.js'
 import { overlay } from './overlay.js'
 import { DEV_TOOLS, SHARED_PART, drawnElements, isSeen, ownTexts } from './sight.js'
 
@@ -14,6 +14,10 @@ const LEAST_CONTENT = 40
 const STILL_MS = 120
 const LONGEST_DRAWING_MS = 3000
 const SPINNER = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate, [class*=spin], [class*=skeleton], [class*=loader]'
+const LOADING_WORDS = /\bloading\b|please wait|加载中/i
+const LARGEST_SPINNER_PX = 100
+/** A spinner that has this share of the screen to itself stands in for the page's content. */
+const LEAST_PANEL_SHARE = 0.25
 /** How a store that is saved as JSON holds the theme. */
 const LIGHT_FIELD = /("\w*(?:theme|mode|scheme|appearance)":)"light"/gi
 const DARK_FLAG = /("(?:is)?dark(?:mode|theme)?":)false/gi
@@ -65,6 +69,20 @@ function darkSettings() {
   return settings
 }
 
+/** @param {Element} spinner */
+function fillsPanel(spinner) {
+  const { width, height } = spinner.getBoundingClientRect()
+  if (Math.max(width, height) > LARGEST_SPINNER_PX || width === 0 || spinner.closest(`button, input, ${DEV_TOOLS}`) || !isSeen(spinner)) return false
+  for (const outer of lineage(spinner)) {
+    if (!(outer instanceof HTMLElement)) continue
+    const text = tidy(outer.innerText)
+    const saysMore = text !== '' && !(text.length < LEAST_CONTENT && LOADING_WORDS.test(text))
+    if (saysMore || outer.querySelector('img, canvas, video, iframe, input, button')) return false
+    if (outer.offsetWidth * outer.offsetHeight >= innerWidth * innerHeight * LEAST_PANEL_SHARE) return true
+  }
+  return false
+}
+
 /** Whether the page is blank or still loading, and what error covers it. */
 export function readiness() {
   const elements = drawnElements()
@@ -84,21 +102,35 @@ export function readiness() {
   const isEndless = (/** @type {Animation} */ { effect }) =>
     effect instanceof KeyframeEffect && effect.getComputedTiming().endTime === Infinity && main?.contains(effect.target)
   const spins = () => [...(main?.querySelectorAll(SPINNER) ?? [])].some((one) => isSeen(one)) || (!text && document.getAnimations().some(isEndless))
-  const isLoading = text.length < LEAST_CONTENT && (/\bloading\b|please wait|加载中/i.test(text) || spins())
+  const isLoading = text.length < LEAST_CONTENT && (LOADING_WORDS.test(text) || spins())
   const isBlank = !elements.some(shows)
   const isMainEmpty = main !== document.body && !drawnElements(main).some(shows) && !main.matches(':has(main), [inert]') && main.checkVisibility()
-  return { isBlank, isMainEmpty, isLoading, overlay: overlay() }
+  const isPanelLoading = [...document.querySelectorAll(SPINNER)].some(fillsPanel)
+  return { isBlank, isMainEmpty, isLoading, isPanelLoading, overlay: overlay() }
 }
 
 let isAtRest = false
+// An app that heard a screenshot's resize would fold its sidebar as if it were on a phone.
 // A window's listeners run in the order in which they were added, so this one is added before the page's own.
 addEventListener('resize', (event) => isAtRest && event.isTrusted && event.stopImmediatePropagation())
 
+const PLAIN_RULES = `
+  * { caret-color: transparent !important; scroll-behavior: auto !important }
+  ${DEV_TOOLS} { visibility: hidden !important; opacity: 0 !important }
+  :is(${DEV_TOOLS}):not(nextjs-portal, vite-error-overlay) { display: none !important }`
+/** A screenshot of the whole page resizes it for a moment, which starts an animation again in whatever that hides. */
+const STILL_RULE = '*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important; animation-iteration-count: 1 !important }'
+
+/** A new sheet has the browser style every element again, so each is added only once. @param {string} rules */
+function addSheet(rules) {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(rules)
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
+}
+
 /** Ends each animation, and loads what waits to be scrolled to, so that two visits look the same. */
 export async function comeToRest() {
-  const sheet = new CSSStyleSheet()
-  sheet.replaceSync(`* { caret-color: transparent !important; scroll-behavior: auto !important } ${DEV_TOOLS} { visibility: hidden !important; opacity: 0 !important }`)
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
+  if (!isAtRest) addSheet(PLAIN_RULES)
   // A framework that is still hydrating leaves no idle time, and would complain of an attribute that it didn't render.
   await new Promise((resolve) => ('requestIdleCallback' in window ? requestIdleCallback(resolve, { timeout: LONGEST_DRAWING_MS }) : resolve(null)))
   const lazy = [...document.images].filter((image) => image.loading === 'lazy')
@@ -122,9 +154,7 @@ export async function comeToRest() {
     if (Number.isFinite(Number(animation.effect?.getComputedTiming().endTime)) && animation.playbackRate !== 0) animation.finish()
     else animation.cancel()
   }
-  // A screenshot of the whole page resizes it for a moment, which starts an animation again in whatever that hides.
-  sheet.insertRule('*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important; animation-iteration-count: 1 !important }')
-  // An app that heard of that would fold its sidebar as if it were on a phone.
+  if (!isAtRest) addSheet(STILL_RULE)
   isAtRest = true
 }
 
@@ -147,7 +177,8 @@ export const surveyBoxes = () => boxesOf(drawnElements())
 /** @param {{ isOfOpened: boolean }} request */
 export function surveyFaults({ isOfOpened }) {
   const all = drawnElements()
-  return layoutFaults(isOfOpened ? newlyShown(all) : all, all)
+  if (!isOfOpened) return layoutFaults(all, all)
+  return [...layoutFaults(newlyShown(all), all), ...reworded(all).flatMap(textFaults)]
 }
 
 /** @param {{ isOfOpened: boolean, rules: string[] | null }} request */

@@ -217,8 +217,9 @@ impl Browser {
             } else if !page.is_blank && !page.is_loading {
                 wait = wait.min(EMPTY_MAIN_PATIENCE);
             }
-            let is_ready =
-                !page.is_blank && !page.is_loading && !page.is_main_empty || page.overlay.is_some();
+            let lacks_content =
+                page.is_blank || page.is_loading || page.is_main_empty || page.is_panel_loading;
+            let is_ready = !lacks_content || page.overlay.is_some();
             if is_ready || code_loaded.elapsed() > wait {
                 return Ok(has_settled);
             }

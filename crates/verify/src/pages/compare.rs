@@ -79,14 +79,19 @@ pub(super) async fn compare(
     {
         findings.add_note(format!("the base can't be served, so every fault counts: {why}"));
     }
+    let old_pages = views.iter().filter(|view| view.base.is_some() && !view.is_new_page);
+    let compared_routes: HashSet<_> =
+        old_pages.filter_map(|view| Some(sites.tour.table.find(&view.plan.path)?.pattern.as_str())).collect();
     for view in views.iter_mut() {
         let new = new_faults(view, &view.tree.faults, &findings.base_faults);
         let old =
             view.tree.faults.iter().filter(|fault| new.iter().all(|other| other.message != fault.message));
         findings.old_faults.extend(old.map(|fault| (fault.kind.clone(), fault.message.clone())));
         view.faults = unexcused(context, site, new, &view.tree.faults);
-        if is_old_page_unseen_on_base(sites, view) {
-            let doubtful: Vec<_> = view.faults.extract_if(.., |fault| fault.is_often_old()).collect();
+        if is_old_page_unseen_on_base(sites, view, &compared_routes) {
+            let may_be_old =
+                |fault: &mut Fault| fault.is_often_old() && !is_newly_written(context, &fault.evidence);
+            let doubtful: Vec<_> = view.faults.extract_if(.., may_be_old).collect();
             if let Some((first, others)) = doubtful.split_first() {
                 let mut note = format!(
                     "the base doesn't show {}, so this may be old: {}",
@@ -131,6 +136,7 @@ async fn add_base(
     for (view, base) in views.iter_mut().zip(visit_base(sites, &plans).await?) {
         findings.base_faults.extend_from_slice(&base.faults);
         findings.base_links.extend_from_slice(&base.links);
+        view.tree.blame_refusals(&base);
         view.base = Some(base);
     }
 
@@ -143,17 +149,12 @@ async fn add_base(
         return Ok(());
     }
     let nothing = visit_base(sites, &[glance_at_nothing(sites)]).await?.remove(0);
-    let is_missing = |base: &Visit| {
-        // A page that crashed is as blank as a 404 with no body.
-        let has_crashed = base.shows_nothing() && nothing.status == Some(404);
-        base.status == Some(404) || base.fingerprint == nothing.fingerprint && !has_crashed
+    let is_missing = |view: &&Comparison| {
+        view.base.as_ref().is_some_and(|base| base.is_of_missing_page(&view.plan.path, &nothing))
     };
     let first_views =
         views.iter().filter(|view| view.plan.view == glance_at_nothing(sites).view && differs(view));
-    let new_pages: Vec<_> = first_views
-        .filter(|view| view.base.as_ref().is_some_and(is_missing))
-        .map(|view| view.plan.path.clone())
-        .collect();
+    let new_pages: Vec<_> = first_views.filter(is_missing).map(|view| view.plan.path.clone()).collect();
 
     // A new page has the faults of the layout around it, which a neighbour shows in the base.
     let mut stand_ins = Vec::new();
@@ -192,16 +193,28 @@ fn neighbour_of(sites: &Sites, path: &str, new_pages: &[String]) -> String {
 }
 
 /// The change has mended this page or moved it, so the base can't tell which of its lesser faults are old.
-fn is_old_page_unseen_on_base(sites: &Sites, view: &Comparison) -> bool {
+/// `compared_routes` are the patterns of which the base has shown a page.
+fn is_old_page_unseen_on_base(sites: &Sites, view: &Comparison, compared_routes: &HashSet<&str>) -> bool {
     let Some(base) = &view.base else { return false };
     if !view.is_new_page {
         return base.is_broken() && !view.tree.is_broken();
     }
     let change = &sites.tour.context.change;
-    let own_file = sites.tour.table.find(&view.plan.path).and_then(|route| route.files.first());
-    own_file.is_some_and(|file| {
+    let Some(route) = sites.tour.table.find(&view.plan.path) else { return false };
+    // A new post has the old faults of its template, which another post has shown.
+    if compared_routes.contains(route.pattern.as_str()) {
+        return false;
+    }
+    route.files.first().is_some_and(|file| {
         !change.files.contains(file) || change.moves().values().any(|moved| moved == file)
     })
+}
+
+/// Whether the change brought this address into the source.
+fn is_newly_written(context: &Context, address: &str) -> bool {
+    address.contains('/')
+        && context.changed_text().contains(address)
+        && !context.source_text(Side::Base).contains(address)
 }
 
 /// Those of `faults` that the base doesn't have in this view. `elsewhere` is what it has on any page.
@@ -213,8 +226,9 @@ fn new_faults(view: &Comparison, faults: &[Fault], elsewhere: &[Fault]) -> Vec<F
             !matches!(fault.kind, Kind::Blank | Kind::Stuck | Kind::NoContent)
                 && fault.evidence != view.plan.path
         };
-        let is_inherited =
-            |fault: &Fault| may_be_inherited(fault) && elsewhere.iter().any(|old| old.is_like(fault));
+        let is_inherited = |fault: &Fault| {
+            may_be_inherited(fault) && elsewhere.iter().any(|old| fault.is_inherited_from(old))
+        };
         // The saved theme is our guess, and only the base could show that the app survives it.
         let is_our_doing = |fault: &Fault| fault.kind == Kind::Blank && !view.plan.settings.is_empty();
         return faults.iter().filter(|fault| !is_inherited(fault) && !is_our_doing(fault)).cloned().collect();
@@ -350,8 +364,11 @@ async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usi
         .map(|(_, plan)| plan.clone())
         .collect();
     let mut bases = visit_base(sites, &base_plans).await.unwrap_or_default().into_iter();
-    for (index, tree) in indices.iter().zip(trees) {
+    for (index, mut tree) in indices.iter().zip(trees) {
         let view = &mut views[*index];
+        if let Some(base) = &view.base {
+            tree.blame_refusals(base);
+        }
         let base = if view.base.is_some() && !view.is_new_page { bases.next() } else { None };
         view.later_rounds.push([base.unwrap_or_default(), tree]);
         if !view.differences.is_empty() {
@@ -366,10 +383,12 @@ fn keep_repeated_faults(context: &Context, site: &Site, views: &mut [Comparison]
     let mut old_after_all: Vec<Fault> = Vec::new();
     for view in views.iter_mut() {
         let Some([base, tree]) = view.later_rounds.first() else { continue };
-        let new = newly(&base.faults, &new_faults(view, &tree.faults, &findings.base_faults));
-        let new = unexcused(context, site, new, &tree.faults);
+        // The first look at the base clicked other controls too, whose old faults must not account for these.
+        let mut new = unexcused(context, site, newly(&base.faults, &tree.faults), &tree.faults);
         // The first look saw nothing of the page, so this is the only one that can judge it.
         if view.tree.shows_nothing() && !tree.shows_nothing() {
+            let unlike_base = new_faults(view, &tree.faults, &findings.base_faults);
+            new.retain(|fault| unlike_base.iter().any(|other| other.keys == fault.keys));
             view.faults.extend_from_slice(&new);
         }
         repeated.extend(new);

@@ -171,7 +171,8 @@ impl<'a> Crawl<'a> {
             };
             let has_room = self.examples.get(&self.family_of(link)).is_none_or(|count| *count < MAX_EXAMPLES);
             let slug = bare(link).rsplit('/').next().unwrap_or_default();
-            if is_reached && (has_room || self.changed_files().iter().any(|file| slug_of(file) == slug)) {
+            if is_reached && (has_room || self.changed_files().iter().any(|file| is_named_after(file, slug)))
+            {
                 self.add(link);
             }
         }
@@ -221,8 +222,12 @@ impl<'a> Crawl<'a> {
         // A page that only leads to another, which is visited in its own right, needs no other view.
         let leads_on = has_moved(&first)
             && first.landed_at.as_deref().is_some_and(|other| self.known.contains(bare(other)));
+        // Nor does the end of a dead link.
+        let is_missing = (first.status == Some(404) || first.says_not_found && first.is_nearly_empty)
+            && !path.ends_with(NO_SUCH_PAGE)
+            && self.tour.table.find(path).is_none_or(|route| route.is_fallback);
         let mut others = Vec::new();
-        if !first.needs_sign_in && !leads_on {
+        if !first.needs_sign_in && !leads_on && !is_missing {
             let later = Plan { is_patient: !first.shows_nothing(), ..plan.clone() };
             others
                 .extend(widths[1..].iter().map(|width| Plan { view: View::light(*width), ..later.clone() }));
@@ -305,6 +310,12 @@ fn slug_of(file: &str) -> &str {
     names.find(|name| *name != "index").unwrap_or_default()
 }
 
+/// Such as `ForgotPassword.svelte` after `forgot-password`.
+fn is_named_after(file: &str, slug: &str) -> bool {
+    let letters = |name: &str| name.replace(['-', '_'], "").to_lowercase();
+    letters(slug_of(file)) == letters(slug)
+}
+
 /// Whether a link leads to a page of the app, and not to a file or to its backend.
 pub(super) fn is_page(link: &str) -> bool {
     let path = bare(link);
@@ -319,4 +330,21 @@ pub(super) fn signs_out(path: &str) -> bool {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)\b(log|sign)[-_]?(out|off)\b").expect("valid"));
     NAME.is_match(bare(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_named_after_a_slug_in_any_letter_case() {
+        for (file, is_named) in [
+            ("src/auth/forgot-password.svelte", true),
+            ("src/lib/ForgotPassword.svelte", true),
+            ("docs/forgot_password/index.md", true),
+            ("src/lib/Password.svelte", false),
+        ] {
+            assert_eq!(is_named_after(file, "forgot-password"), is_named, "{file}");
+        }
+    }
 }

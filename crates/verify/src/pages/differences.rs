@@ -103,12 +103,15 @@ pub(super) fn between(rounds: &[[Rendering; 2]], noise: &HashSet<String>) -> Vec
     for [before, after] in &rounds[1..] {
         let again: HashSet<_> =
             in_structure(&before.boxes, &after.boxes).iter().map(Difference::identity).collect();
-        let once = differences.extract_if(.., |difference| !again.contains(&difference.identity()));
-        let on_one_side = [
-            in_structure(&first_before.boxes, &before.boxes),
-            in_structure(&first_after.boxes, &after.boxes),
-        ];
-        for difference in once.chain(on_one_side.into_iter().flatten()) {
+        let mut on_one_side = in_structure(&first_before.boxes, &before.boxes);
+        on_one_side.extend(in_structure(&first_after.boxes, &after.boxes));
+        // Among many values that are drawn from a few, some change in the same way in every round.
+        let by_chance: HashSet<_> = on_one_side.iter().map(Difference::identity).collect();
+        let passing = differences.extract_if(.., |difference| {
+            let identity = difference.identity();
+            !again.contains(&identity) || by_chance.contains(&identity)
+        });
+        for difference in passing.chain(on_one_side) {
             unsteady.extend(
                 difference.areas().filter(|_| !difference.is_of_layout() || difference.what == What::Moved),
             );
@@ -257,6 +260,25 @@ pub(super) mod tests {
         let found = between(&[round("12:01", "12:02"), round("12:03", "12:04")], &HashSet::new());
         let texts: Vec<_> = found.iter().map(|difference| difference.element().text.as_str()).collect();
         assert_eq!(texts, ["Guest 12:02", "$6"]);
+    }
+
+    #[test]
+    fn values_that_a_server_draws_from_a_few_are_no_difference_but_a_new_heading_is() {
+        let mut state = 7_u32;
+        let mut draw = |heading: &str| {
+            let mut lines = vec![heading.to_owned()];
+            for row in 0..40 {
+                state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+                lines.extend([format!("Order {row}"), ["Paid", "Open"][(state >> 31) as usize].to_owned()]);
+            }
+            page(&state.to_string(), &Vec::from_iter(lines.iter().map(String::as_str)))
+        };
+        let rounds: Vec<_> = (0..5).map(|_| [draw("Orders"), draw("Your orders")]).collect();
+        let found = between(&rounds, &HashSet::new());
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|difference| &difference.element().text)),
+            ["Your orders"]
+        );
     }
 
     #[test]

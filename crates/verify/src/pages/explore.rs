@@ -10,7 +10,7 @@ use frontagent_mcp_kit::survey::{
 };
 
 use super::excuses::excuse_held_writes;
-use super::fault::{Fault, Kind, newly};
+use super::fault::{Fault, Kind, besides};
 use super::site::Site;
 use super::sites::Tour;
 use super::visit::{Plan, Visit, admitted_failure, faults_with_log};
@@ -36,14 +36,19 @@ impl Explorer<'_> {
         };
         let mut since = page.clock;
         let mut is_fresh = true;
+        let mut has_left = false;
         for name in names {
+            if has_left {
+                since = self.load_again().await?;
+                is_fresh = true;
+            }
             let mut opened = self.open(&name).await?;
             // What an earlier control opened may still be in the way.
             if opened == Some(Opened::OutOfReach) && !is_fresh {
                 since = self.load_again().await?;
                 opened = self.open(&name).await?;
             }
-            if opened == Some(Opened::Nothing)
+            if matches!(opened, Some(Opened::Nothing | Opened::Elsewhere))
                 && let Some(tried) = self.tried
             {
                 locked(tried).insert(format!("{} {name}", self.plan.path));
@@ -53,12 +58,10 @@ impl Explorer<'_> {
                 Some(Opened::Elsewhere) => self.look_elsewhere(since, visit).await,
                 Some(opened) => self.look(opened, &mut since, visit).await?,
             };
-            let found = newly(&visit.faults, &found);
+            let found = besides(&visit.faults, found);
             visit.faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
-            is_fresh = matches!(opened, None | Some(Opened::Elsewhere));
-            if is_fresh {
-                since = self.load_again().await?;
-            }
+            is_fresh = false;
+            has_left = matches!(opened, None | Some(Opened::Elsewhere));
         }
         Ok(())
     }

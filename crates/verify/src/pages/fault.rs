@@ -49,6 +49,8 @@ pub(super) struct Fault {
     pub(super) unreachable: Option<String>,
     /// A script asked for it, as it would for data.
     pub(super) is_data_request: bool,
+    /// Its element has no name, so one key that it shares with a fault on another page says little.
+    pub(super) is_unnamed: bool,
     pub(super) amount: u32,
     /// The control that had to be clicked for it to show.
     pub(super) opener: Option<String>,
@@ -108,6 +110,12 @@ impl Fault {
             && (repeats || self.keys.iter().filter(is_by_name).any(|key| other.keys.contains(key)))
     }
 
+    /// Whether a new page has it from its layout or its components, which give another page the `old` one.
+    pub(super) fn is_inherited_from(&self, old: &Self) -> bool {
+        let shared_keys = self.keys.iter().filter(|key| old.keys.contains(key)).count();
+        old.is_like(self) && (!self.is_unnamed || shared_keys > 1)
+    }
+
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         self.kind == other.kind && self.keys.iter().any(|key| other.keys.contains(key))
     }
@@ -131,6 +139,20 @@ pub(super) fn newly(before: &[Fault], after: &[Fault]) -> Vec<Fault> {
         fault.repeat_key.is_none() || before.iter().all(|old| old.repeat_key != fault.repeat_key)
     });
     left.into_iter().cloned().collect()
+}
+
+/// Those of `found` after a click that `known`, on the same page, doesn't hold. Both were in view together, so a fault
+/// that is only like a known one is a second one.
+pub(super) fn besides(known: &[Fault], mut found: Vec<Fault>) -> Vec<Fault> {
+    found.retain(|fault| {
+        let is_it = |other: &Fault| {
+            let repeats = fault.repeat_key.is_some() && fault.repeat_key == other.repeat_key;
+            let is_no_worse = fault.amount <= other.amount + OVERFLOW_SLACK;
+            repeats || fault.keys.first() == other.keys.first() && is_no_worse
+        };
+        !known.iter().any(is_it)
+    });
+    found
 }
 
 /// Numbers and the short names that a minifier makes up differ from one build to the next.
@@ -253,7 +275,7 @@ fn of_element(fault: &ElementFault, site: &Site) -> Fault {
     let key = |detail: &str| format!("{rule} {detail}");
     let shape = path.replace(|letter: char| letter.is_ascii_digit(), "");
     let (keys, repeat_key) = match rule.as_str() {
-        "overflow" => (vec![key("")], None),
+        "overflow" => (vec![key(""), key(signature), key(path)], None),
         "stray-value" => (vec![key(&comparable(&evidence)), key(path)], None),
         "key-like" | "broken-image" => (vec![key(&evidence)], Some(key(&evidence))),
         "covered" => (vec![key(&evidence)], Some(key(signature))),
@@ -273,6 +295,7 @@ fn of_element(fault: &ElementFault, site: &Site) -> Fault {
     let sources = fault.sources.iter().map(|source| site.without_address(source)).collect();
     let message = site.without_address(&fault.message);
     Fault {
+        is_unnamed: rule == "overflow" || evidence.is_empty() && !element.contains('"'),
         keys,
         repeat_key,
         evidence,
@@ -331,6 +354,27 @@ mod tests {
         let old = element("aria-required-children", "Home", "ul0<html0", false);
         assert!(old.is_like(&element("aria-required-children", "Home About", "ul0<html0", false)));
         assert!(!old.is_like(&element("aria-required-children", "Sizes", "ul0<main0<html0", false)));
+    }
+
+    #[test]
+    fn a_nameless_element_on_a_new_page_is_an_old_one_only_with_its_look_or_its_place() {
+        let site = site("http://localhost:1/", false);
+        for rule in ["label", "overflow"] {
+            let fault = |signature: &str, path: &str| {
+                let found = ElementFault {
+                    rule: rule.to_owned(),
+                    element: "textbox".to_owned(),
+                    signature: signature.to_owned(),
+                    path: path.to_owned(),
+                    ..ElementFault::default()
+                };
+                of_element(&found, &site)
+            };
+            let old = fault("input.search", "input0<header0<html0");
+            assert!(fault("input.search", "input1<header0<html0").is_inherited_from(&old));
+            assert!(fault("input.wide", "input0<header0<html0").is_inherited_from(&old));
+            assert!(!fault("input.field", "input0<main1<html0").is_inherited_from(&old));
+        }
     }
 
     #[test]

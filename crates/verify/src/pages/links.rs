@@ -74,10 +74,11 @@ pub(super) async fn dead_links(sites: &Sites<'_>, pages: &[Page]) -> Vec<DeadLin
     let Ok(visits) = visit_all(sites, Side::Tree, &plans_for(sites, unvisited)).await else {
         return Vec::new();
     };
-    let mut others = visits[2..].iter();
+    let [nothing, first_page, others @ ..] = &visits[..] else { return Vec::new() };
+    let mut others = others.iter();
     suspects.retain(|link| {
         let visit = visited(link).or_else(|| others.next());
-        has_stray_value(&link.target) || visit.is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]))
+        has_stray_value(&link.target) || visit.is_some_and(|visit| is_dead(visit, nothing, first_page))
     });
     suspects
 }
@@ -92,21 +93,21 @@ pub(super) async fn add_new(sites: &Sites<'_>, mut links: Vec<DeadLink>, finding
     let (old, mut new): (Vec<_>, Vec<_>) = links.into_iter().partition(is_in_base);
     if !old.is_empty() {
         let plans = plans_for(sites, old.iter().map(|link| link.target.as_str()));
-        let visits = visit_base(sites, &plans).await.unwrap_or_default();
-        let was_dead =
-            |index: usize| visits.get(index + 2).is_some_and(|visit| is_dead(visit, &visits[0], &visits[1]));
-        new.extend(old.into_iter().enumerate().filter(|(index, _)| !was_dead(*index)).map(|(_, link)| link));
+        let were_dead = which_are_dead(&visit_base(sites, &plans).await.unwrap_or_default());
+        for (index, link) in old.into_iter().enumerate() {
+            if were_dead.get(index) != Some(&true) {
+                new.push(link);
+            }
+        }
     }
     if new.is_empty() {
         return;
     }
     // A glance may have caught two slow pages at the same spinner.
     let plans = plans_for(sites, new.iter().map(|link| link.target.as_str()));
-    let again = visit_all(sites, Side::Tree, &plans).await.unwrap_or_default();
+    let are_dead = which_are_dead(&visit_all(sites, Side::Tree, &plans).await.unwrap_or_default());
     for (index, DeadLink { target, found_on }) in new.into_iter().enumerate() {
-        if !has_stray_value(&target)
-            && again.get(index + 2).is_some_and(|visit| !is_dead(visit, &again[0], &again[1]))
-        {
+        if !has_stray_value(&target) && are_dead.get(index) == Some(&false) {
             findings.add_note(format!("the link to {target} led to no page once, and not again"));
             continue;
         }
@@ -126,6 +127,12 @@ fn plans_for<'p>(sites: &Sites, paths: impl Iterator<Item = &'p str>) -> Vec<Pla
         .into_iter()
         .chain(paths.map(|path| glance(sites, path)))
         .collect()
+}
+
+/// `visits` were made by [`plans_for`]. There is an answer for each of its paths, or none if the visits failed.
+fn which_are_dead(visits: &[Visit]) -> Vec<bool> {
+    let [nothing, first_page, targets @ ..] = visits else { return Vec::new() };
+    targets.iter().map(|visit| is_dead(visit, nothing, first_page)).collect()
 }
 
 /// Such as `/orders/undefined`.

@@ -1,6 +1,6 @@
 //! From the compared views to what is reported: which pages were seen, what is wrong on them, and what has changed.
 
-use super::base::{glance, visit_base};
+use super::base::{glance, glance_at_nothing, visit_base};
 use super::compare::Comparison;
 use super::crawl::NO_SUCH_PAGE;
 use super::differences::Difference;
@@ -32,12 +32,16 @@ pub(super) fn why_not_signed_in(sites: &Sites, site: &Site) -> &'static str {
 /// `paths` ask the user to sign in. That may be meant, but if they didn't before, nothing has shown that they work.
 pub(super) async fn add_newly_locked(sites: &Sites<'_>, paths: &[String], findings: &mut Findings) {
     let context = sites.tour.context;
-    if context.change.base.is_none() || !sites.tour.settings.sign_in.is_empty() {
+    if paths.is_empty() || context.change.base.is_none() || !sites.tour.settings.sign_in.is_empty() {
         return;
     }
-    let plans: Vec<_> = paths.iter().map(|path| glance(sites, path)).collect();
-    for (path, base) in paths.iter().zip(visit_base(sites, &plans).await.unwrap_or_default()) {
-        let was_open = !base.needs_sign_in && !base.is_broken() && base.status != Some(404);
+    let mut plans = vec![glance_at_nothing(sites)];
+    plans.extend(paths.iter().map(|path| glance(sites, path)));
+    let visits = visit_base(sites, &plans).await.unwrap_or_default();
+    let Some((nothing, visits)) = visits.split_first() else { return };
+    for (path, base) in paths.iter().zip(visits) {
+        let is_new = bare(path) != "/" && base.is_of_missing_page(path, nothing);
+        let was_open = !base.needs_sign_in && !base.is_broken() && !is_new;
         if !was_open || base.landed_at.as_deref().map(bare) != Some(bare(path)) {
             continue;
         }

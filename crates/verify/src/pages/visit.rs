@@ -1,5 +1,6 @@
 //! One visit to one page, at one width and in one colour scheme.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use frontagent_mcp_kit::survey::{Depth, LoadPage, StorageState, StoredItem, Surv
 use frontagent_workspace::Store;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::explore::{Explorer, TriedOpeners};
 use super::fault::{Fault, Kind, faults_in, flood_in};
@@ -27,6 +29,10 @@ const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 const LEAST_CONTENT_BYTES: usize = 200;
 /// A page with more text than this has content of its own beside a form to sign in.
 const MOST_SIGN_IN_BYTES: usize = 800;
+/// A page with more text than this has more than its layout.
+const MOST_LAYOUT_BYTES: usize = 1_000;
+/// Chromium's and Firefox's.
+const CORS_ERRORS: [&str; 2] = ["net::ERR_FAILED", "NS_ERROR_DOM_BAD_URI"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct View {
@@ -127,6 +133,8 @@ pub(super) struct Visit {
     /// How many of them were too many to click.
     pub(super) openers_left_out: usize,
     pub(super) faults: Vec<Fault>,
+    /// The origins that answered its requests for data.
+    pub(super) answering_origins: Vec<String>,
     pub(super) axe_failure: Option<String>,
     pub(super) png: Option<PathBuf>,
     /// The key under which its elements' boxes are stored.
@@ -142,6 +150,27 @@ impl Visit {
 
     pub(super) fn shows_nothing(&self) -> bool {
         self.faults.iter().any(|fault| matches!(fault.kind, Kind::Blank | Kind::Stuck))
+    }
+
+    /// Whether the app has no page at `path`, which this visit asked for. `nothing` asked for a path that no route has.
+    pub(super) fn is_of_missing_page(&self, path: &str, nothing: &Self) -> bool {
+        // A page that crashed is as blank as a 404 with no body.
+        let has_crashed = self.shows_nothing() && nothing.status == Some(404);
+        let is_catch_all_target = nothing.landed_at.as_deref().map(bare) == Some(bare(path));
+        self.status == Some(404)
+            || self.fingerprint == nothing.fingerprint && !has_crashed && !is_catch_all_target
+    }
+
+    /// An API that answers the base is not down, though the browser tells a refusal for CORS as it tells a lost request.
+    pub(super) fn blame_refusals(&mut self, base: &Self) {
+        for fault in &mut self.faults {
+            let is_refusal = CORS_ERRORS.iter().any(|error| fault.message.contains(error));
+            if is_refusal
+                && fault.unreachable.take_if(|origin| base.answering_origins.contains(origin)).is_some()
+            {
+                fault.message += ". The API answers the base, so its CORS rules may not allow this request";
+            }
+        }
     }
 }
 
@@ -200,6 +229,8 @@ impl<'a> Visitor<'a> {
             faults.push(Fault::new(Kind::Stuck, "The page never finishes loading"));
         } else if survey.is_main_empty {
             faults.push(Fault::new(Kind::NoContent, "The main part of the page is empty"));
+        } else if survey.is_panel_loading {
+            faults.push(Fault::new(Kind::NoContent, "A large part of the page never finishes loading"));
         }
         if !is_error_path(&plan.path) {
             faults.extend(admitted_failure(&survey.text));
@@ -250,16 +281,31 @@ impl<'a> Visitor<'a> {
             dark_settings: survey.dark_settings.clone(),
             has_overlay: survey.overlay.is_some(),
             admits_failure: admitted_failure(&survey.text).is_some(),
-            says_not_found: survey.text.to_lowercase().contains("page not found"),
+            says_not_found: says_not_found(&survey.text),
             openers: survey.openers.iter().map(|opener| opener.name.clone()).collect(),
             is_nearly_empty: survey.text.len() < LEAST_CONTENT_BYTES,
             fingerprint: content_hash(words.as_bytes()),
             axe_failure: survey.axe_failure.clone(),
+            answering_origins: answering_origins(survey),
             landed_at,
             links,
             ..Visit::default()
         }
     }
+}
+
+fn answering_origins(survey: &Survey) -> Vec<String> {
+    let mut origins = BTreeSet::new();
+    for request in &survey.requests {
+        let was_answered = request.status.is_some() && request.error.is_none() && request.handling.is_none();
+        if request.destination.is_empty()
+            && was_answered
+            && let Ok(url) = Url::parse(&request.url)
+        {
+            origins.insert(url.origin().ascii_serialization());
+        }
+    }
+    origins.into_iter().collect()
 }
 
 /// An app that catches an error may log nothing, and only say so on the page.
@@ -304,6 +350,12 @@ pub(super) fn keep_png(store: &Store, base64: &str) -> Option<PathBuf> {
     let png = BASE64_STANDARD.decode(base64).ok()?;
     let path = store.path(&content_hash(&png)[..32], "png");
     std::fs::write(&path, png).ok().map(|()| path)
+}
+
+/// Routers have short words of their own for it, which an article may use too.
+fn says_not_found(text: &str) -> bool {
+    text.to_lowercase().contains("page not found")
+        || text.len() < MOST_LAYOUT_BYTES && text.contains("Not Found")
 }
 
 fn is_sign_in_form(survey: &Survey) -> bool {

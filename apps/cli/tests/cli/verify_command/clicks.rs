@@ -50,6 +50,51 @@ document.querySelectorAll('button').forEach((button, line) => (button.__svelte_m
 }
 
 #[test]
+fn a_menu_is_waited_for_whether_a_timer_or_frames_count_its_delay() {
+    for wait in ["setTimeout(show, 200)", "count(performance.now() + 200)"] {
+        let menu = |text: &str| {
+            page(&format!(
+                "<button onclick='{wait}'>Sizes</button><p id=menu hidden></p><script>
+const show = () => Object.assign(menu, {{ hidden: false, textContent: {text} }})
+const count = (end) => requestAnimationFrame((now) => (now < end ? count(end) : show()))
+requestAnimationFrame(function spin() {{ requestAnimationFrame(spin) }})</script>"
+            ))
+        };
+        let project = app(&[("cart.html", &menu("'Size 1'"))]);
+        project.write("cart.html", menu("'Size ' + 0 / 0"));
+        assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "Size NaN");
+    }
+}
+
+#[test]
+fn a_fault_behind_a_click_is_new_though_the_page_and_another_dialog_have_old_ones_like_it() {
+    let dialogs = |close: &str| {
+        page(&format!(
+            "<button class=menu></button>
+<button popovertarget=a>Sort</button><div id=a popover>By price <button class=undo></button></div>
+<button popovertarget=b>Filter</button><div id=b popover>By size <button class=close>{close}</button></div>"
+        ))
+    };
+    let project = app(&[("cart.html", &dialogs("Close"))]);
+    project.write("cart.html", dialogs(""));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/cart.html");
+    assert_has(&problems, "<button class=\"close\">");
+    assert_eq!(problems.lines().count(), 1, "{problems}");
+}
+
+#[test]
+fn text_that_a_click_changes_in_place_is_read() {
+    let prices = |months: &str| {
+        page(&format!(
+            "<button onclick='a.firstChild.data = `$${{10 * {months}}}`'>Yearly</button><p id=a>$10</p>"
+        ))
+    };
+    let project = app(&[("cart.html", &prices("12"))]);
+    project.write("cart.html", prices("window.months"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "$NaN");
+}
+
+#[test]
 fn a_click_that_freezes_the_page_fails() {
     let project = app(&[("cart.html", &page("<button>Sizes</button>"))]);
     project.write("cart.html", page("<button onclick='for (;;);'>Sizes</button>"));

@@ -2,6 +2,7 @@
 
 mod clicks;
 mod differences;
+mod new_pages;
 mod output;
 mod pages;
 mod runs;
@@ -47,6 +48,27 @@ fn app(files: &[(&str, &str)]) -> Project {
         project.write(path, text);
     }
     project.commit();
+    project
+}
+
+/// A committed SvelteKit app with these files.
+fn svelte_app(files: &[(&str, &str)]) -> Project {
+    let manifest = json!({ "type": "module", "scripts": { "dev": "vite dev" }, "devDependencies": { "@sveltejs/kit": "*", "svelte": "*", "vite": "*" } }).to_string();
+    let frame = [
+        ("package.json", manifest.as_str()),
+        (".gitignore", "node_modules\n.svelte-kit\n"),
+        ("svelte.config.js", "export default {}\n"),
+        (
+            "vite.config.js",
+            "import { sveltekit } from '@sveltejs/kit/vite'\nexport default { plugins: [sveltekit()], cacheDir: '.svelte-kit/vite', server: { fs: { strict: false } } }\n",
+        ),
+        (
+            "src/app.html",
+            "<!doctype html><html lang=en><title>Shop</title>%sveltekit.head%<body><main>%sveltekit.body%</main>",
+        ),
+    ];
+    let project = app(&[&frame, files].concat());
+    project.link_test_packages();
     project
 }
 

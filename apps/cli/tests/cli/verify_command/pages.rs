@@ -61,6 +61,7 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
         ("nan", "<p id=a></p><script>a.textContent = `Total: ${+'x'}`</script>", "NaN"),
         ("object", "<p id=a></p><script>a.textContent = {}</script>", "[object Object]"),
         ("unreadable", "<p style='color: #fdfdfd'>Total</p>", "Total"),
+        ("chinese", "<p style='color: #fdfdfd'>订单总额</p>", "can't be read against its ground"),
         (
             "cut",
             "<p style='width: 40px; overflow: hidden; white-space: nowrap'>A rather long label</p>",
@@ -162,6 +163,18 @@ fn a_saved_theme_that_blanks_every_page_is_a_note() {
 }
 
 #[test]
+fn a_new_fault_fails_on_a_page_that_has_an_old_one_of_its_kind() {
+    let faults = ["<button class=CLASS></button>", "<a class=CLASS href=/></a>", "<input class=CLASS>"];
+    let all = |class: &str| faults.concat().replace("CLASS", class);
+    let project = app(&[("cart.html", &page(&format!("<p>Cart</p>{}", all("old"))))]);
+    project.write("cart.html", page(&format!("<p>Cart</p>{}<div>{}</div>", all("old"), all("new"))));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/cart.html");
+    for rule in ["[button-name]: <button class=\"new\">", "[link-name]", "[label]"] {
+        assert_has(&problems, rule);
+    }
+}
+
+#[test]
 fn a_missing_picture_is_one_problem() {
     let project = app(&[]);
     project.write("index.html", page("<h1>Shop</h1><img src=/gone.png alt=Lamp>"));
@@ -243,8 +256,26 @@ fn a_spinner_that_stays_beside_a_layout_with_no_main_part_fails() {
 }
 
 #[test]
+fn a_spinner_that_stays_fails_in_a_large_panel_and_not_in_a_small_one() {
+    let orders = |height: u32| {
+        page(&format!(
+            "<h1>Orders</h1><p>All that you have bought from us this year, with the latest first.</p>
+<div style='height: {height}px'><div class=spinner style='width: 30px; height: 30px'></div></div>"
+        ))
+    };
+    let project = app(&[("large.html", &page("<h1>Orders</h1>")), ("small.html", &page("<h1>Orders</h1>"))]);
+    project.write("large.html", orders(400));
+    project.write("small.html", orders(40));
+    let report = verify(&project).exits(1).json();
+    assert_has(problems_at(&report, "/large.html"), "never finishes loading");
+    assert_eq!(problems_at(&report, "/small.html"), "");
+}
+
+#[test]
 fn a_link_is_dead_if_a_layout_says_that_its_page_is_not_found() {
-    let missing = page("<h1>${path.startsWith('/settings') ? 'Settings' : 'Shop'}</h1>Page not found");
+    let missing = page(
+        "<h1>${path.startsWith('/settings') ? 'Settings' : 'Shop'}</h1>${path.startsWith('/settings') ? 'Not Found' : 'Page not found'}",
+    );
     let server = SERVER.replace("void (response.statusCode = 404)", &format!("`{missing}`"));
     let project = app(&[("serve.js", &server)]);
     project.write("index.html", page("<h1>Shop</h1><a href=/settings/mobile>Mobile</a>"));
@@ -323,28 +354,15 @@ fn a_frameworks_warning_and_a_translation_key_on_screen_fail() {
 
 #[test]
 fn the_pages_of_a_sveltekit_catch_all_route_are_found_by_their_links() {
-    let manifest = json!({ "type": "module", "scripts": { "dev": "vite dev" }, "devDependencies": { "@sveltejs/kit": "*", "svelte": "*", "vite": "*" } });
     let article = |title: &str| {
         format!(
             "<script>\n  let {{ params }} = $props()\n</script>\n<h1>{{params.slug === 'about' ? {title} : 'Not found'}}</h1>\n"
         )
     };
-    let project = app(&[
-        ("package.json", &manifest.to_string()),
-        (".gitignore", "node_modules\n.svelte-kit\n"),
-        ("svelte.config.js", "export default {}\n"),
-        (
-            "vite.config.js",
-            "import { sveltekit } from '@sveltejs/kit/vite'\nexport default { plugins: [sveltekit()], cacheDir: '.svelte-kit/vite', server: { fs: { strict: false } } }\n",
-        ),
-        (
-            "src/app.html",
-            "<!doctype html><html lang=en><title>Shop</title>%sveltekit.head%<body><main>%sveltekit.body%</main>",
-        ),
+    let project = svelte_app(&[
         ("src/routes/+page.svelte", "<a href=/about>About</a>\n"),
         ("src/routes/[...slug]/+page.svelte", &article("'About'")),
     ]);
-    project.link_test_packages();
     project.write("src/routes/[...slug]/+page.svelte", article("JSON.parse('null').title"));
     let report = verify(&project).args(&["--only", "browser"]).exits(1).json();
     assert_has(problems_at(&report, "/about"), "reading 'title'");

@@ -51,6 +51,27 @@ fn an_api_that_is_down_is_a_note_unless_the_page_needs_it() {
 }
 
 #[test]
+fn a_request_that_the_change_has_an_api_refuse_is_not_taken_for_an_api_that_is_down() {
+    let allowing = "response.setHeader('access-control-allow-origin', '*')\n  const path =";
+    let api = format!("http://127.0.0.1:{}", frontagent_testkit::free_port());
+    // The first server to start also listens as the API.
+    let listening = format!(
+        "createServer(server.listeners('request')[0]).on('error', () => {{}}).listen(new URL('{api}').port, '127.0.0.1')\n"
+    );
+    let server = SERVER.replace("const path =", allowing) + &listening;
+    let orders = |options: &str| {
+        page(&format!(
+            "<h1>Orders</h1><script>fetch('{api}/api/orders', {options}).catch(console.error)</script>"
+        ))
+    };
+    for options in ["{ credentials: 'include' }", "{ headers: { 'x-shop': '1' } }"] {
+        let project = app(&[("a.html", &orders("{}")), ("serve.js", &server)]);
+        project.write("a.html", orders(options));
+        assert_has(problems_at(&verify(&project).exits(1).json(), "/a.html"), "CORS");
+    }
+}
+
+#[test]
 fn a_page_that_shows_another_in_its_place_was_not_seen() {
     let form = "<h1>Sign in</h1><label>Password <input type=password></label>";
     for (instead, why) in
