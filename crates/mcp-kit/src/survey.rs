@@ -158,6 +158,8 @@ pub struct ElementBox {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct OpenControl {
     pub name: String,
+    /// The page never stops sending requests, so it is given only a moment to settle.
+    pub is_restless: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -22,6 +22,8 @@ use crate::outcome::Mark;
 use crate::page::{RETRY_INTERVAL, despite_reloads};
 use crate::session::{Needs, Web};
 
+const RESTLESS_SETTLE: Duration = Duration::from_millis(700);
+
 /// Gives `Math.random` a fixed sequence. `SEED` becomes a number.
 const SEED_RANDOM: &str = "() => {
   let state = SEED
@@ -126,9 +128,17 @@ pub(crate) async fn open_control(browser: Arc<Browser>, args: OpenControl) -> Ou
     let tab = browser.tab();
     let aim = async || browser.call::<Option<Value>>(&tab, "aimAtOpener", json!({ "name": args.name })).await;
     let mark = browser.mark();
+    let settle = async || {
+        let settling = browser.settle(&mark, None, false);
+        if args.is_restless {
+            tokio::time::timeout(RESTLESS_SETTLE, settling).await.unwrap_or(Ok(false))
+        } else {
+            settling.await
+        }
+    };
     if browser.read(&tab, "hasOpened").await?.result {
         browser.input(&tab, chord("Escape")?).await?;
-        browser.settle(&mark, None, false).await?;
+        settle().await?;
     }
     let Some(point) = aim().await?.result else { return Ok(Reply::new("", Opened::OutOfReach)) };
 
@@ -138,7 +148,7 @@ pub(crate) async fn open_control(browser: Arc<Browser>, args: OpenControl) -> Ou
         { "type": "pointerUp", "button": 0 },
     ]);
     browser.input(&tab, json!({ "type": "pointer", "id": "mouse", "actions": actions })).await?;
-    browser.settle(&mark, None, false).await?;
+    settle().await?;
     let after = browser.read::<bool>(&tab, "hasOpened").await?;
     let page_of = |url: &str| url.split('?').next().unwrap_or_default().to_owned();
     let opened = if page_of(&after.url) != page_of(&mark.url) {

@@ -2,33 +2,41 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::web::BrowserNavigate;
-use futures::future::join_all;
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 
 use super::site::Site;
 use crate::context::Context;
 use crate::limits::MAX_BROWSERS;
 
-/// Starting a browser takes about as long as this many jobs.
-const JOBS_FOR_A_BROWSER: usize = 3;
+/// About the time that a browser takes to start.
+const START_TIME: Duration = Duration::from_millis(1500);
 
-pub(super) struct Browsers(Vec<Arc<Servers>>);
+pub(super) struct Browsers {
+    all: Vec<Arc<Servers>>,
+    /// How many of them have been started.
+    used: AtomicUsize,
+}
 
 impl Browsers {
     pub(super) fn new(context: &Context) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self(
-            (0..cores.min(MAX_BROWSERS))
-                .map(|_| context.places.pool.servers_in(&context.options.root))
-                .collect(),
-        )
+        let count = cores.min(MAX_BROWSERS);
+        let all = (0..count).map(|_| context.places.pool.servers_in(&context.options.root)).collect();
+        Self { all, used: AtomicUsize::new(1) }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.all.len()
     }
 
     /// The one that signs in and follows steps.
     pub(super) fn first(&self) -> &Servers {
-        &self.0[0]
+        &self.all[0]
     }
 
     pub(super) async fn start_first(&self) -> Result<(), CallError> {
@@ -46,22 +54,32 @@ impl Browsers {
         F: Future<Output = T>,
     {
         // A sign-in that lives in IndexedDB can't be handed to another browser.
-        let wanted = if site.storage.has_databases { 1 } else { jobs.len().div_ceil(JOBS_FOR_A_BROWSER) };
+        let wanted = if site.storage.has_databases { 1 } else { jobs.len() };
         let next = AtomicUsize::new(0);
-        let mut workers = Vec::new();
-        for browser in self.0.iter().take(wanted) {
+        let mut workers = FuturesUnordered::new();
+        for (number, browser) in self.all.iter().take(wanted).enumerate() {
             let next = &next;
             let work = &work;
             workers.push(async move {
+                // A few quick jobs are done before another browser could help.
+                if number >= self.used.load(Ordering::Relaxed) {
+                    tokio::time::sleep(START_TIME).await;
+                }
                 let mut done = Vec::new();
                 loop {
                     let index = next.fetch_add(1, Ordering::Relaxed);
                     let Some(job) = jobs.get(index) else { return done };
+                    self.used.fetch_max(number + 1, Ordering::Relaxed);
                     done.push((index, work(browser, job).await));
                 }
             });
         }
-        let mut results: Vec<_> = join_all(workers).await.into_iter().flatten().collect();
+        let mut results = Vec::new();
+        while results.len() < jobs.len()
+            && let Some(done) = workers.next().await
+        {
+            results.extend(done);
+        }
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }

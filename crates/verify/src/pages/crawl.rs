@@ -2,20 +2,18 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 
 use frontagent_guard::{Reach, Route};
-use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::survey::Depth;
 use regex::Regex;
 
 use super::explore::TriedOpeners;
 use super::site::{Site, bare};
 use super::sites::Tour;
-use super::visit::{Plan, View, Visit, Visitor, is_sign_in_path};
-use crate::limits::{LOADING_PATIENCE, MAX_EXAMPLES, MAX_PAGES, MAX_SCOUTED_PAGES};
-use crate::{Progress, UnseenPage};
+use super::views::Views;
+use super::visit::{Plan, View, Visit, Visitor};
+use crate::UnseenPage;
+use crate::limits::{MAX_EXAMPLES, MAX_PAGES, MAX_SCOUTED_PAGES};
 
 /// The last segment of a path that no route has.
 pub(super) const NO_SUCH_PAGE: &str = "no-such-page";
@@ -181,18 +179,9 @@ impl<'a> Crawl<'a> {
     async fn visit_queued(&mut self) {
         while !self.queue.is_empty() {
             let paths = std::mem::take(&mut self.queue);
-            let done = AtomicUsize::new(self.pages.len());
-            let known = self.pages.len() + paths.len();
-            let this = &*self;
-            let done = &done;
-            let visit = |browser, path| async move {
-                let page = this.visit_page(browser, String::as_str(path)).await;
-                this.tour
-                    .context
-                    .tell(Progress::Visited { done: done.fetch_add(1, Ordering::Relaxed) + 1, known });
-                page
-            };
-            for page in self.tour.browsers.for_each(self.site, &paths, visit).await {
+            let views =
+                Views { tour: self.tour, site: self.site, known: &self.known, tried: &self.tried_openers };
+            for page in views.of_each(&paths, self.pages.len()).await {
                 for (_, visit) in &page.visits {
                     self.follow(&visit.links);
                     self.follow(&visit.hidden_links);
@@ -200,54 +189,6 @@ impl<'a> Crawl<'a> {
                 self.pages.push(page);
             }
         }
-    }
-
-    async fn visit_page(&self, browser: &Servers, path: &str) -> Page {
-        let visitor = Visitor::new(self.tour, self.site, browser).sharing(&self.tried_openers);
-        let widths = &self.tour.settings.widths;
-        let mut plan =
-            Plan { axe_rules: None, openers: None, ..Plan::new(path, View::light(widths[0]), Depth::Layout) };
-        let started = Instant::now();
-        let mut first = visitor.visit(&plan).await;
-        // A dev server that starts cold, beside the other checks, may take longer than any page is given.
-        if first.shows_nothing() && started.elapsed() > LOADING_PATIENCE * 2 {
-            first = visitor.visit(&plan).await;
-        }
-        let has_moved = |visit: &Visit| visit.landed_at.as_deref().map(bare) != Some(bare(path));
-        // An app sends a user who is signed in away from its sign-in page.
-        if has_moved(&first) && is_sign_in_path(path) && self.site.is_signed_in() {
-            plan.is_signed_out = true;
-            first = visitor.visit(&plan).await;
-        }
-        // A page that only leads to another, which is visited in its own right, needs no other view.
-        let leads_on = has_moved(&first)
-            && first.landed_at.as_deref().is_some_and(|other| self.known.contains(bare(other)));
-        // Nor does the end of a dead link.
-        let is_missing = (first.status == Some(404) || first.says_not_found && first.is_nearly_empty)
-            && !path.ends_with(NO_SUCH_PAGE)
-            && self.tour.table.find(path).is_none_or(|route| route.is_fallback);
-        let mut others = Vec::new();
-        if !first.needs_sign_in && !leads_on && !is_missing {
-            let later = Plan { is_patient: !first.shows_nothing(), ..plan.clone() };
-            others
-                .extend(widths[1..].iter().map(|width| Plan { view: View::light(*width), ..later.clone() }));
-            if first.has_dark_scheme {
-                let view = View { width: widths[0], is_dark: true };
-                others.push(Plan {
-                    view,
-                    axe_rules: Some(vec!["color-contrast".to_owned()]),
-                    openers: Some(Vec::new()),
-                    settings: first.dark_settings.clone(),
-                    ..later
-                });
-            }
-        }
-        let mut visits = vec![(plan, first)];
-        for plan in others {
-            let visit = visitor.visit(&plan).await;
-            visits.push((plan, visit));
-        }
-        Page { path: path.to_owned(), visits }
     }
 
     fn without_example(&self) -> Vec<&'a Route> {

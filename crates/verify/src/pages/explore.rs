@@ -34,6 +34,7 @@ impl Explorer<'_> {
             Some(wanted) => self.among(wanted, &page.openers),
             None => self.untried(&page.openers, visit),
         };
+        let is_restless = visit.faults.iter().any(|fault| fault.kind == Kind::Flood);
         let mut since = page.clock;
         let mut is_fresh = true;
         let mut has_left = false;
@@ -42,11 +43,11 @@ impl Explorer<'_> {
                 since = self.load_again().await?;
                 is_fresh = true;
             }
-            let mut opened = self.open(&name).await?;
+            let mut opened = self.open(&name, is_restless).await?;
             // What an earlier control opened may still be in the way.
             if opened == Some(Opened::OutOfReach) && !is_fresh {
                 since = self.load_again().await?;
-                opened = self.open(&name).await?;
+                opened = self.open(&name, is_restless).await?;
             }
             if matches!(opened, Some(Opened::Nothing | Opened::Elsewhere))
                 && let Some(tried) = self.tried
@@ -162,9 +163,9 @@ impl Explorer<'_> {
     }
 
     /// `None` if the page crashed or froze.
-    async fn open(&self, name: &str) -> Result<Option<Opened>, CallError> {
+    async fn open(&self, name: &str, is_restless: bool) -> Result<Option<Opened>, CallError> {
         self.browser.call(HoldWrites { except: self.tour.context.scan.app.reads.clone() }).await?;
-        match self.browser.call(OpenControl { name: name.to_owned() }).await {
+        match self.browser.call(OpenControl { name: name.to_owned(), is_restless }).await {
             Err(error) if error.to_string().contains(PAGE_IS_DEAD) => Ok(None),
             // The click may have replaced the document under the call.
             Err(CallError::Failed(_)) => Ok(Some(Opened::Elsewhere)),

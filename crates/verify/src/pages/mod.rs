@@ -23,6 +23,7 @@ mod settings;
 mod site;
 mod sites;
 mod summary;
+mod views;
 mod visit;
 mod words;
 

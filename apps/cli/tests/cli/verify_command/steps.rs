@@ -11,7 +11,7 @@ pub(super) const EVERY_CONTROL: &str = r#"<style>#tip { display: none; position:
 <p id=done ondragover="event.preventDefault()" ondrop="event.preventDefault(); log.textContent = 'Moved ' + event.dataTransfer.getData('text')">Done</p>
 <label>Photo <input type=file onchange="log.textContent = 'Got ' + files[0].name"></label>
 <label>Agree <input type=checkbox></label>
-<button onclick="fetch('/api/orders').then((got) => got.json()).then((got) => (log.textContent = got.count + ' orders'))">Load</button>
+<button onclick="fetch('/api/orders').then((got) => got.json()).then((got) => (log.textContent = (got.count ?? 0) + ' orders'))">Load</button>
 <a href=/other.html>Other</a><p id=log></p>"#;
 
 pub(super) fn every_step() -> Value {
