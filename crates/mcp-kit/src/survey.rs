@@ -89,6 +89,8 @@ pub struct Survey {
     pub is_loading: bool,
     /// A large part of it shows only a spinner, beside other content.
     pub is_panel_loading: bool,
+    /// Its content, and not only a menu, says that there is no such page.
+    pub says_not_found: bool,
     pub has_password_field: bool,
     /// Its styles or scripts ask which colour scheme the user prefers.
     pub has_dark_scheme: bool,

@@ -158,11 +158,18 @@ export async function comeToRest() {
   isAtRest = true
 }
 
+/** A menu may have a link to the app's own error page, and a table may have these words as a status. @param {Element} element */
+function saysNotFound(element) {
+  const text = tidy(ownTexts(element).map((node) => node.nodeValue).join(''))
+  return /page not found|^(404\W*)?not found\W*$/i.test(text) && !element.closest(`a, button, li, td, code, ${SHARED_PART}`)
+}
+
 export function surveyContent() {
   const elements = drawnElements()
   const anchors = [...document.querySelectorAll('a[href]:not([download])')].filter((anchor) => anchor instanceof HTMLAnchorElement)
   return {
     ...readiness(),
+    saysNotFound: elements.some(saysNotFound),
     hasPasswordField: elements.some((element) => element.matches('input[type=password]')),
     hasDarkScheme: hasDarkScheme(),
     darkSettings: darkSettings(),

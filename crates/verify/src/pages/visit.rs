@@ -29,8 +29,6 @@ const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 const LEAST_CONTENT_BYTES: usize = 200;
 /// A page with more text than this has content of its own beside a form to sign in.
 const MOST_SIGN_IN_BYTES: usize = 800;
-/// A page with more text than this has more than its layout.
-const MOST_LAYOUT_BYTES: usize = 1_000;
 /// Chromium's and Firefox's.
 const CORS_ERRORS: [&str; 2] = ["net::ERR_FAILED", "NS_ERROR_DOM_BAD_URI"];
 
@@ -281,7 +279,7 @@ impl<'a> Visitor<'a> {
             dark_settings: survey.dark_settings.clone(),
             has_overlay: survey.overlay.is_some(),
             admits_failure: admitted_failure(&survey.text).is_some(),
-            says_not_found: says_not_found(&survey.text),
+            says_not_found: survey.says_not_found,
             openers: survey.openers.iter().map(|opener| opener.name.clone()).collect(),
             is_nearly_empty: survey.text.len() < LEAST_CONTENT_BYTES,
             fingerprint: content_hash(words.as_bytes()),
@@ -350,12 +348,6 @@ pub(super) fn keep_png(store: &Store, base64: &str) -> Option<PathBuf> {
     let png = BASE64_STANDARD.decode(base64).ok()?;
     let path = store.path(&content_hash(&png)[..32], "png");
     std::fs::write(&path, png).ok().map(|()| path)
-}
-
-/// Routers have short words of their own for it, which an article may use too.
-fn says_not_found(text: &str) -> bool {
-    text.to_lowercase().contains("page not found")
-        || text.len() < MOST_LAYOUT_BYTES && text.contains("Not Found")
 }
 
 fn is_sign_in_form(survey: &Survey) -> bool {

@@ -101,7 +101,7 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
     match html {
         Some(file) => lines.push(labelled("Report", &green, &file.display().to_string())),
         None if !changed.is_empty() => {
-            lines.push(labelled("", &green, "`--html report.html` shows each page before and after"))
+            lines.push(labelled("Hint", &cyan, "`--html report.html` shows each page before and after"))
         }
         None => {}
     }

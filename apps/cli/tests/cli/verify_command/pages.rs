@@ -283,6 +283,16 @@ fn a_link_is_dead_if_a_layout_says_that_its_page_is_not_found() {
 }
 
 #[test]
+fn a_link_is_not_dead_for_a_menu_or_a_table_that_says_not_found() {
+    let errors = "<h1>Errors</h1><nav><a href=/>Page not found</a></nav><table><tr><td>Not Found</table>";
+    let others = page(&format!("${{path === '/errors' ? '{errors}' : 'Page not found'}}"));
+    let server = SERVER.replace("void (response.statusCode = 404)", &format!("`{others}`"));
+    let project = app(&[("serve.js", &server)]);
+    project.write("index.html", page("<h1>Shop</h1><a href=/errors>Errors</a>"));
+    verify(&project).exits(0);
+}
+
+#[test]
 fn words_of_failure_count_unless_the_change_wrote_them_as_prose() {
     let orders = |json: &str| {
         page(&format!(
