@@ -74,6 +74,26 @@ fn a_server_is_reached_from_here_and_ends_when_it_is_stopped() {
 }
 
 #[test]
+fn a_running_command_sees_a_changed_file_whole_at_every_moment() {
+    const BYTES: usize = 4_000_000;
+    let watch = format!(
+        "console.log('watching')
+        while (!fs.existsSync('stop')) assert.equal(fs.statSync('50% é').size, {BYTES})
+        console.log('last', fs.readFileSync('50% é', 'utf8')[0])"
+    );
+    let project = Project::with(&[("50% é", &"a".repeat(BYTES))]);
+    let e2b = FakeE2b::start();
+    let mut client = start(&project, &e2b);
+    let command = format!("node -e \"{watch}\"");
+    let id =
+        client.call("run_command", json!({ "command": command, "waitFor": "watching" })).typed["id"].clone();
+    project.write("../next", "b".repeat(BYTES));
+    std::fs::rename(project.path("../next"), project.path("50% é")).unwrap();
+    client.call("run_command", json!({ "command": "touch stop" }));
+    assert_has(client.call("read_output", json!({ "id": id, "waitFor": "last ." })).text, "last b");
+}
+
+#[test]
 fn a_missing_or_wrong_key_is_named_and_no_local_command_sees_one() {
     let (project, e2b) = (Project::with(&[]), FakeE2b::start());
     for (key, complaint) in [("", "E2B_API_KEY is not set"), ("wrong", "E2B refused the key")] {

@@ -19,6 +19,9 @@ use crate::limits::MAX_E2B_COPY_BYTES;
 /// Folders that each side keeps for itself.
 const APART: [&str; 4] = [".git", ".frontagent", ".cache", "node_modules"];
 
+/// Where a file's new content waits. `tar` deletes a file before it writes it, and a dev server may ask just then.
+const INCOMING: &str = ".frontagent/incoming";
+
 /// The hash of each file in the sandbox, by path.
 pub(super) type Hashes = BTreeMap<String, String>;
 
@@ -60,20 +63,33 @@ impl Copies<'_> {
         if !gone.is_empty() {
             self.run("xargs -0 rm -f --", gone.join("\0").as_bytes()).await?;
         }
-        let (mut archive, mut has_news) =
-            (tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast())), false);
+        let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+        let mut has_news = false;
+        let mut replaced = Vec::new();
+        // Each command that is running sends files too.
+        let incoming = format!("{INCOMING}/{}", std::process::id());
         for path in local.into_keys() {
             let Ok(hash) = std::fs::read(self.root.join(&path)).map(|bytes| content_hash(&bytes)) else {
                 continue;
             };
-            if remote.get(&path) != Some(&hash) {
-                archive.append_path_with_name(self.root.join(&path), &path)?;
-                remote.insert(path, hash);
-                has_news = true;
+            if remote.get(&path) == Some(&hash) {
+                continue;
             }
+            let mut name = path.clone();
+            if remote.contains_key(&path) {
+                name = format!("{incoming}/{path}");
+                replaced.push(path.clone());
+            }
+            archive.append_path_with_name(self.root.join(&path), name)?;
+            remote.insert(path, hash);
+            has_news = true;
         }
         if has_news {
             self.run("tar xzm --no-same-owner", &archive.into_inner()?.finish()?).await?;
+        }
+        if !replaced.is_empty() {
+            let source = format!("xargs -0 -I % mv -f ./{incoming}/% ./%");
+            self.run(&source, replaced.join("\0").as_bytes()).await?;
         }
         Ok(remote)
     }
