@@ -24,6 +24,8 @@ pub(crate) const DEFAULT_WAIT: Duration = Duration::from_secs(10);
 pub(crate) const QUIET_AFTER_LOAD: Duration = Duration::from_millis(150);
 /// Time to wait for a page that never settles.
 pub(crate) const MAX_SETTLE: Duration = Duration::from_secs(5);
+/// Time that `verify` waits after a click, on a page whose requests never stop.
+pub(crate) const RESTLESS_SETTLE: Duration = Duration::from_millis(700);
 /// Times that a page is read again because it was replaced under the reading.
 pub(crate) const MAX_REREADS: usize = 100;
 /// Bytes of the snapshot that comes with an action on a new page.

@@ -6,7 +6,7 @@ import { clip, isVisible, lineage } from './dom.js'
 import { sourcesOf } from './origin.js'
 import { refOf } from './refs.js'
 import { isDisabled, quoted, roleOf } from './roles.js'
-import { SHARED_PART, drawnElements, isSeen, ownTexts } from './sight.js'
+import { SHARED_PART, drawnElements, isSeen, ownWords } from './sight.js'
 import { nameOf } from './targets.js'
 
 const DECLARED_OPENER =
@@ -77,7 +77,7 @@ function makeHarmless() {
 
 /** @param {Element} element */
 function wordsOf(element) {
-  return element instanceof HTMLInputElement ? element.value : ownTexts(element).map((node) => node.nodeValue).join(' ')
+  return element instanceof HTMLInputElement ? element.value : ownWords(element)
 }
 
 /** The point at which to click it, or null if it is out of reach. @param {{ name: string }} request */

@@ -59,6 +59,9 @@ export function drawnElements(root = document.body) {
 /** Its own text nodes that aren't only spaces. @param {Element} element */
 export const ownTexts = (element) => [...drawnChildren(element)].filter((node) => node instanceof Text && node.data.trim() !== '')
 
+/** @param {Element} element */
+export const ownWords = (element) => ownTexts(element).map((node) => node.nodeValue).join(' ')
+
 /**
  * The text that shows in `root`, and apart from it the labels and the fields' values.
  * What the steps have `typed` proves nothing by standing in its field.

@@ -6,7 +6,7 @@ import { clip, lineage, tidy } from './dom.js'
 import { axeFaults, layoutFaults, textFaults } from './faults.js'
 import { newlyShown, openersAmong, reworded } from './openers.js'
 import { overlay } from './overlay.js'
-import { DEV_TOOLS, SHARED_PART, drawnElements, isSeen, ownTexts } from './sight.js'
+import { DEV_TOOLS, SHARED_PART, drawnElements, isSeen, ownTexts, ownWords } from './sight.js'
 
 const MOST_LINKS = 1000
 /** A page with less text than this, beside a spinner, has not loaded yet. */
@@ -160,7 +160,7 @@ export async function comeToRest() {
 
 /** A menu may have a link to the app's own error page, and a table may have these words as a status. @param {Element} element */
 function saysNotFound(element) {
-  const text = tidy(ownTexts(element).map((node) => node.nodeValue).join(''))
+  const text = tidy(ownWords(element))
   return /page not found|^(404\W*)?not found\W*$/i.test(text) && !element.closest(`a, button, li, td, code, ${SHARED_PART}`)
 }
 

@@ -17,12 +17,12 @@ use super::screenshot::top_of_page;
 use crate::axe;
 use crate::browser::{Browser, Stalled};
 use crate::keys::chord;
-use crate::limits::{BLANK_AFTER_ERROR, CODE_LOAD_TIMEOUT, EMPTY_MAIN_PATIENCE, MAX_REREADS};
+use crate::limits::{
+    BLANK_AFTER_ERROR, CODE_LOAD_TIMEOUT, EMPTY_MAIN_PATIENCE, MAX_REREADS, RESTLESS_SETTLE,
+};
 use crate::outcome::Mark;
 use crate::page::{RETRY_INTERVAL, despite_reloads};
 use crate::session::{Needs, Web};
-
-const RESTLESS_SETTLE: Duration = Duration::from_millis(700);
 
 /// Gives `Math.random` a fixed sequence. `SEED` becomes a number.
 const SEED_RANDOM: &str = "() => {

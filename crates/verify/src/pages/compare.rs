@@ -79,9 +79,7 @@ pub(super) async fn compare(
     {
         findings.add_note(format!("the base can't be served, so every fault counts: {why}"));
     }
-    let old_pages = views.iter().filter(|view| view.base.is_some() && !view.is_new_page);
-    let compared_routes: HashSet<_> =
-        old_pages.filter_map(|view| Some(sites.tour.table.find(&view.plan.path)?.pattern.as_str())).collect();
+    let compared_routes = compared_routes(sites, views);
     for view in views.iter_mut() {
         let new = new_faults(view, &view.tree.faults, &findings.base_faults);
         let old =
@@ -192,8 +190,20 @@ fn neighbour_of(sites: &Sites, path: &str, new_pages: &[String]) -> String {
     best.1
 }
 
+/// The patterns of which the base has shown a page. A fallback's answer for a missing page is not one.
+fn compared_routes<'a>(sites: &Sites<'a>, views: &[Comparison]) -> HashSet<&'a str> {
+    let mut patterns = HashSet::new();
+    for view in views.iter().filter(|view| view.base.is_some() && !view.is_new_page) {
+        if let Some(route) = sites.tour.table.find(&view.plan.path)
+            && !view.plan.path.ends_with(NO_SUCH_PAGE)
+        {
+            patterns.insert(route.pattern.as_str());
+        }
+    }
+    patterns
+}
+
 /// The change has mended this page or moved it, so the base can't tell which of its lesser faults are old.
-/// `compared_routes` are the patterns of which the base has shown a page.
 fn is_old_page_unseen_on_base(sites: &Sites, view: &Comparison, compared_routes: &HashSet<&str>) -> bool {
     let Some(base) = &view.base else { return false };
     if !view.is_new_page {

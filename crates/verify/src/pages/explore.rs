@@ -19,6 +19,14 @@ use crate::limits::{MAX_EXAMPLES, MAX_OPENERS};
 /// The controls that need no click, as a page before this one has them too or as they open nothing.
 pub(super) type TriedOpeners = Mutex<HashSet<String>>;
 
+/// What the last click has left of the page.
+#[derive(PartialEq)]
+enum PageState {
+    Fresh,
+    Clicked,
+    Gone,
+}
+
 pub(super) struct Explorer<'a> {
     pub(super) tour: Tour<'a>,
     pub(super) site: &'a Site,
@@ -36,20 +44,19 @@ impl Explorer<'_> {
         };
         let is_restless = visit.faults.iter().any(|fault| fault.kind == Kind::Flood);
         let mut since = page.clock;
-        let mut is_fresh = true;
-        let mut has_left = false;
+        let mut state = PageState::Fresh;
         for name in names {
-            if has_left {
+            if state == PageState::Gone {
                 since = self.load_again().await?;
-                is_fresh = true;
             }
             let mut opened = self.open(&name, is_restless).await?;
             // What an earlier control opened may still be in the way.
-            if opened == Some(Opened::OutOfReach) && !is_fresh {
+            if opened == Some(Opened::OutOfReach) && state == PageState::Clicked {
                 since = self.load_again().await?;
                 opened = self.open(&name, is_restless).await?;
             }
-            if matches!(opened, Some(Opened::Nothing | Opened::Elsewhere))
+            // One that leads elsewhere at this width may open a drawer at another.
+            if opened == Some(Opened::Nothing)
                 && let Some(tried) = self.tried
             {
                 locked(tried).insert(format!("{} {name}", self.plan.path));
@@ -61,8 +68,10 @@ impl Explorer<'_> {
             };
             let found = besides(&visit.faults, found);
             visit.faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
-            is_fresh = false;
-            has_left = matches!(opened, None | Some(Opened::Elsewhere));
+            state = match opened {
+                None | Some(Opened::Elsewhere) => PageState::Gone,
+                Some(_) => PageState::Clicked,
+            };
         }
         Ok(())
     }

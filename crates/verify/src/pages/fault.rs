@@ -103,11 +103,18 @@ impl Fault {
     /// Whether it is the same fault on another page. An element's place there says nothing.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let is_by_name = |key: &&String| !key.ends_with("<html0");
-        let is_no_worse = other.amount <= self.amount + OVERFLOW_SLACK;
-        let repeats = self.repeat_key.is_some() && self.repeat_key == other.repeat_key;
         self.kind == other.kind
-            && is_no_worse
-            && (repeats || self.keys.iter().filter(is_by_name).any(|key| other.keys.contains(key)))
+            && other.is_no_worse_than(self)
+            && (self.repeats(other)
+                || self.keys.iter().filter(is_by_name).any(|key| other.keys.contains(key)))
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        self.repeat_key.is_some() && self.repeat_key == other.repeat_key
+    }
+
+    fn is_no_worse_than(&self, other: &Self) -> bool {
+        self.amount <= other.amount + OVERFLOW_SLACK
     }
 
     /// Whether a new page has it from its layout or its components, which give another page the `old` one.
@@ -146,9 +153,7 @@ pub(super) fn newly(before: &[Fault], after: &[Fault]) -> Vec<Fault> {
 pub(super) fn besides(known: &[Fault], mut found: Vec<Fault>) -> Vec<Fault> {
     found.retain(|fault| {
         let is_it = |other: &Fault| {
-            let repeats = fault.repeat_key.is_some() && fault.repeat_key == other.repeat_key;
-            let is_no_worse = fault.amount <= other.amount + OVERFLOW_SLACK;
-            repeats || fault.keys.first() == other.keys.first() && is_no_worse
+            fault.repeats(other) || fault.keys.first() == other.keys.first() && fault.is_no_worse_than(other)
         };
         !known.iter().any(is_it)
     });

@@ -40,9 +40,9 @@ pub(super) async fn add_newly_locked(sites: &Sites<'_>, paths: &[String], findin
     let visits = visit_base(sites, &plans).await.unwrap_or_default();
     let Some((nothing, visits)) = visits.split_first() else { return };
     for (path, base) in paths.iter().zip(visits) {
-        let is_new = bare(path) != "/" && base.is_of_missing_page(path, nothing);
+        let is_new = base.is_of_missing_page(path, nothing);
         let was_open = !base.needs_sign_in && !base.is_broken() && !is_new;
-        if !was_open || base.landed_at.as_deref().map(bare) != Some(bare(path)) {
+        if !was_open || !base.is_at(path) {
             continue;
         }
         let message = "was open to all, and now asks the user to sign in";
@@ -204,7 +204,7 @@ fn detour_of<'v>(sites: &Sites, view: &'v Comparison) -> Option<&'v str> {
     let landed_at = view.tree.landed_at.as_deref().map(bare)?;
     let own_file = table.find(&view.plan.path).filter(|route| !route.is_fallback)?.files.first()?;
     let is_rendered = table.find(landed_at)?.files.contains(own_file);
-    let led_there = |base: &Visit| view.is_new_page || base.landed_at.as_deref().map(bare) == Some(landed_at);
+    let led_there = |base: &Visit| view.is_new_page || base.is_at(landed_at);
     (!is_rendered && view.differences.is_empty() && view.base.as_ref().is_none_or(led_there))
         .then_some(landed_at)
 }

@@ -27,8 +27,8 @@ pub(super) struct Views<'a> {
 struct Share<'a> {
     path: &'a str,
     widths: &'a [u32],
-    /// The page's last share also has its dark scheme.
-    is_last: bool,
+    /// The page's first share also has its dark scheme, which is seen at the first width.
+    is_first: bool,
 }
 
 impl Views<'_> {
@@ -36,14 +36,12 @@ impl Views<'_> {
     pub(super) async fn of_each(&self, paths: &[String], earlier: usize) -> Vec<Page> {
         let Tour { context, settings, browsers, .. } = self.tour;
         let widths = &settings.widths[..];
-        let has_spare_browsers = paths.len() < browsers.count() && widths.len() > 1;
+        let has_spare_browsers = paths.len() < browsers.count();
+        let widths_per_share = if has_spare_browsers { 1 } else { widths.len() };
         let mut shares = Vec::new();
         for path in paths {
-            if has_spare_browsers {
-                shares.push(Share { path, widths: &widths[..1], is_last: false });
-                shares.push(Share { path, widths: &widths[1..], is_last: true });
-            } else {
-                shares.push(Share { path, widths, is_last: true });
+            for (index, widths) in widths.chunks(widths_per_share).enumerate() {
+                shares.push(Share { path, widths, is_first: index == 0 });
             }
         }
 
@@ -51,7 +49,7 @@ impl Views<'_> {
         let done = &AtomicUsize::new(earlier);
         let visit = |browser, share| async move {
             let page = self.visit(browser, share).await;
-            if share.is_last {
+            if share.is_first {
                 context.tell(Progress::Visited { done: done.fetch_add(1, Ordering::Relaxed) + 1, known });
             }
             page
@@ -62,6 +60,7 @@ impl Views<'_> {
                 Some(page) if page.path == part.path => {
                     if self.needs_other_views(&page.path, page.first()) {
                         page.visits.extend(part.visits);
+                        page.visits.sort_by_key(|(plan, _)| plan.view.is_dark);
                     }
                 }
                 _ => pages.push(part),
@@ -79,9 +78,9 @@ impl Views<'_> {
             for width in &share.widths[1..] {
                 others.push(Plan { view: View::light(*width), ..later.clone() });
             }
-            if share.is_last && first.has_dark_scheme {
+            if share.is_first && first.has_dark_scheme {
                 others.push(Plan {
-                    view: View { width: self.tour.settings.widths[0], is_dark: true },
+                    view: View { width: share.widths[0], is_dark: true },
                     axe_rules: Some(vec!["color-contrast".to_owned()]),
                     openers: Some(Vec::new()),
                     settings: first.dark_settings.clone(),
@@ -107,7 +106,7 @@ impl Views<'_> {
             visit = visitor.visit(&plan).await;
         }
         // An app sends a user who is signed in away from its sign-in page.
-        if has_moved(&visit, path) && is_sign_in_path(path) && self.site.is_signed_in() {
+        if !visit.is_at(path) && is_sign_in_path(path) && self.site.is_signed_in() {
             plan.is_signed_out = true;
             visit = visitor.visit(&plan).await;
         }
@@ -116,15 +115,11 @@ impl Views<'_> {
 
     /// One view is enough of a page that is locked, that only leads to another, or at which a dead link ends.
     fn needs_other_views(&self, path: &str, first: &Visit) -> bool {
-        let leads_on = has_moved(first, path)
+        let leads_on = !first.is_at(path)
             && first.landed_at.as_deref().is_some_and(|other| self.known.contains(bare(other)));
         let is_missing = (first.status == Some(404) || first.says_not_found && first.is_nearly_empty)
             && !path.ends_with(NO_SUCH_PAGE)
             && self.tour.table.find(path).is_none_or(|route| route.is_fallback);
         !first.needs_sign_in && !leads_on && !is_missing
     }
-}
-
-fn has_moved(visit: &Visit, path: &str) -> bool {
-    visit.landed_at.as_deref().map(bare) != Some(bare(path))
 }

@@ -140,6 +140,11 @@ pub(super) struct Visit {
 }
 
 impl Visit {
+    /// Whether it ended at `path`, whatever the query.
+    pub(super) fn is_at(&self, path: &str) -> bool {
+        self.landed_at.as_deref().map(bare) == Some(bare(path))
+    }
+
     /// Whether it showed an error, or nothing, in place of its content.
     pub(super) fn is_broken(&self) -> bool {
         let lacks_content = |fault: &Fault| fault.kind == Kind::NoContent && fault.opener.is_none();
@@ -152,9 +157,12 @@ impl Visit {
 
     /// Whether the app has no page at `path`, which this visit asked for. `nothing` asked for a path that no route has.
     pub(super) fn is_of_missing_page(&self, path: &str, nothing: &Self) -> bool {
+        if bare(path) == "/" {
+            return false;
+        }
         // A page that crashed is as blank as a 404 with no body.
         let has_crashed = self.shows_nothing() && nothing.status == Some(404);
-        let is_catch_all_target = nothing.landed_at.as_deref().map(bare) == Some(bare(path));
+        let is_catch_all_target = nothing.is_at(path);
         self.status == Some(404)
             || self.fingerprint == nothing.fingerprint && !has_crashed && !is_catch_all_target
     }
@@ -247,8 +255,7 @@ impl<'a> Visitor<'a> {
             store.put(&key, &survey.boxes);
             visit.boxes = Some(key);
         }
-        let is_there = visit.landed_at.as_deref().map(bare) == Some(bare(&plan.path));
-        if is_there && !visit.shows_nothing() && survey.overlay.is_none() {
+        if visit.is_at(&plan.path) && !visit.shows_nothing() && survey.overlay.is_none() {
             let explorer =
                 Explorer { tour: self.tour, site: self.site, browser: self.browser, tried: self.tried, plan };
             explorer.explore(&survey, &mut visit).await?;

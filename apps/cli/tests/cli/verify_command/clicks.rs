@@ -111,6 +111,32 @@ fn a_click_that_leads_to_another_path_and_throws_fails() {
 }
 
 #[test]
+fn a_control_that_leads_elsewhere_at_one_width_is_clicked_at_the_next() {
+    let cart = |drawer: &str| {
+        page(&format!("<button onclick='innerWidth > 500 ? location.assign(`/`) : {drawer}'>Sizes</button>"))
+    };
+    let project = app(&[("frontagent.toml", ""), ("cart.html", &cart("0"))]);
+    // With more pages than browsers, one browser visits a page's widths in turn.
+    for name in ["cart", "a", "b", "c"] {
+        project.write(&format!("{name}.html"), cart("openDrawer()"));
+    }
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "openDrawer is not defined");
+}
+
+#[test]
+fn a_page_whose_requests_never_stop_is_still_explored() {
+    let cart = |text: &str| {
+        page(&format!(
+            "<button onclick='setTimeout(() => (a.textContent = {text}), 100)'>Sizes</button><p id=a></p>
+<script>const poll = () => fetch('/api/stock').then(poll); poll()</script>"
+        ))
+    };
+    let project = app(&[("cart.html", &cart("`Size 1`"))]);
+    project.write("cart.html", cart("`Size ${0 / 0}`"));
+    assert_has(problems_at(&verify(&project).exits(1).json(), "/cart.html"), "Size NaN");
+}
+
+#[test]
 fn the_layouts_controls_leave_room_for_the_pages_own_and_those_left_closed_are_counted() {
     let menus: String =
         ('a'..='r').map(|name| format!("<button aria-haspopup=menu>{name}</button>")).collect();

@@ -57,3 +57,21 @@ export const load = ({ params }) => ({ html: posts[`/src/blog/${params.slug}.js`
     assert_has(&beside_an_old_post, "wider than the screen");
     assert_eq!(beside_an_old_post.lines().count(), 1, "{beside_an_old_post}");
 }
+
+#[test]
+fn a_catch_all_routes_missing_page_does_not_show_what_its_template_had() {
+    let load = "import { error } from '@sveltejs/kit'
+const posts = import.meta.glob('/src/posts/*.js', { eager: true })
+export const load = ({ params }) => ({ html: posts[`/src/posts/${params.slug}.js`]?.default ?? error(404) })
+";
+    let template = "<script>\n  let { data } = $props()\n</script>\n<input class=comment>{@html data.html}\n";
+    let project = svelte_app(&[
+        ("src/routes/+page.svelte", "<h1>Shop</h1>\n"),
+        ("src/routes/[...slug]/+page.js", load),
+        ("src/routes/[...slug]/+page.svelte", template),
+    ]);
+    project.write("src/posts/hello.js", "export default '<h1>Hello</h1>'");
+    project.write("src/routes/+page.svelte", "<h1>Shop</h1><a href=/hello>Hello</a>\n");
+    let report = verify(&project).args(&["--all", "--only", "browser"]).exits(0).json();
+    assert_has(report["notes"].to_string(), "this may be old: Form elements");
+}

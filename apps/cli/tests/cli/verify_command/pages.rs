@@ -135,6 +135,21 @@ fn a_narrow_screen_and_the_dark_scheme_are_seen_too() {
 }
 
 #[test]
+fn a_page_that_sends_a_narrow_screen_away_is_seen_in_its_other_views() {
+    let head = "<style>@media (prefers-color-scheme: dark) { body { background: #111; color: #eee } }</style>
+<script>if (innerWidth < 500) location.replace('/')</script>";
+    let settings = "[app]\nwidths = [1280, 390, 800]\n";
+    let project = app(&[("frontagent.toml", settings), ("cart.html", &page(&format!("{head}<p>Cart</p>")))]);
+    project.write(
+        "cart.html",
+        page(&format!("{head}<p style='color: #111'>Cart</p><p style='width: 1000px'>Total</p>")),
+    );
+    let report = verify(&project).exits(1).json();
+    assert_has(problems_at(&report, "/cart.html"), "In the dark scheme");
+    assert_has(detail(&report, "browser"), "800 px wide");
+}
+
+#[test]
 fn a_dark_theme_that_only_the_apps_own_switch_turns_on_is_seen() {
     for theme in [
         "localStorage.theme ??= 'light'",
@@ -273,13 +288,15 @@ fn a_spinner_that_stays_fails_in_a_large_panel_and_not_in_a_small_one() {
 
 #[test]
 fn a_link_is_dead_if_a_layout_says_that_its_page_is_not_found() {
-    let missing = page(
-        "<h1>${path.startsWith('/settings') ? 'Settings' : 'Shop'}</h1>${path.startsWith('/settings') ? 'Not Found' : 'Page not found'}",
-    );
-    let server = SERVER.replace("void (response.statusCode = 404)", &format!("`{missing}`"));
-    let project = app(&[("serve.js", &server)]);
-    project.write("index.html", page("<h1>Shop</h1><a href=/settings/mobile>Mobile</a>"));
-    assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "/settings/mobile leads to no page");
+    for words in ["Not Found", "Page not found"] {
+        let missing = page(&format!(
+            "${{path.startsWith('/settings') ? '<h1>Settings</h1>{words}' : '<h1>Shop</h1>Page not found'}}"
+        ));
+        let server = SERVER.replace("void (response.statusCode = 404)", &format!("`{missing}`"));
+        let project = app(&[("serve.js", &server)]);
+        project.write("index.html", page("<h1>Shop</h1><a href=/settings/mobile>Mobile</a>"));
+        assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "/settings/mobile leads to no page");
+    }
 }
 
 #[test]
