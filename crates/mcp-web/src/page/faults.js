@@ -32,7 +32,7 @@ function faultOf(element, rule, message, evidence = '', amount = 0) {
     path: path.join('<'),
     // A class that a tool has made up changes with each edit of its file.
     signature: [element.localName, ...[...element.classList].filter((name) => !STATE_CLASS.test(name))].join('.').replace(/[-_][a-z0-9]*\d[a-z0-9]{3,}/gi, ''),
-    isInRow: element.closest('li, tr, [role=row], [role=listitem]') !== null,
+    isInRow: element.closest('li, tr, [role=row], [role=listitem], ul > *, ol > *') !== null,
     sources: sourcesOf(element).slice(0, MOST_SOURCES),
   }
 }
