@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::sync::{Arc, Mutex};
 
 use console::style;
-use frontagent_core::{ApprovalRequest, Approver, Decision};
+use frontagent_core::{ApprovalRequest, Approver, Decision, WEAKER_CHECKS};
 use frontagent_mcp_kit::locked;
 use frontagent_sdd::PathGlob;
 use frontagent_workspace::SETTINGS_FILE;
@@ -95,7 +95,11 @@ impl TerminalApprover {
             }
             ApprovalRequest::Change { path, rule, reason, diff, .. } => {
                 let reason = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
-                let asks = if rule == SETTINGS_FILE { "This file needs" } else { "sdd.yaml asks for" };
+                let asks = match rule.as_str() {
+                    SETTINGS_FILE => "This file needs",
+                    WEAKER_CHECKS => "This change makes a check say less, so it needs",
+                    _ => "sdd.yaml asks for",
+                };
                 let text = render::plain(&format!("{asks} your approval{reason}. Change {path}?"));
                 Question {
                     is_granted: self.approved_paths.iter().any(|glob| glob.matches(path)),

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use frontagent_llm::Usage;
 use frontagent_mcp_kit::locked;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 
 use crate::db::counted;
 use crate::error::{Answer, Code, Refusal};
@@ -75,5 +77,15 @@ impl Meter {
         self.spent.fetch_add(input + output, Ordering::Relaxed);
         self.studio.db.spend(&self.user, 0, input, output).await?;
         Ok(self.studio.db.spend_on(&self.project, input + output).await?)
+    }
+}
+
+impl frontagent_llm::Meter for Meter {
+    fn admit(&self, prompt_tokens: u64) -> BoxFuture<'_, Result<(), String>> {
+        async move { self.admit(prompt_tokens).await.map_err(|refusal| refusal.error) }.boxed()
+    }
+
+    fn settle(&self, prompt_tokens: u64, spent: Usage) -> BoxFuture<'_, ()> {
+        self.settle(prompt_tokens, spent).map(drop).boxed()
     }
 }

@@ -58,6 +58,8 @@ pub(crate) const MAX_MEASURED_ENTRIES: usize = 100_000;
 pub(crate) const DEFAULT_TOOL_ROUNDS: u8 = 5;
 /// Replies that have file and shell servers running at once, in one process. Others wait.
 pub(crate) const MAX_TOOL_SESSIONS: usize = 64;
+/// The list of skills takes one part in this many of the model's context.
+pub(crate) const SKILLS_SHARE: usize = 10;
 /// Bytes of a tool's result that its card shows.
 pub(crate) const MAX_CARD_BYTES: usize = 4_000;
 /// Files that it links to.

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use frontagent_guard::Guard;
+use frontagent_workspace::Project;
+use frontagent_workspace::uncommitted::changed_since;
 use serde::Serialize;
 
-use crate::changes::changed_since;
-use crate::project::Project;
 use crate::{Diagnostic, Error, FixedFile};
 
 #[derive(Debug, Clone, Default)]

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use frontagent_guard::Guard;
-use frontagent_workspace::Scan;
+use frontagent_workspace::{Project, Scan};
 
 use crate::Error;
-use crate::project::Project;
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]

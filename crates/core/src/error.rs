@@ -1,3 +1,4 @@
+use frontagent_agent::ToolError;
 use frontagent_llm::ModelError;
 use frontagent_mcp_kit::client::CallError;
 use frontagent_workspace::WorkspaceError;
@@ -23,10 +24,7 @@ pub enum Error {
 
 impl From<CallError> for Error {
     fn from(error: CallError) -> Self {
-        match error {
-            CallError::Failed(why) => Self::Failed(why),
-            CallError::Unavailable { .. } => Self::Stopped(error.to_string()),
-        }
+        WorkspaceError::from(error).into()
     }
 }
 
@@ -34,7 +32,8 @@ impl From<WorkspaceError> for Error {
     fn from(error: WorkspaceError) -> Self {
         match error {
             WorkspaceError::Input(why) => Self::Input(why),
-            WorkspaceError::Io { .. } => Self::Stopped(error.to_string()),
+            WorkspaceError::Failed(why) => Self::Failed(why),
+            WorkspaceError::Stopped(_) | WorkspaceError::Io { .. } => Self::Stopped(error.to_string()),
         }
     }
 }
@@ -44,6 +43,25 @@ impl From<ModelError> for Error {
         match error {
             ModelError::Settings(_) | ModelError::Unauthorized { .. } => Self::Input(error.to_string()),
             _ => Self::Stopped(error.to_string()),
+        }
+    }
+}
+
+impl From<Error> for WorkspaceError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(why) => Self::Input(why),
+            Error::Failed(why) => Self::Failed(why),
+            other => Self::Stopped(other.to_string()),
+        }
+    }
+}
+
+impl From<Error> for ToolError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Failed(why) | Error::Input(why) => Self::Failed(why),
+            other => Self::Blocked(other.to_string()),
         }
     }
 }

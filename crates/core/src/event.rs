@@ -10,6 +10,7 @@ use crate::{
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum Event {
+    /// Unless the caller gave it, `task_type` is `Modify`, and the plan has the type that the model takes it for.
     #[non_exhaustive]
     RunStarted { run_id: String, task: String, task_type: TaskType, model: Option<String> },
     /// Comes in the place of `RunStarted`.
@@ -36,7 +37,8 @@ pub enum Event {
     ModelAbandoned {},
     #[non_exhaustive]
     ModelReplied { purpose: String, step_id: Option<String>, usage: Usage },
-    /// The model asked to `read`, `search`, `list`, `rag_query`, `load_skill` or `list_skill_files` before it planned or answered.
+    /// The model looked at something. `how` is `read`, `search`, `list`, `rag_query`, `load_skill`,
+    /// `list_skill_files`, or the name of a tool of the browser.
     #[non_exhaustive]
     Looked { how: String, target: String, found: bool },
     /// The oldest `messages` of a conversation have become notes.

@@ -1,12 +1,15 @@
 //! What a caller supplies.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use frontagent_llm::Meter;
 use frontagent_mcp_kit::file::RUNS_FOLDER;
+use frontagent_workspace::Environment;
 use tokio_util::sync::CancellationToken;
 
+use crate::external::{ExternalTool, ToolServers};
 use crate::{Approver, Event, FolderJournal, JournalStore, Launcher, LocalLauncher, Retriever, Skills};
 
 /// Where a run happens, and who hears of it.
@@ -32,9 +35,16 @@ pub struct Host {
     /// A model's acceptance steps may send requests that write, and nobody is asked.
     pub allow_writes: bool,
     #[doc(hidden)]
-    pub tool_servers: Arc<crate::internal::ToolServers>,
+    pub tool_servers: Arc<ToolServers>,
+    /// The caller's own tools, for each agent that may run commands.
     #[doc(hidden)]
-    pub venue: Option<Arc<dyn crate::internal::Venue>>,
+    pub tools: Vec<Arc<dyn ExternalTool>>,
+    #[doc(hidden)]
+    pub environment: Option<Arc<dyn Environment>>,
+    #[doc(hidden)]
+    pub meter: Option<Arc<dyn Meter>>,
+    /// The notices that its listener need not hear again.
+    pub(crate) told: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Host {
@@ -55,7 +65,10 @@ impl Host {
             variables: BTreeMap::new(),
             allow_writes: false,
             tool_servers: Arc::default(),
-            venue: None,
+            tools: Vec::new(),
+            environment: None,
+            meter: None,
+            told: Arc::default(),
         }
     }
 }

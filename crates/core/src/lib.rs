@@ -1,6 +1,6 @@
 //! Turns a task in plain words into checked, working front-end code. The model proposes; this crate checks.
 //!
-//! What is exported here is FrontAgent's whole Rust API. The crate prints nothing, asks nothing and has no
+//! What is exported at the root is FrontAgent's whole Rust API. The hidden modules are for our own programs. The crate prints nothing, asks nothing and has no
 //! settings of its own: the caller passes a [`Host`], and reads one stream of [`Event`]s.
 //!
 //! ```no_run
@@ -17,57 +17,62 @@
 //! # }
 //! ```
 
-mod agent;
-mod agent_skills;
 mod answer;
+mod app;
 mod approval;
-mod changes;
-mod chat;
+#[doc(hidden)]
+pub mod chat;
 mod check;
-mod checkpoint;
-mod command;
-mod crash;
-mod describe;
+mod coder;
+#[doc(hidden)]
+pub mod context;
+mod conversation;
+mod deliver;
+#[doc(hidden)]
+pub mod describe;
+mod ending;
 mod error;
 mod event;
 mod execute;
+#[doc(hidden)]
+pub mod external;
+mod failure;
 mod gate;
-mod generate;
-mod guidance;
 mod heal;
 mod host;
-mod journal;
+mod images;
 mod knowledge;
 mod lessons;
 mod limits;
-mod lock;
-mod map;
-mod model;
+mod lint;
+mod log;
 mod options;
-mod pipeline;
 mod plan;
-mod project;
-mod rehearsal;
+mod prompt;
 mod report;
-mod repository;
-mod review;
+#[doc(hidden)]
+pub mod review;
+#[doc(hidden)]
+pub mod roles;
 mod run;
-mod schedule;
-mod secrets;
-mod session;
-mod set_aside;
+#[doc(hidden)]
+pub mod schedule;
+#[doc(hidden)]
+pub mod serve;
 mod skills;
-mod start;
+mod small;
+mod submission;
 mod task;
-mod team;
-mod template;
-mod tool_output;
-mod tool_servers;
+#[doc(hidden)]
+pub mod team;
+#[doc(hidden)]
+pub mod templates;
+mod tools;
 mod undo;
-mod venue;
+mod user;
 mod verify;
 
-pub use approval::{ApprovalRequest, Approver, Decision};
+pub use approval::{ApprovalRequest, Approver, Decision, WEAKER_CHECKS};
 pub use check::{CheckOptions, CheckReport, check};
 pub use error::Error;
 pub use event::Event;
@@ -77,34 +82,14 @@ pub use frontagent_llm::{ApiKey, Effort, ModelSettings, Provider, Usage};
 pub use frontagent_mcp_kit::client::{Launcher, LocalLauncher, Server};
 pub use frontagent_mcp_kit::file::FileDiff;
 pub use frontagent_verify::{Check, CheckOutcome, CheckResult, Problem};
+pub use frontagent_workspace::journal::{FolderJournal, JournalStore};
 pub use host::Host;
-pub use journal::{FolderJournal, JournalStore, RunHistory, RunState, history, runs};
 pub use knowledge::{Passage, Query, Retrieved, Retriever};
+pub use log::{RunHistory, RunState, history, runs};
 pub use options::{ResumeOptions, RunOptions, Sandbox};
-pub use plan::{Plan, Step};
+pub use plan::{Exemption, Plan, Step};
 pub use report::{Answer, Citation, RunReport, Screenshot, Status};
+pub use run::{plan, resume, run};
 pub use skills::{ActionSkill, ErrorPolicy, PhaseSkill, Skills, TaskSkill};
-pub use start::{plan, resume, run};
 pub use task::{Delivery, Task, TaskType};
 pub use undo::{UndoOptions, Undone, redo, undo};
-
-/// For FrontAgent's own programs. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::agent::{
-        Agent, Channel, News, Outcome, Stop, Tools, compact, ensure_offered, read_call, tools_of,
-    };
-    pub use crate::chat::{Chat, Conversation};
-    pub use crate::describe::{ProjectInfo, describe};
-    pub use crate::model::{Model, Room};
-    pub use crate::pipeline::Pipeline;
-    pub use crate::review::{Finding, Review, review, review_whole};
-    pub use crate::schedule::run as schedule;
-    pub use crate::secrets::Secrets;
-    pub use crate::task::kind_of;
-    pub use crate::team::Team;
-    pub use crate::template::{TEMPLATE_FILES, TEMPLATES, template_files};
-    pub use crate::tool_servers::{ToolServer, ToolServers, Transport};
-    pub use crate::undo::can_be_undone;
-    pub use crate::venue::Venue;
-}

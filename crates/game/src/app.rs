@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use frontagent_core::internal::template_files;
+use frontagent_core::templates::template_files;
 use frontagent_core::{Error, Status, TaskType, UndoOptions};
 use include_dir::{Dir, include_dir};
 use serde_json::json;

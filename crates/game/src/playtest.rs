@@ -3,7 +3,7 @@
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use frontagent_core::Error;
+use frontagent_core::{Error, serve};
 use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{
     BrowserEvaluate, BrowserMouse, BrowserNavigate, BrowserResize, BrowserScreenshot, GetConsoleMessages,
@@ -119,14 +119,16 @@ impl Game {
     /// `None` if there is no browser.
     async fn play(&self) -> Result<Option<Playtest>, Error> {
         self.tell(News::PlaytestStarted {})?;
-        let (servers, size) =
-            (self.pipeline.servers(), self.pack().outputs.ui.as_ref().map(|ui| (ui.width, ui.height)));
+        let (servers, size) = (
+            &self.context.workspace.servers,
+            self.pack().outputs.ui.as_ref().map(|ui| (ui.width, ui.height)),
+        );
         let (width, height) = size.unwrap_or_default();
         let opening = async {
             servers.call(BrowserNavigate { url: "about:blank".to_owned() }).await?;
             servers.call(BrowserResize { width, height }).await
         };
-        let (browser, url) = tokio::join!(opening, self.pipeline.serve());
+        let (browser, url) = tokio::join!(opening, serve::restart(&self.context));
         let mut url = url?;
         if let Err(why) = browser {
             return self.not_checked(format!("the game was not played: {why}")).map(|()| None);
@@ -154,7 +156,7 @@ impl Game {
     }
 
     async fn follow_bot(&self) -> Result<Playtest, Error> {
-        let servers = self.pipeline.servers();
+        let servers = &self.context.workspace.servers;
         for _ in 0..MAX_MOVES {
             let named = servers.call(BrowserEvaluate { expression: NEXT.to_owned() }).await?.typed.value;
             let mouse = |action, x, y| BrowserMouse { action, x, y, ..BrowserMouse::default() };
@@ -172,10 +174,7 @@ impl Game {
                     if let Some(png) =
                         shot.and_then(|shot| BASE64_STANDARD.decode(shot).ok()).filter(|_| is_id(&name))
                     {
-                        self.tell(News::Seen {
-                            path: self.pipeline.attach(&format!("{name}.png"), &png)?,
-                            name,
-                        })?;
+                        self.tell(News::Seen { path: self.attach(&format!("{name}.png"), &png)?, name })?;
                     }
                     continue;
                 }

@@ -1,13 +1,15 @@
 //! One piece of work on a game, from what is asked to its report.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use frontagent_core::internal::Pipeline;
-use frontagent_core::{Error, Host, RunOptions, Status, Usage};
+use frontagent_core::context::{Context, RunLog};
+use frontagent_core::{Error, FolderJournal, Host, RunOptions, Status, Usage};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::text::count;
+use frontagent_workspace::ProjectLock;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
@@ -55,7 +57,7 @@ pub struct Report {
 }
 
 pub(crate) struct Game {
-    pub(crate) pipeline: Pipeline,
+    pub(crate) context: Context,
     pub(crate) host: Host,
     pub(crate) options: RunOptions,
     pub(crate) settings: Settings,
@@ -73,12 +75,13 @@ pub(crate) struct Game {
 /// `Err` is for wrong input or settings; work that fails is a report.
 pub async fn work(host: Host, options: RunOptions, settings: Settings, work: Work) -> Result<Report, Error> {
     let (place, begun) = prepare(&host, &options, &work)?;
-    let pipeline = Pipeline::open(host.clone(), options.clone(), &place.pack).await?;
+    let _lock = ProjectLock::take(&place.pack).await?;
+    let context = open_context(&host, &options, &place.pack)?;
     let is_new = begun.is_some();
     let pack = begun.map_or_else(|| place.load(), Ok)?;
     let (turns, report) = (Semaphore::new(options.jobs.max(1)), Report::of(&pack).into());
     let game = Game {
-        pipeline,
+        context,
         host,
         options,
         settings,
@@ -102,8 +105,20 @@ pub async fn work(host: Host, options: RunOptions, settings: Settings, work: Wor
     };
     let timed =
         async { tokio::time::timeout(deadline, game.carry_out(&work)).await.unwrap_or_else(|_| Err(late())) };
-    let outcome = game.pipeline.carry_out(timed).await;
+    let outcome = game.context.until_cancelled(timed).await;
+    game.context.workspace.servers.stop_all().await;
     game.finish(outcome)
+}
+
+/// The journal is kept with the pack, apart from the project's runs.
+fn open_context(host: &Host, options: &RunOptions, pack: &Path) -> Result<Context, Error> {
+    let mut host = host.clone();
+    host.journal = Arc::new(FolderJournal::new(pack.join(".frontagent/journals")));
+    let log = RunLog::new(&host);
+    let context = Context::open(host, options.clone(), log)?;
+    context.log.begin(options)?;
+    context.log.journal.keep()?;
+    Ok(context)
 }
 
 /// Refuses what can be seen to be wrong before anything is written. Returns the pack too, if it is new.
@@ -166,7 +181,7 @@ impl Game {
 
     fn finish(&self, outcome: Result<(), Error>) -> Result<Report, Error> {
         let mut report = self.report().clone();
-        report.usage += self.pipeline.usage();
+        report.usage += self.context.log.usage();
         let (status, error) = match outcome {
             Ok(()) if report.unchecked.is_empty() => (Status::Succeeded, None),
             Ok(()) => (Status::Unverified, None),
@@ -197,19 +212,25 @@ impl Game {
 
     /// Tokens, in and out.
     pub(crate) fn spent(&self) -> u64 {
-        [self.pipeline.usage(), self.report().usage]
+        [self.context.log.usage(), self.report().usage]
             .iter()
             .map(|usage| usage.input_tokens + usage.output_tokens)
             .sum()
     }
 
     pub(crate) fn tell(&self, news: News) -> Result<(), Error> {
-        self.pipeline.tell(&news)
+        self.context.log.emit_game(&news)
+    }
+
+    /// Keeps a file with the journal, and returns where.
+    pub(crate) fn attach(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let kept = self.context.log.journal.attach(name, bytes);
+        kept.map_err(|error| Error::Stopped(format!("can't keep {name} with the journal: {error}")))
     }
 
     pub(crate) fn not_checked(&self, what: String) -> Result<(), Error> {
         self.report().unchecked.push(what.clone());
-        self.pipeline.notice(what)
+        self.context.log.notice(what)
     }
 
     pub(crate) fn ensure_consistent(&self) -> Result<(), Error> {

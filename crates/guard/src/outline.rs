@@ -1,13 +1,17 @@
 //! A file in brief, for prompts.
 
+use std::sync::LazyLock;
+
 use oxc::allocator::Allocator;
 use oxc::ast::ast::*;
 use oxc::parser::Parser;
 use oxc::span::GetSpan;
 use rayon::prelude::*;
+use regex::Regex;
 
 use crate::Guard;
 use crate::check::in_parallel;
+use crate::module::ImportedName;
 use crate::parse::{source_type, with_stack_for};
 use crate::paths::{importable, is_script, relative_specifier};
 use crate::resolve::Target;
@@ -29,15 +33,17 @@ impl Guard {
         }
         let path = self.root.join(file);
         let module = self.module(&path);
+        let markup = if is_script(file) { String::new() } else { markup_of(&module.source) };
+        let is_used = |name: &&ImportedName| name.used || is_named_in(&markup, &name.local);
         let used = module
             .imports
             .iter()
-            .filter(|import| import.names.is_empty() || import.names.iter().any(|name| name.used));
+            .filter(|import| import.names.is_empty() || import.names.iter().any(|name| is_used(&name)));
         let imports = used.filter_map(|import| match self.target(&path, import) {
             Target::File(target) => self.relative(&target),
             _ => None,
         });
-        let names = module.imports.iter().flat_map(|import| &import.names).filter(|name| name.used);
+        let names = module.imports.iter().flat_map(|import| &import.names).filter(is_used);
         Outline {
             exports: module.exports.names.iter().cloned().collect(),
             imports: imports.collect(),
@@ -104,6 +110,20 @@ impl Guard {
         };
         program.body.iter().filter_map(signature).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// Returns a Vue, Svelte or Astro file without its scripts and comments.
+fn markup_of(source: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)<script\b.*?</script>|<!--.*?-->|\A\x{feff}?\s*---.*?\n---").expect("valid")
+    });
+    CODE.replace_all(source, "").into_owned()
+}
+
+/// Vue lets `TodoList` be written `todo-list`, and `vFocus` be written `v-focus`.
+fn is_named_in(markup: &str, name: &str) -> bool {
+    let mut words = markup.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
+    words.any(|word| word == name || word.contains('-') && word.replace('-', "").eq_ignore_ascii_case(name))
 }
 
 fn body_start(declaration: &Declaration) -> Option<u32> {

@@ -1,6 +1,7 @@
 //! A request as one model can take it: the settings applied, and what that model has refused worked around.
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::catalogue::{self, Entry, Thinking};
 use crate::fallback::{Feature, Refusals};
@@ -115,6 +116,19 @@ impl<'a> Call<'a> {
     /// `None` for a model that can't think, or that the catalogue lacks.
     pub(crate) fn listed_thinking(&self) -> Option<&'static Thinking> {
         self.entry?.facts.thinking.as_ref()
+    }
+
+    /// OpenAI sends requests with the same key to the same cache. The key is a digest of how the conversation opens.
+    pub(crate) fn cache_key(&self) -> Option<String> {
+        if self.provider != Provider::OpenAi || self.entry.is_none() || !self.refusals.allow(Feature::Caching)
+        {
+            return None;
+        }
+        let mut digest = Sha256::new();
+        for message in self.messages.iter().take(2) {
+            digest.update(message.text());
+        }
+        Some(digest.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
     /// Claude caches only what a request marks.

@@ -1,8 +1,8 @@
 //! One request from start to end: its attempts, its fall-backs and its time limits.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use futures::StreamExt;
@@ -10,10 +10,11 @@ use futures::StreamExt;
 use crate::call::{Call, thinking_in};
 use crate::error::Failure;
 use crate::fallback::{self, Feature, Refusals};
-use crate::limits::{DEFAULT_CONTEXT_TOKENS, MAX_REPLY_TIME};
+use crate::limits::{DEFAULT_CONTEXT_TOKENS, IMAGE_TOKENS, MAX_REPLY_TIME, SMALL_CONTEXT_TOKENS};
 use crate::wire::{self, End, Format, Reader, Transport};
 use crate::{
-    ModelError, ModelSettings, Provider, Reply, Request, Streamed, Usage, catalogue, purpose, retry,
+    Ask, ModelError, ModelSettings, Provider, Reply, Request, Streamed, TokenBudget, Usage, catalogue,
+    locked, purpose, retry,
 };
 
 pub struct Client {
@@ -50,6 +51,57 @@ impl Client {
     pub fn sees_images(&self, purpose: &str) -> bool {
         let model = self.model_for(purpose);
         self.settings.sees_images(model) && self.refusals_of(model).allow(Feature::Images)
+    }
+
+    /// False only for a model that is known to have none. It is then told of its tools in the prompt.
+    pub fn has_tools(&self, purpose: &str) -> bool {
+        let model = self.model_for(purpose);
+        let entry = catalogue::find(self.settings.provider, model);
+        entry.is_none_or(|entry| entry.facts.tools)
+            && !self.settings.ollama_without_tools.iter().any(|name| name == model)
+            && self.refusals_of(model).allow(Feature::Tools)
+    }
+
+    pub fn context_tokens(&self) -> usize {
+        self.settings.context_tokens
+    }
+
+    /// A small model reads slowly and copies whatever it is shown, so callers show it little.
+    pub fn is_small(&self) -> bool {
+        self.context_tokens() <= SMALL_CONTEXT_TOKENS
+    }
+
+    /// Returns one of `parts` equal parts of the context.
+    pub fn share_of_context(&self, parts: usize) -> TokenBudget {
+        TokenBudget::new(self.context_tokens() / parts)
+    }
+
+    /// Refuses a prompt that is too long, and returns its tokens.
+    pub fn fit(&self, request: &mut Request) -> Result<usize, ModelError> {
+        let images: usize = request.messages.iter().map(|message| message.images().len()).sum();
+        let prompt = request.tokens() + images * IMAGE_TOKENS;
+        let context = self.context_tokens();
+        if prompt > self.most_prompt_tokens() {
+            return Err(ModelError::OverLimit(format!(
+                "the prompt needs about {prompt} tokens and the model holds {context}. Use a larger model, or set --context-tokens if it holds more"
+            )));
+        }
+        if self.is_small() && request.max_tokens.is_none() {
+            // Left alone, a small model can ramble for minutes, and when cold it repeats its mistakes.
+            request.max_tokens = u32::try_from((context - prompt).min(prompt + 512)).ok();
+            request.temperature = Some(0.1 + 0.2 * request.attempt as f64);
+        }
+        Ok(prompt)
+    }
+
+    /// Returns how many images fit with the request's text.
+    pub fn images_beside(&self, request: &Request) -> usize {
+        self.most_prompt_tokens().saturating_sub(request.tokens()) / IMAGE_TOKENS
+    }
+
+    /// The rest of the context is for the reply.
+    fn most_prompt_tokens(&self) -> usize {
+        self.context_tokens() * 7 / 8
     }
 
     pub async fn chat(&self, request: &Request, on_progress: impl Fn(Streamed)) -> Result<Reply, ModelError> {
@@ -138,7 +190,7 @@ impl Client {
     }
 
     fn tell(&self, notice: String) {
-        let is_new = self.notices_given.lock().unwrap_or_else(PoisonError::into_inner).insert(notice.clone());
+        let is_new = locked(&self.notices_given).insert(notice.clone());
         if is_new {
             (self.on_notice)(&notice);
         }
@@ -208,17 +260,21 @@ impl Client {
     }
 
     fn refusals_of(&self, model: &str) -> Refusals {
-        self.all_refusals().get(model).cloned().unwrap_or_default()
+        locked(&self.refusals).get(model).cloned().unwrap_or_default()
     }
 
     fn remember(&self, model: &str, refusals: Refusals) {
         for loss in refusals.losses() {
             self.tell(format!("{model} {loss}"));
         }
-        self.all_refusals().entry(model.to_owned()).or_default().absorb(refusals);
+        locked(&self.refusals).entry(model.to_owned()).or_default().absorb(refusals);
     }
+}
 
-    fn all_refusals(&self) -> MutexGuard<'_, HashMap<String, Refusals>> {
-        self.refusals.lock().unwrap_or_else(PoisonError::into_inner)
+impl Ask for Client {
+    type Error = ModelError;
+
+    async fn ask(&self, request: Request) -> Result<Reply, ModelError> {
+        self.chat(&request, |_| {}).await
     }
 }

@@ -25,6 +25,9 @@ pub enum ModelError {
     Silent(Duration),
     #[error("{0}")]
     Settings(String),
+    /// The request was not sent, as it would pass the model's context or a budget.
+    #[error("{0}")]
+    OverLimit(String),
 }
 
 /// One failed attempt. Its text is the endpoint's own, and may hold the key.

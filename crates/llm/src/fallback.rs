@@ -70,7 +70,7 @@ const NAMES: [(Feature, &[&str]); 16] = [
     (Feature::Summaries, &["reasoning.summary", "reasoning summar", ".display"]),
     (Feature::Effort, &["effort"]),
     (Feature::StreamUsage, &["stream_options", "include_usage"]),
-    (Feature::Caching, &["cache_control"]),
+    (Feature::Caching, &["cache_control", "prompt_cache_key"]),
     (Feature::Temperature, &["temperature"]),
     (Feature::TopP, &["top_p"]),
     (Feature::TopK, &["top_k"]),

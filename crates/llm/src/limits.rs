@@ -24,6 +24,12 @@ pub const RETIREMENT_WARNING_DAYS: i64 = 60;
 pub const DEFAULT_CONTEXT_TOKENS: usize = 64_000;
 /// Tokens that a model on Ollama is taken to hold when Ollama doesn't say.
 pub const OLLAMA_CONTEXT_TOKENS: usize = 4_096;
+/// Tokens of context at or under which a model counts as small, and its replies are kept short.
+pub const SMALL_CONTEXT_TOKENS: usize = 8_192;
+/// Tokens that an image is taken to cost.
+pub const IMAGE_TOKENS: usize = 1_600;
+/// Tokens in one reply under `--budget`.
+pub const MAX_BUDGETED_REPLY_TOKENS: u64 = 16_000;
 /// Tokens in a reply over Anthropic's API, which demands a figure, for a model that the catalogue lacks.
 pub const ANTHROPIC_REPLY_TOKENS: u32 = 32_000;
 /// Tokens of thinking for a Claude model that needs a budget. It gets half the reply at most.

@@ -51,19 +51,25 @@ impl Ollama {
         Some(settings)
     }
 
-    /// Notes in `settings` which of its models take images, and returns the tokens that the smallest holds.
+    /// Notes in `settings` which of its models take images and tools, and returns the tokens that the smallest holds.
     /// Ollama cuts a longer prompt without a word.
     pub async fn measure(&self, settings: &mut ModelSettings) -> Option<usize> {
-        let (mut vision, mut sizes) = (Vec::new(), Vec::new());
+        let mut vision = Vec::new();
+        let mut without_tools = Vec::new();
+        let mut sizes = Vec::new();
         // The main model goes last, so that it is the one left in memory.
         for model in purpose::models(settings).into_iter().rev() {
             let shown = self.ask("show", Some(model), OLLAMA_PROBE_TIMEOUT).await.unwrap_or_default();
             if let Some(capabilities) = shown["capabilities"].as_array() {
                 vision.push((model.to_owned(), capabilities.contains(&json!("vision"))));
+                if !capabilities.contains(&json!("tools")) {
+                    without_tools.push(model.to_owned());
+                }
             }
             sizes.push(self.context_tokens(model, &shown).await);
         }
         settings.ollama_vision.extend(vision);
+        settings.ollama_without_tools = without_tools;
         sizes.into_iter().min().flatten()
     }
 

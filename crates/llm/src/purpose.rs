@@ -6,8 +6,9 @@ use crate::ModelSettings;
 
 /// Its own sampling wins over the settings for all, and it thinks only if told to by name.
 pub const REWRITE: &str = "rewrite";
-pub const PURPOSES: [&str; 22] = [
+pub const PURPOSES: [&str; 23] = [
     "plan",
+    "classify",
     "code",
     "repair",
     "heal",
@@ -59,7 +60,7 @@ fn chosen<'a, T>(choices: &'a BTreeMap<String, T>, purpose: &str) -> Option<&'a 
         "repair" | "team" | "draw" => "code",
         "redesign" | "change" => "design",
         "compact" | "suggest" | "title" => "chat",
-        "heal" | "answer" | "improve" | "sharpen" | "features" => "plan",
+        "heal" | "classify" | "answer" | "improve" | "sharpen" | "features" => "plan",
         other => other,
     };
     choices.get(purpose).or(choices.get(kin))

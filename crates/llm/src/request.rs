@@ -32,6 +32,11 @@ pub enum Message {
 }
 
 impl Message {
+    /// Each image is in base64.
+    pub fn from_user(text: String, images: Vec<String>) -> Self {
+        if images.is_empty() { Self::User(text) } else { Self::UserWithImages { text, images } }
+    }
+
     pub fn text(&self) -> &str {
         match self {
             Self::System(text) | Self::User(text) | Self::Assistant(text) => text,
@@ -84,6 +89,8 @@ pub struct Request {
     pub max_tokens: Option<u32>,
     /// A ceiling on the reply that wins over a larger setting.
     pub token_cap: Option<u32>,
+    /// How many replies to the same question have been refused.
+    pub attempt: usize,
 }
 
 impl Request {

@@ -39,6 +39,8 @@ pub struct ModelSettings {
     pub retries: u32,
     /// Whether each model takes images, as far as Ollama has said.
     pub(crate) ollama_vision: BTreeMap<String, bool>,
+    /// The models that Ollama says have no tools.
+    pub(crate) ollama_without_tools: Vec<String>,
 }
 
 impl ModelSettings {
@@ -66,6 +68,7 @@ impl ModelSettings {
             idle_timeout: DEFAULT_IDLE_TIMEOUT,
             retries: DEFAULT_RETRIES,
             ollama_vision: BTreeMap::new(),
+            ollama_without_tools: Vec::new(),
         };
         settings.context_tokens = settings.listed_context_tokens();
         settings

@@ -131,19 +131,19 @@ impl Servers {
         Ok(Answer { typed: serde_json::from_value(typed.clone()).map_err(mismatch)?, text, png_base64 })
     }
 
-    /// Calls a tool by name, for its text.
+    /// Calls a tool by name, and returns its text and its images in base64.
     pub async fn call_named(
         &self,
         server: Server,
         tool: &str,
         arguments: Value,
-    ) -> Result<String, CallError> {
+    ) -> Result<(String, Vec<String>), CallError> {
         let result = self.send(server, tool, arguments).await?;
         if result.is_error == Some(true) {
-            Err(CallError::Failed(text_of(&result)))
-        } else {
-            Ok(text_of(&result))
+            return Err(CallError::Failed(text_of(&result)));
         }
+        let images = result.content.iter().filter_map(|part| Some(part.as_image()?.data.clone()));
+        Ok((text_of(&result), images.collect()))
     }
 
     /// Starts the server if it isn't running, and counts its tools.

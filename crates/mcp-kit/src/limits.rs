@@ -22,3 +22,5 @@ pub const CLOSING_GRACE: Duration = Duration::from_secs(1);
 pub const SERVER_GRACE: Duration = Duration::from_secs(15);
 /// Time between the signs of life of a run's servers. It tells when they died, if they are killed too.
 pub const HEARTBEAT: Duration = Duration::from_millis(250);
+/// Depth of brackets, substitutions and inner shells to which the policy reads a command.
+pub const MAX_NESTING: usize = 12;

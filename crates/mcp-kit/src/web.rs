@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::inspection::Inspection;
 use crate::tool::tools;
 
 tools! {
@@ -11,6 +12,7 @@ tools! {
     GetPageStructure: "get_page_structure", ReadOnly -> PageStructure;
     GetAccessibilityTree: "get_accessibility_tree", ReadOnly -> PageStructure;
     GetInteractiveElements: "get_interactive_elements", ReadOnly -> PageStructure;
+    InspectElement: "inspect_element", ReadOnly -> Inspection;
     BrowserClick: "browser_click", Destructive -> Visit;
     BrowserHover: "browser_hover", Additive -> Visit;
     BrowserMouse: "browser_mouse", Destructive -> Visit;
@@ -56,6 +58,11 @@ arguments! {
         /// Children to skip, to open what was folded
         #[serde(default)]
         pub offset: usize,
+    }
+
+    /// Why an element looks as it does: its box, the CSS rules that win with their files, and the component and line that rendered it.
+    pub struct InspectElement {
+        pub selector: String,
     }
 
     /// Snapshot what a screen reader gets: roles, names, states and descriptions, without what is aria-hidden.
@@ -358,6 +365,9 @@ pub struct NetworkRequest {
     pub destination: String,
     /// Of the response.
     pub media_type: String,
+    /// The start of what an API said when it refused a script's request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
     /// Absent if it was sent.
     pub handling: Option<Handling>,
 }

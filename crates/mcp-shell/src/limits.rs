@@ -6,8 +6,6 @@ use std::time::Duration;
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// Bytes in a command. The system takes little more as one argument.
 pub(crate) const MAX_COMMAND_BYTES: usize = 120_000;
-/// Depth of brackets, substitutions and inner shells to which the policy reads a command.
-pub(crate) const MAX_NESTING: usize = 12;
 /// Time that the policy has to read a command.
 pub(crate) const POLICY_TIMEOUT: Duration = Duration::from_secs(5);
 /// Silence after which a background command with no `waitFor` and no URL is taken to be ready.

@@ -15,7 +15,9 @@ use crate::access::Access;
 use crate::bidi::Bidi;
 use crate::events::{EVENTS, Reaction, State};
 use crate::launch::{LaunchOptions, Launched, common_capabilities};
-use crate::limits::{BODY_TIMEOUT, COMMAND_TIMEOUT, CRASH_CHECK_INTERVAL, MAX_JUDGED_BODY_BYTES, MAX_SETTLE};
+use crate::limits::{
+    BODY_TIMEOUT, COMMAND_TIMEOUT, CRASH_CHECK_INTERVAL, MAX_JUDGED_BODY_BYTES, MAX_REFUSAL_BYTES, MAX_SETTLE,
+};
 use crate::page;
 use crate::sources::Sources;
 use crate::traffic::is_graphql_query;
@@ -101,6 +103,9 @@ impl Browser {
     async fn prepare(&self) -> anyhow::Result<()> {
         self.command("session.subscribe", json!({ "events": EVENTS })).await?;
         self.add_preload_script(&page::installer()).await?;
+        // A browser that can't collect bodies shows a refusal by its status alone.
+        let bodies = json!({ "dataTypes": ["response"], "maxEncodedDataSize": MAX_REFUSAL_BYTES });
+        drop(self.command("network.addDataCollector", bodies).await);
         let tree = self.command("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
         self.state.send_modify(|state| {
             tree["contexts"].as_array().into_iter().flatten().for_each(|tab| state.add(tab))
@@ -134,6 +139,22 @@ impl Browser {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Reads what each API said that has refused a request, unless that is known already.
+    pub(crate) async fn read_refusals(&self) {
+        let ids = self.state.borrow().journal.unread_refusals(&self.tab());
+        let read = |id: String| async move {
+            let reading = self.bidi.send("network.getData", json!({ "request": id, "dataType": "response" }));
+            let data = tokio::time::timeout(BODY_TIMEOUT, reading)
+                .await
+                .ok()
+                .and_then(Result::ok)
+                .unwrap_or_default();
+            let text = data["bytes"]["value"].as_str().filter(|_| data["bytes"]["type"] == "string");
+            self.state.send_modify(|state| state.journal.set_refusal(&id, text.unwrap_or_default()));
+        };
+        futures::future::join_all(ids.into_iter().map(read)).await;
     }
 
     /// Returns its id.

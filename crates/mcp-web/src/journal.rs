@@ -8,7 +8,9 @@ use frontagent_mcp_kit::web::{ConsoleMessage, Handling, Level, NetworkRequest};
 use regex::Regex;
 use serde_json::Value;
 
-use crate::limits::{MAX_CONSOLE_MESSAGES, MAX_MESSAGE_BYTES, MAX_REQUESTS, MAX_STACK_FRAMES};
+use crate::limits::{
+    MAX_CONSOLE_MESSAGES, MAX_MESSAGE_BYTES, MAX_REQUESTS, MAX_STACK_FRAMES, SHOWN_REFUSAL_BYTES,
+};
 
 #[derive(Default)]
 pub(crate) struct Journal {
@@ -87,6 +89,27 @@ impl Journal {
     pub(crate) fn set_handling(&mut self, id: &Value, handling: Option<Handling>) {
         if let Some(entry) = self.requests.iter_mut().rfind(|entry| *id == entry.item.id) {
             entry.item.seen.handling = handling;
+        }
+    }
+
+    /// Returns the ids of a script's requests that were refused with words of the server's own, and not with a page.
+    pub(crate) fn unread_refusals(&self, tab: &str) -> Vec<String> {
+        let mut ids = Vec::new();
+        for Entry { tab: own, item, .. } in &self.requests {
+            let seen = &item.seen;
+            let has_words = seen.media_type.ends_with("json") || seen.media_type == "text/plain";
+            let is_refused = seen.status >= Some(400) && seen.destination.is_empty();
+            if own == tab && is_refused && has_words && seen.refusal.is_none() {
+                ids.push(item.id.clone());
+            }
+        }
+        ids
+    }
+
+    pub(crate) fn set_refusal(&mut self, id: &str, text: &str) {
+        if let Some(entry) = self.requests.iter_mut().rfind(|entry| entry.item.id == id) {
+            let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            entry.item.seen.refusal = Some(shorten(&line, SHOWN_REFUSAL_BYTES));
         }
     }
 

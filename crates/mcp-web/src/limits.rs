@@ -66,6 +66,10 @@ pub(crate) const CODE_LOAD_TIMEOUT: Duration = Duration::from_secs(90);
 pub(crate) const BLANK_AFTER_ERROR: Duration = Duration::from_secs(1);
 /// Time that the main part of a page may stay empty, or a large part show only a spinner, with its layout around it.
 pub(crate) const EMPTY_MAIN_PATIENCE: Duration = Duration::from_secs(5);
+/// Bytes in a response that is kept, in case it is an API's refusal.
+pub(crate) const MAX_REFUSAL_BYTES: usize = 4096;
+/// Bytes of such a refusal that are shown.
+pub(crate) const SHOWN_REFUSAL_BYTES: usize = 400;
 /// Bytes in a request's body that is read to tell a GraphQL query from a write.
 pub(crate) const MAX_JUDGED_BODY_BYTES: usize = 1024 * 1024;
 /// Time for the browser to hand over that body.

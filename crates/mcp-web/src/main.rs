@@ -11,6 +11,7 @@ mod journal;
 mod keys;
 mod launch;
 mod limits;
+mod lines;
 mod outcome;
 mod page;
 mod session;
@@ -76,6 +77,7 @@ fn main() -> ExitCode {
             .tool(on_page(look::get_page_structure))
             .tool(on_page(look::get_accessibility_tree))
             .tool(on_page(look::get_interactive_elements))
+            .tool(on_page(tools::inspect::inspect_element))
             .tool(on_page(input::browser_click))
             .tool(on_page(input::browser_hover))
             .tool(on_page(input::browser_mouse))

@@ -15,7 +15,7 @@ use crate::browser::{Browser, Stalled};
 use crate::limits::MAX_REREADS;
 
 /// Each after those that it imports.
-const MODULES: [&str; 19] = [
+const MODULES: [&str; 21] = [
     include_str!("page/dom.js"),
     include_str!("page/refs.js"),
     include_str!("page/roles.js"),
@@ -27,6 +27,8 @@ const MODULES: [&str; 19] = [
     include_str!("page/actions.js"),
     include_str!("page/audit.js"),
     include_str!("page/origin.js"),
+    include_str!("page/cascade.js"),
+    include_str!("page/inspect.js"),
     include_str!("page/sight.js"),
     include_str!("page/targets.js"),
     include_str!("page/expect.js"),

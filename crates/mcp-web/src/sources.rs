@@ -1,6 +1,7 @@
 //! Stack frames, from the code as it was served to the files as they were written.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
@@ -51,6 +52,48 @@ impl Sources {
         }
     }
 
+    /// Returns the name and the text of the root's own file at this path or URL.
+    pub(crate) async fn read_own_file(&self, place: &str) -> Option<(String, String)> {
+        let mut name = self.relative(place);
+        // A server in a container, or in a copy of the project, has the same files under another root.
+        while let Some(rest) = name.strip_prefix('/') {
+            name = match rest.find('/') {
+                Some(at) if !self.access.root.as_ref()?.join(rest).is_file() => rest[at..].to_owned(),
+                _ => rest.to_owned(),
+            };
+        }
+        // What a bundler has written into the root is read through its source map.
+        if name.starts_with(['.', '_']) {
+            return None;
+        }
+        let url = Url::from_file_path(self.access.inside(Path::new(&name)).ok()?).ok()?;
+        Some((name, String::from_utf8(self.fetch(&url).await?).ok()?))
+    }
+
+    /// Takes a path or a URL, and drops its origin, its query and the root.
+    pub(crate) fn relative(&self, place: &str) -> String {
+        let place = place.split('?').next().unwrap_or_default();
+        match Url::from_file_path(place).ok().or_else(|| Url::parse(place).ok().filter(Url::has_host)) {
+            Some(url) => self.file_name(&url),
+            None => place.to_owned(),
+        }
+    }
+
+    /// Returns the file and line that a stylesheet's map gives for the line and column that `find` picks in its text.
+    pub(crate) async fn place_in_served(
+        &self,
+        sheet: &str,
+        find: impl Fn(&str) -> Option<(usize, usize)>,
+    ) -> Option<String> {
+        let url = Url::parse(sheet).ok()?;
+        let text = tokio::time::timeout(SOURCE_MAP_TIMEOUT, self.fetch(&url)).await.ok()??;
+        let (line, column) = find(&String::from_utf8_lossy(&text))?;
+        match self.source_of(&format!("{url}:{line}:{column}"), Instant::now() + MAPPING_TIMEOUT).await {
+            Some(frame) => Some(frame.rsplit_once(':')?.0.to_owned()),
+            None => Some(format!("{}:{line}", self.file_name(&url))),
+        }
+    }
+
     async fn source_of(&self, frame: &str, deadline: Instant) -> Option<String> {
         let mut parts = frame.rsplitn(3, ':');
         let (column, line) = (parts.next()?.parse::<u32>().ok()?, parts.next()?.parse::<u32>().ok()?);
@@ -88,8 +131,8 @@ impl Sources {
 
     async fn fetch_map(&self, script: &Url) -> Option<Map> {
         let code = String::from_utf8(self.fetch(script).await?).ok()?;
-        let (_, reference) = code.rsplit_once("//# sourceMappingURL=")?;
-        let reference = reference.split_whitespace().next()?;
+        let (_, reference) = code.rsplit_once("# sourceMappingURL=")?;
+        let reference = reference.split_whitespace().next()?.trim_end_matches("*/");
         if let Some((_, base64)) = reference.strip_prefix("data:").and_then(|data| data.split_once("base64,"))
         {
             let decoded =

@@ -29,8 +29,11 @@ impl Site {
             if uri.query() == Some("slow") {
                 tokio::time::sleep(Duration::from_millis(1200)).await;
             }
-            let kind =
-                if uri.path().ends_with(".js") { "text/javascript" } else { "text/html; charset=utf-8" };
+            let kind = match uri.path().rsplit('.').next() {
+                Some("js") => "text/javascript",
+                Some("css") => "text/css",
+                _ => "text/html; charset=utf-8",
+            };
             let file = if uri.path() == "/" { "index.html" } else { &uri.path()[1..] };
             match std::fs::read(root.join(file)) {
                 Ok(bytes) if bytes.starts_with(b"{\"") => {

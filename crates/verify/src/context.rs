@@ -1,6 +1,6 @@
 //! What the checks of one verify share: the project, its change, the places where commands run, and the stored results.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use frontagent_guard::Guard;
@@ -10,11 +10,9 @@ use frontagent_workspace::{Change, Scan, Store, Tree, WorkspaceError, originals_
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::sync::OnceCell;
 
 use crate::places::{Places, Side, off_thread};
-use crate::scripts::ScriptRun;
-use crate::{Base, Options, Progress, ServerPool};
+use crate::{Base, Check, Options, Progress, ServerPool};
 
 /// The fields of a result that can hold a page's or a command's words.
 const WORDED_FIELDS: [&str; 10] =
@@ -28,14 +26,13 @@ pub(crate) struct Context<'a> {
     pub(crate) change: Arc<Change>,
     pub(crate) places: Places<'a>,
     pub(crate) store: Store,
-    /// The build of the tree and of the base, which the build check and the browser both need.
-    pub(crate) builds: [OnceCell<Result<ScriptRun, String>>; 2],
     pub(crate) tree_id: String,
     pub(crate) base_id: Option<String>,
     on_progress: &'a (dyn Fn(Progress) + Sync),
     /// Each pass with its key, to be stored if the project is still as it was.
     passes: Mutex<Vec<(String, Value)>>,
     old_faulty_files: Mutex<BTreeSet<String>>,
+    logs: Mutex<BTreeMap<Check, String>>,
     source_texts: [OnceLock<String>; 2],
     changed_text: OnceLock<String>,
 }
@@ -65,9 +62,9 @@ impl<'a> Context<'a> {
             tree_id: change.tree.id(),
             base_id: change.base.as_ref().map(Tree::id),
             places: Places::new(options, pool, &scan, change.clone(), store.folder("copies")),
-            builds: Default::default(),
             passes: Mutex::default(),
             old_faulty_files: Mutex::default(),
+            logs: Mutex::default(),
             source_texts: Default::default(),
             changed_text: OnceLock::new(),
             options,
@@ -123,6 +120,21 @@ impl<'a> Context<'a> {
 
     pub(crate) fn old_faulty_files(&self) -> BTreeSet<String> {
         locked(&self.old_faulty_files).clone()
+    }
+
+    /// Keeps what a failed check has to show beside its problems.
+    pub(crate) fn note_log(&self, check: Check, text: &str) {
+        let text = self.hide(text);
+        let mut logs = locked(&self.logs);
+        let log = logs.entry(check).or_default();
+        if !log.contains(&text) {
+            log.push_str(&text);
+            log.push('\n');
+        }
+    }
+
+    pub(crate) fn take_logs(&self) -> BTreeMap<Check, String> {
+        std::mem::take(&mut *locked(&self.logs))
     }
 
     /// All of one side's source in one text, with single spaces. It is read only if a judgement needs it.

@@ -13,7 +13,6 @@ mod places;
 mod report;
 mod scripts;
 pub mod server;
-pub mod shell;
 pub mod steps;
 mod suggestion;
 
@@ -25,6 +24,7 @@ use futures::future::join_all;
 use crate::context::Context;
 pub use crate::guard::judge as judge_guard;
 pub use crate::options::{Base, Options, Placement, Progress};
+pub use crate::pages::LiveApp;
 pub use crate::places::ServerPool;
 pub use crate::report::{
     Check, CheckOutcome, CheckResult, Evidence, PageReport, Problem, Report, Scene, UnseenPage, Verdict,
@@ -54,22 +54,28 @@ pub async fn verify(
         return Ok(report);
     }
 
+    let runner = scripts::Runner::new(&context);
     let scripts =
-        SCRIPTS.into_iter().filter(|check| options.runs(*check)).map(|check| scripts::check(&context, check));
+        SCRIPTS.into_iter().filter(|check| options.runs(*check)).map(|check| scripts::check(&runner, check));
     let (guard, scripts, pages) = if options.placement == Placement::OneAtATime {
         let guard = guard::check(&context).await;
         let mut results = Vec::new();
         for script in scripts {
             results.push(script.await);
         }
-        (guard, results, Box::pin(pages::check(&context, &settings)).await)
+        (guard, results, Box::pin(pages::check(&context, &settings, &runner)).await)
     } else {
-        tokio::join!(guard::check(&context), join_all(scripts), Box::pin(pages::check(&context, &settings)))
+        tokio::join!(
+            guard::check(&context),
+            join_all(scripts),
+            Box::pin(pages::check(&context, &settings, &runner))
+        )
     };
     report.checks.extend(guard);
     report.checks.extend(scripts);
     report.add(pages);
     report.evidence.old_faulty_files = context.old_faulty_files();
+    report.evidence.logs = context.take_logs();
     report.evidence.keep_alive(temporary);
     context.store_passes().await;
     Ok(report)
@@ -86,7 +92,7 @@ pub async fn record_base(options: &Options, pool: &ServerPool) -> Result<(), Wor
 
 fn temporary_folder() -> Result<tempfile::TempDir, WorkspaceError> {
     let folder = tempfile::Builder::new().prefix("frontagent-").tempdir();
-    folder.map_err(|source| WorkspaceError::Io { action: "make a temporary folder".to_owned(), source })
+    folder.map_err(WorkspaceError::io("make a temporary folder"))
 }
 
 /// A cache that can't be written only costs time, so a temporary folder then stands in.

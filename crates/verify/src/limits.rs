@@ -2,12 +2,8 @@
 
 use std::time::Duration;
 
-/// Time for one of the project's scripts.
-pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 /// Time for a dev server or a preview to start.
 pub const SERVER_TIMEOUT: Duration = Duration::from_secs(90);
-/// Bytes of a failure that are shown.
-pub const MAX_FAILURE_BYTES: usize = 3_000;
 /// Problems that one check lists.
 pub const MAX_PROBLEMS: usize = 100;
 /// Changed files that are named to a linter or a test runner. With more, it runs on the whole project.

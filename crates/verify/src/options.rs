@@ -74,6 +74,10 @@ pub enum Placement {
     BuildAside,
     /// The build runs in the project where that can't disturb a server, as the caller can undo what it writes.
     InPlace,
+    /// The dev server runs in a scratch copy too.
+    ServeAside,
+    /// Every script runs in a scratch copy, as nobody could undo what it writes.
+    ScriptsAside,
     /// Each runs in the project and alone, as in a remote sandbox.
     OneAtATime,
 }

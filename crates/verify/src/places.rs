@@ -6,11 +6,16 @@ use std::time::Duration;
 
 use frontagent_mcp_kit::client::{Launcher, Server, Servers};
 use frontagent_mcp_kit::locked;
-use frontagent_workspace::{Change, Scan, ScratchCopy};
+use frontagent_mcp_kit::shell::{CommandState, RunCommand};
+use frontagent_workspace::limits::COMMAND_TIMEOUT;
+use frontagent_workspace::{Change, Scan, ScratchCopy, shell};
 use futures::future::join_all;
 use tokio::sync::OnceCell;
 
-use crate::{Options, Placement, shell};
+use crate::{Options, Placement};
+
+/// The name of the copy that the dev server runs in.
+const DEV_FOLDER: &str = "dev";
 
 /// Starts MCP servers, and remembers them so that all can be ended.
 pub struct ServerPool {
@@ -67,6 +72,16 @@ pub(crate) struct Place {
     pub(crate) timeout: Option<Duration>,
 }
 
+impl Place {
+    /// The error says why the command could not start.
+    pub(crate) async fn run(&self, command: &str) -> Result<CommandState, String> {
+        let timeout = Some(self.timeout.unwrap_or(COMMAND_TIMEOUT).as_millis() as u64);
+        let call =
+            RunCommand { command: format!("{}{command}", self.variables), timeout, ..RunCommand::default() };
+        Ok(self.servers.call(call).await.map_err(|error| error.to_string())?.typed)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Slot {
     Project,
@@ -114,6 +129,10 @@ impl<'a> Places<'a> {
         self.slots[slot as usize].get_or_init(|| self.prepare(slot)).await.as_ref().map_err(String::clone)
     }
 
+    pub(crate) fn dev_folder(&self) -> PathBuf {
+        self.folder.join(DEV_FOLDER)
+    }
+
     fn slot(&self, side: Side, job: Job) -> Slot {
         let placement = self.options.placement;
         match (side, job) {
@@ -121,10 +140,11 @@ impl<'a> Places<'a> {
             (Side::Base, _) => Slot::Base,
             _ if placement == Placement::OneAtATime => Slot::Project,
             (_, Job::Rewrite) => Slot::Rewrite,
-            (_, Job::Serve) if self.shares_output => Slot::Dev,
+            (_, Job::Read) if placement == Placement::ScriptsAside => Slot::Rewrite,
+            (_, Job::Serve) if self.shares_output || placement == Placement::ServeAside => Slot::Dev,
             (_, Job::Build)
                 if self.shares_output
-                    || placement == Placement::BuildAside
+                    || matches!(placement, Placement::BuildAside | Placement::ScriptsAside)
                     || self.options.server.is_some() =>
             {
                 Slot::Build
@@ -144,7 +164,7 @@ impl<'a> Places<'a> {
                     timeout: self.options.command_timeout,
                 });
             }
-            Slot::Dev => "dev",
+            Slot::Dev => DEV_FOLDER,
             Slot::Build => "build",
             Slot::Rewrite => "rewrite",
             Slot::Base => "base",
@@ -175,7 +195,7 @@ impl<'a> Places<'a> {
             timeout: None,
         };
         if let (false, Some(base)) = (is_ready, &self.change.base) {
-            let state = shell::run(&place, &self.install).await?;
+            let state = place.run(&self.install).await?;
             if let Some(failure) = shell::failure(&self.install, &state) {
                 return Err(format!("its packages can't be installed: {failure}"));
             }

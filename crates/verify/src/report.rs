@@ -1,15 +1,16 @@
 //! What `verify` found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use frontagent_guard::Diagnostic;
 use frontagent_mcp_kit::text::shorten;
 use frontagent_workspace::Change;
+use frontagent_workspace::limits::MAX_FAILURE_BYTES;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::limits::{MAX_FAILURE_BYTES, MAX_PROBLEMS};
+use crate::limits::MAX_PROBLEMS;
 use crate::steps::Transcript;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -45,6 +46,9 @@ pub struct Evidence {
     pub steps_prove_nothing: bool,
     /// Files in which a script finds only errors that the base has too.
     pub old_faulty_files: BTreeSet<String>,
+    /// What each failed check has to show beside its problems: a script's whole output, or a page's stacks.
+    #[serde(skip)]
+    pub logs: BTreeMap<Check, String>,
     /// It holds the screenshots where there is no cache.
     #[serde(skip)]
     folder: Option<TempDir>,
@@ -236,24 +240,27 @@ impl Problem {
         Self { file: Some(file.into()), line, ..Self::unplaced(message) }
     }
 
-    /// One line for each. A problem that shows on several pages is told once.
+    /// Returns one line for each, as far as a user would read. A problem that shows on several pages is told once.
     #[doc(hidden)]
     pub fn all_in_words(problems: &[Self]) -> String {
-        let mut lines = Vec::new();
-        for alike in Self::grouped(problems) {
-            let first = alike[0];
-            let pages: Vec<_> = alike.iter().filter_map(|problem| problem.page.clone()).collect();
-            let mut line = first.message.clone();
-            if !pages.is_empty() {
-                let width = first.width.map(|width| format!(", {width} px wide")).unwrap_or_default();
-                line = format!("At {}{width}: {line}", frontagent_mcp_kit::text::first_few(&pages));
-            }
-            if let Some(place) = first.place().filter(|place| !pages.is_empty() && !line.contains(place)) {
-                line += &format!(" (in {place})");
-            }
-            lines.push(line);
-        }
+        let lines: Vec<_> = Self::grouped(problems).iter().map(|alike| Self::group_in_words(alike)).collect();
         shorten(&lines.join("\n"), MAX_FAILURE_BYTES)
+    }
+
+    /// `alike` is one of the groups of [`Self::grouped`].
+    #[doc(hidden)]
+    pub fn group_in_words(alike: &[&Self]) -> String {
+        let first = alike[0];
+        let pages: Vec<_> = alike.iter().filter_map(|problem| problem.page.clone()).collect();
+        let mut line = first.message.clone();
+        if !pages.is_empty() {
+            let width = first.width.map(|width| format!(", {width} px wide")).unwrap_or_default();
+            line = format!("At {}{width}: {line}", frontagent_mcp_kit::text::first_few(&pages));
+        }
+        if let Some(place) = first.place().filter(|place| !pages.is_empty() && !line.contains(place)) {
+            line += &format!(" (in {place})");
+        }
+        line
     }
 
     /// Those that differ only in their page stand together.

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand, StopCommand};
 use frontagent_workspace::Scan;
+use frontagent_workspace::shell::failure;
 use tokio::net::TcpStream;
 use url::Url;
 
 use crate::limits::SERVER_TIMEOUT;
-use crate::shell::failure;
 
 /// A server may listen a moment before it prints its URL, which must still win.
 const PRINT_DELAY: Duration = Duration::from_secs(2);

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use frontagent_mcp_kit::text::without_bom;
+
 pub const LESSONS_FILE: &str = ".frontagent/lessons.md";
 
 /// The lines of the file, without its comments.
@@ -27,7 +29,7 @@ impl Lessons {
         if path.canonicalize()? != path {
             return Err(std::io::Error::other("it is a link"));
         }
-        Ok(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
+        Ok(without_bom(&std::fs::read_to_string(path)?).to_owned())
     }
 
     /// The user's own choice of command for a check.

@@ -1,39 +1,53 @@
-//! A project as the checks see it. Internal: this API may change in any release.
+//! A project, and the one way to change it. Internal: this API may change in any release.
 //!
-//! [`Scan`] says which commands check and serve it. A [`Change`] is its files now beside its files as they were, and a
-//! [`Store`] keeps the scratch copies in which the earlier files can be built and served. Nothing here writes to the project.
+//! **Reading.** A [`Project`] is a folder with its spec, and a [`Scan`] says which commands check and serve it. A
+//! [`Change`] is its files now beside its files as they were, and a [`Store`] keeps the scratch copies in which the
+//! earlier files can be built and served.
+//!
+//! **Writing.** A [`Workspace`] is a project that one run has open. An [`Action`] on it goes through the [`gate`], then
+//! the [`Journal`], then an MCP server. So [`PastRun`] can undo it, and [`repository`] can commit it and nothing else.
 
+mod action;
 mod app;
 mod change;
+pub mod checkpoint;
+pub mod crash;
 mod dev_port;
+mod environment;
+mod error;
+pub mod gate;
 mod git;
+pub mod journal;
 mod lessons;
 pub mod limits;
+mod lock;
+mod project;
+pub mod repository;
 mod scan;
 mod scratch;
+mod set_aside;
+pub mod shell;
 mod store;
+mod tool_output;
 mod tree;
+mod tsconfig;
+pub mod uncommitted;
+mod undo;
+mod workspace;
 
+pub use action::{Action, Ran, run_command};
 pub use app::{AppSettings, CommandSetting, SETTINGS_FILE, StepJson};
 pub use change::{Change, Original, Originals};
+pub use environment::Environment;
+pub use error::WorkspaceError;
 pub use git::originals_in_git;
+pub use journal::Journal;
 pub use lessons::{LESSONS_FILE, Lessons};
+pub use lock::{ProjectLock, is_alive};
+pub use project::{Project, ProjectPath, canonical_root, is_test_file};
 pub use scan::{PACKAGE_MANAGERS, Scan, exec};
 pub use scratch::ScratchCopy;
 pub use store::Store;
 pub use tree::{REPORT_START, Tree};
-
-#[derive(Debug, thiserror::Error)]
-pub enum WorkspaceError {
-    /// The user must mend a file or an argument.
-    #[error("{0}")]
-    Input(String),
-    #[error("can't {action}: {source}")]
-    Io { action: String, source: std::io::Error },
-}
-
-impl WorkspaceError {
-    fn io(action: impl Into<String>) -> impl FnOnce(std::io::Error) -> Self {
-        move |source| Self::Io { action: action.into(), source }
-    }
-}
+pub use undo::{PastRun, run_to_redo, run_to_undo};
+pub use workspace::{Workspace, WorkspaceOptions, WriteLock};

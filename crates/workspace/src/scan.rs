@@ -26,14 +26,6 @@ const STACK: [&str; 13] = [
 ];
 
 /// Compiler options that refuse code which would pass elsewhere, each as a prompt states it.
-const STRICT_FLAGS: [(&str, &str); 5] = [
-    ("strict", "strict"),
-    ("verbatimModuleSyntax", "verbatimModuleSyntax (import types with `import type`)"),
-    ("noUnusedLocals", "noUnusedLocals"),
-    ("noUncheckedIndexedAccess", "noUncheckedIndexedAccess"),
-    ("erasableSyntaxOnly", "erasableSyntaxOnly (no enums)"),
-];
-
 /// Their dev servers and their builds write into one folder, so no two of those may share a copy of the project.
 const SHARING_OUTPUT: [&str; 4] = ["next", "nuxt", "astro", "@sveltejs/kit"];
 
@@ -43,8 +35,8 @@ pub struct Scan {
     pub app: AppSettings,
     /// Such as `react 19`.
     pub stack: Vec<String>,
-    /// The [`STRICT_FLAGS`] that a tsconfig turns on.
-    strict_flags: Vec<&'static str>,
+    /// The strict compiler options that a tsconfig turns on, each as a prompt states it.
+    pub strict_flags: Vec<&'static str>,
     pub package_manager: &'static str,
     pub dev_port: u16,
     pub is_installed: bool,
@@ -124,7 +116,7 @@ impl Scan {
             build,
             is_plug_and_play,
             stack,
-            strict_flags: strict_flags(root),
+            strict_flags: crate::tsconfig::strict_flags(root),
             package_manager,
             has_page,
             manifest,
@@ -171,22 +163,9 @@ impl Scan {
     }
 
     /// The stack and the other packages, for a prompt.
-    pub fn description(&self, in_detail: bool) -> String {
+    pub fn description(&self) -> String {
         let stack = if self.stack.is_empty() { "no framework".to_owned() } else { self.stack.join(", ") };
-        let others = self
-            .manifest
-            .dependencies
-            .iter()
-            .filter(|(name, _)| !STACK.contains(&name.as_str()) && !name.starts_with("@types/"));
-        let others: Vec<_> = others.take(150).map(|(name, range)| format!("{name} {range}")).collect();
-        let mut description = format!("The project uses {stack}.");
-        if in_detail && !others.is_empty() {
-            description += &format!(" Its other packages: {}.", others.join(", "));
-        }
-        if in_detail && !self.strict_flags.is_empty() {
-            description += &format!(" Its tsconfig turns on {}.", self.strict_flags.join(", "));
-        }
-        description
+        format!("The project uses {stack}.")
     }
 }
 
@@ -283,15 +262,6 @@ fn formatter(root: &Path, manifest: &Manifest, package_manager: &str) -> Option<
         manifest.declares(package) && (has_config || has_script)
     })?;
     Some(format!("{} {line}", exec(package_manager)))
-}
-
-fn strict_flags(root: &Path) -> Vec<&'static str> {
-    let configs = ["tsconfig.json", "tsconfig.app.json"].map(|name| std::fs::read_to_string(root.join(name)));
-    let lines: Vec<_> =
-        configs.iter().flatten().flat_map(|text| text.lines()).map(|line| line.replace(' ', "")).collect();
-    let is_on =
-        |flag: &str| lines.iter().any(|line| line.trim_start().starts_with(&format!("\"{flag}\":true")));
-    STRICT_FLAGS.into_iter().filter(|(flag, _)| is_on(flag)).map(|(_, stated)| stated).collect()
 }
 
 fn read_manifest(root: &Path) -> Result<Manifest, WorkspaceError> {

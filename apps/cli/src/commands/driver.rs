@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::anyhow;
 use clap::Args;
-use frontagent_core::internal::ToolServers;
+use frontagent_core::external::ToolServers;
 use frontagent_core::{Error, Event, Host, ResumeOptions, RunOptions, RunReport, Status};
 use frontagent_mcp_kit::platform::termination_signal;
 use frontagent_sdd::PathGlob;
@@ -47,6 +47,9 @@ pub(super) struct DrivingArgs {
     /// Times that a failure goes back to the model [default: 3]
     #[arg(long, value_name = "N")]
     max_recovery_attempts: Option<usize>,
+    /// Rounds of tool calls in one stage or turn [default: from 40 to 200, by the model's context]
+    #[arg(long, value_name = "N")]
+    max_rounds: Option<NonZeroUsize>,
     #[command(flatten)]
     pub(super) model: ModelArgs,
     #[command(flatten)]
@@ -108,6 +111,7 @@ impl Driver {
         given.model = settings.model;
         given.jobs = args.jobs.map(usize::from).or(settings.on_ollama.then_some(1));
         given.budget = args.budget.map(u64::from);
+        given.max_rounds = args.max_rounds.map(usize::from);
         given.max_recovery_attempts = args.max_recovery_attempts.or(settings.max_recovery_attempts);
 
         let tools = settings::tools(project, &args.model, &settings.launcher.withheld_variables)?;
@@ -150,7 +154,9 @@ impl Driver {
 
     pub(super) fn options(&self, task: &str) -> RunOptions {
         let mut options = RunOptions::for_task(task);
-        (options.model, options.budget) = (self.given.model.clone(), self.given.budget);
+        options.model = self.given.model.clone();
+        options.budget = self.given.budget;
+        options.max_rounds = self.given.max_rounds;
         options.jobs = self.given.jobs.unwrap_or(options.jobs);
         options.max_recovery_attempts =
             self.given.max_recovery_attempts.unwrap_or(options.max_recovery_attempts);

@@ -8,7 +8,7 @@ use crate::args::ModelArgs;
 use crate::{Exit, render, settings};
 
 pub(crate) async fn info(project: &Path, args: ModelArgs) -> anyhow::Result<Exit> {
-    let info = frontagent_core::internal::describe(project)?;
+    let info = frontagent_core::describe::describe(project)?;
     let listed = |items: &[String]| if items.is_empty() { "none found".to_owned() } else { items.join(", ") };
     let spec = match find_spec(&info.root) {
         Some(path) => {

@@ -39,7 +39,7 @@ pub(crate) async fn review(project: &Path, mut args: ReviewArgs) -> anyhow::Resu
     host.on_event = std::sync::Arc::new(move |event| screen.show(event));
     let revision = args.revision.as_deref().unwrap_or("HEAD");
     let review =
-        frontagent_core::internal::review(host, args.bounds.applied(driver.options("")), revision).await;
+        frontagent_core::review::review(host, args.bounds.applied(driver.options("")), revision).await;
     driver.progress.finish();
     let review = review?;
     render::print(&match args.format {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use console::{Style, measure_text_width, style};
-use frontagent_core::internal::Finding;
+use frontagent_core::review::Finding;
 use frontagent_core::{Diagnostic, Severity};
 use frontagent_mcp_kit::text::head;
 use frontagent_sdd::Problem;

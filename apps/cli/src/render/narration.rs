@@ -1,7 +1,7 @@
 //! What each event says to a person.
 
 use console::Style;
-use frontagent_core::{ApprovalRequest, Check, CheckOutcome, Event, Plan, Step};
+use frontagent_core::{ApprovalRequest, Check, CheckOutcome, Event, Exemption, Plan, Step, TaskType};
 #[cfg(feature = "games")]
 use frontagent_game::News;
 use frontagent_mcp_kit::text::{count, shorten};
@@ -15,9 +15,7 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
     let warn = |label: &str, text: &str| labelled(label, &look.clone().yellow(), text);
     let bad = |label: &str, text: &str| labelled(label, &look.clone().red(), text);
     let line = match event {
-        Event::RunStarted { model: Some(model), task_type, .. } => {
-            good("Model", &format!("{model}, for a {} task", format!("{task_type:?}").to_lowercase()))
-        }
+        Event::RunStarted { model: Some(model), .. } => good("Model", model),
         Event::RunResumed { run_id, finished_steps, .. } => {
             good("Resuming", &format!("run {run_id}, after {}", count(finished_steps.len(), "finished step")))
         }
@@ -25,10 +23,14 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
             good("Scanned", &[&[count(*files, "file")], &stack[..]].concat().join(", "))
         }
         Event::Looked { how, target, found, .. } => {
+            if let Some(action) = how.strip_prefix("browser_").or(how.strip_prefix("get_")) {
+                return vec![note("Browser", format!("{} {target}", action.replace('_', " ")).trim_end())];
+            }
             let label = match how.as_str() {
                 "read" => "Reading",
                 "list" | "list_skill_files" => "Listing",
                 "load_skill" => "Loading",
+                "inspect_element" => "Inspecting",
                 _ => "Searching",
             };
             note(label, &format!("{target}{}", if *found { "" } else { " (nothing)" }))
@@ -66,13 +68,7 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::FileProposed { path, diff, .. } => super::diff(path, diff),
         Event::PlanRefused { faults, .. } => warn("Replanning", &faults.join("\n")),
         Event::PlanReady { plan, .. } => {
-            let acceptance = Some(plan.acceptance_in_words().join("\n")).filter(|steps| !steps.is_empty());
-            let to_mend: Vec<_> = plan.must_pass.iter().flatten().map(|check| check.name()).collect();
-            return [good("Plan", &plan_text(plan))]
-                .into_iter()
-                .chain((!to_mend.is_empty()).then(|| good("Must pass", &to_mend.join(", "))))
-                .chain(acceptance.map(|steps| good("Acceptance", &steps)))
-                .collect();
+            return plan_parts(plan).iter().map(|(label, text)| good(label, text)).collect();
         }
         Event::ApprovalRequested { request: ApprovalRequest::Plan { checks, .. }, .. }
             if !checks.is_empty() =>
@@ -93,6 +89,7 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::ProjectStarted { template, files, .. } => {
             good("Started", &format!("a {template} project of {}", count(files.len(), "file")))
         }
+        Event::CommandStarted { step_id: Some(id), .. } if id == "background" => return Vec::new(),
         Event::CommandStarted { command, step_id: Some(_), .. } => match command.split_once(' ') {
             Some(("move_file", path)) => good("Moving", path),
             Some(("delete_file", path)) => good("Deleting", path),
@@ -177,6 +174,33 @@ pub(super) fn step_in_words(step: &Step) -> (String, String) {
     let folder = step.text("workingDirectory").map(|folder| format!(" (in {folder})"));
     let place = step.text("to").map(|to| format!(" to {to}")).or(folder).unwrap_or_default();
     (format!("{verb} {}{place}", step.target()), about)
+}
+
+/// Each is a label and its text.
+fn plan_parts(plan: &Plan) -> Vec<(&'static str, String)> {
+    let kind = match plan.task_type {
+        Some(TaskType::Refactor) => "a refactor, so every page must look the same",
+        Some(TaskType::Debug) => "a bug fix, so no test may be removed",
+        Some(TaskType::Test) => "work on tests, so they may be changed",
+        _ => "",
+    };
+    let mut exemptions = Vec::new();
+    for exemption in &plan.allow {
+        exemptions.push(match exemption {
+            Exemption::SkippedTests => "skipping tests",
+            _ => "comments that silence a checker",
+        });
+    }
+    let to_mend: Vec<_> = plan.must_pass.iter().flatten().map(|check| check.name()).collect();
+    let mut parts = vec![
+        ("Plan", plan_text(plan)),
+        ("Task", kind.to_owned()),
+        ("Allows", exemptions.join(", ")),
+        ("Must pass", to_mend.join(", ")),
+        ("Acceptance", plan.acceptance_in_words().join("\n")),
+    ];
+    parts.retain(|(_, text)| !text.is_empty());
+    parts
 }
 
 fn plan_text(plan: &Plan) -> String {

@@ -2,7 +2,7 @@
 
 use console::Style;
 use frontagent_core::Severity;
-use frontagent_core::internal::Review;
+use frontagent_core::review::Review;
 use frontagent_mcp_kit::text::count;
 
 use super::findings::{Annotation, annotations};

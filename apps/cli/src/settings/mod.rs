@@ -9,8 +9,8 @@ mod trust;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use frontagent_core::internal::Team;
-use frontagent_core::{LocalLauncher, ModelSettings, Provider};
+use frontagent_core::roles::Team;
+use frontagent_core::{LocalLauncher, ModelSettings, Provider, team};
 use frontagent_settings::{IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
 pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
 
@@ -95,11 +95,11 @@ pub(crate) fn team(project: &Path) -> anyhow::Result<Team> {
         names.map(|name| project.join(name)).into_iter().chain(names.into_iter().filter_map(beside_config))
     {
         if let Some(text) = read_if_there(&file)? {
-            return Team::new(Some(&text))
+            return team::from_yaml(Some(&text))
                 .with_context(|| file.strip_prefix(".").unwrap_or(&file).display().to_string());
         }
     }
-    Ok(Team::new(None)?)
+    Ok(team::from_yaml(None)?)
 }
 
 /// The variables that hold a key, by their name or by their value.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
-use frontagent_core::internal::{ToolServer, Transport};
+use frontagent_core::external::{ToolServer, Transport};
 use frontagent_workspace::AppSettings;
 use regex::Regex;
 use serde::Deserialize;

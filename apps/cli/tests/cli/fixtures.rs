@@ -71,6 +71,11 @@ pub fn plan(steps: &[Value]) -> Reply {
     Reply::json(json!({ "summary": "The change", "steps": steps }))
 }
 
+/// A plan with any of its fields, through the tool for that.
+pub fn submitting(plan: Value) -> Reply {
+    Reply::calls(&[("submit_plan", with(json!({ "summary": "The change" }), plan))])
+}
+
 /// An approved run, with the model planning.
 pub fn run(project: &Project, model: &ScriptedModel) -> Cli {
     project.frontagent(&["run", "Do the task", "--yes", "--json"]).model(model)

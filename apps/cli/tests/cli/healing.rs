@@ -137,7 +137,12 @@ fn old_type_errors_do_not_hide_a_bundle_that_the_change_broke() {
 fn a_debug_task_is_not_done_while_the_test_that_it_is_about_fails() {
     let project = tested(WRONG_SUM);
     let model = ScriptedModel::new([
-        ("plan", plan(&[write("sum.js", "export const sum = (a, b) => a * b\n")])),
+        (
+            "plan",
+            submitting(
+                json!({ "steps": [write("sum.js", "export const sum = (a, b) => a * b\n")], "mustPass": ["tests"] }),
+            ),
+        ),
         ("heal", plan(&[write("sum.js", SUM)])),
     ]);
     project.frontagent(&["run", "Fix the failing test", "-y"]).model(&model).exits(0);
@@ -195,11 +200,7 @@ fn the_planner_is_told_facts_about_what_the_gate_refused() {
         (&first_problem(&finished)["file"], &first_problem(&finished)["line"]),
         (&json!("src/tax.ts"), &json!(1))
     );
-    for fact in [
-        "this run wrote: src/vat.ts (exports vat)",
-        "don't exist: ./rates (from src/tax.ts)",
-        "Recent errors: step tax",
-    ] {
+    for fact in ["export const vat = 1", "./rates", "The failed steps (tax) are tried again"] {
         assert_has(model.prompt("heal"), fact);
     }
     assert!(project.has("src/tax.ts"));

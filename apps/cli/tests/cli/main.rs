@@ -5,6 +5,8 @@ mod chat;
 mod check;
 mod commands;
 mod dev_server;
+mod engine;
+mod eyes;
 mod fixtures;
 mod game;
 mod gate;

@@ -45,7 +45,7 @@ fn a_field_that_the_endpoint_refuses_is_left_out_from_then_on() {
         ("plan", plan(&[])),
         ("plan", good()),
     ]);
-    ask(&library(), &model).exits(0);
+    ask(&library(), &model).args(&["--context-tokens", "4096", "--type", "modify"]).exits(0);
     let held: Vec<_> =
         model.requests().iter().map(|request| request.body["response_format"].is_object()).collect();
     assert_eq!(held, [true, false, false]);

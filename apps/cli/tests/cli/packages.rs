@@ -26,8 +26,8 @@ fn a_missing_package_is_healed_and_its_lockfile_is_undone_too() {
     ]);
     let finished = registry.serving(run(&project, &model)).exits(0);
     assert_eq!(model.labels(), ["plan", "code hello", "repair hello", "heal", "code hello"]);
-    assert_has(model.prompt("heal"), "Packages not installed: shout");
-    assert_has(model.prompt("code"), "Packages installed: shout 1.0.0");
+    assert_has(model.prompt("heal"), "undeclared-package");
+    assert_has(model.prompt("code"), "npm install shout");
     assert_eq!(finished.report()["changedFiles"], json!(["hello.js", "package-lock.json", "package.json"]));
     project.frontagent(&["undo"]).exits(0);
     assert_eq!(project.contents(), before);

@@ -16,9 +16,11 @@ fn plan_only_prints_a_plan_that_runs_later_with_no_planning_request() {
     assert!(!project.has("src/a.ts") && !project.has(".frontagent"));
 
     let request = &model.requests()[0];
-    let schema = request.body["response_format"]["json_schema"]["schema"].to_string();
+    let schema = request.body["tools"]
+        [request.tools().iter().position(|name| name == "submit_plan").unwrap()]
+    .to_string();
     assert_has(&schema, "codeDescription");
-    assert_lacks(&schema, "content");
+    assert_lacks(&schema, "\"content\"");
     assert_has(request.prompt(), "src/lib/price.ts: price");
 
     project.write("plan.json", format!("\u{feff}{}", printed.stdout.replace('\n', "\r\n")));
@@ -33,7 +35,7 @@ fn each_fault_in_a_plan_goes_back_to_the_planner() {
         with(create(&format!("{id}.ts"), &[]), json!({ "stepId": id, "dependencies": [on] }))
     };
     for (faulty, told) in [
-        (Reply::text("I would add a file."), "the reply is not a plan"),
+        (Reply::text("I would add a file."), "call submit_plan"),
         (Reply::ending(r#"{"steps":["#, Some("length")), "cut off"),
         (plan(&[]), "the plan has 0 steps"),
         (plan(&[json!({ "action": "deploy" })]), "there is no action `deploy`"),
@@ -57,7 +59,7 @@ fn a_small_model_gets_a_short_prompt_and_can_name_only_real_files() {
     let project = library();
     let model = ScriptedModel::new([("plan", plan(&[change("src/main.ts")]))]);
     project.frontagent(&["run", "Do it", "--plan-only", "--context-tokens", "4096"]).model(&model).exits(0);
-    let request = &model.requests()[0];
+    let request = model.last("plan");
     assert!(request.prompt().len() < 2_000);
     assert_has(
         request.body["response_format"].to_string(),

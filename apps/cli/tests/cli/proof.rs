@@ -151,7 +151,7 @@ fn a_model_that_sees_judges_the_screenshots() {
     ]);
     let finished = run(&project, &model).args(&["--vision", "on"]).exits(0);
     assert_eq!(model.labels(), ["plan", "judge", "judge", "heal", "judge"]);
-    assert_eq!(model.requests()[1].images(), 3);
+    assert_eq!(model.requests()[1].images(), 4);
     assert_has(model.prompt("heal"), "In the screenshots: The text can't be read");
     assert_eq!(finished.check("visual").0, "passed");
 }

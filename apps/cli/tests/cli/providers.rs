@@ -49,7 +49,7 @@ fn a_whole_run_goes_over_anthropics_wire() {
     assert_eq!([&report["usage"]["inputTokens"], &report["usage"]["cacheReadTokens"]], [300, 180]);
     assert_eq!(sent(&model, "thinking"), json!([{ "type": "adaptive" }, null, null]));
     let planning = &model.requests()[0];
-    assert!(planning.headers["x-api-key"] == "sk-ant" && planning.body["output_config"].is_object());
+    assert!(planning.headers["x-api-key"] == "sk-ant" && planning.body["tools"].is_array());
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_wrong_value_is_named_with_what_it_may_be() {
     let (project, model) = (library(), mending());
     for (flags, message) in [
         (["--model-for", "large"], "--model-for is `large`, and must be PURPOSE=NAME"),
-        (["--model-for", "planning=large"], "the purpose `planning`. Use one of plan, code"),
+        (["--model-for", "planning=large"], "the purpose `planning`. Use one of plan, classify, code"),
         (["--thinking", "plan=hard"], "--thinking is `plan=hard`, and must be on or off"),
         (["--effort", "lots"], "--effort is `lots`, and must be minimal, low"),
         (["--header", "secret"], "--header must have one header a line"),
@@ -155,7 +155,7 @@ fn a_prompt_never_outgrows_what_ollama_really_holds() {
     let small = holding(2048);
     assert_has(ask(&small).exits(1).stderr, "2048");
     assert_has(ask(&small).args(&["--context-tokens", "32000"]).exits(2).stderr, "OLLAMA_CONTEXT_LENGTH");
-    assert!(small.requests().is_empty());
+    assert_eq!(small.labels(), ["classify"]);
 }
 
 #[test]

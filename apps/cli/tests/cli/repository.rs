@@ -1,6 +1,6 @@
 //! Branch, commit, push and pull request, on a bare remote and a fake `gh`.
 
-use frontagent_testkit::{Cli, Project, Reply, ScriptedModel, assert_has, assert_lacks};
+use frontagent_testkit::{Cli, Project, ScriptedModel, assert_has, assert_lacks};
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -57,16 +57,17 @@ fn a_passing_run_is_pushed_on_a_branch_with_its_pull_request_and_a_second_run_up
     assert_lacks(project.read("../pr.body"), "@team");
 
     project.write("../pr.body", "My own words");
-    let model = ScriptedModel::new([("plan", plan_of("Add vat", &[write("src/vat.ts", "export {}\n")]))]);
+    let model = ScriptedModel::new([(
+        "plan",
+        submitting(
+            json!({ "summary": "Add vat", "steps": [write("src/vat.ts", "export {}\n")], "repository": "pull_request" }),
+        ),
+    )]);
     with_gh(&project, project.frontagent(&["run", "Add vat and update the PR", "-y"]).model(&model)).exits(0);
     assert_has(project.read("../pr.body"), "My own words\n\n## Add vat");
     assert_eq!(project.read("../gh.log").matches("pr create").count(), 1);
     assert_eq!(project.git(&format!("-C ../remote.git rev-list --count main..{branch}")), "2");
     assert_eq!(project.git("rev-list --count main"), "1");
-}
-
-fn plan_of(summary: &str, steps: &[serde_json::Value]) -> Reply {
-    Reply::json(json!({ "summary": summary, "steps": steps }))
 }
 
 #[test]
@@ -179,20 +180,16 @@ fn what_the_phase_lacks_is_said_before_any_work() {
 }
 
 #[test]
-fn a_model_cannot_publish_what_the_task_did_not_ask_to() {
-    for (task, said, commits) in [
-        ("Add a file", "commit", "1"),
-        ("Add a file, and don't commit it", "pull_request", "1"),
-        ("Add a tool that lets you stage and commit it", "none", "1"),
-        ("Ajoute un fichier et fais un commit", "commit", "2"),
-    ] {
+fn a_commit_is_a_step_that_the_plan_shows_and_never_a_models_own_command() {
+    for (said, commits) in [("none", "1"), ("commit", "2")] {
         let project = cloned();
         let model = ScriptedModel::new([
             ("plan", plan(&[write("a.txt", "a"), command("git add -A && git commit -m a")])),
-            ("plan", Reply::json(json!({ "steps": [write("a.txt", "a")], "repository": said }))),
+            ("plan", submitting(json!({ "steps": [write("a.txt", "a")], "repository": said }))),
         ]);
-        project.frontagent(&["run", task, "-y"]).model(&model).exits(0);
+        let finished = run(&project, &model).exits(0);
         assert_has(model.prompt("plan"), "commits and pull requests are made for you");
+        assert_eq!(finished.events_of("plan_ready")[0].to_string().contains("git_commit"), said == "commit");
         assert_eq!(project.git("rev-list --count HEAD"), commits);
     }
 }

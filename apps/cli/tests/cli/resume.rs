@@ -203,7 +203,10 @@ fn the_budget_is_a_hard_stop_and_a_larger_one_goes_on() {
     let project = library();
     let model = ScriptedModel::new([("code", Reply::file("export {}"))]);
     let steps: Vec<_> = (0..20).map(|number| create(&format!("f{number}.ts"), &[])).collect();
-    let stopped = run_steps(&project, &steps).model(&model).args(&["--budget", "2000"]).exits(1);
+    let stopped = run_steps(&project, &steps)
+        .model(&model)
+        .args(&["--budget", "2000", "--context-tokens", "4096"])
+        .exits(1);
     assert_has(&stopped.stderr, "the budget of 2000 tokens is reached");
     let requests = model.requests();
     assert!((1..=18).contains(&requests.len()), "{}", requests.len());

@@ -120,7 +120,7 @@ fn a_rule_that_stands_only_in_a_triggered_skill_reaches_the_code_prompt() {
                 request.label
             );
         }
-        assert_eq!(model.prompt("plan").contains("- money: About money"), !is_triggered);
+        assert_has(model.prompt("plan"), "- money: About money");
     }
     let small = one_file_model();
     project
@@ -141,19 +141,19 @@ fn the_planner_loads_a_skill_and_its_files_and_nothing_outside_it() {
     );
     project.write("../outside.txt", "Not a skill's.");
     project.link(".claude/skills/money/link.md", "../../../../outside.txt");
-    let look = |look| ("plan", Reply::json(json!({ "look": look })));
-    let strays = ["money/../../../../outside.txt", "money/link.md", "deploy", "absent"]
-        .map(|target| json!({ "load_skill": target }));
+    let loading = |name: &str| ("load_skill", json!({ "name": name }));
+    let targets =
+        ["money/references/tax.md", "money/../../../../outside.txt", "money/link.md", "deploy", "absent"];
     let model = ScriptedModel::new([
-        look(json!([{ "load_skill": "money" }, { "list_skill_files": "money" }])),
-        look(json!([&[json!({ "load_skill": "money/references/tax.md" })][..], &strays].concat())),
+        ("plan", Reply::calls(&[loading("money"), ("list_skill_files", json!({ "name": "money" }))])),
+        ("plan", Reply::calls(&targets.map(loading))),
         ("plan", plan(&[create("src/a.ts", &[])])),
         ("code", Reply::file("export {}")),
     ]);
     run(&project, &model).exits(0);
     assert_lacks(model.requests()[0].prompt(), "cents");
     assert_lacks(model.requests()[0].prompt(), "deploy");
-    assert_has(model.requests()[1].prompt(), "list_skill_files money:\nmoney/references/tax.md");
+    assert_has(&model.requests()[1].results()[1], "money/references/tax.md");
     for prompt in [model.prompt("plan"), model.prompt("code")] {
         ["Keep amounts in cents.", "Tax is 19%."].iter().for_each(|rule| assert_has(&prompt, rule));
         ["Not a skill's.", "Only by hand."].iter().for_each(|text| assert_lacks(&prompt, text));

@@ -49,10 +49,10 @@ fn a_query_is_answered_with_places_that_exist_and_changes_nothing() {
     let project = library();
     let before = project.contents();
     let model = ScriptedModel::new([
-        ("answer", Reply::json(json!({ "look": [{ "search": "price" }] }))),
-        ("answer", Reply::text("In src/cost.ts:1.")),
-        ("answer", Reply::text("From api.example.com:8080, in src/lib/price.ts:1-40.")),
-        ("answer", Reply::text("价格定义在src/lib/price.ts:1 (used at `src/main.ts:2`).")),
+        ("plan", Reply::calls(&[("search_code", json!({ "query": "price" })), reading("src/main.ts")])),
+        ("plan", Reply::text("In src/cost.ts:1.")),
+        ("plan", Reply::text("From api.example.com:8080, in src/lib/price.ts:1-40.")),
+        ("plan", Reply::text("价格定义在src/lib/price.ts:1 (used at `src/main.ts:2`).")),
     ]);
     let finished = project.frontagent(&["run", "Where is the price set?"]).model(&model).exits(0);
     for told in [
@@ -61,7 +61,7 @@ fn a_query_is_answered_with_places_that_exist_and_changes_nothing() {
         "there is no file src/cost.ts",
         "src/lib/price.ts has no line 40",
     ] {
-        assert_has(model.prompt("answer"), told);
+        assert_has(model.prompt("plan"), told);
     }
     assert_has(finished.stdout, "src/lib/price.ts:1\n    export const price = 5\nsrc/main.ts:2\n");
     assert_eq!(project.contents(), before);
@@ -74,28 +74,45 @@ fn a_query_is_answered_with_places_that_exist_and_changes_nothing() {
 }
 
 #[test]
-fn the_planner_may_look_around_three_times() {
+fn what_the_planner_has_read_stays_for_its_writers_and_its_heals() {
     let project = library();
-    let look = |look| ("plan", Reply::json(json!({ "look": look, "summary": "", "steps": [] })));
+    project.write("src/lib/look.css", ".price { color: red }\n");
+    let search = |arguments| ("search_code", arguments);
     let model = ScriptedModel::new([
-        look(json!([{ "list": "src" }, { "read": "src/absent.ts" }])),
-        look(json!([{ "search": "price \\* [0-9]" }])),
-        look(json!([{ "read": "src/main.ts:2" }, { "read": "../../../etc/passwd" }])),
-        look(json!([{ "list": "." }])),
-        ("plan", plan(&[change("src/main.ts")])),
-        ("code", Reply::file("export {}")),
+        (
+            "plan",
+            Reply::calls(&[("list_directory", json!({ "path": "src" })), reading("../../../etc/passwd")]),
+        ),
+        (
+            "plan",
+            Reply::calls(&[
+                search(json!({ "query": "price \\* [0-9]" })),
+                creating("a.txt", "a"),
+                running("touch b.txt"),
+            ]),
+        ),
+        ("plan", Reply::calls(&[search(json!({ "query": "price", "path": "src/lib", "glob": "*.ts" }))])),
+        ("plan", submitting(json!({ "steps": [change("src/main.ts"), command("test -e made")] }))),
+        ("code", Reply::calls(&[patching("src/main.ts", "* 2", "* 3")])),
+        ("heal", Reply::calls(&[creating("made", "yes")])),
+        ("heal", Reply::text("I made the file.")),
     ]);
     run(&project, &model).exits(0);
-    for seen in [
-        "list src:\nsrc/lib/price.ts",
-        "src/main.ts:2: export const total",
-        "src/main.ts:\n2|export",
-        "passwd: nothing found",
-        "no more looking",
-    ] {
-        assert_has(model.prompt("plan"), seen);
+    let planning = model.last("plan");
+    let results = planning.results();
+    assert_has(&results[0], "src/lib/price.ts");
+    assert_lacks(&results[1], "root:");
+    assert_has(&results[2], "src/main.ts:2: export const total");
+    assert!(!project.has("a.txt") && !project.has("b.txt"));
+    assert_has(&results[5], "src/lib/price.ts:1");
+    assert!(!results[5].contains("look.css") && !results[5].contains("main.ts"));
+
+    let said = planning.body["messages"].as_array().unwrap();
+    for later in [model.last("code"), model.last("heal")] {
+        assert!(later.body["messages"].as_array().unwrap().starts_with(said));
+        assert_eq!(later.body["tools"], planning.body["tools"]);
     }
-    assert_has(model.prompt("code"), "Files that don't exist: ../../../etc/passwd; src/absent.ts");
+    assert_has(project.read("src/main.ts"), "price * 3");
 }
 
 #[test]
@@ -222,7 +239,7 @@ fn a_flag_chooses_the_template_and_only_for_an_empty_folder() {
 fn only_a_real_lockfile_is_kept_from_a_search_and_from_a_heals_diffs() {
     let project = Project::with(&[("Clock.txt", "tick\n"), ("yarn.lock", "tick\n")]);
     let model = ScriptedModel::new([
-        ("plan", Reply::json(json!({ "look": [{ "search": "tick" }] }))),
+        ("plan", Reply::calls(&[("search_code", json!({ "query": "tick" }))])),
         (
             "plan",
             plan(&[write("Clock.txt", "tock\n"), write("yarn.lock", "tack\n"), command("test -e made")]),

@@ -88,7 +88,7 @@ fn the_webhook_example_goes_from_failing_tests_to_passing_ones_in_bwrap() {
         .iter()
         .for_each(|rule| assert_has(model.prompt(ARCHITECT), rule));
     assert!(!model.last(ARCHITECT).tools().contains(&"create_file".to_owned()));
-    ["Mount a router", "They fail now", "A check fails: team's tests"]
+    ["Mount a router", "They fail now", "the team's tests fail"]
         .iter()
         .for_each(|told| assert_has(model.prompt(CODER), told));
     project.frontagent(&["undo"]).exits(0);
@@ -155,7 +155,7 @@ fn a_page_is_held_to_the_architects_acceptance_steps() {
     let (project, model) =
         (site(json!({})), ScriptedModel::new([(ARCHITECT, spec)].into_iter().chain(rounds.concat())));
     assert_eq!(team(&project, &model).exits(0).check("acceptance").0, "passed");
-    assert_has(model.prompt(CODER), "A check fails: acceptance");
+    assert_has(model.prompt(CODER), "an acceptance step doesn't hold");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn the_reference_filesystem_server_serves_a_chat_under_approval_the_spec_and_und
 #[test]
 fn a_plan_calls_a_tool_and_its_result_reaches_the_code_prompt() {
     let project = with_servers(json!({ "other": with(other(), json!({ "env": { "RATE": 19 } })) }));
-    let call = |tool| json!({ "action": "call_tool", "params": { "tool": tool, "arguments": r#"{"name":"RATE"}"# } });
+    let call = |tool| json!({ "action": tool, "params": { "name": "RATE" } });
     let model = ScriptedModel::new([
         ("plan", plan(&[call("mcp__other__invented"), create("src/tax.ts", &["tax"])])),
         ("plan", plan(&[call("mcp__other__variable"), create("src/tax.ts", &["tax"])])),
@@ -65,7 +65,7 @@ fn a_plan_calls_a_tool_and_its_result_reaches_the_code_prompt() {
         run(&project, &model).exits(0).events_of("plan_refused")[0].to_string(),
         "mcp__other__invented",
     );
-    assert_has(model.requests()[0].prompt(), "mcp__other__variable");
+    assert_has(model.requests()[0].tools().join(" "), "mcp__other__variable");
     assert_has(model.prompt("code"), "RATE is 19");
 }
 

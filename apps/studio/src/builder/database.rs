@@ -8,54 +8,94 @@ use axum::body::to_bytes;
 use axum::extract::Request;
 use axum::http::Method;
 use axum::response::{IntoResponse, Response};
-use frontagent_core::internal::{read_call, tools_of};
-use frontagent_llm::{Tool, ToolCall};
+use frontagent_core::external::{ExternalTool, ToolAnswer};
+use frontagent_llm::Tool;
+use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::neon::{Database, Neon};
 use super::templates;
 use super::tree::Tree;
 use crate::error::{Answer, Code, Refusal, no_such};
 use crate::limits::MAX_JSON_BYTES;
-use crate::studio::Studio;
+use crate::studio::{Shared, Studio};
 
 pub(super) const QUERIES: &str = "db/queries.json";
+const CREATE: &str = "create_database";
 const ROUTE: &str = "/api/db/";
 const CONFIG: &str = "vite.config.ts";
 
+/// Give the app a PostgreSQL database, for data that its users share. The result says how to use it.
+#[derive(JsonSchema)]
+struct CreateDatabase {}
+
+/// Run one SQL statement on that database, such as a create table. It is not undone by a rollback.
 #[derive(Deserialize, JsonSchema)]
-#[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
-enum Call {
-    /// Give the app a PostgreSQL database, for data that its users share. The result says how to use it.
-    CreateDatabase {},
-    /// Run one SQL statement on that database, such as a create table. It is not undone by a rollback.
-    RunSql { sql: String },
+struct RunSql {
+    sql: String,
 }
 
-pub(super) fn tools(studio: &Studio) -> Vec<Tool> {
-    if studio.builder.neon.is_some() { tools_of::<Call>() } else { Vec::new() }
+/// One of the two, for one project.
+struct DatabaseTool {
+    spec: Tool,
+    studio: Shared,
+    project: String,
+    tree: Arc<Tree>,
 }
 
-pub(super) async fn call(
-    studio: &Studio,
-    project: &str,
-    tree: &Arc<Tree>,
-    call: &ToolCall,
-) -> Answer<String> {
-    match read_call(call).map_err(|error| Code::BadInput.because(error))? {
-        Call::RunSql { sql } => Ok(json!(run(studio, project, &sql, &[]).await?).to_string()),
-        Call::CreateDatabase {} => {
-            if stored(studio, project).await?.is_none() {
-                let made = neon(studio)?.create(&format!("frontagent-{project}")).await.map_err(failed)?;
-                studio.db.set_neon(project, &serde_json::to_string(&made)?).await?;
-            }
-            if tree.read(QUERIES).await.is_none() {
-                connect(tree).await?;
-            }
-            Ok(include_str!("database.md").to_owned())
+/// Returns none unless the studio can make databases.
+pub(super) fn tools(studio: &Shared, project: &str, tree: &Arc<Tree>) -> Vec<Arc<dyn ExternalTool>> {
+    let mut tools: Vec<Arc<dyn ExternalTool>> = Vec::new();
+    if studio.builder.neon.is_none() {
+        return tools;
+    }
+    for spec in [Tool::of::<CreateDatabase>(CREATE), Tool::of::<RunSql>("run_sql")] {
+        let tool =
+            DatabaseTool { spec, studio: studio.clone(), project: project.to_owned(), tree: tree.clone() };
+        tools.push(Arc::new(tool));
+    }
+    tools
+}
+
+impl ExternalTool for DatabaseTool {
+    fn spec(&self) -> Tool {
+        self.spec.clone()
+    }
+
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
+    fn call(&self, arguments: Map<String, Value>) -> BoxFuture<'_, Result<ToolAnswer, String>> {
+        Box::pin(async move {
+            let outcome =
+                if self.spec.name == CREATE { self.create().await } else { self.run_sql(arguments).await };
+            let text = outcome.map_err(|refusal| refusal.error)?;
+            Ok(ToolAnswer { text, images: Vec::new() })
+        })
+    }
+}
+
+impl DatabaseTool {
+    async fn create(&self) -> Answer<String> {
+        let Self { studio, project, tree, .. } = self;
+        if stored(studio, project).await?.is_none() {
+            let made = neon(studio)?.create(&format!("frontagent-{project}")).await.map_err(failed)?;
+            studio.db.set_neon(project, &serde_json::to_string(&made)?).await?;
         }
+        if tree.read(QUERIES).await.is_none() {
+            connect(tree).await?;
+        }
+        Ok(include_str!("database.md").to_owned())
+    }
+
+    async fn run_sql(&self, arguments: Map<String, Value>) -> Answer<String> {
+        let RunSql { sql } = serde_json::from_value(arguments.into()).map_err(|error| {
+            Code::BadInput.because(format!("the arguments of run_sql are not valid: {error}"))
+        })?;
+        Ok(json!(run(&self.studio, &self.project, &sql, &[]).await?).to_string())
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a project starts as: one of core's templates, with a theme, and packages for icons, charts and dates.
 
-use frontagent_core::internal::TEMPLATES as FRAMEWORKS;
-use frontagent_core::internal::{TEMPLATE_FILES, template_files};
+use frontagent_core::templates::TEMPLATES as FRAMEWORKS;
+use frontagent_core::templates::{TEMPLATE_FILES, template_files};
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 

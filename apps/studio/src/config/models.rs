@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use frontagent_core::internal::Model;
 use frontagent_llm::provider::{PRESETS, Preset};
-use frontagent_llm::{ApiKey, ModelSettings, Provider, without_secrets};
+use frontagent_llm::{ApiKey, Client, ModelSettings, Provider, without_secrets};
 
 use crate::db::Db;
 use crate::error::{Answer, Code};
@@ -18,7 +17,7 @@ const MIN_CONTEXT_TOKENS: usize = 1_024;
 pub(crate) struct Offered {
     pub(crate) name: String,
     pub(crate) settings: ModelSettings,
-    pub(crate) model: Model,
+    pub(crate) model: Client,
     pub(crate) is_from_environment: bool,
 }
 
@@ -29,7 +28,7 @@ pub(super) async fn offered(
     let saved: BTreeMap<String, ModelChange> = db.settings(MODELS).await?;
     let mut all = Vec::new();
     if let Some(settings) = environment.filter(|settings| !saved.contains_key(&settings.model)).cloned() {
-        let (name, model) = (settings.model.clone(), Model::new(&settings, log)?);
+        let (name, model) = (settings.model.clone(), Client::new(&settings, log)?);
         all.push(Arc::new(Offered { name, settings, model, is_from_environment: true }));
     }
     for (name, change) in saved {
@@ -70,7 +69,7 @@ impl Offered {
         settings.vision = change.sees_images;
         settings.api_key =
             filled(&change.api_key).map(|key| ApiKey::new(key, format!("the key of the model {name}")));
-        let model = Model::new(&settings, log).map_err(|error| Code::BadInput.because(error))?;
+        let model = Client::new(&settings, log).map_err(|error| Code::BadInput.because(error))?;
         Ok(Self { name: name.to_owned(), settings, model, is_from_environment: false })
     }
 

@@ -1,8 +1,8 @@
 //! A conversation's title and a reply's suggestions. They are asked for apart, and a reply is whole without them.
 
-use frontagent_core::internal::Channel;
-use frontagent_llm::structured::{parse, strict_schema};
-use frontagent_llm::{Message as Said, Request};
+use std::future::ready;
+
+use frontagent_llm::{Message as Said, Request, ask_for};
 use frontagent_mcp_kit::text::shorten;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -45,19 +45,16 @@ impl Turn {
 
     async fn asides(&self, answer: &str) -> Option<Asides> {
         let [question, answer] = [&self.question.content, answer].map(|text| shorten(text, MAX_ASIDE_BYTES));
-        let schema = strict_schema::<Asides>();
         let request = Request {
             purpose: "suggest",
             messages: vec![
                 Said::System(include_str!("asides.md").to_owned()),
                 Said::User(format!("The message:\n{question}\n\nThe reply:\n{answer}")),
             ],
-            schema: Some(schema.clone()),
             thinking: Some(false),
             ..Request::default()
         };
-        let reply =
-            self.ask(request).await.inspect_err(|error| tracing::info!("no suggestions: {error}")).ok()?;
-        parse(&reply.text, &schema).ok()
+        let asides = ask_for(self, request, 1, |asides: Asides| ready(Ok(asides))).await;
+        asides.inspect_err(|error| tracing::info!("no suggestions: {error:?}")).ok()
     }
 }

@@ -1,6 +1,7 @@
 //! A user's message and its attachments, as the model is sent them.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use frontagent_agent::limits::RESULTS_SHARE;
 use frontagent_llm::Message;
 use imagesize::ImageType;
 
@@ -23,7 +24,8 @@ pub(super) async fn compose(
         format!("a message takes up to {MAX_ATTACHMENTS} attachments"),
     )?;
     let (mut text, mut images, mut files) = (content.to_owned(), Vec::new(), Vec::new());
-    let room = offered.model.results_room().share(paths.iter().filter(|path| !is_image(path)).count());
+    let documents = paths.iter().filter(|path| !is_image(path)).count();
+    let budget = offered.model.share_of_context(RESULTS_SHARE).share(documents);
     for path in paths {
         let (bytes, file) = workspace.with(move |workspace| workspace.read(&path)).await?;
         if is_image(&file.path) {
@@ -31,7 +33,7 @@ pub(super) async fn compose(
             text.push_str(&format!("\n\n[Attached image: {}]", file.path));
             images.push(BASE64_STANDARD.encode(bytes));
         } else {
-            let page = page_of(&text_of(&file.path, &bytes).await?, 0, &room);
+            let page = page_of(&text_of(&file.path, &bytes).await?, 0, &budget);
             text.push_str(&format!("\n\n[Attached file: {}]\n{page}\n[End of the file]", file.path));
         }
         files.push(file);

@@ -1,11 +1,11 @@
-//! One reply: core's agent loop, with the studio's tools and its stream of events.
+//! One reply: the agent loop, with the studio's tools and its stream of events.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use frontagent_agent::{Agent, AgentEvent, Compaction, Stop, compact};
 use frontagent_core::Error;
-use frontagent_core::internal::{Agent, Channel, Model, News, Stop, compact};
-use frontagent_llm::{Message as Said, ModelError, Reply, Request, Streamed, Usage};
+use frontagent_llm::{Ask, Message as Said, ModelError, Reply, Request, Streamed, Usage};
 use frontagent_mcp_kit::locked;
 
 use super::Live;
@@ -100,40 +100,63 @@ impl Turn {
         }
         let own_prompt = Some(self.config.stored.system_prompt.trim()).filter(|prompt| !prompt.is_empty());
         let role = own_prompt.unwrap_or(BUILT_IN_PROMPT.trim());
+        let instructions = Said::System(format!("{role}{}", tools.briefing()));
         let agent = Agent {
-            purpose: CHAT,
-            step: None,
-            model: None,
-            instructions: format!("{role}{}", tools.briefing()),
+            request: Request { purpose: CHAT, messages: vec![instructions], ..Request::default() },
+            tools: &crate::tools::offered(tools),
+            context: tools,
+            context_tokens: self.offered.model.context_tokens(),
             max_rounds: self.studio.flags.max_tool_rounds.into(),
-            tools,
+            on_event: &|event| self.hear(tools, event),
         };
-        match agent.converse(self, said).await? {
+        match agent.run(self, said).await? {
             Stop::Answered(text) if text.trim().is_empty() && self.live.message().parts.is_empty() => {
                 Err(Error::Failed("the model said nothing".to_owned()))
             }
             Stop::Stuck(_) if matches!(said.last(), Some(Said::ToolResult { .. })) => {
                 self.wind_up(role, said).await
             }
-            Stop::Stuck(_) => self.tell(News::CutOff),
+            Stop::Stuck(_) => {
+                self.hear(tools, AgentEvent::CutOff);
+                Ok(())
+            }
             Stop::Blocked(why) => Err(Error::Stopped(why)),
-            Stop::Answered(_) | Stop::Terminated => Ok(()),
+            Stop::Answered(_) | Stop::Ended => Ok(()),
+        }
+    }
+
+    fn hear(&self, tools: &Toolset, event: AgentEvent) {
+        match event {
+            AgentEvent::Grown(_) => {}
+            AgentEvent::CutOff => self.live.add(ReplyEvent::Notice { notice: Notice::CutOff }),
+            AgentEvent::Compacted(_) => self.mention_compaction(),
+            AgentEvent::RoundStarted(calls) => tools.show_cards(calls),
+            AgentEvent::CallStarted(call) => tools.show_start(call),
+            AgentEvent::CallFinished(call, result) => tools.show_result(call, result),
         }
     }
 
     /// The user gets an answer though the tools are over.
     async fn wind_up(&self, role: &str, said: &mut Vec<Said>) -> Result<(), Error> {
         self.live.add(ReplyEvent::Notice { notice: Notice::ToolsEnded });
+        let model = &self.offered.model;
         let messages = vec![Said::System(role.to_owned()), Said::User(NO_MORE_TOOLS.to_owned())];
         let mut request = Request { purpose: CHAT, messages, ..Request::default() };
-        compact(self, &request, said).await?;
+        if let Compaction::Done(_) = compact(self, model.context_tokens(), &request, said).await? {
+            self.mention_compaction();
+        }
         request.messages.splice(1..1, said.iter().cloned());
-        if self.offered.model.is_compact() {
+        if model.is_small() {
             request.messages = without_calls(request.messages);
         }
         let reply = self.ask(request).await?;
         said.extend(Some(reply.text).filter(|text| !text.trim().is_empty()).map(Said::Assistant));
         Ok(())
+    }
+
+    fn mention_compaction(&self) {
+        self.is_compacted.store(true, Ordering::Relaxed);
+        self.live.add(ReplyEvent::Notice { notice: Notice::Compacted });
     }
 
     fn mention_unseen_images(&self) {
@@ -161,23 +184,21 @@ impl Turn {
             }
             _ => {}
         };
-        let reply = self.offered.model.client().chat(request, progress).await?;
+        let reply = self.offered.model.chat(request, progress).await?;
         progress(Streamed::Prose(reply.text.get(told.load(Ordering::Relaxed)..).unwrap_or_default()));
         *locked(&self.spent) += reply.usage;
         Ok(reply)
     }
 }
 
-impl Channel for Turn {
-    fn model(&self) -> Result<&Model, Error> {
-        Ok(&self.offered.model)
-    }
+impl Ask for Turn {
+    type Error = Error;
 
     async fn ask(&self, mut request: Request) -> Result<Reply, Error> {
         request.thinking = if request.purpose == CHAT { self.thinking } else { request.thinking };
         let room = if self.offered.sees_images() { self.offered.model.images_beside(&request) } else { 0 };
         thin_images(&mut request.messages, room);
-        self.offered.model.fit(&mut request, 0)?;
+        self.offered.model.fit(&mut request)?;
         match self.stream(&request).await {
             Err(ModelError::NoImages(_)) => {
                 self.mention_unseen_images();
@@ -186,17 +207,5 @@ impl Channel for Turn {
             }
             reply => Ok(reply?),
         }
-    }
-
-    fn tell(&self, news: News) -> Result<(), Error> {
-        let notice = match news {
-            News::CutOff => Notice::CutOff,
-            News::Compacted(_) => {
-                self.is_compacted.store(true, Ordering::Relaxed);
-                Notice::Compacted
-            }
-        };
-        self.live.add(ReplyEvent::Notice { notice });
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use anyhow::{Context, anyhow, bail, ensure};
+use frontagent_agent::{Call, Tool, ToolResult};
 use frontagent_llm::root_cause;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, LOCATION};
 use reqwest::redirect::Policy;
@@ -11,9 +12,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
+use super::Toolset;
 use super::address::is_public;
 use crate::limits::{HTTP_TIMEOUT, MAX_HTTP_BYTES, MAX_HTTP_REDIRECTS};
 
+/// Send a request to a public web address.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct HttpRequest {
     url: String,
@@ -24,8 +27,17 @@ pub(super) struct HttpRequest {
     body: Option<String>,
 }
 
+impl Tool<Toolset<'_>> for HttpRequest {
+    const NAME: &'static str = "http_request";
+
+    async fn run(self, tools: &Toolset<'_>, call: Call<'_>) -> ToolResult {
+        let response = send(self, &tools.studio.flags.allow_origin).await;
+        Ok(call.budget.cut(&response.map_err(|error| format!("{error:#}"))?).into())
+    }
+}
+
 /// The response as text. Origins in `allowed` may be private.
-pub(super) async fn send(request: HttpRequest, allowed: &[Url]) -> anyhow::Result<String> {
+async fn send(request: HttpRequest, allowed: &[Url]) -> anyhow::Result<String> {
     let response =
         tokio::time::timeout(HTTP_TIMEOUT, async { text_of(follow(request, allowed).await?).await });
     response.await.map_err(|_| anyhow!("there was no whole answer in {} s", HTTP_TIMEOUT.as_secs()))?

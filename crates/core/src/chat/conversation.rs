@@ -1,11 +1,12 @@
 //! All that a chat remembers, in the form that its caller stores.
 
-use frontagent_llm::Message;
+use std::collections::BTreeMap;
+
+use frontagent_llm::{Message, Secrets};
+use frontagent_mcp_kit::text::without_bom;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::agent::Seen;
-use crate::secrets::Secrets;
 
 const FORMAT_VERSION: u64 = 2;
 
@@ -14,7 +15,8 @@ const FORMAT_VERSION: u64 = 2;
 pub struct Conversation {
     version: u64,
     pub(super) messages: Vec<Message>,
-    pub(super) seen: Seen,
+    /// The hash of each file that the model has read whole, by its path.
+    pub(super) seen: BTreeMap<String, String>,
     /// Those that changed files and still stand, oldest first.
     pub runs: Vec<String>,
     /// As Markdown: the files that were last written, or the last code in an answer.
@@ -26,7 +28,7 @@ impl Default for Conversation {
         Self {
             version: FORMAT_VERSION,
             messages: Vec::new(),
-            seen: Seen::new(),
+            seen: BTreeMap::new(),
             runs: Vec::new(),
             last_code: None,
         }
@@ -36,8 +38,7 @@ impl Default for Conversation {
 impl Conversation {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let damaged = |error| Error::Input(format!("it is damaged: {error}"));
-        let json: serde_json::Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
+        let json: serde_json::Value = serde_json::from_str(without_bom(text)).map_err(damaged)?;
         if json["version"].as_u64() > Some(FORMAT_VERSION) {
             return Err(Error::Input("it was made by a newer FrontAgent. Upgrade to open it".to_owned()));
         }

@@ -1,43 +1,110 @@
-//! `@path` in a message brings that file or folder with it.
+//! `@path` in a message brings that file, folder or picture with it.
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use frontagent_agent::limits::RESULTS_SHARE;
+use frontagent_llm::Message;
+use frontagent_mcp_kit::file::holds_secrets;
+use frontagent_workspace::Project;
 use regex::Regex;
 
-use crate::Error;
-use crate::agent::Kit;
-use crate::session::Session;
+use crate::context::Context;
+use crate::limits::MAX_IMAGES;
+use crate::prompt::skills;
+use crate::prompt::text::paragraphs;
+use crate::tools::{Toolbox, listing, show_file};
+use crate::{Error, Event, images};
 
-impl Session {
-    /// The message, after what it mentions. A name that is no path, such as `@types/node`, is only text.
-    pub(super) async fn with_mentions(&self, kit: &Kit<'_>) -> Result<String, Error> {
-        static MENTION: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"(?:^|[^A-Za-z0-9_])@(?:"([^"]+)"|(\S+))"#).expect("valid"));
-        let mut paths = Vec::new();
-        for found in MENTION.captures_iter(&self.task.text) {
-            let written = found.get(1).or(found.get(2)).map_or("", |path| path.as_str());
-            // Punctuation, or unspaced text, may follow the path.
-            let is_boundary = |at: &usize| {
-                !written[*at..].starts_with(|c: char| c.is_ascii_alphanumeric() || "/-_".contains(c))
-            };
-            let ends =
-                (1..=written.len()).rev().filter(|at| written.is_char_boundary(*at)).filter(is_boundary);
-            let mut known = ends.filter_map(|end| self.project.path(&written[..end]).ok());
-            let path = known.find(|path| self.project.absolute(path).exists());
-            if path.is_none() && written.contains('/') && written.trim_end_matches('.').contains('.') {
-                self.notice(format!("@{written} is no file of this project"))?;
+#[derive(PartialEq)]
+enum Mention {
+    /// A file or a folder of the project.
+    Path(String),
+    /// A picture may be anywhere, as a screenshot seldom lies in the project.
+    Image(PathBuf),
+}
+
+/// Returns the user's message, after what it mentions and the skills that it triggers.
+pub(super) fn message(context: &Context, toolbox: &Toolbox) -> Result<Message, Error> {
+    let mentions = mentions(context)?;
+    let mut budget = context.budget(RESULTS_SHARE);
+    let mut parts = vec![skills::in_use(context, false)];
+    let mut pictures = Vec::new();
+    for (index, mention) in mentions.iter().enumerate() {
+        let path = match mention {
+            Mention::Path(path) => path,
+            Mention::Image(file) => {
+                pictures.push(picture(context, file, pictures.len())?);
+                continue;
             }
-            paths.extend(path.filter(|path| !paths.contains(path)));
-        }
-        let (mut room, mut parts) = (self.model()?.results_room(), Vec::new());
-        for (index, path) in paths.iter().enumerate() {
-            let mut share = room.share(paths.len() - index);
-            let how = if self.project.absolute(path).is_dir() { "list" } else { "read" };
-            kit.mark_seen(path.as_str());
-            parts.push(self.look_at(how, path.as_str(), &mut share).await?.unwrap_or_else(|why| why));
-            room.regain(share);
-        }
-        parts.push(self.task.text.clone());
-        Ok(parts.join("\n\n"))
+        };
+        let mut share = budget.share(mentions.len() - index);
+        let (how, found) = if context.project().root.join(path).is_dir() {
+            ("list", listing(context, path, &mut share))
+        } else {
+            ("read", show_file(toolbox, path, 1, &mut share))
+        };
+        budget.regain(share);
+        context.log.emit(Event::Looked {
+            how: how.to_owned(),
+            target: path.clone(),
+            found: found.is_some(),
+        })?;
+        let why_not =
+            if holds_secrets(path) { "holds secrets, which no model may read" } else { "can't be shown" };
+        parts.push(found.unwrap_or_else(|| format!("{path} {why_not}.")));
     }
+    parts.push(context.options.task.clone());
+    Ok(Message::from_user(paragraphs(parts), pictures))
+}
+
+fn picture(context: &Context, file: &Path, earlier: usize) -> Result<String, Error> {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    if !context.sees_images("chat") {
+        return Err(Error::Input(format!("{name} is an image, and {}", images::BLIND)));
+    }
+    if earlier == MAX_IMAGES {
+        return Err(Error::Input(format!("a message may have {MAX_IMAGES} images")));
+    }
+    images::read(file, &name).map_err(Error::Input)
+}
+
+/// A name that is no path, such as `@types/node`, is only text.
+fn mentions(context: &Context) -> Result<Vec<Mention>, Error> {
+    static MENTION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?:^|[^A-Za-z0-9_])@(?:"([^"]+)"|(\S+))"#).expect("valid"));
+    let mut mentions = Vec::new();
+    for found in MENTION.captures_iter(&context.options.task) {
+        let written = found.get(1).or(found.get(2)).map_or("", |path| path.as_str());
+        let looks_like_file = written.contains('/') && written.trim_end_matches('.').contains('.')
+            || images::is_image(written.as_ref());
+        match longest_path_in(context.project(), written) {
+            Some(mention) if !mentions.contains(&mention) => mentions.push(mention),
+            None if looks_like_file => {
+                context.log.notice(format!("@{written} is no file of this project"))?
+            }
+            _ => {}
+        }
+    }
+    Ok(mentions)
+}
+
+/// Punctuation, or unspaced text, may follow the path.
+fn longest_path_in(project: &Project, written: &str) -> Option<Mention> {
+    for end in (1..=written.len()).rev().filter(|end| written.is_char_boundary(*end)) {
+        let (given, rest) = written.split_at(end);
+        if rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "/-_".contains(c)) {
+            continue;
+        }
+        let file = project.root.join(given);
+        if images::is_image(&file) && file.is_file() {
+            return Some(Mention::Image(file));
+        }
+        if let Ok(path) = project.path(given)
+            && project.absolute(&path).exists()
+        {
+            return Some(Mention::Path(path.to_string()));
+        }
+    }
+    None
 }

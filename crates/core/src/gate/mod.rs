@@ -1,248 +1,243 @@
-//! The one way by which a file reaches the disk. Writing takes a [`Cleared`], which only the gate can make.
+//! The gate's policy: which changes need the user's approval, and which would only weaken a check.
+//! Every change that core makes reaches the workspace through here.
 
 mod weakening;
 
-use std::sync::LazyLock;
+use frontagent_guard::Review;
+use frontagent_mcp_kit::shell::{CommandState, RunCommand};
+use frontagent_workspace::checkpoint::{self, CommandChanges, Ending, Policy};
+use frontagent_workspace::gate::{self, ClearedFile, Proposal, Refusal};
+use frontagent_workspace::{Action, Ran, WorkspaceError, WriteLock};
 
-use frontagent_guard::{Manifest, Outline, Review};
-use frontagent_mcp_kit::edit::saved_like;
-use frontagent_mcp_kit::file::{CreateFile, content_hash};
-use frontagent_mcp_kit::text::unified_diff;
-use regex::Regex;
-pub(crate) use weakening::{Rewrite, is_test_file};
+use self::weakening::{Rewrite, Rules};
+use crate::context::Context;
+use crate::{ApprovalRequest, Check, Error, Event, TaskType, WEAKER_CHECKS};
 
-use crate::generate::{Author, FileJob};
-use crate::journal::Note;
-use crate::model::Model;
-use crate::plan::is_from_registry;
-use crate::session::{DiskTurn, Session};
-use crate::{Diagnostic, Error, Event, Rule};
-
-pub(crate) struct Cleared {
-    content: String,
-    fixed: Vec<Diagnostic>,
+/// The right to change the project, under this policy. Only one exists at a time.
+pub(crate) struct Gate<'a> {
+    context: &'a Context,
+    lock: WriteLock<'a>,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Refusal {
-    /// Objections that have no place in the file.
-    pub(crate) reasons: Vec<String>,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The change may be right all the same, and passes if the model stands by it.
-    pub(crate) is_doubt: bool,
-}
-
-impl Refusal {
-    pub(crate) fn because(reason: impl Into<String>) -> Self {
-        Self { reasons: vec![reason.into()], ..Self::default() }
+impl<'a> Gate<'a> {
+    pub(crate) async fn enter(context: &'a Context) -> Self {
+        Self { context, lock: context.workspace.write_lock().await }
     }
 
-    /// One line for each objection.
-    pub(crate) fn lines(&self) -> Vec<String> {
-        self.diagnostics.iter().map(ToString::to_string).chain(self.reasons.iter().cloned()).collect()
-    }
-}
-
-pub(crate) struct Proposal<'a> {
-    pub(crate) text: &'a str,
-    /// The file as it was when the text was made from it.
-    pub(crate) base: Option<&'a str>,
-    pub(crate) overrules_doubts: bool,
-    /// An earlier try was a change with faults, so to send the file as it was is to give up.
-    pub(crate) must_change: bool,
-    /// It stands in a plan of the user's own.
-    pub(crate) is_the_users: bool,
-}
-
-impl Session {
-    pub(crate) fn gate(&self, _: &DiskTurn, job: &FileJob, proposal: &Proposal) -> Result<Cleared, Refusal> {
-        let path = job.file.path.as_str();
-        let text =
-            proposal.base.map_or_else(|| proposal.text.to_owned(), |base| saved_like(base, proposal.text));
-        if self.options.is_ungated {
-            return Ok(Cleared { content: text, fixed: Vec::new() });
+    /// `is_the_users` says that the text stands in a plan of the user's own. `objections` has the caller's own rules.
+    pub(crate) fn review(
+        &self,
+        proposal: &Proposal,
+        is_the_users: bool,
+        objections: impl FnOnce(&Review) -> Vec<String>,
+    ) -> Result<ClearedFile, Refusal> {
+        if self.context.options.is_ungated {
+            return Ok(gate::bypass(proposal));
         }
-        let review = match job.author {
-            Author::TestWriter => self.review_test(path, &text),
-            _ => self.guard().review(path, &text, &job.file.exports),
-        };
-        let mut reasons = unused_promises(job, &review.outline);
-        if self.model.as_ref().is_some_and(Model::is_compact) && !proposal.is_the_users {
-            reasons.extend(unsaid(&self.task.text, &job.file.description, &review.content));
-        }
-        let rewrite = Rewrite {
-            path: path.to_owned(),
-            removed: proposal.base.unwrap_or_default().to_owned(),
-            added: text,
-        };
-        reasons.extend(self.weakening(&[rewrite]).filter(|_| !proposal.is_the_users));
-        if !review.errors.is_empty() || !reasons.is_empty() {
-            return Err(Refusal { reasons, diagnostics: review.errors, is_doubt: false });
-        }
-        if !proposal.overrules_doubts && !review.broken_importers.is_empty() {
-            let reason = format!(
-                "other files import what {path} would no longer export; keep its exports as they were"
-            );
-            return Err(Refusal {
-                reasons: vec![reason],
-                diagnostics: review.broken_importers,
-                is_doubt: true,
-            });
-        }
-        let is_as_it_was =
-            proposal.base.is_some_and(|base| base.split_whitespace().eq(review.content.split_whitespace()));
-        if is_as_it_was && (proposal.must_change || !proposal.overrules_doubts) {
-            let refusal = Refusal::because("nothing changed: the file is as it was");
-            return Err(Refusal { is_doubt: !proposal.must_change, ..refusal });
-        }
-        Ok(Cleared { content: review.content, fixed: review.fixed })
-    }
-
-    /// A test that comes before its code may import the project's files as they are yet to be.
-    fn review_test(&self, path: &str, text: &str) -> Review {
-        let mut guard = self.guard();
-        let mut review = guard.preview(path, text);
-        review.errors.retain(|found| match found.rule {
-            Rule::UnresolvedImport => !found.message.starts_with("there is no file"),
-            Rule::MissingExport => {
-                !found.message.split(" has no ").next().is_some_and(|owner| guard.files().contains(owner))
+        gate::review(&self.lock, proposal, |review| {
+            let mut reasons = objections(review);
+            // A chat has no plan that could allow it, so there the user is asked when the file is written.
+            if !is_the_users && !self.context.options.is_chat {
+                let rewrite = Rewrite {
+                    path: proposal.path.to_string(),
+                    removed: proposal.base.unwrap_or_default().to_owned(),
+                    added: proposal.text.to_owned(),
+                };
+                reasons.extend(rules(self.context).objection(&[rewrite]));
             }
-            _ => true,
-        });
-        review
+            reasons
+        })
     }
 
-    /// A `package.json` may name no package that the registry lacks, as the next install would ask for it.
-    pub(crate) async fn invented_in(
-        &self,
-        path: &str,
-        base: Option<&str>,
-        text: &str,
-    ) -> Result<Vec<String>, Error> {
-        let declared = |text: &str| Manifest::parse(text).unwrap_or_default().dependencies;
-        if path != "package.json" || self.options.is_ungated {
-            return Ok(Vec::new());
-        }
-        let old = declared(base.unwrap_or_default());
-        let new = declared(text).into_iter().filter(|(name, range)| old.get(name) != Some(range));
-        self.invented(
-            new.map(|(name, range)| format!("{name}@{range}"))
-                .filter(|spec| is_from_registry(spec))
-                .collect(),
-        )
-        .await
-    }
-
-    /// Refused by the file server if the file is no longer `base`.
-    pub(crate) async fn write(
-        &self,
-        _: &DiskTurn<'_>,
-        job: &FileJob<'_>,
-        base: Option<&str>,
-        cleared: Cleared,
-    ) -> Result<(), Error> {
-        let path = job.file.path.as_str();
-        if base == Some(&cleared.content) {
-            base.filter(|_| self.options.dry_run)
-                .map_or_else(|| self.guard().changed(path), |text| self.guard().assume(path, text));
-            return self.notice(format!("{path} was left as it is"));
-        }
+    pub(crate) async fn write(&self, step_id: &str, file: ClearedFile) -> Result<(), Error> {
+        let context = self.context;
         // A command may have laid a link since the plan was linted.
-        let real = self.project.path(path).map_err(Error::Failed)?;
-        if !self.options.dry_run && self.project.protection(real.as_str()).is_none() {
-            let diff = || unified_diff(base.unwrap_or_default(), &cleared.content, 3);
-            if self.options.is_chat && self.project.approval_rule(real.as_str()).is_none() {
-                let diff = self.secrets().hide(&diff());
-                self.ledger.tell(&Event::FileProposed { path: path.to_owned(), diff: diff.clone() });
-                self.approve_edit(
-                    format!("{} {path}", if base.is_some() { "Change" } else { "Create" }),
-                    diff,
-                )
-                .await?;
-            }
-            self.approve_change(real.as_str(), diff).await?;
+        let path = context.project().path(file.path().as_str()).map_err(Error::Failed)?;
+        if file.is_unchanged() {
+            context.log.notice(format!("{path} was left as it is"))?;
+        } else if !context.options.dry_run && context.project().protection(path.as_str()).is_none() {
+            self.approve_write(path.as_str(), &file).await?;
         }
-        self.put(&job.file.step_id, path, base, cleared).await
+        self.apply(step_id, Action::Write(file)).await
     }
 
-    /// For a file that this program made and no model did: a template's, or a saved spec.
+    async fn approve_write(&self, path: &str, file: &ClearedFile) -> Result<(), Error> {
+        let context = self.context;
+        if context.options.is_chat {
+            let diff = context.secrets().hide(&file.diff());
+            if let Some(why) = rules(context).objection(&[Rewrite::of_diff(path, &diff)]) {
+                let reason = why.split(';').next().map(str::to_owned);
+                let request = ApprovalRequest::Change {
+                    path: path.to_owned(),
+                    rule: WEAKER_CHECKS.to_owned(),
+                    reason,
+                    diff,
+                };
+                if !context.user.allows(request).await? {
+                    return Err(Error::Failed(format!("{path} was not written: {why}")));
+                }
+            } else if context.project().approval_rule(path).is_none() {
+                context.log.tell(&Event::FileProposed { path: path.to_owned(), diff: diff.clone() });
+                let action = format!("{} {path}", if file.is_new() { "Create" } else { "Change" });
+                context.user.approve(ApprovalRequest::Edit { action, diff }).await?;
+            }
+        }
+        approve_change(context, path, || file.diff()).await
+    }
+
+    /// Writes a file that this program made and no model did. With `needs_approval`, the spec's rules for that hold.
     pub(crate) async fn write_own(
         &self,
-        _: &DiskTurn<'_>,
         step_id: &str,
         path: &str,
         text: &str,
+        needs_approval: bool,
     ) -> Result<(), Error> {
-        let base = self.project.read(&self.project.path(path).map_err(Error::Failed)?)?;
-        if base.as_deref() == Some(text) {
-            return Ok(());
+        let file = gate::own_file(&self.lock, path, text)?;
+        if needs_approval && !file.is_unchanged() {
+            approve_change(self.context, path, || file.diff()).await?;
         }
-        self.put(step_id, path, base.as_deref(), Cleared { content: text.to_owned(), fixed: Vec::new() })
-            .await
+        self.apply(step_id, Action::Write(file)).await
     }
 
-    async fn put(
+    pub(crate) async fn apply(&self, step_id: &str, action: Action) -> Result<(), Error> {
+        Ok(action.apply(&self.lock, step_id, &CommandPolicy(self.context)).await?)
+    }
+
+    /// Runs a step's command. It is an error if its changes had to be rolled back, and not if it failed.
+    pub(crate) async fn run_step(&self, step_id: &str, command: RunCommand) -> Result<CommandState, Error> {
+        let what = format!("`{}`", command.command);
+        let ran = self.run(Some(step_id), command).await?;
+        match ran.objection {
+            Some(objection) => Err(checkpoint::undone(&what, objection).into()),
+            None => Ok(ran.state),
+        }
+    }
+
+    /// Runs a command that the project itself names. What it may not change is undone, and not held against it.
+    pub(crate) async fn run_check(&self, line: &str) -> Result<CommandState, Error> {
+        let ran = self.run(None, RunCommand { command: line.to_owned(), ..RunCommand::default() }).await?;
+        self.mention_rollback(line, ran.objection)?;
+        Ok(ran.state)
+    }
+
+    async fn run(&self, step_id: Option<&str>, command: RunCommand) -> Result<Ran, Error> {
+        let ran =
+            frontagent_workspace::run_command(&self.lock, step_id, command, &CommandPolicy(self.context))
+                .await?;
+        if let Some(notice) = &ran.state.notice {
+            self.context.log.notice_once(notice.trim_start_matches("Notice: ").to_owned())?;
+        }
+        Ok(ran)
+    }
+
+    /// Does a step's `work` as it would run a command.
+    pub(crate) async fn watch_step<T>(
         &self,
         step_id: &str,
-        path: &str,
-        base: Option<&str>,
-        Cleared { content, fixed }: Cleared,
-    ) -> Result<(), Error> {
-        let real = self.project.path(path).map_err(Error::Failed)?;
-        self.project.protection(real.as_str()).map_or(Ok(()), |why| Err(Error::Failed(why)))?;
-        let (step_id, path, created) = (step_id.to_owned(), path.to_owned(), base.is_none());
-        if self.options.dry_run {
-            self.pretend(&path, Some(content));
-        } else {
-            let hash = content_hash(content.as_bytes());
-            self.ledger.note(Note::Writing {
-                step_id: step_id.clone(),
-                path: path.clone(),
-                hash,
-                created,
-            })?;
-            let expected_hash = base.map(|base| content_hash(base.as_bytes()));
-            self.servers
-                .call(CreateFile {
-                    path: path.clone(),
-                    content,
-                    overwrite: !created,
-                    expected_hash,
-                    batch: self.batch(),
-                })
-                .await?;
-            self.guard().changed(&path);
+        what: &str,
+        work: impl Future<Output = Result<T, String>>,
+    ) -> Result<T, Error> {
+        let work = async { work.await.map_err(WorkspaceError::Failed) };
+        Ok(checkpoint::watch(&self.lock, step_id, what, &CommandPolicy(self.context), work).await?)
+    }
+
+    /// Does `work`, which runs the project's own checks `line`, as it would run one of them.
+    pub(crate) async fn watch_checks<T>(
+        &self,
+        line: &str,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        if line.is_empty() {
+            return work.await;
         }
-        self.emit(Event::FileWritten { step_id, path, created, fixed })
+        checkpoint::begin(&self.lock, None, line).await?;
+        let outcome = work.await;
+        let objection = checkpoint::end(&self.lock, Ending::Succeeded, &CommandPolicy(self.context)).await?;
+        self.mention_rollback(line, objection)?;
+        outcome
+    }
+
+    /// All that changes from now until [`Self::end_watching`] is taken for the work of the command `line`.
+    pub(crate) async fn begin_watching(&self, step_id: &str, line: &str) -> Result<(), Error> {
+        Ok(checkpoint::begin(&self.lock, Some(step_id), line).await?)
+    }
+
+    pub(crate) async fn end_watching(&self, line: &str) -> Result<(), Error> {
+        let objection = checkpoint::end(&self.lock, Ending::Succeeded, &CommandPolicy(self.context)).await?;
+        self.mention_rollback(line, objection)
+    }
+
+    fn mention_rollback(&self, line: &str, objection: Option<WorkspaceError>) -> Result<(), Error> {
+        match objection {
+            Some(why) => self.context.log.notice(format!("what `{line}` wrote was undone: {why}")),
+            None => Ok(()),
+        }
     }
 }
 
-/// A new component that nothing renders would pass every other check.
-fn unused_promises(job: &FileJob, outline: &Outline) -> Vec<String> {
-    let unused = job.must_use().filter(|other| {
-        !outline.imports.iter().any(|path| path == other.path.as_str())
-            && !other.exports.iter().any(|name| outline.used_names.contains(name))
-    });
-    let reason = |other: &crate::plan::FileWork| {
-        let name = other.exports.iter().find(|name| *name != "default").map_or("it", String::as_str);
-        format!("the file must import {} and use {name}, and doesn't", other.path)
+/// Records what a command has written that was still running when the work was cancelled.
+pub(crate) async fn close_open_command(context: &Context) -> Result<(), Error> {
+    checkpoint::end(&context.workspace, Ending::Cancelled, &CommandPolicy(context)).await?;
+    Ok(())
+}
+
+struct CommandPolicy<'a>(&'a Context);
+
+impl Policy for CommandPolicy<'_> {
+    async fn admit(&self, changes: CommandChanges) -> Result<(), WorkspaceError> {
+        let context = self.0;
+        context.reread_secrets();
+        let rules = rules(context);
+        if changes.is_step && rules.keeps_tests {
+            let rewrites: Vec<_> =
+                changes.files.iter().map(|file| Rewrite::of_diff(&file.path, &file.diff)).collect();
+            if let Some(why) = rules.objection(&rewrites) {
+                return Err(WorkspaceError::Failed(why));
+            }
+        }
+        for file in changes.files {
+            if changes.ending == Ending::Cancelled && context.project().approval_rule(&file.path).is_some() {
+                return Err(WorkspaceError::Stopped(format!("its change to {} was not approved", file.path)));
+            }
+            approve_change(context, &file.path, || file.diff).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Asks only if the spec wants that for `path`.
+async fn approve_change(context: &Context, path: &str, diff: impl FnOnce() -> String) -> Result<(), Error> {
+    let Some(rule) = context.project().approval_rule(path) else { return Ok(()) };
+    let request = ApprovalRequest::Change {
+        path: path.to_owned(),
+        rule: rule.pattern.as_str().to_owned(),
+        reason: rule.reason.clone(),
+        diff: diff(),
     };
-    // The guard sees no imports in other kinds of file.
-    if frontagent_guard::Guard::sees_imports(job.file.path.as_str()) {
-        unused.map(reason).collect()
-    } else {
-        Vec::new()
-    }
+    context.user.approve(request).await
 }
 
-/// A small model writes no acceptance steps, and may copy the sample that it is shown, words and all.
-fn unsaid(task: &str, description: &str, content: &str) -> Option<String> {
-    static DICTATED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?i)\b(?:says?|saying|reads?|label+ed)\s+["“']([^"”]+)["”']"#).expect("valid")
-    });
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let mut dictated = DICTATED.captures_iter(description).filter_map(|found| Some(found.get(1)?.as_str()));
-    let missing =
-        dictated.find(|words| task.contains(words) && !letters(content).contains(&letters(words)))?;
-    Some(format!("the file must say \"{missing}\", and doesn't"))
+fn rules(context: &Context) -> Rules {
+    let to_mend = context.checks_to_mend();
+    let is_debugging = context.task_type() == TaskType::Debug || !to_mend.is_empty();
+    let progress = context.log.progress();
+    let allowed = match &progress.plan {
+        // What the plan allows is for its own steps, and no way to get a check to pass.
+        Some(plan) if !progress.is_mending() => plan.allow.clone(),
+        _ => Vec::new(),
+    };
+    // With no plan, a test that has failed is the one sign that the work is to mend it.
+    let may_be_mending = context.options.is_for_agents() && progress.have_tests_failed;
+    Rules {
+        allowed,
+        keeps_tests: is_debugging || may_be_mending || progress.is_mending(),
+        // A broken build may well be its config's fault.
+        keeps_setup: progress.is_mending() || to_mend.iter().any(|check| *check != Check::Build),
+        check_scripts: progress
+            .baseline
+            .as_ref()
+            .map(|baseline| baseline.check_scripts.clone())
+            .unwrap_or_default(),
+    }
 }

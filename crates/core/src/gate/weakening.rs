@@ -1,11 +1,13 @@
 //! Changes that turn a check green and mend nothing.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use frontagent_guard::Guard;
+use frontagent_workspace::is_test_file;
 use regex::Regex;
 
-use crate::session::Session;
-use crate::{Check, FileDiff, TaskType};
+use crate::Exemption;
 
 /// What a change takes out of a file, and what it puts in.
 pub(crate) struct Rewrite {
@@ -38,18 +40,11 @@ static LOOSENING: LazyLock<Regex> = LazyLock::new(|| {
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*(//.*|/\*(?s:.*?)\*/)"));
 
 impl Rewrite {
-    pub(crate) fn of_diff(file: &FileDiff) -> Self {
-        let side = |sign| {
-            file.diff.lines().filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>().join("\n")
-        };
-        Self { path: file.path.clone(), removed: side('-'), added: side('+') }
+    pub(super) fn of_diff(path: &str, diff: &str) -> Self {
+        let side =
+            |sign| diff.lines().filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>().join("\n");
+        Self { path: path.to_owned(), removed: side('-'), added: side('+') }
     }
-}
-
-pub(crate) fn is_test_file(path: &str) -> bool {
-    path.contains(".test.")
-        || path.contains(".spec.")
-        || path.split('/').any(|part| ["test", "tests", "__tests__"].contains(&part))
 }
 
 fn is_tool_config(path: &str) -> bool {
@@ -59,65 +54,109 @@ fn is_tool_config(path: &str) -> bool {
         .any(|start| name.starts_with(start))
 }
 
-impl Session {
-    /// The run's aim is then to get a check to pass, which is when these shortcuts tempt.
-    pub(crate) fn must_keep_checks(&self) -> bool {
-        self.task.kind == TaskType::Debug || self.progress().is_mending()
-    }
+/// How strictly a change is held to the checks.
+#[derive(Default)]
+pub(super) struct Rules {
+    /// What the approved plan allows.
+    pub(super) allowed: Vec<Exemption>,
+    /// The aim is to mend something, which is when a test is tempting to remove.
+    pub(super) keeps_tests: bool,
+    /// The aim is to get a check to pass, so its config and its script must stay as strict.
+    pub(super) keeps_setup: bool,
+    /// The scripts of package.json that the checks run, by name.
+    pub(super) check_scripts: BTreeMap<String, String>,
+}
 
-    /// Counted over all the files, so that moving a test is no loss.
-    pub(crate) fn weakening(&self, rewrites: &[Rewrite]) -> Option<String> {
-        let gain = |what: &Regex, is_about: fn(&str) -> bool, with_comments: bool| {
-            let count = |text: &str| {
-                what.find_iter(&if with_comments { text.into() } else { COMMENT.replace_all(text, "") })
-                    .count() as i64
-            };
-            let gains = rewrites
-                .iter()
-                .filter(|file| is_about(&file.path))
-                .map(|file| (count(&file.added) - count(&file.removed), &file.path));
-            let gains: Vec<_> = gains.collect();
-            let total: i64 = gains.iter().map(|(gain, _)| gain).sum();
-            gains.into_iter().find(|(gain, _)| gain.signum() == total.signum()).map(|(_, path)| (total, path))
-        };
-        let is_asked_for = SUPPRESSION.is_match(&self.task.text);
-        if let Some((1.., path)) =
-            gain(&SUPPRESSION, frontagent_guard::Guard::sees_imports, true).filter(|_| !is_asked_for)
+impl Rules {
+    /// Says how `rewrites` weaken a check, if they do. All are counted together, so that moving a test is no loss.
+    pub(super) fn objection(&self, rewrites: &[Rewrite]) -> Option<String> {
+        if !self.allowed.contains(&Exemption::SilencedChecker)
+            && let Some((1.., path)) =
+                gain(rewrites, Guard::sees_imports, |text| SUPPRESSION.find_iter(text).count())
         {
             return Some(format!(
                 "{path} gains a @ts-ignore or its like, which hides an error; fix the types instead"
             ));
         }
-        let may_skip =
-            ["skip", "todo", "跳过"].iter().any(|word| self.task.text.to_lowercase().contains(word))
-                && !self.must_keep_checks();
-        if let Some((1.., path)) = gain(&SKIP, is_test_file, false).filter(|_| !may_skip) {
-            return Some(format!("{path} would skip a test; fix the code that it tests instead"));
+        if !self.allowed.contains(&Exemption::SkippedTests) {
+            if let Some((1.., path)) = gain(rewrites, is_test_file, |text| count_in_code(&SKIP, text)) {
+                return Some(format!("{path} would skip a test; fix the code that it tests instead"));
+            }
+            for what in [&TEST, &ASSERTION] {
+                if self.keeps_tests
+                    && let Some((..0, path)) = gain(rewrites, is_test_file, |text| count_in_code(what, text))
+                {
+                    return Some(format!(
+                        "{path} loses a test or an assertion; fix the code that it tests instead"
+                    ));
+                }
+            }
         }
-        if !self.must_keep_checks() {
+        if !self.keeps_setup {
             return None;
         }
-        if let Some((..0, path)) =
-            [&TEST, &ASSERTION].iter().filter_map(|what| gain(what, is_test_file, false)).min()
-        {
-            return Some(format!("{path} loses a test or an assertion; fix the code that it tests instead"));
-        }
-        // A broken build may well be its config's fault.
-        let is_to_mend = self.checks_to_mend().iter().any(|check| *check != Check::Build);
-        let progress = self.progress();
-        if !progress.is_mending() && !is_to_mend {
-            return None;
-        }
-        if let Some((1.., path)) = gain(&LOOSENING, is_tool_config, false) {
+        if let Some((1.., path)) = gain(rewrites, is_tool_config, |text| count_in_code(&LOOSENING, text)) {
             return Some(format!("{path} would check less than it did; fix the code instead"));
         }
         let manifest = rewrites.iter().find(|file| file.path == "package.json")?;
-        let dropped = |(name, script): &(&String, &String)| {
+        for (name, script) in &self.check_scripts {
             let entry = format!("{}:{}", serde_json::json!(name), serde_json::json!(script)).replace(' ', "");
-            manifest.removed.replace(' ', "").contains(&entry)
-                && !manifest.added.replace(' ', "").contains(&entry)
-        };
-        let (name, _) = progress.baseline.as_ref()?.check_scripts.iter().find(dropped)?;
-        Some(format!("the `{name}` script of package.json is one of the checks, and must stay as it is"))
+            let has_entry = |text: &str| text.replace(' ', "").contains(&entry);
+            if has_entry(&manifest.removed) && !has_entry(&manifest.added) {
+                return Some(format!(
+                    "the `{name}` script of package.json is one of the checks, and must stay as it is"
+                ));
+            }
+        }
+        None
+    }
+}
+
+/// Returns by how much `count` rises over the files that it is about, and one file in which it goes that way.
+fn gain(
+    rewrites: &[Rewrite],
+    is_about: fn(&str) -> bool,
+    count: impl Fn(&str) -> usize,
+) -> Option<(i64, &str)> {
+    let mut gains = Vec::new();
+    for file in rewrites.iter().filter(|file| is_about(&file.path)) {
+        gains.push((count(&file.added) as i64 - count(&file.removed) as i64, file.path.as_str()));
+    }
+    let total: i64 = gains.iter().map(|(gain, _)| gain).sum();
+    let (_, path) = gains.into_iter().find(|(gain, _)| gain.signum() == total.signum())?;
+    Some((total, path))
+}
+
+fn count_in_code(what: &Regex, text: &str) -> usize {
+    what.find_iter(&COMMENT.replace_all(text, "")).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_refused(rules: &Rules, diffs: &[(&str, &str)]) -> bool {
+        rules
+            .objection(&Vec::from_iter(diffs.iter().map(|(path, diff)| Rewrite::of_diff(path, diff))))
+            .is_some()
+    }
+
+    #[test]
+    fn only_the_plan_can_allow_a_skipped_test_or_a_silenced_checker() {
+        let skip = [("a.test.ts", "-test('a', f)\n+test.skip('a', f)")];
+        let silence = [("a.ts", "+// @ts-ignore")];
+        assert!(is_refused(&Rules::default(), &skip) && is_refused(&Rules::default(), &silence));
+        let may_skip =
+            Rules { allowed: vec![Exemption::SkippedTests], keeps_tests: true, ..Rules::default() };
+        assert!(!is_refused(&may_skip, &skip) && is_refused(&may_skip, &silence));
+    }
+
+    #[test]
+    fn a_fix_may_move_a_test_but_not_lose_it() {
+        let mending = Rules { keeps_tests: true, ..Rules::default() };
+        let removal = ("a.test.ts", "-test('a', () => expect(a))");
+        assert!(is_refused(&mending, &[removal]));
+        assert!(!is_refused(&mending, &[removal, ("b.test.ts", "+test('a', () => expect(a))")]));
+        assert!(!is_refused(&Rules::default(), &[removal]));
     }
 }

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use frontagent_llm::TokenBudget;
 use frontagent_mcp_kit::file::{holds_secrets, is_lockfile};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_mcp_kit::text::{shorten, without_bom};
+use frontagent_workspace::Project;
+use frontagent_workspace::uncommitted::{changed_since, git};
 use similar::{ChangeTag, TextDiff};
 
 use crate::Error;
-use crate::changes::{changed_since, git};
 use crate::limits::{MAX_REVIEWED_FILES, REVIEW_CONTEXT_LINES};
-use crate::model::Room;
-use crate::project::Project;
 
 pub(super) struct ChangedFile {
     pub(super) path: String,
@@ -68,7 +68,7 @@ pub(super) fn changed_file(project: &Project, path: String, old: Option<String>)
 }
 
 fn numbered_diff(old: &str, new: &str) -> Vec<String> {
-    let [old, new] = [old, new].map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    let [old, new] = [old, new].map(|text| without_bom(text).replace("\r\n", "\n"));
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(REVIEW_CONTEXT_LINES) {
@@ -83,21 +83,26 @@ fn numbered_diff(old: &str, new: &str) -> Vec<String> {
     lines
 }
 
-/// Every line, in as few parts as `room` allows.
-pub(super) fn parts(files: &[ChangedFile], room: impl Fn() -> Room) -> Vec<String> {
-    let (mut parts, mut part, mut left) = (Vec::new(), String::new(), room());
+/// Returns every line, in as few parts as `budget` for each allows.
+pub(super) fn parts(files: &[ChangedFile], budget: &TokenBudget) -> Vec<String> {
+    let mut parts = Vec::new();
+    let mut part = String::new();
+    let mut left = budget.clone();
     for ChangedFile { path, lines, .. } in files {
         let mut title = Some(format!("\nFile {path}:\n"));
         for line in lines.iter().flatten() {
             let mut text = format!("{}{line}\n", title.take().unwrap_or_default());
-            if !left.admits(&text) && !part.is_empty() {
+            if !left.admit(&text) && !part.is_empty() {
                 parts.push(std::mem::take(&mut part));
-                (text, left) = (format!("\nFile {path}:\n{line}\n"), room());
-                left.admits(&text);
+                text = format!("\nFile {path}:\n{line}\n");
+                left = budget.clone();
+                left.admit(&text);
             }
             part.push_str(&text);
         }
     }
-    parts.extend((!part.is_empty()).then_some(part));
+    if !part.is_empty() {
+        parts.push(part);
+    }
     parts
 }

@@ -1,11 +1,11 @@
 //! A model's claim becomes a finding only if the program can find the place that it names.
 
-use frontagent_mcp_kit::text::shorten;
+use frontagent_mcp_kit::text::{shorten, without_bom};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Severity;
-use crate::session::Session;
+use crate::context::Context;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Claim {
@@ -41,44 +41,40 @@ pub struct Dropped {
     pub reason: String,
 }
 
-impl Session {
-    pub(super) fn place(&self, claim: Claim) -> Result<Finding, Dropped> {
-        let dropped = |reason| Dropped { message: claim.message.clone(), reason };
-        let (file, text) = self
-            .project
-            .path(&claim.file)
-            .ok()
-            .zip(self.project.read_for_prompt(&claim.file))
-            .ok_or_else(|| dropped(format!("there is no file {}", claim.file)))?;
-        let text = self.secrets().hide_by_line(text.trim_start_matches('\u{feff}'));
-        let lines: Vec<_> = text.lines().collect();
-        let named = usize::try_from(claim.line).ok().filter(|line| (1..=lines.len()).contains(line));
-        let named = named.ok_or_else(|| dropped(format!("{file} has no line {}", claim.line)))?;
+pub(super) fn place(context: &Context, claim: Claim) -> Result<Finding, Dropped> {
+    let dropped = |reason| Dropped { message: claim.message.clone(), reason };
+    let (file, text) = context
+        .project()
+        .path(&claim.file)
+        .ok()
+        .zip(context.project().read_for_prompt(&claim.file))
+        .ok_or_else(|| dropped(format!("there is no file {}", claim.file)))?;
+    let text = context.secrets().hide_by_line(without_bom(&text));
+    let lines: Vec<_> = text.lines().collect();
+    let named = usize::try_from(claim.line).ok().filter(|line| (1..=lines.len()).contains(line));
+    let named = named.ok_or_else(|| dropped(format!("{file} has no line {}", claim.line)))?;
 
-        // Models count badly and quote well.
-        let quote = squeezed(without_margin(
-            claim.code.lines().find(|line| !line.trim().is_empty()).unwrap_or_default(),
-        ));
-        let holds = |line: &usize| squeezed(lines[line - 1]).contains(quote.trim_end_matches('…'));
-        let line = (1..=lines.len()).filter(holds).min_by_key(|line| line.abs_diff(named));
-        let line =
-            line.ok_or_else(|| dropped(format!("{file} doesn't hold `{}`", shorten(claim.code.trim(), 80))))?;
-        let category = claim.category.to_lowercase();
-        Ok(Finding {
-            severity: serde_json::from_value(claim.severity.to_lowercase().into())
-                .unwrap_or(Severity::Warning),
-            category: if ["performance", "accessibility", "security"].contains(&category.as_str()) {
-                category
-            } else {
-                "quality".to_owned()
-            },
-            file: file.to_string(),
-            line,
-            code: shorten(lines[line - 1].trim_end(), 200),
-            message: claim.message.trim().to_owned(),
-            fix: claim.fix.trim().to_owned(),
-        })
-    }
+    // Models count badly and quote well.
+    let quote =
+        squeezed(without_margin(claim.code.lines().find(|line| !line.trim().is_empty()).unwrap_or_default()));
+    let holds = |line: &usize| squeezed(lines[line - 1]).contains(quote.trim_end_matches('…'));
+    let line = (1..=lines.len()).filter(holds).min_by_key(|line| line.abs_diff(named));
+    let line =
+        line.ok_or_else(|| dropped(format!("{file} doesn't hold `{}`", shorten(claim.code.trim(), 80))))?;
+    let category = claim.category.to_lowercase();
+    Ok(Finding {
+        severity: serde_json::from_value(claim.severity.to_lowercase().into()).unwrap_or(Severity::Warning),
+        category: if ["performance", "accessibility", "security"].contains(&category.as_str()) {
+            category
+        } else {
+            "quality".to_owned()
+        },
+        file: file.to_string(),
+        line,
+        code: shorten(lines[line - 1].trim_end(), 200),
+        message: claim.message.trim().to_owned(),
+        fix: claim.fix.trim().to_owned(),
+    })
 }
 
 /// The diff's own `+12|`.

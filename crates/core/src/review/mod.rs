@@ -3,10 +3,10 @@
 mod diff;
 mod finding;
 
-use std::sync::Arc;
+use std::future::ready;
 
 use frontagent_guard::Guard;
-use frontagent_llm::{Message, Request, structured};
+use frontagent_llm::{AskError, Message, Request, TokenBudget, ask_for, structured};
 use futures::{StreamExt, TryStreamExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,12 @@ use serde::{Deserialize, Serialize};
 use self::diff::ChangedFile;
 use self::finding::Claim;
 pub use self::finding::{Dropped, Finding};
-use crate::journal::Ledger;
-use crate::limits::MAX_PLAN_ATTEMPTS;
-use crate::session::Session;
+use crate::context::Context;
+use crate::limits::{MAX_PLAN_ATTEMPTS, MAX_REVIEW_PART_TOKENS, SECTION_SHARE, SKILLS_SHARE};
+use crate::log::RunLog;
+use crate::prompt::text::paragraphs;
+use crate::prompt::{guidance, overview, skills};
+use crate::verify::guard_baseline;
 use crate::{CheckOptions, Diagnostic, Error, Host, RunOptions, Severity, Usage};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -101,122 +104,115 @@ impl Review {
 
 /// Reviews the working tree against `revision`. Of `options`, the model, the jobs, the budget and the spec count.
 pub async fn review(host: Host, options: RunOptions, revision: &str) -> Result<Review, Error> {
-    let ledger = Arc::new(Ledger::new(&host, false));
-    let session = Session::open(host, options, ledger)?;
-    let base = diff::base(&session.project, revision)?;
-    let files = diff::changed_files(&session.project, &base)?;
-    let diagnostics = session.new_diagnostics(&base, &files)?;
-    session.review_files(&files, Review { base, diagnostics, ..Review::default() }).await
+    let log = RunLog::new(&host);
+    let context = Context::open(host, options, log)?;
+    let base = diff::base(context.project(), revision)?;
+    let files = diff::changed_files(context.project(), &base)?;
+    let diagnostics = new_diagnostics(&context, &base, &files)?;
+    add_opinions(&context, &files, Review { base, diagnostics, ..Review::default() }).await
 }
 
 /// Reviews every source file, as if it were new. It needs no git.
 pub async fn review_whole(host: Host, options: RunOptions) -> Result<Review, Error> {
-    let ledger = Arc::new(Ledger::new(&host, false));
-    let session = Session::open(host, options, ledger)?;
-    let paths = session.guard().sources();
+    let log = RunLog::new(&host);
+    let context = Context::open(host, options, log)?;
+    let paths = context.workspace.guard().sources();
     let files: Vec<_> =
-        paths.into_iter().map(|path| diff::changed_file(&session.project, path, None)).collect();
-    session.review_files(&files, Review { diagnostics: session.guard_baseline(), ..Review::default() }).await
+        paths.into_iter().map(|path| diff::changed_file(context.project(), path, None)).collect();
+    add_opinions(
+        &context,
+        &files,
+        Review { diagnostics: guard_baseline(context.project()), ..Review::default() },
+    )
+    .await
 }
 
-impl Session {
-    /// Adds the model's part to `review`.
-    async fn review_files(&self, files: &[ChangedFile], mut review: Review) -> Result<Review, Error> {
-        let unread =
-            files.iter().filter_map(|file| Some(format!("{}: {}", file.path, file.lines.as_ref().err()?)));
-        (review.files, review.unread) =
-            (files.iter().map(|file| file.path.clone()).collect(), unread.collect());
-        if files.iter().any(|file| file.lines.as_ref().is_ok_and(|lines| !lines.is_empty())) {
-            match self.until_cancelled(self.opinions(files)).await {
-                Ok(opinions) => self.take_in(opinions, &mut review),
-                Err(Error::Cancelled) => return Err(Error::Cancelled),
-                Err(error) => review.model_error = Some(error.to_string()),
-            }
+/// Adds the model's part to `review`.
+async fn add_opinions(context: &Context, files: &[ChangedFile], mut review: Review) -> Result<Review, Error> {
+    for file in files {
+        review.files.push(file.path.clone());
+        if let Err(why) = &file.lines {
+            review.unread.push(format!("{}: {why}", file.path));
         }
-        review.usage = self.progress().usage;
-        Ok(review)
     }
+    if files.iter().any(|file| file.lines.as_ref().is_ok_and(|lines| !lines.is_empty())) {
+        match context.until_cancelled(opinions(context, files)).await {
+            Ok(opinions) => take_in(context, opinions, &mut review),
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => review.model_error = Some(error.to_string()),
+        }
+    }
+    review.usage = context.log.usage();
+    Ok(review)
+}
 
-    fn new_diagnostics(&self, base: &str, files: &[ChangedFile]) -> Result<Vec<Diagnostic>, Error> {
-        let options = CheckOptions {
-            since: Some(base.to_owned()),
-            sdd: self.options.sdd.clone(),
-            ..CheckOptions::default()
-        };
-        let now = crate::check(&self.project.root, &options)?.diagnostics;
-        let mut earlier = Guard::new(&self.project.root, self.project.spec.clone());
-        files.iter().for_each(|file| file.old.iter().for_each(|old| earlier.assume(&file.path, old)));
-        let is_new = |path: &String| files.iter().any(|file| file.path == *path && file.old.is_none());
-        let faulty: std::collections::BTreeSet<_> = now
-            .iter()
-            .map(|found| found.file.clone())
-            .filter(|path| !is_new(path) && earlier.covers(path))
-            .collect();
-        Ok(Diagnostic::new_errors(&earlier.check(&Vec::from_iter(faulty)), now))
-    }
+fn new_diagnostics(context: &Context, base: &str, files: &[ChangedFile]) -> Result<Vec<Diagnostic>, Error> {
+    let options = CheckOptions {
+        since: Some(base.to_owned()),
+        sdd: context.options.sdd.clone(),
+        ..CheckOptions::default()
+    };
+    let now = crate::check::check(&context.project().root, &options)?.diagnostics;
+    let mut earlier = Guard::new(&context.project().root, context.project().spec.clone());
+    files.iter().for_each(|file| file.old.iter().for_each(|old| earlier.assume(&file.path, old)));
+    let is_new = |path: &String| files.iter().any(|file| file.path == *path && file.old.is_none());
+    let faulty: std::collections::BTreeSet<_> = now
+        .iter()
+        .map(|found| found.file.clone())
+        .filter(|path| !is_new(path) && earlier.covers(path))
+        .collect();
+    Ok(Diagnostic::new_errors(&earlier.check(&Vec::from_iter(faulty)), now))
+}
 
-    async fn opinions(&self, files: &[ChangedFile]) -> Result<Vec<Opinion>, Error> {
-        let model = self.model()?;
-        let mut system = format!(
-            "{}{}{}",
-            include_str!("review.md"),
-            self.scan().description(!model.is_compact()),
-            self.guidance(model)
-        );
-        if let Some(skill) = self
-            .skill_text("code-review")
-            .filter(|text| !model.is_compact() && model.skill_room().admits(text))
-        {
-            system += &format!(
-                "\n\nThe team's rules for a review follow. The reply is JSON all the same.\n{skill}"
-            );
-        }
-        let parts = diff::parts(files, || model.results_room());
-        let asks: Vec<_> = parts.into_iter().map(|part| self.opinion(&system, part)).collect();
-        futures::stream::iter(asks).buffered(self.options.jobs.max(1)).try_collect().await
+async fn opinions(context: &Context, files: &[ChangedFile]) -> Result<Vec<Opinion>, Error> {
+    context.model()?;
+    let mut parts = vec![
+        include_str!("review.md").to_owned(),
+        context.budget(SECTION_SHARE).head(&overview::packages(context)).to_owned(),
+        guidance::rules(context, context.budget(SECTION_SHARE)),
+        guidance::lessons(context.project(), context.budget(SECTION_SHARE)),
+    ];
+    if let Some(skill) = skills::read(context, "code-review")
+        && context.budget(SKILLS_SHARE).admit(&skill)
+    {
+        parts.push(format!("The team's rules for a review follow. The reply is JSON all the same.\n{skill}"));
     }
+    let system = paragraphs(parts);
+    let budget = TokenBudget::new((context.context_tokens() / 5).min(MAX_REVIEW_PART_TOKENS));
+    let asks: Vec<_> =
+        diff::parts(files, &budget).into_iter().map(|part| opinion(context, &system, part)).collect();
+    futures::stream::iter(asks).buffered(context.options.jobs.max(1)).try_collect().await
+}
 
-    async fn opinion(&self, system: &str, part: String) -> Result<Opinion, Error> {
-        let mut schema = structured::strict_schema::<Opinion>();
-        for score in schema["properties"]["scores"]["properties"]
-            .as_object_mut()
-            .into_iter()
-            .flat_map(|scores| scores.values_mut())
-        {
-            *score = serde_json::json!({ "type": "integer", "enum": Vec::from_iter(1..=10) });
-        }
-        let (opening, mut fault) =
-            (vec![Message::System(system.to_owned()), Message::User(part)], String::new());
-        for attempt in 0..MAX_PLAN_ATTEMPTS {
-            let mut messages = opening.clone();
-            messages[1]
-                .text_mut()
-                .extend((attempt > 0).then(|| format!("\nAn earlier reply was refused: {fault}.")));
-            let request =
-                Request { purpose: "review", messages, schema: Some(schema.clone()), ..Request::default() };
-            let reply = self.ask_model(request, attempt).await?;
-            fault = match structured::parse::<Opinion>(&reply.text, &schema) {
-                _ if reply.cut_off => "it was cut off; give fewer and shorter findings".to_owned(),
-                Ok(opinion) if opinion.scores.named().iter().all(|(_, score)| (1..=10).contains(score)) => {
-                    return Ok(opinion);
-                }
-                Ok(_) => "each score must be from 1 to 10".to_owned(),
-                Err(fault) => fault,
-            };
-        }
-        Err(Error::Failed(format!("the model gave no review that can be read: {fault}")))
+async fn opinion(context: &Context, system: &str, part: String) -> Result<Opinion, Error> {
+    let mut schema = structured::strict_schema::<Opinion>();
+    let scores = schema["properties"]["scores"]["properties"].as_object_mut();
+    for score in scores.into_iter().flat_map(|scores| scores.values_mut()) {
+        *score = serde_json::json!({ "type": "integer", "enum": Vec::from_iter(1..=10) });
     }
+    let messages = vec![Message::System(system.to_owned()), Message::User(part)];
+    let request = Request { purpose: "review", messages, schema: Some(schema), ..Request::default() };
+    let accept = |opinion: Opinion| {
+        let is_in_range = opinion.scores.named().iter().all(|(_, score)| (1..=10).contains(score));
+        ready(if is_in_range { Ok(opinion) } else { Err("each score must be from 1 to 10".to_owned()) })
+    };
+    ask_for(context.model()?, request, MAX_PLAN_ATTEMPTS, accept).await.map_err(|error| match error {
+        AskError::Model(error) => error.into(),
+        AskError::Unusable(fault) => {
+            Error::Failed(format!("the model gave no review that can be read: {fault}"))
+        }
+    })
+}
 
-    fn take_in(&self, opinions: Vec<Opinion>, review: &mut Review) {
-        review.scores = opinions.iter().map(|opinion| opinion.scores).reduce(Scores::lowest);
-        review.summary = opinions.iter().map(|opinion| opinion.summary.trim()).collect::<Vec<_>>().join("\n");
-        for claim in opinions.into_iter().flat_map(|opinion| opinion.findings) {
-            match self.place(claim) {
-                Ok(finding) if review.findings.contains(&finding) => {}
-                Ok(finding) => review.findings.push(finding),
-                Err(dropped) => review.dropped.push(dropped),
-            }
+fn take_in(context: &Context, opinions: Vec<Opinion>, review: &mut Review) {
+    review.scores = opinions.iter().map(|opinion| opinion.scores).reduce(Scores::lowest);
+    review.summary = opinions.iter().map(|opinion| opinion.summary.trim()).collect::<Vec<_>>().join("\n");
+    for claim in opinions.into_iter().flat_map(|opinion| opinion.findings) {
+        match finding::place(context, claim) {
+            Ok(finding) if review.findings.contains(&finding) => {}
+            Ok(finding) => review.findings.push(finding),
+            Err(dropped) => review.dropped.push(dropped),
         }
-        review.findings.sort_by(|a, b| (b.severity, &a.file, a.line).cmp(&(a.severity, &b.file, b.line)));
     }
+    review.findings.sort_by(|a, b| (b.severity, &a.file, a.line).cmp(&(a.severity, &b.file, b.line)));
 }

@@ -1,8 +1,9 @@
 //! The rules that come with each action.
 
-use super::{ActionSkill, ErrorPolicy};
+use frontagent_workspace::is_test_file;
+
+use super::traits::{ActionSkill, ErrorPolicy};
 use crate::Step;
-use crate::gate::is_test_file;
 
 pub(super) struct BuiltIn {
     name: &'static str,

@@ -4,71 +4,12 @@
 mod actions;
 mod repository;
 mod tasks;
+mod traits;
 
 use std::sync::Arc;
 
-use crate::{Plan, Step, Task};
-
-/// Plans one kind of task.
-pub trait TaskSkill: Send + Sync {
-    fn name(&self) -> &str;
-    fn handles(&self, task: &Task) -> bool;
-
-    /// What the model is told about such tasks.
-    fn guidance(&self, _task: &Task) -> String {
-        String::new()
-    }
-
-    /// A whole plan, so that the model is asked for none.
-    fn plan(&self, _task: &Task) -> Option<Plan> {
-        None
-    }
-}
-
-/// Adds the steps of a phase to each plan.
-pub trait PhaseSkill: Send + Sync {
-    fn name(&self) -> &str;
-    /// Steps in the phase `repository` wait until the change has passed every check.
-    fn steps(&self, task: &Task, plan: &Plan) -> Vec<Step>;
-}
-
-/// Has a say in each step of one action.
-pub trait ActionSkill: Send + Sync {
-    fn name(&self) -> &str;
-    /// Such as `create_file`.
-    fn action(&self) -> &str;
-
-    /// Rules for the step's arguments. The error goes back to the planner.
-    fn check(&self, _step: &Step) -> Result<(), String> {
-        Ok(())
-    }
-
-    /// The whole file, so that the model is not asked for it. It may be called more than once for a step.
-    fn generate(&self, _step: &Step) -> Option<String> {
-        None
-    }
-
-    /// What the model is told as it writes the step's file.
-    fn guidance(&self, _step: &Step) -> String {
-        String::new()
-    }
-
-    fn on_error(&self, _step: &Step, _error: &str) -> ErrorPolicy {
-        ErrorPolicy::Heal
-    }
-}
-
-/// What follows when a step fails.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorPolicy {
-    /// The failure goes to the planner for recovery steps.
-    Heal,
-    /// The run goes on as if the step were done.
-    Skip,
-    /// The run fails, once the steps that don't wait for this one have run.
-    Stop,
-}
+pub use self::traits::{ActionSkill, ErrorPolicy, PhaseSkill, TaskSkill};
+use crate::{Plan, Task, TaskType};
 
 /// The built-in skills, and any registered after them. Where several fit, the last registered wins,
 /// and one with the name of an earlier one takes its place.
@@ -114,6 +55,30 @@ impl Skills {
 
     pub(crate) fn for_task(&self, task: &Task) -> Option<&dyn TaskSkill> {
         self.tasks.iter().rfind(|skill| skill.handles(task)).map(AsRef::as_ref)
+    }
+
+    /// Returns what the model is told about `task`. If its type is left to the model, that covers every type.
+    pub(crate) fn guidance_for(&self, task: &Task, is_type_given: bool) -> String {
+        let guidance =
+            |task: &Task| self.for_task(task).map(|skill| skill.guidance(task)).unwrap_or_default();
+        if is_type_given {
+            return guidance(task);
+        }
+        let mut lines: Vec<(TaskType, String)> = Vec::new();
+        for kind in tasks::BUILT_IN.map(|skill| skill.kind) {
+            let text = guidance(&Task { kind, ..task.clone() });
+            if !text.is_empty() && lines.iter().all(|(_, other)| *other != text) {
+                lines.push((kind, text));
+            }
+        }
+        if let [(_, only)] = &lines[..] {
+            return only.clone();
+        }
+        let mut text = "Decide which type of task this is.".to_owned();
+        for (kind, guidance) in lines {
+            text += &format!("\n- {}: {guidance}", format!("{kind:?}").to_lowercase());
+        }
+        text
     }
 
     pub(crate) fn for_action(&self, action: &str) -> Option<&dyn ActionSkill> {

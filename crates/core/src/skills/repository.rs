@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::PhaseSkill;
+use super::traits::PhaseSkill;
 use crate::plan::REPOSITORY_PHASE;
 use crate::{Delivery, Plan, Step, Task};
 

@@ -1,29 +1,33 @@
 //! One skill for each type of task.
 
-use super::TaskSkill;
+use super::traits::TaskSkill;
 use crate::{Task, TaskType};
 
-pub(super) struct ByType(&'static str, TaskType, &'static str);
+pub(super) struct ByType {
+    name: &'static str,
+    pub(super) kind: TaskType,
+    guidance: &'static str,
+}
 
 pub(super) const BUILT_IN: [ByType; 6] = [
-    ByType("task.create", TaskType::Create, include_str!("create.md")),
-    ByType("task.modify", TaskType::Modify, include_str!("modify.md")),
-    ByType("task.query", TaskType::Query, include_str!("query.md")),
-    ByType("task.debug", TaskType::Debug, include_str!("debug.md")),
-    ByType("task.refactor", TaskType::Refactor, include_str!("refactor.md")),
-    ByType("task.test", TaskType::Test, include_str!("test.md")),
+    ByType { name: "task.create", kind: TaskType::Create, guidance: include_str!("create.md") },
+    ByType { name: "task.modify", kind: TaskType::Modify, guidance: include_str!("modify.md") },
+    ByType { name: "task.query", kind: TaskType::Query, guidance: include_str!("query.md") },
+    ByType { name: "task.debug", kind: TaskType::Debug, guidance: include_str!("debug.md") },
+    ByType { name: "task.refactor", kind: TaskType::Refactor, guidance: include_str!("refactor.md") },
+    ByType { name: "task.test", kind: TaskType::Test, guidance: include_str!("test.md") },
 ];
 
 impl TaskSkill for ByType {
     fn name(&self) -> &str {
-        self.0
+        self.name
     }
 
     fn handles(&self, task: &Task) -> bool {
-        task.kind == self.1
+        task.kind == self.kind
     }
 
     fn guidance(&self, _: &Task) -> String {
-        self.2.trim_end().to_owned()
+        self.guidance.trim_end().to_owned()
     }
 }

@@ -1,164 +1,192 @@
 //! Running the project's own checks and the browser as a part of a run: approved, journalled and undoable.
 
-use frontagent_mcp_kit::locked;
-use frontagent_verify::steps::local_path;
+use frontagent_verify::steps::{Step as AcceptanceStep, local_path};
 use frontagent_verify::{Base, Options, Placement, Progress, Report, server};
 use frontagent_workspace::{Original, Originals};
 use url::Url;
 
-use crate::checkpoint::Ending;
-use crate::plan::AcceptanceStep;
-use crate::session::Session;
-use crate::{Check, Error, Event, Sandbox, TaskType};
+use super::verification::Verification;
+use crate::context::Context;
+use crate::gate::Gate;
+use crate::log::RunLog;
+use crate::{ApprovalRequest, Check, Error, Event, Sandbox, TaskType};
 
 /// The guard is left out, as the run has one of its own that knows what each step moved.
 const CHECKS: [Check; 5] = [Check::Types, Check::Lint, Check::Build, Check::Tests, Check::Browser];
 
-impl Session {
-    pub(super) async fn run_checks(&self, acceptance: &[AcceptanceStep]) -> Result<Report, Error> {
-        let mut options = self.check_options(acceptance, self.base().await?).await;
-        loop {
-            let report = self.run_checks_once(&mut options).await?;
-            locked(&self.old_faulty_files).extend(report.evidence.old_faulty_files.iter().cloned());
-            let held = &report.evidence.held_writes;
-            let has_new = held.iter().any(|write| !options.allowed_writes.contains(write));
-            if !has_new || !self.approves_writes(held.clone()).await? {
-                return Ok(report);
-            }
-            options.allowed_writes.extend_from_slice(held);
-            options.steps_may_write = self.has_granted_every_write().await;
+pub(super) async fn run_checks(context: &Context, acceptance: &[AcceptanceStep]) -> Result<Report, Error> {
+    let mut options = Options { base: base(context).await?, ..check_options(context, acceptance).await };
+    loop {
+        let report = run_once(context, &mut options).await?;
+        let held = &report.evidence.held_writes;
+        let has_new = held.iter().any(|write| !options.allowed_writes.contains(write));
+        if !has_new || !context.user.allows(ApprovalRequest::Write { requests: held.clone() }).await? {
+            return Ok(report);
+        }
+        options.allowed_writes.extend_from_slice(held);
+        options.steps_may_write = context.user.has_granted_every_write().await;
+    }
+}
+
+async fn run_once(context: &Context, options: &mut Options) -> Result<Report, Error> {
+    let gate = Gate::enter(context).await;
+    let scan = context.workspace.scan();
+    let commands = scan.check_commands();
+    context.user.approve_checks(commands.clone()).await?;
+    context.lasting.app.give_up_port(scan.dev_port).await;
+    let work = async {
+        let environment = context.workspace.environment();
+        if let Some(environment) = environment {
+            environment.before_command().await.map_err(Error::Failed)?;
+            options.server = Some(environment.serve().await);
+        }
+        let report = verify(context, options, false).await;
+        if let Some(environment) = environment {
+            environment.after_command().await.map_err(Error::Failed)?;
+        }
+        report
+    };
+    // They run side by side, so what they write is told from the user's work for all of them at once.
+    gate.watch_checks(&commands.join("; "), work).await
+}
+
+/// Runs these scripts before any change, so that every failure counts. They run in a copy, so nothing changes.
+pub(crate) async fn check_as_it_is(context: &Context, checks: Vec<Check>) -> Result<Verification, Error> {
+    // What a command writes there comes back into the project.
+    if context.options.sandbox == Sandbox::E2b {
+        return Err(Error::Failed("in this sandbox, nothing can run before the plan is approved".to_owned()));
+    }
+    let scan = context.workspace.scan();
+    let mut commands = Vec::new();
+    for (check, command) in [
+        (Check::Types, scan.type_check),
+        (Check::Lint, scan.lint),
+        (Check::Build, scan.build),
+        (Check::Tests, scan.test),
+    ] {
+        if checks.contains(&check) {
+            commands.extend(command);
         }
     }
-
-    async fn run_checks_once(&self, options: &mut Options) -> Result<Report, Error> {
-        let turn = self.disk_turn().await;
-        let commands = self.scan().check_commands();
-        self.approve_checks(&commands.iter().map(String::as_str).collect::<Vec<_>>()).await?;
-        // They run side by side, so what they write is told from the user's work for all of them at once.
-        let line = commands.join("; ");
-        let venue = self.host.venue.as_deref();
-        if !commands.is_empty() {
-            self.begin_command(&turn, None, &line).await?;
-        }
-        if let Some(venue) = venue {
-            venue.before_command().await.map_err(Error::Failed)?;
-            options.server = Some(venue.serve().await);
-        }
-
-        let pass_on = |progress: Progress| self.pass_on(progress);
-        let report = Box::pin(frontagent_verify::verify(options, &self.check_servers, &pass_on)).await;
-        self.check_servers.stop_all().await;
-        if let Some(venue) = venue {
-            venue.after_command().await.map_err(Error::Failed)?;
-        }
-        self.mention_revert(&line, self.end_command(Ending::Succeeded).await?)?;
-        Ok(report?)
+    context.user.approve_checks(commands).await?;
+    let mut options = Options { only: checks, all: true, ..shared_options(context) };
+    if options.placement == Placement::InPlace {
+        options.placement = Placement::ScriptsAside;
     }
-
-    /// The user's own server will show the change as soon as it is written, so it is looked at first.
-    pub(super) async fn record_running_server(&self) -> Result<(), Error> {
-        if !self.options.verify || self.running_server().await.is_none() {
-            return Ok(());
-        }
-        let options = self.check_options(&[], Base::None).await;
-        let outcome = Box::pin(frontagent_verify::record_base(&options, &self.check_servers)).await;
-        self.check_servers.stop_all().await;
-        Ok(outcome?)
+    if let Some(environment) = context.workspace.environment() {
+        environment.before_command().await.map_err(Error::Failed)?;
     }
+    let report = verify(context, &options, true).await?;
+    Ok(Verification { results: report.checks, evidence: report.evidence, ..Verification::default() })
+}
 
-    /// Those whose old failures are the very thing to fix. A model's plan may add to what the task says, and the user's own decides.
-    pub(crate) fn checks_to_mend(&self) -> Vec<Check> {
-        if let Some(checks) = self.options.plan.as_ref().and_then(|plan| plan.must_pass.clone()) {
-            return checks;
-        }
-        let planned =
-            self.progress().plan.as_ref().and_then(|plan| plan.must_pass.clone()).unwrap_or_default();
-        CHECKS.into_iter().filter(|check| planned.contains(check) || self.task.is_to_fix(*check)).collect()
+async fn verify(context: &Context, options: &Options, is_before_change: bool) -> Result<Report, Error> {
+    let on_progress = |progress: Progress| pass_on(&context.log, progress, is_before_change);
+    let report = Box::pin(frontagent_verify::verify(options, &context.check_servers, &on_progress)).await;
+    context.check_servers.stop_all().await;
+    Ok(report?)
+}
+
+/// The user's own server will show the change as soon as it is written, so it is looked at first.
+pub(super) async fn record_running_server(context: &Context) -> Result<(), Error> {
+    if running_server(context).await.is_none() {
+        return Ok(());
     }
+    let options = check_options(context, &[]).await;
+    let outcome = Box::pin(frontagent_verify::record_base(&options, &context.check_servers)).await;
+    context.check_servers.stop_all().await;
+    Ok(outcome?)
+}
 
-    async fn check_options(&self, acceptance: &[AcceptanceStep], base: Base) -> Options {
-        let venue = self.host.venue.as_deref();
-        let is_planned = !self.options.is_for_agents();
-        let has_own_steps =
-            self.options.plan.as_ref().is_some_and(|plan| plan.acceptance_steps() == acceptance);
-        let is_remote = venue.is_some() || self.options.sandbox == Sandbox::E2b;
-        let must_pass = self.checks_to_mend();
-        Options {
-            root: self.project.root.clone(),
-            spec: self.project.spec.clone(),
-            package_manager: self.options.package_manager.clone(),
-            cache: self.host.cache.clone(),
-            base,
-            placement: if is_remote { Placement::OneAtATime } else { Placement::InPlace },
-            command_timeout: venue.map(|venue| venue.command_timeout()),
-            only: CHECKS.to_vec(),
-            same: is_planned && self.task.must_keep_pages(),
-            needs_tests: self.task.kind == TaskType::Test,
-            audits_apart: true,
-            steps: acceptance.to_vec(),
-            steps_may_write: has_own_steps
-                || venue.is_some()
-                || self.host.allow_writes
-                || self.has_granted_every_write().await,
-            // An agent's steps may be about what an earlier turn or role has built. A mended check is its own proof.
-            steps_must_be_new: is_planned
-                && must_pass.is_empty()
-                && !matches!(self.task.kind, TaskType::Refactor | TaskType::Test),
-            must_pass,
-            start_path: self.task.url.as_deref().map(local_path),
-            server: self.running_server().await.map(Ok),
-            recording: Some(self.ledger.run_id.clone()),
-            variables: self.host.variables.clone(),
-            ..Options::default()
-        }
+/// Returns the options under which the app is served for a model to look at.
+pub(crate) fn app_options(context: &Context, server: Option<Url>) -> Options {
+    Options { placement: Placement::ServeAside, server: server.map(Ok), ..shared_options(context) }
+}
+
+fn shared_options(context: &Context) -> Options {
+    let environment = context.workspace.environment();
+    let is_remote = environment.is_some() || context.options.sandbox == Sandbox::E2b;
+    Options {
+        root: context.project().root.clone(),
+        spec: context.project().spec.clone(),
+        package_manager: context.options.package_manager.clone(),
+        cache: context.host.cache.clone(),
+        placement: if is_remote { Placement::OneAtATime } else { Placement::InPlace },
+        command_timeout: environment.map(|environment| environment.command_timeout()),
+        variables: context.host.variables.clone(),
+        ..Options::default()
     }
+}
 
-    /// The project as it is, without the run's changes. A new project and a venue's have no faults to excuse.
-    async fn base(&self) -> Result<Base, Error> {
-        if self.host.venue.is_some() || self.progress().has_started_project {
-            return Ok(Base::None);
-        }
-        let mut changes = self.changes().await?;
-        let mut originals = Originals::new();
-        for path in changes.changed {
-            let copy = changes.copies.remove(&path);
-            if copy.is_none() && changes.unrestorable.contains(&path) {
-                continue;
-            }
-            let original =
-                copy.map(|copy| Original { copy: self.project.root.join(copy.path), mode: Some(copy.mode) });
-            originals.insert(path, original);
-        }
-        Ok(Base::Originals(originals))
+async fn check_options(context: &Context, acceptance: &[AcceptanceStep]) -> Options {
+    let options = &context.options;
+    let task_type = context.task_type();
+    let is_planned = !options.is_for_agents();
+    let are_plans_steps = is_planned && context.log.progress().acceptance() == acceptance;
+    let are_users_steps = options.plan.as_ref().is_some_and(|plan| plan.acceptance_steps() == acceptance);
+    let must_pass = context.checks_to_mend();
+    Options {
+        only: CHECKS.to_vec(),
+        same: is_planned && task_type == TaskType::Refactor,
+        needs_tests: task_type == TaskType::Test,
+        audits_apart: true,
+        steps: acceptance.to_vec(),
+        steps_may_write: are_users_steps
+            || context.host.environment.is_some()
+            || context.host.allow_writes
+            || context.user.has_granted_every_write().await,
+        // An agent's steps may be about what an earlier turn or role has built. A mended check is its own proof.
+        steps_must_be_new: are_plans_steps
+            && must_pass.is_empty()
+            && !matches!(task_type, TaskType::Refactor | TaskType::Test),
+        must_pass,
+        start_path: options.url.as_deref().map(local_path),
+        server: running_server(context).await.map(Ok),
+        recording: Some(context.log.run_id().to_owned()),
+        ..shared_options(context)
     }
+}
 
-    /// The server that `--url` names, if it answers.
-    async fn running_server(&self) -> Option<Url> {
-        let url = Url::parse(self.task.url.as_deref()?).ok()?.join("/").ok()?;
-        server::accepts(&url).await.then_some(url)
+/// The base is the project without the run's changes. A new project and an environment's have no faults to excuse.
+async fn base(context: &Context) -> Result<Base, Error> {
+    if context.host.environment.is_some() || context.log.progress().has_started_project {
+        return Ok(Base::None);
     }
+    let mut changes = context.workspace.changes().await?;
+    let mut originals = Originals::new();
+    for path in changes.changed {
+        let copy = changes.copies.remove(&path);
+        if copy.is_none() && changes.unrestorable.contains(&path) {
+            continue;
+        }
+        let original =
+            copy.map(|copy| Original { copy: context.project().root.join(copy.path), mode: Some(copy.mode) });
+        originals.insert(path, original);
+    }
+    Ok(Base::Originals(originals))
+}
 
-    /// If the journal can't be written, the event that ends the checks says so.
-    fn pass_on(&self, progress: Progress) {
-        let _ = match progress {
-            Progress::Started(check) => self.emit(Event::CheckStarted { check, baseline: false }),
-            Progress::StartedOnBase(check) => self.emit(Event::CheckStarted { check, baseline: true }),
-            Progress::Finished(result) => {
-                self.emit(Event::CheckFinished { result: result.clone(), baseline: false })
-            }
-            Progress::FinishedOnBase(result) => {
-                self.emit(Event::CheckFinished { result: result.clone(), baseline: true })
-            }
-            Progress::Serving(url) => self.emit(Event::ServerStarted { url: url.to_string() }),
-            Progress::Notice(message) => self.notice_once(message.to_owned()),
-            Progress::Visited { done, known } => {
-                return self.ledger.tell(&Event::PagesVisited { done, known });
-            }
-            Progress::FeatureTried { feature, error } => {
-                let event =
-                    Event::FeatureTried { feature: feature.to_owned(), error: error.map(str::to_owned) };
-                return self.ledger.tell(&event);
-            }
-        };
+/// Returns the server that `--url` names, if it answers.
+pub(crate) async fn running_server(context: &Context) -> Option<Url> {
+    let url = Url::parse(context.options.url.as_deref()?).ok()?.join("/").ok()?;
+    if server::accepts(&url).await { Some(url) } else { None }
+}
+
+fn pass_on(log: &RunLog, progress: Progress, baseline: bool) {
+    match progress {
+        Progress::Started(check) => log.emit_or_drop(Event::CheckStarted { check, baseline }),
+        Progress::StartedOnBase(check) => log.emit_or_drop(Event::CheckStarted { check, baseline: true }),
+        Progress::Finished(result) => {
+            log.emit_or_drop(Event::CheckFinished { result: result.clone(), baseline })
+        }
+        Progress::FinishedOnBase(result) => {
+            log.emit_or_drop(Event::CheckFinished { result: result.clone(), baseline: true });
+        }
+        Progress::Serving(url) => log.emit_or_drop(Event::ServerStarted { url: url.to_string() }),
+        Progress::Notice(message) => drop(log.notice_once(message.to_owned())),
+        Progress::Visited { done, known } => log.tell(&Event::PagesVisited { done, known }),
+        Progress::FeatureTried { feature, error } => {
+            log.tell(&Event::FeatureTried { feature: feature.to_owned(), error: error.map(str::to_owned) });
+        }
     }
 }

@@ -2,45 +2,42 @@
 
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::generated::is_generated;
-use frontagent_mcp_kit::shell::RunCommand;
 use frontagent_verify::limits::MAX_NAMED_FILES;
-use frontagent_verify::shell::{as_argument, failure};
+use frontagent_workspace::Scan;
+use frontagent_workspace::journal::Record;
+use frontagent_workspace::shell::{as_argument, failure};
 
 use crate::Error;
-use crate::journal::Note;
-use crate::session::Session;
+use crate::context::Context;
+use crate::gate::Gate;
 
-impl Session {
-    pub(super) async fn format_written_files(&self) -> Result<(), Error> {
-        let Some(formatter) = self.scan().format else { return Ok(()) };
-        for files in self.files_to_format().await?.chunks(MAX_NAMED_FILES) {
-            self.approve_checks(&[&formatter]).await?;
-            let arguments: Vec<_> = files.iter().map(|file| as_argument(file)).collect();
-            let command = frontagent_workspace::Scan::with_arguments(&formatter, &arguments.join(" "));
-            let turn = self.disk_turn().await;
-            self.ledger.note(Note::Formatting { files: files.to_vec() })?;
-            let ran = self.run_command(&turn, None, RunCommand { command, ..RunCommand::default() }).await?;
-            self.mention_revert(&formatter, ran.reverted)?;
-            if let Some(why) = failure(&formatter, &ran.state) {
-                self.notice_once(format!("not every file was formatted: {why}"))?;
-            }
+pub(super) async fn format_written_files(context: &Context) -> Result<(), Error> {
+    let Some(formatter) = context.workspace.scan().format else { return Ok(()) };
+    for files in files_to_format(context).await?.chunks(MAX_NAMED_FILES) {
+        context.user.approve_checks(vec![formatter.clone()]).await?;
+        let arguments: Vec<_> = files.iter().map(|file| as_argument(file)).collect();
+        let gate = Gate::enter(context).await;
+        context.workspace.journal.record(Record::Formatting { files: files.to_vec() })?;
+        let state = gate.run_check(&Scan::with_arguments(&formatter, &arguments.join(" "))).await?;
+        if let Some(why) = failure(&formatter, &state) {
+            context.log.notice_once(format!("not every file was formatted: {why}"))?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// A file that the user has edited since is theirs, and one that needed approval stays as it was approved.
-    async fn files_to_format(&self) -> Result<Vec<String>, Error> {
-        let changes = self.changes().await?;
-        let written = self.progress().written.clone();
-        let is_ours = |path: &String| {
-            written.contains(path)
-                && !changes.conflicts.contains(path)
-                && self.project.approval_rule(path).is_none()
-                && self.project.protection(path).is_none()
-        };
-        let is_source = |path: &String| {
-            self.project.root.join(path).is_file() && !is_lockfile(path) && !is_generated(path)
-        };
-        Ok(changes.changed.iter().filter(|path| is_ours(path) && is_source(path)).cloned().collect())
-    }
+/// A file that the user has edited since is theirs, and one that needed approval stays as it was approved.
+async fn files_to_format(context: &Context) -> Result<Vec<String>, Error> {
+    let changes = context.workspace.changes().await?;
+    let written = context.workspace.journal.state().written.clone();
+    let is_ours = |path: &String| {
+        written.contains(path)
+            && !changes.conflicts.contains(path)
+            && context.project().approval_rule(path).is_none()
+            && context.project().protection(path).is_none()
+    };
+    let is_source = |path: &String| {
+        context.project().root.join(path).is_file() && !is_lockfile(path) && !is_generated(path)
+    };
+    Ok(changes.changed.iter().filter(|path| is_ours(path) && is_source(path)).cloned().collect())
 }

@@ -1,58 +1,55 @@
 //! Choosing the screenshots that a run keeps with its journal.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use frontagent_verify::Report;
 
-use super::Verification;
+use super::verification::Verification;
+use crate::context::Context;
 use crate::limits::MAX_PICTURED_PAGES;
-use crate::session::Session;
 use crate::{Error, Screenshot};
 
-impl Session {
-    pub(super) fn keep_screenshots(
-        &self,
-        report: &Report,
-        verification: &mut Verification,
-    ) -> Result<(), Error> {
-        let mut wanted = Vec::new();
-        for page in report.pages.iter().take(MAX_PICTURED_PAGES) {
-            for view in page.views.iter().filter(|view| !view.dark) {
-                for (before, png) in [(true, &view.before), (false, &view.after)] {
-                    if let Some(path) = png.clone() {
-                        wanted.push(Screenshot { before, width: view.width, scene: page.path.clone(), path });
-                    }
+pub(super) fn keep(context: &Context, report: &Report, verification: &mut Verification) -> Result<(), Error> {
+    let mut wanted = Vec::new();
+    let problems = || report.checks.iter().flat_map(|result| &result.problems);
+    let mut pages = Vec::from_iter(&report.pages);
+    // The pages with a problem come first, then those that the steps were on, then those that changed most.
+    pages.sort_by_key(|page| {
+        let has_problem = problems().any(|problem| problem.page.as_ref() == Some(&page.path));
+        let was_stepped_on = report.evidence.scenes.iter().any(|scene| scene.name == page.path);
+        Reverse((has_problem, was_stepped_on, page.changes.len()))
+    });
+    for page in pages.into_iter().take(MAX_PICTURED_PAGES) {
+        for view in page.views.iter().filter(|view| !view.dark) {
+            for (before, png) in [(true, &view.before), (false, &view.after)] {
+                if let Some(path) = png.clone() {
+                    wanted.push(Screenshot { before, width: view.width, scene: page.path.clone(), path });
                 }
             }
         }
-        for scene in &report.evidence.scenes {
-            if !wanted.iter().any(|shot| shot.scene == scene.name && shot.width == scene.width) {
-                let path = scene.png.clone();
-                wanted.push(Screenshot {
-                    before: false,
-                    width: scene.width,
-                    scene: scene.name.clone(),
-                    path,
-                });
-            }
+    }
+    for scene in &report.evidence.scenes {
+        if !wanted.iter().any(|shot| shot.scene == scene.name && shot.width == scene.width) {
+            let path = scene.png.clone();
+            wanted.push(Screenshot { before: false, width: scene.width, scene: scene.name.clone(), path });
         }
-
-        for (index, shot) in wanted.into_iter().enumerate() {
-            let name =
-                format!("{}-{}-{}.png", if shot.before { "before" } else { "after" }, shot.width, index + 1);
-            match self.attach_file(&name, &shot.path) {
-                Ok(path) => verification.screenshots.push(Screenshot { path, ..shot }),
-                Err(error) => self.notice_once(format!("a screenshot was not kept: {error}"))?,
-            }
-        }
-        verification.best_screenshot =
-            best_of(&verification.screenshots, report).map(|shot| shot.path.clone());
-        Ok(())
     }
 
-    fn attach_file(&self, name: &str, file: &Path) -> std::io::Result<std::path::PathBuf> {
-        self.ledger.attach(name, &std::fs::read(file)?)
+    for (index, shot) in wanted.into_iter().enumerate() {
+        let name =
+            format!("{}-{}-{}.png", if shot.before { "before" } else { "after" }, shot.width, index + 1);
+        match attach_file(context, &name, &shot.path) {
+            Ok(path) => verification.screenshots.push(Screenshot { path, ..shot }),
+            Err(error) => context.log.notice_once(format!("a screenshot was not kept: {error}"))?,
+        }
     }
+    verification.best_screenshot = best_of(&verification.screenshots, report).map(|shot| shot.path.clone());
+    Ok(())
+}
+
+fn attach_file(context: &Context, name: &str, file: &Path) -> std::io::Result<std::path::PathBuf> {
+    context.log.journal.attach(name, &std::fs::read(file)?)
 }
 
 /// Where the steps ended at the first width, or else the first page.

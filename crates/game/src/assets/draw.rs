@@ -39,9 +39,9 @@ impl Game {
         for (source, _) in sources.into_iter().filter(|(_, is_there)| *is_there) {
             match self.best_from(source, wanted, advice).await? {
                 Err(why) if source == Source::Endpoint => {
-                    self.pipeline.notice(format!("the image endpoint made no `{id}`: {why}"))?
+                    self.context.log.notice(format!("the image endpoint made no `{id}`: {why}"))?
                 }
-                Err(why) => self.pipeline.notice(format!("the model drew no `{id}`: {why}"))?,
+                Err(why) => self.context.log.notice(format!("the model drew no `{id}`: {why}"))?,
                 Ok((art, problems)) => {
                     while let Some((old, _)) = self.place.art_of(id)? {
                         self.place.set_aside(&old)?;
@@ -114,7 +114,7 @@ impl Game {
 
     async fn draw(&self, image: &Image, prompt: String, attempt: usize) -> Answer<Art> {
         let reply = self
-            .ask(request("draw", Some(image.id.clone()), include_str!("draw.md"), prompt), attempt, None)
+            .ask(request("draw", Some(image.id.clone()), include_str!("draw.md"), prompt), attempt)
             .await?;
         Ok(reply.map(|reply| {
             let svg = reply
@@ -134,9 +134,10 @@ impl Game {
         if fresh.is_empty() {
             return Ok(Vec::new());
         }
-        if !self.pipeline.model().is_ok_and(|model| model.sees_images("judge")) {
+        if !self.context.model().is_ok_and(|model| model.client.sees_images("judge")) {
             return self
-                .pipeline
+                .context
+                .log
                 .notice("the images' style was not checked: that needs a model that sees")
                 .map(|()| Vec::new());
         }

@@ -53,7 +53,7 @@ impl Game {
                     "the evaluator still rejects the design after {rounds}: {reason}"
                 )));
             }
-            Decision::Revise => self.pipeline.notice(format!(
+            Decision::Revise => self.context.log.notice(format!(
                 "the evaluator would still revise the design after {rounds}. It is consistent, and stands"
             ))?,
             Decision::Test | Decision::Prioritize => {}

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use frontagent_core::Error;
-use frontagent_core::internal::schedule;
+use frontagent_core::schedule;
 use frontagent_llm::structured::{normalised, parse_value};
 use frontagent_mcp_kit::locked;
 use serde_json::Value;
@@ -99,7 +99,7 @@ impl<'a> Round<'a> {
         let indices =
             |wanted: Vec<Step>| (0..steps.len()).filter(|at| wanted.contains(&steps[*at])).collect();
         let prerequisites: Vec<_> = steps.iter().map(|step| indices(step.prerequisites())).collect();
-        let outcomes = schedule(&prerequisites, |at| self.take(steps[at])).await;
+        let outcomes = schedule::run(&prerequisites, |at| self.take(steps[at])).await;
         let mut state = locked(&self.state);
         state.fatal.take().map_or(Ok(()), Err)?;
         let unmet = steps.iter().zip(&outcomes).find_map(|pair| match pair {
@@ -244,7 +244,7 @@ impl<'a> Round<'a> {
         };
         (request.schema, request.thinking) =
             (Some(schema.clone()), game.settings.thinking.of(request.purpose, Some(tool)));
-        let reply = match game.ask(request, attempt, None).await? {
+        let reply = match game.ask(request, attempt).await? {
             Ok(reply) => reply,
             Err(why) => return Ok(Err(why)),
         };

@@ -3,10 +3,11 @@
 mod schema;
 pub(crate) mod text;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::structured::{normalised, whole_value};
+use crate::structured::{arguments_schema, normalised, whole_value};
 use crate::{Message, estimate_tokens};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +28,14 @@ pub struct ToolCall {
 }
 
 impl Tool {
+    /// `T` holds its arguments, and the doc comment of `T` is its description.
+    pub fn of<T: JsonSchema>(name: &str) -> Self {
+        let mut parameters = arguments_schema::<T>();
+        let comment = parameters.as_object_mut().and_then(|keywords| keywords.shift_remove("description"));
+        let description = comment.as_ref().and_then(Value::as_str).unwrap_or_default().replace('\n', " ");
+        Self { name: name.to_owned(), description, parameters }
+    }
+
     pub fn tokens(&self) -> usize {
         estimate_tokens(&format!("{}{}{}", self.name, self.description, self.parameters))
     }

@@ -21,7 +21,9 @@ async fn a_request_has_the_documented_shape_and_stores_nothing() {
         "text": { "format": { "type": "json_schema", "name": "chat", "strict": true, "schema": schema } },
         "reasoning": { "effort": "high", "summary": "auto" }, "include": ["reasoning.encrypted_content"],
     });
-    assert_eq!(model.requests()[0].body, expected);
+    let mut body = model.requests().remove(0).body;
+    assert!(body.as_object_mut().unwrap().remove("prompt_cache_key").is_some());
+    assert_eq!(body, expected);
     assert_eq!((usage.input_tokens, usage.cache_read_tokens, usage.output_tokens), (100, 60, 10));
 }
 
@@ -37,6 +39,8 @@ async fn reasoning_goes_back_whole_to_its_own_model_and_to_no_other() {
     ask(&settings, &request).await.unwrap();
     ask(&settings, &Request { model: Some("gpt-6-luna".to_owned()), ..request }).await.unwrap();
     assert_eq!(sent(&model, "/input/2/encrypted_content"), json!([null, "sealed rs_2", null]));
+    let keys = sent(&model, "/prompt_cache_key");
+    assert!(keys[1].is_string() && keys[1] == keys[2]);
     assert_eq!(sent(&model, "/input/2/type"), json!([null, "reasoning", "function_call"]));
     assert_eq!(sent(&model, "/tools/0/strict")[0], false);
 }

@@ -1,7 +1,7 @@
 //! Programs whose arguments are themselves commands.
 
 use super::rule::program_name;
-use super::syntax::Word;
+use frontagent_mcp_kit::shell_syntax::Word;
 
 const LAUNCHERS: &str = "builtin bunx busybox caffeinate chroot command corepack cross-env doas dotenv env exec \
     flock ionice nice nohup npx pnpx setsid stdbuf strace sudo time timeout watch xargs";

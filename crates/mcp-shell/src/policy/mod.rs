@@ -2,13 +2,12 @@
 
 mod launchers;
 mod rule;
-mod syntax;
 
 use frontagent_mcp_kit::text::shorten;
 
 pub(crate) use self::rule::Rule;
-use self::syntax::{Part, Word};
-use crate::limits::MAX_NESTING;
+use frontagent_mcp_kit::limits::MAX_NESTING;
+use frontagent_mcp_kit::shell_syntax::{Part, Word};
 
 pub(crate) struct Policy {
     pub(crate) allow: Vec<Rule>,
@@ -45,7 +44,7 @@ impl Policy {
             Part::Writes(file) => Verdict::Ask(format!("it writes to {}", shorten(&file, 80))),
             Part::Unreadable(why) => Verdict::Unreadable(why),
         };
-        syntax::parts(line).into_iter().map(verdict).max().unwrap_or(Verdict::Allow)
+        frontagent_mcp_kit::shell_syntax::parts(line).into_iter().map(verdict).max().unwrap_or(Verdict::Allow)
     }
 
     fn judge_command(&self, words: &[Word], depth: usize) -> Verdict {

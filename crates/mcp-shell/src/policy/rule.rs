@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::syntax::Word;
+use frontagent_mcp_kit::shell_syntax::Word;
 
 #[derive(Clone)]
 pub(crate) struct Rule(Vec<String>);

@@ -15,7 +15,7 @@ class NotYet extends Error {}
  * @param {(element: Element, request: Request) => Promise<object> | object} act
  * @returns {(request: Request) => Promise<Attempt>}
  */
-const onElement = (act) => async (request) => {
+export const onElement = (act) => async (request) => {
   const found = matches(request.selector)
   if (found.length === 0) return null
   const name = brief(found[0]) + (found.length > 1 ? ` (the first of ${found.length} matches)` : '')

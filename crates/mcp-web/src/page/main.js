@@ -8,6 +8,7 @@ import { accessibility, measure } from './audit.js'
 import { toJson, watchConsole } from './console.js'
 import { handles, tidy, watchShadowRoots } from './dom.js'
 import { checkExpectation } from './expect.js'
+import { inspect } from './inspect.js'
 import { aimAtOpener, hasOpened } from './openers.js'
 import { Refusal, counter } from './refs.js'
 import { changes, snapshot } from './snapshot.js'
@@ -19,7 +20,7 @@ const offered = {
   accessibility, aim, awaitShown, beginAction, changes, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName,
   frameCorners, measure, pageBoxes, scrollPage, scrollWithin, settle, snapshot, toJson,
   aimAtOpener, checkExpectation, comeToRest, dropOnto, findTarget, hasOpened, readiness, storedHere, surveyBoxes, surveyContent,
-  surveyFaults, surveyWithAxe,
+  surveyFaults, surveyWithAxe, inspect,
 }
 
 /**

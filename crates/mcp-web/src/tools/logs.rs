@@ -24,11 +24,13 @@ pub(crate) async fn get_network_requests(
     browser: Arc<Browser>,
     args: GetNetworkRequests,
 ) -> Outcome<NetworkRequests> {
+    browser.read_refusals().await;
     let mut requests = browser.state.borrow().journal.requests(&browser.tab());
     requests.retain(|request| !args.failed_only || request.has_failed());
-    let line = |NetworkRequest { method, url, status, error, milliseconds, .. }: &NetworkRequest| {
+    let line = |NetworkRequest { method, url, status, error, milliseconds, refusal, .. }: &NetworkRequest| {
         let end = error.clone().or(status.map(|status| status.to_string())).unwrap_or("pending".to_owned());
-        format!("{method} {url} {end}{}", milliseconds.map(|time| format!(" {time} ms")).unwrap_or_default())
+        let time = milliseconds.map(|time| format!(" {time} ms")).unwrap_or_default();
+        format!("{method} {url} {end}{time} {}", refusal.as_deref().unwrap_or_default()).trim_end().to_owned()
     };
     let none = if args.failed_only { "No request has failed." } else { "No requests." };
     Ok(Reply::new(

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod conditions;
 pub(crate) mod input;
+pub(crate) mod inspect;
 pub(crate) mod logs;
 pub(crate) mod look;
 pub(crate) mod navigate;

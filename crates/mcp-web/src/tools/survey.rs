@@ -81,6 +81,7 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         browser.sources.map_frames(sources.collect()).await;
     }
 
+    browser.read_refusals().await;
     let messages = {
         let state = browser.state.borrow();
         survey.clock = state.journal.now();

@@ -16,6 +16,7 @@ mod actions;
 mod conditions;
 mod confinement;
 mod diagnosis;
+mod inspection;
 mod lifecycle;
 mod snapshots;
 

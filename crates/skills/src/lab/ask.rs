@@ -1,6 +1,8 @@
 //! Asking a model for JSON until it is sound.
 
-use frontagent_llm::{Client, Message, Request, structured};
+use std::future::ready;
+
+use frontagent_llm::{AskError, Client, Message, Request, ask_for};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -14,24 +16,16 @@ pub(super) async fn ask<T: DeserializeOwned + JsonSchema>(
     (instructions, material): (&str, String),
     fault: impl Fn(&T) -> Option<String>,
 ) -> Result<T, SkillError> {
-    let schema = structured::strict_schema::<T>();
     let messages = vec![Message::System(instructions.to_owned()), Message::User(material)];
-    let mut request = Request { purpose, messages, schema: Some(schema.clone()), ..Request::default() };
-    let mut why = String::new();
-    for _ in 0..MAX_LAB_ATTEMPTS {
-        let reply = client.chat(&request, |_| {}).await?;
-        why = match structured::parse(&reply.text, &schema) {
-            _ if reply.cut_off => "it was cut off; keep it shorter".to_owned(),
-            Err(why) => why,
-            Ok(value) => match fault(&value) {
-                Some(why) => why,
-                None => return Ok(value),
-            },
-        };
-        request.messages.extend([
-            Message::Assistant(reply.text),
-            Message::User(format!("That was refused: {why}. Send all of it again.")),
-        ]);
-    }
-    Err(SkillError::Refused(format!("the model gave no usable reply for `{purpose}`: {why}")))
+    let request = Request { purpose, messages, ..Request::default() };
+    let accept = |value: T| match fault(&value) {
+        Some(why) => ready(Err(why)),
+        None => ready(Ok(value)),
+    };
+    ask_for(client, request, MAX_LAB_ATTEMPTS, accept).await.map_err(|error| match error {
+        AskError::Model(error) => error.into(),
+        AskError::Unusable(why) => {
+            SkillError::Refused(format!("the model gave no usable reply for `{purpose}`: {why}"))
+        }
+    })
 }

@@ -13,6 +13,7 @@ pub(super) fn check(provider: Provider, body: &Value) -> Result<(), String> {
         Provider::DeepSeek => "thinking reasoning_effort",
         Provider::DashScope => "enable_thinking top_k",
         Provider::OpenRouter => "reasoning cache_control top_k",
+        Provider::OpenAi => "reasoning_effort prompt_cache_key",
         _ => "reasoning_effort",
     };
     require(has_only(body, &format!("{COMMON_FIELDS} {own_fields}")), "a field is unknown")?;

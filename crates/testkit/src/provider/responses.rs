@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::{THOUGHT, Turn, check_arguments, check_closed, has_only, is_one_of};
 use crate::wire::{items, require};
 
-const FIELDS: &str =
-    "model input instructions stream store include tools text reasoning max_output_tokens temperature top_p";
+const FIELDS: &str = "model input instructions stream store prompt_cache_key include tools text reasoning max_output_tokens temperature top_p";
 
 /// What holds for every model.
 pub(crate) fn check(body: &Value) -> Result<(), String> {

@@ -35,7 +35,7 @@ impl Browsers {
     }
 
     /// The one that signs in and follows steps.
-    pub(super) fn first(&self) -> &Servers {
+    pub(super) fn first(&self) -> &Arc<Servers> {
         &self.all[0]
     }
 

@@ -45,6 +45,8 @@ pub(super) struct Fault {
     pub(super) repeat_key: Option<String>,
     /// The address that failed, or the text that shows.
     pub(super) evidence: String,
+    /// What the API said, if it refused a request.
+    pub(super) refusal: Option<String>,
     /// The origin that failed, if it could not be reached at all.
     pub(super) unreachable: Option<String>,
     /// A script asked for it, as it would for data.
@@ -260,13 +262,16 @@ fn of_request(request: &NetworkRequest, site: &Site, proxy_fails: bool) -> Optio
     };
     let origin = Url::parse(&request.url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
     let path = address.split('?').next().unwrap_or_default();
-    let key = format!("{method}{} {:?}", comparable(path), request.status);
+    // A browser that has seen the fallback page before gets a 304 for it, and another a 200.
+    let status = request.status.filter(|status| *status >= 400);
+    let key = format!("{method}{} {status:?}", comparable(path));
     Some(Fault {
         keys: vec![key.clone()],
         repeat_key: Some(key),
         unreachable: is_unreachable.then_some(origin),
         is_data_request: request.destination.is_empty(),
         evidence: address.clone(),
+        refusal: request.refusal.clone().filter(|words| !words.is_empty()),
         ..Fault::new(
             Kind::Request(request.status),
             format!("Failed to load {method}{} ({reason})", shorten(&address, 200)),
@@ -380,6 +385,24 @@ mod tests {
             assert!(fault("input.wide", "input0<header0<html0").is_inherited_from(&old));
             assert!(!fault("input.field", "input0<main1<html0").is_inherited_from(&old));
         }
+    }
+
+    #[test]
+    fn a_missing_file_is_the_same_whether_or_not_the_browser_had_cached_the_answer() {
+        let missing = |status| {
+            let request = NetworkRequest {
+                method: "GET".to_owned(),
+                url: "http://localhost:1/avatar.png".to_owned(),
+                destination: "image".to_owned(),
+                media_type: "text/html".to_owned(),
+                status: Some(status),
+                ..NetworkRequest::default()
+            };
+            [of_request(&request, &site("http://localhost:1/", false), false).unwrap()]
+        };
+        assert!(newly(&missing(304), &missing(200)).is_empty());
+        assert!(newly(&missing(200), &missing(304)).is_empty());
+        assert_eq!(newly(&missing(200), &missing(500)).len(), 1);
     }
 
     #[test]

@@ -57,6 +57,15 @@ impl Findings {
             message,
             ..place_of(context, fault)
         };
+        if fault.kind == Kind::Error && !fault.sources.is_empty() {
+            context.note_log(
+                Check::Browser,
+                &format!("{}\n    at {}", fault.message, fault.sources.join("\n    at ")),
+            );
+        }
+        if let Some(refusal) = &fault.refusal {
+            context.note_log(Check::Browser, &format!("{}\n    The server said: {refusal}", fault.message));
+        }
         let list = if fault.is_audit() && context.options.audits_apart {
             &mut self.audit_problems
         } else {

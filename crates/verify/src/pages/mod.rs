@@ -15,6 +15,7 @@ mod findings;
 mod flows;
 mod follow;
 mod links;
+mod live;
 mod perform;
 mod pixels;
 mod production;
@@ -29,23 +30,25 @@ mod words;
 
 use frontagent_guard::Reach;
 use frontagent_mcp_kit::text::shorten;
+use frontagent_workspace::limits::MAX_FAILURE_BYTES;
 use frontagent_workspace::{CommandSetting, Store};
 
 use self::browsers::Browsers;
 use self::compare::{Comparison, compare};
 use self::crawl::Crawl;
 use self::findings::Findings;
+pub use self::live::LiveApp;
 pub(crate) use self::recording::record;
 pub(crate) use self::settings::Settings;
 use self::site::Site;
 use self::sites::{Sites, Tour};
 pub(crate) use self::visit::is_sign_in_path;
 use crate::context::Context;
-use crate::limits::MAX_FAILURE_BYTES;
 use crate::places::{Job, Side, off_thread};
+use crate::scripts::Runner;
 use crate::{Check, CheckOutcome, CheckResult, Evidence, Problem, Progress, Report, Verdict, located};
 
-pub(crate) async fn check(context: &Context<'_>, settings: &Settings) -> Report {
+pub(crate) async fn check(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -> Report {
     let options = context.options;
     if !options.runs(Check::Browser) {
         return Report::default();
@@ -81,7 +84,7 @@ pub(crate) async fn check(context: &Context<'_>, settings: &Settings) -> Report 
     let (mut report, evidence) = match stored.filter(has_its_pictures) {
         Some(stored) => stored,
         None => {
-            let mut report = look(context, settings).await;
+            let mut report = look(context, settings, runner).await;
             let evidence = std::mem::take(&mut report.evidence);
             let both = context.redacted((report, evidence));
             context.note_result(key, &both, both.0.verdict() == Verdict::Passed);
@@ -95,7 +98,7 @@ pub(crate) async fn check(context: &Context<'_>, settings: &Settings) -> Report 
     report
 }
 
-async fn look(context: &Context<'_>, settings: &Settings) -> Report {
+async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -> Report {
     let options = context.options;
     let scan = &context.scan;
     if scan.dev.is_none() && options.server.is_none() {
@@ -136,7 +139,7 @@ async fn look(context: &Context<'_>, settings: &Settings) -> Report {
 
     context.tell(Progress::Started(Check::Browser));
     let browsers = Browsers::new(context);
-    let tour = Tour { context, settings, table: &table, browsers: &browsers };
+    let tour = Tour { context, runner, settings, table: &table, browsers: &browsers };
     let sites = Sites::new(tour, Job::Serve);
     if let (Err(error), ()) = tokio::join!(browsers.start_first(), sites.start(Side::Tree)) {
         return without_pages(context, CheckOutcome::Unavailable, &error.to_string());

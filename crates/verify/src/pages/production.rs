@@ -26,7 +26,7 @@ pub(super) async fn check(tour: Tour<'_>, in_development: &[Comparison], finding
     let sound: Vec<_> = first_views
         .filter(|view| !view.tree.shows_nothing() && !findings.has_problem_at(&view.plan.path))
         .collect();
-    if !applies || sound.is_empty() || !scripts::is_built(context, Side::Tree).await {
+    if !applies || sound.is_empty() || !scripts::is_built(tour.runner, Side::Tree).await {
         return;
     }
     let sites = Sites::new(tour, Job::Build);

@@ -12,6 +12,7 @@ use super::sites::{Sites, Tour};
 use super::visit::{Plan, View, Visit};
 use crate::context::Context;
 use crate::places::{Job, Side, off_thread};
+use crate::scripts::Runner;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Recording(Vec<(String, View, Visit)>);
@@ -24,7 +25,7 @@ pub(crate) async fn record(context: &Context<'_>, settings: &Settings) {
         return;
     }
     let browsers = Browsers::new(context);
-    let tour = Tour { context, settings, table: &table, browsers: &browsers };
+    let tour = Tour { context, runner: &Runner::new(context), settings, table: &table, browsers: &browsers };
     let sites = Sites::new(tour, Job::Serve);
     if browsers.start_first().await.is_err() {
         return;

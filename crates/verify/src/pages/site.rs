@@ -5,11 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::survey::StorageState;
+use frontagent_workspace::shell::log_of;
 use regex::Regex;
 use url::{Host, Position, Url};
 
 use crate::places::Side;
-use crate::shell::log_of;
 
 #[derive(Clone)]
 pub(super) struct Site {

@@ -16,12 +16,14 @@ use super::visit::{Plan, View, Visitor};
 use crate::context::Context;
 use crate::limits::STEP_PATIENCE;
 use crate::places::{Job, Side};
+use crate::scripts::Runner;
 use crate::{scripts, server};
 
 /// What all work in the browser has at hand.
 #[derive(Clone, Copy)]
 pub(super) struct Tour<'a> {
     pub(super) context: &'a Context<'a>,
+    pub(super) runner: &'a Runner<'a>,
     pub(super) settings: &'a Settings,
     pub(super) table: &'a RouteTable,
     pub(super) browsers: &'a Browsers,
@@ -101,7 +103,7 @@ impl<'a> Sites<'a> {
         }
         let command = if self.job == Job::Serve { &context.scan.dev } else { &context.scan.preview };
         let command = command.as_ref().ok_or("package.json has no dev script to serve it")?;
-        if self.job == Job::Build && !scripts::is_built(context, side).await {
+        if self.job == Job::Build && !scripts::is_built(self.tour.runner, side).await {
             return Err("its build fails".to_owned());
         }
         let place = context.places.of(side, self.job).await?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use frontagent_guard::Guard;
+use frontagent_workspace::shell::{as_argument, quoted};
 use frontagent_workspace::{Scan, Tree, exec};
 use serde::Serialize;
 
@@ -10,7 +11,6 @@ use super::lint;
 use crate::Check;
 use crate::context::Context;
 use crate::limits::MAX_NAMED_FILES;
-use crate::shell::{as_argument, quoted};
 
 const COMPILERS: [&str; 5] = ["tsc", "tsgo", "vue-tsc", "svelte-check", "svelte-kit"];
 /// Next's own types are generated and git-ignored, so a new clone lacks them and an old one has those of old routes.

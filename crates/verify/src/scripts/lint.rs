@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use frontagent_workspace::exec;
+use frontagent_workspace::shell::quoted;
 use globset::Glob;
 
 use super::invocation::{Invocation, Reader, changed_files, plain_words, standing_alone};
 use crate::Check;
 use crate::context::Context;
-use crate::shell::quoted;
 
 /// Scripts inside scripts that are followed.
 const MOST_NESTING: usize = 4;

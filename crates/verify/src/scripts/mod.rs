@@ -10,16 +10,31 @@ use std::sync::LazyLock;
 
 use frontagent_workspace::{CommandSetting, Store};
 use regex::Regex;
+use tokio::sync::OnceCell;
 
 use self::invocation::{Reader, Script};
 pub use self::output::located;
-pub(crate) use self::run::ScriptRun;
+use self::run::ScriptRun;
 pub use self::run::judge_tests;
 use crate::context::Context;
 use crate::places::{Job, Side};
 use crate::{Check, CheckOutcome, CheckResult, Progress};
 
-pub(crate) async fn check(context: &Context<'_>, check: Check) -> CheckResult {
+/// Runs the scripts for one verification.
+pub(crate) struct Runner<'a> {
+    context: &'a Context<'a>,
+    /// The build of the tree and of the base, which the build check and the browser both need.
+    builds: [OnceCell<Result<ScriptRun, String>>; 2],
+}
+
+impl<'a> Runner<'a> {
+    pub(crate) fn new(context: &'a Context<'a>) -> Self {
+        Self { context, builds: Default::default() }
+    }
+}
+
+pub(crate) async fn check(runner: &Runner<'_>, check: Check) -> CheckResult {
+    let context = runner.context;
     let result = match Script::of(context, check) {
         None => absent(context, check, why_none(context, check)),
         Some(script) if script.invocations.is_empty() => {
@@ -38,7 +53,7 @@ pub(crate) async fn check(context: &Context<'_>, check: Check) -> CheckResult {
             match context.stored(&key) {
                 Some(stored) => stored,
                 None => {
-                    let result = context.redacted(judge(context, &script, must_pass).await);
+                    let result = context.redacted(judge(runner, &script, must_pass).await);
                     context.note_result(key, &result, result.outcome == CheckOutcome::Passed);
                     result
                 }
@@ -50,38 +65,41 @@ pub(crate) async fn check(context: &Context<'_>, check: Check) -> CheckResult {
 }
 
 /// Whether that side has been built, so that the build can be served. It builds at most once.
-pub(crate) async fn is_built(context: &Context<'_>, side: Side) -> bool {
+pub(crate) async fn is_built(runner: &Runner<'_>, side: Side) -> bool {
+    let context = runner.context;
     let Some(script) = Script::of(context, Check::Build) else { return false };
-    build(context, &script, side).await.as_ref().is_ok_and(|run| run.has_passed() || run.is_bundled)
+    build(runner, &script, side).await.as_ref().is_ok_and(|run| run.has_passed() || run.is_bundled)
 }
 
-async fn judge(context: &Context<'_>, script: &Script, must_pass: bool) -> CheckResult {
+async fn judge(runner: &Runner<'_>, script: &Script, must_pass: bool) -> CheckResult {
+    let context = runner.context;
     let check = script.check;
-    let now = match run_on(context, script, Side::Tree).await {
+    let now = match run_on(runner, script, Side::Tree).await {
         Ok(run) => run,
         Err(why) => return CheckResult::new(check, CheckOutcome::Unavailable, why),
     };
     if now.found_no_test {
-        return judge_lack_of_tests(context, script).await;
+        return judge_lack_of_tests(runner, script).await;
     }
     if now.has_passed() {
         return CheckResult::new(check, CheckOutcome::Passed, &script.description);
     }
+    context.note_log(check, &now.log);
     if must_pass {
         return now.judge(check, None);
     }
-    let mut before = on_base(context, script, true).await;
+    let mut before = on_base(runner, script, true).await;
     let mut result = now.judge(check, before.as_ref());
     // A stored failure may have been the machine's, or a test's that fails only now and then.
     let rests_on_it = result.outcome == CheckOutcome::Unavailable
         || result.outcome == CheckOutcome::FailedBefore && check == Check::Tests;
     if rests_on_it && before.as_ref().is_some_and(|before| before.was_stored) {
-        before = on_base(context, script, false).await;
+        before = on_base(runner, script, false).await;
         result = now.judge(check, before.as_ref());
     }
     let may_pass_later = check == Check::Tests || check == Check::Types && now.misses_a_declaration();
     if result.outcome == CheckOutcome::Failed && may_pass_later && !now.has_timed_out {
-        result = try_again(context, script, result, before.as_ref()).await;
+        result = try_again(runner, script, result, before.as_ref()).await;
     }
     if result.outcome == CheckOutcome::FailedBefore && check == Check::Tests && tests_stop_early(context) {
         result.outcome = CheckOutcome::Unavailable;
@@ -118,12 +136,12 @@ fn tests_stop_early(context: &Context) -> bool {
 
 /// A test that fails only now and then is not the change's fault. Nor is a file that the dev server had yet to generate.
 async fn try_again(
-    context: &Context<'_>,
+    runner: &Runner<'_>,
     script: &Script,
     first: CheckResult,
     before: Option<&ScriptRun>,
 ) -> CheckResult {
-    let Ok(again) = run_on(context, script, Side::Tree).await else { return first };
+    let Ok(again) = run_on(runner, script, Side::Tree).await else { return first };
     let mut result = again.judge(script.check, before);
     if result.outcome != CheckOutcome::Failed {
         let failure = first.detail.lines().next().unwrap_or_default();
@@ -132,7 +150,8 @@ async fn try_again(
     result
 }
 
-async fn judge_lack_of_tests(context: &Context<'_>, script: &Script) -> CheckResult {
+async fn judge_lack_of_tests(runner: &Runner<'_>, script: &Script) -> CheckResult {
+    let context = runner.context;
     if script.is_narrowed() {
         return CheckResult::new(script.check, CheckOutcome::Skipped, "no test uses the changed files");
     }
@@ -140,7 +159,7 @@ async fn judge_lack_of_tests(context: &Context<'_>, script: &Script) -> CheckRes
         |path: &str| path.split(['/', '.', '_', '-']).any(|word| ["test", "tests", "spec"].contains(&word));
     let had_test_files = context.change.base.as_ref().is_some_and(|base| base.paths().any(is_test));
     let has_run_some = |run: ScriptRun| !run.found_no_test && (run.has_passed() || !run.errors.is_empty());
-    if had_test_files && on_base(context, script, true).await.is_some_and(has_run_some) {
+    if had_test_files && on_base(runner, script, true).await.is_some_and(has_run_some) {
         let problem = crate::Problem::unplaced("the project had tests, and now has none");
         return CheckResult::failed(script.check, vec![problem]);
     }
@@ -148,7 +167,8 @@ async fn judge_lack_of_tests(context: &Context<'_>, script: &Script) -> CheckRes
 }
 
 /// `None` if there is no base, it lacks all the named files, or it can't be run. Every failure then counts.
-async fn on_base(context: &Context<'_>, script: &Script, may_be_stored: bool) -> Option<ScriptRun> {
+async fn on_base(runner: &Runner<'_>, script: &Script, may_be_stored: bool) -> Option<ScriptRun> {
+    let context = runner.context;
     let base = context.change.base.as_ref()?;
     let moves = context.change.moves();
     let script = script.for_base(base, &moves);
@@ -164,7 +184,7 @@ async fn on_base(context: &Context<'_>, script: &Script, may_be_stored: bool) ->
         }
         None => {
             context.tell(Progress::StartedOnBase(script.check));
-            let outcome = run_on(context, &script, Side::Base).await;
+            let outcome = run_on(runner, &script, Side::Base).await;
             let told = match &outcome {
                 Ok(run) => run.judge(script.check, None),
                 Err(why) => CheckResult::new(script.check, CheckOutcome::Unavailable, why),
@@ -183,12 +203,13 @@ async fn on_base(context: &Context<'_>, script: &Script, may_be_stored: bool) ->
     Some(run)
 }
 
-async fn run_on(context: &Context<'_>, script: &Script, side: Side) -> Result<ScriptRun, String> {
+async fn run_on(runner: &Runner<'_>, script: &Script, side: Side) -> Result<ScriptRun, String> {
+    let context = runner.context;
     if !context.scan.is_installed && matches!(context.options.base, crate::Base::Git { .. }) {
         return Err(format!("the packages aren't installed. Run `{}`", context.scan.install));
     }
     if script.check == Check::Build {
-        return build(context, script, side).await.clone();
+        return build(runner, script, side).await.clone();
     }
     // A linter that we don't know may rewrite files with no flag that says so.
     let may_rewrite = script.invocations.iter().any(|invocation| invocation.reader == Reader::OtherLinter);
@@ -197,7 +218,8 @@ async fn run_on(context: &Context<'_>, script: &Script, side: Side) -> Result<Sc
     ScriptRun::of(context, script, context.places.of(side, job).await?).await
 }
 
-async fn build<'c>(context: &'c Context<'_>, script: &Script, side: Side) -> &'c Result<ScriptRun, String> {
+async fn build<'c>(runner: &'c Runner<'_>, script: &Script, side: Side) -> &'c Result<ScriptRun, String> {
+    let context = runner.context;
     let build = async || {
         let place = context.places.of(side, Job::Build).await?;
         let mut run = ScriptRun::of(context, script, place).await?;
@@ -213,7 +235,7 @@ async fn build<'c>(context: &'c Context<'_>, script: &Script, side: Side) -> &'c
         run.is_bundled = true;
         Ok(run)
     };
-    context.builds[side as usize].get_or_init(build).await
+    runner.builds[side as usize].get_or_init(build).await
 }
 
 fn why_none(context: &Context, check: Check) -> String {

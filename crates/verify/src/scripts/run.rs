@@ -5,6 +5,7 @@ use std::path::Path;
 
 use frontagent_mcp_kit::shell::CommandState;
 use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_workspace::shell;
 use serde::{Deserialize, Serialize};
 
 use super::invocation::{Reader, Script};
@@ -12,7 +13,7 @@ use super::machine;
 use super::output::{Reported, failed_tests, located, relative, type_errors};
 use crate::context::Context;
 use crate::places::Place;
-use crate::{Check, CheckOutcome, CheckResult, Problem, Progress, shell};
+use crate::{Check, CheckOutcome, CheckResult, Problem, Progress};
 
 /// What a shell exits with when the program isn't there.
 const NOT_FOUND: i32 = 127;
@@ -35,6 +36,9 @@ pub(crate) struct ScriptRun {
     unread_failure: Option<Problem>,
     /// The other lines that speak of an error, without their numbers.
     complaints: Vec<String>,
+    /// What the commands that failed have printed, without their machine output.
+    #[serde(skip)]
+    pub(super) log: String,
     #[serde(skip)]
     pub(super) was_stored: bool,
 }
@@ -50,7 +54,7 @@ impl ScriptRun {
     pub(super) async fn of(context: &Context<'_>, script: &Script, place: &Place) -> Result<Self, String> {
         let mut run = Self { description: script.description.clone(), ..Self::default() };
         for invocation in &script.invocations {
-            let state = shell::run(place, &invocation.command()).await?;
+            let state = place.run(&invocation.command()).await?;
             if let Some(notice) = &state.notice {
                 context.tell(Progress::Notice(notice.trim_start_matches("Notice: ")));
             }
@@ -91,6 +95,10 @@ impl ScriptRun {
             return;
         }
         let errors = errors.unwrap_or_default();
+        // A compiler's and a linter's errors are whole as they are, but a test may have printed its cause.
+        if errors.is_empty() || reader == Reader::TestRunner {
+            self.log += &relative(&prose.output, root);
+        }
         if errors.is_empty() {
             self.unread_failure.get_or_insert(located(&failure, root));
             let complaints = prose.output.lines().filter(|line| line.to_lowercase().contains("error"));

@@ -9,6 +9,7 @@ mod npm;
 mod process;
 mod programs;
 mod rag;
+mod reuse;
 mod run;
 mod servers;
 mod start;

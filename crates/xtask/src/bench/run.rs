@@ -43,15 +43,16 @@ pub(crate) fn run() -> anyhow::Result<()> {
     let verdict = |is_met: bool| if is_met { "met" } else { "MISSED" };
     println!("\n--jobs 1       {serial:>6.0} ms");
     println!(
-        "side by side   {parallel:>6.0} ms   1/{:.2} of that; at most 1/5   {}",
+        "side by side   {parallel:>6.0} ms   1/{:.2} of that; at most 1/7   {}",
         serial / parallel,
-        verdict(parallel * 5.0 <= serial)
+        verdict(parallel * 7.0 <= serial)
     );
     println!(
         "our own work   {own:>6.0} ms   {:.1}% of that; under 5%      {}",
         own / serial * 100.0,
         verdict(own * 20.0 < serial)
     );
+    super::reuse::run(&shop)?;
     super::checkpoint::run()
 }
 

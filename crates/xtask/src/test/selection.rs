@@ -144,7 +144,7 @@ mod tests {
         assert_eq!(chosen(&["crates/core/src/secrets.rs"]).1, [""; 0]);
         assert_eq!(chosen(&["crates/core/src/verify/tour.rs"]).1, ["the proof in a browser"]);
         assert_eq!(
-            chosen(&["crates/core/src/venue.rs", "crates/game/src/lib.rs"]).1,
+            chosen(&["apps/studio/src/launcher.rs", "crates/game/src/lib.rs"]).1,
             ["played games", "the app builder"]
         );
         assert_eq!(chosen(&["crates/testkit/src/lib.rs"]).1.len(), SUITES.len());

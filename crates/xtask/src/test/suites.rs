@@ -26,16 +26,18 @@ pub(super) static SUITES: [Suite; 6] = [
     Suite {
         name: "the proof in a browser",
         // The exception is a whole run on a real app, which every change that reaches `frontagent` gets.
-        tests: "package(=frontagent) & test(/^(proof|verify|verify_command|dev_server)::/) - test(a_type_error_and_then_an_exception)",
+        tests: "package(=frontagent) & test(/^(proof|verify|verify_command|dev_server|eyes)::/) - test(a_type_error_and_then_an_exception)",
         about: &[
             "crates/core/src/verify/",
             "crates/verify/",
             "crates/workspace/",
             "crates/guard/src/routes/",
-            "crates/core/src/heal/",
+            "crates/core/src/heal.rs",
+            "crates/core/src/tools/browser.rs",
             "crates/mcp-kit/src/web.rs",
             "crates/mcp-shell/src/",
             "crates/mcp-web/src/",
+            "apps/cli/tests/cli/eyes.rs",
             "apps/cli/tests/cli/proof.rs",
             "apps/cli/src/commands/verify.rs",
             "apps/cli/src/render/verify/",
@@ -47,7 +49,7 @@ pub(super) static SUITES: [Suite; 6] = [
     Suite {
         name: "new projects",
         tests: "package(=frontagent) & test(an_empty_folder_becomes_a_working_project)",
-        about: &["crates/core/templates/", "crates/core/src/template.rs", "apps/cli/tests/cli/tasks.rs"],
+        about: &["crates/core/templates/", "crates/core/src/run/template.rs", "apps/cli/tests/cli/tasks.rs"],
     },
     Suite {
         name: "the servers under load and under official clients",
@@ -59,7 +61,7 @@ pub(super) static SUITES: [Suite; 6] = [
         tests: "test(/^(game::play|browser::games|builder::games)::/)",
         about: &[
             "crates/game/",
-            "crates/core/src/pipeline.rs",
+            "crates/core/src/serve.rs",
             "apps/cli/src/commands/game.rs",
             "apps/cli/src/render/game.rs",
             "apps/cli/tests/cli/game/",
@@ -75,7 +77,7 @@ pub(super) static SUITES: [Suite; 6] = [
         name: "the app builder",
         tests: "package(=frontagent-studio) & test(/^(builder|browser::building)::/) - test(/^builder::games::/)",
         about: &[
-            "crates/core/src/venue.rs",
+            "crates/workspace/src/environment.rs",
             "crates/core/templates/",
             "crates/mcp-shell/src/sandbox/",
             "apps/studio/src/allowance.rs",

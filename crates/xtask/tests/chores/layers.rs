@@ -5,27 +5,28 @@ use std::process::Command;
 use serde_json::Value;
 
 const LIBRARIES: &str =
-    "core documents game guard llm manual mcp-kit rag sdd settings skills verify workspace";
+    "agent core documents game guard llm manual mcp-kit rag sdd settings skills verify workspace";
 
 /// Each crate, and those of ours that it may use outside its tests.
-const MAY_USE: [(&str, &str); 23] = [
+const MAY_USE: [(&str, &str); 24] = [
     ("sdd", ""),
     ("llm", ""),
     ("platform", ""),
     ("mcp-kit", "platform"),
     ("manual", ""),
     ("documents", ""),
+    ("agent", "llm"),
     ("guard", "sdd"),
     ("rag", "llm mcp-kit"),
     ("skills", "llm"),
     ("mcp-file", "mcp-kit manual guard sdd"),
     ("mcp-shell", "mcp-kit manual"),
     ("mcp-web", "mcp-kit manual"),
-    ("workspace", "guard mcp-kit"),
+    ("workspace", "sdd guard mcp-kit"),
     ("verify", "sdd guard mcp-kit workspace"),
-    ("core", "sdd guard llm mcp-kit skills verify workspace"),
+    ("core", "agent sdd guard llm mcp-kit skills verify workspace"),
     ("settings", "llm"),
-    ("game", "core llm mcp-kit settings"),
+    ("game", "core llm mcp-kit settings workspace"),
     ("frontagent", LIBRARIES),
     ("studio", LIBRARIES),
     ("testkit", LIBRARIES),

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod changed;
+mod cycles;
 mod dist;
 mod eval;
 mod layers;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use clap::Args;
 use console::style;
-use frontagent_core::internal::{Chat, Conversation};
+use frontagent_core::chat::{Chat, Conversation};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{exit_signal, termination_signal};
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -89,10 +89,12 @@ pub(crate) async fn chat(project: &Path, args: ChatArgs) -> anyhow::Result<Exit>
         interrupt,
         ending,
     };
-    match &args.message {
+    let exit = match &args.message {
         Some(message) => terminal.take(message, "`frontagent undo`").await,
         None => terminal.converse().await,
-    }
+    };
+    terminal.chat.stop_app().await;
+    exit
 }
 
 impl Terminal<'_> {

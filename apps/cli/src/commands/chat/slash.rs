@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use console::{Style, style};
-use frontagent_core::internal::{Conversation, can_be_undone};
+use frontagent_core::chat::{Conversation, can_be_undone};
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::text::count;
 use indicatif::HumanBytes;
@@ -77,6 +77,7 @@ impl Terminal<'_> {
         let (mut host, started) = (self.driver.host.clone(), Instant::now());
         let (options, turn) = (self.bounds.applied(self.driver.options(task)), self.begin_turn());
         host.cancel = turn.cancel.clone();
+        self.chat.stop_app().await;
         let report = frontagent_core::run(host, options).await;
         self.driver.progress.finish();
         let report = report?;
@@ -117,7 +118,7 @@ impl Terminal<'_> {
     async fn model(&mut self, name: &str) -> anyhow::Result<()> {
         if !name.is_empty() {
             let model = settings::resolve(self.project, &self.model_args.with_model(name)).await?.model;
-            self.chat.use_model(model.clone().ok_or(frontagent_core::Error::NoModel)?);
+            self.chat.use_model(model.clone().ok_or(frontagent_core::Error::NoModel)?)?;
             self.driver.given.model = model;
         }
         render::print(&render::labelled("Model", &Style::new().green(), &self.model_in_words()));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use frontagent_core::internal::Conversation;
+use frontagent_core::chat::Conversation;
 
 use crate::files::replace;
 

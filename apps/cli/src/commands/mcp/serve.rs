@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use clap::Args;
 use console::Style;
-use frontagent_core::internal::Review;
+use frontagent_core::review::Review;
 use frontagent_core::{CheckOptions, Query, RunReport, Status};
 use frontagent_mcp_kit::{Call, Effect, Outcome, Reply, ToolCall, Toolbox, locked};
 use schemars::JsonSchema;
@@ -186,7 +186,7 @@ impl Agent {
         let ((driver, _watch), revision) =
             (self.driver(call).await?, review.rev.as_deref().unwrap_or("HEAD"));
         let options = self.args.bounds.applied(driver.options(""));
-        let review = frontagent_core::internal::review(driver.host.clone(), options, revision).await?;
+        let review = frontagent_core::review::review(driver.host.clone(), options, revision).await?;
         Ok(Reply::new(render::review::for_people(&review, revision), review))
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ArgGroup, Args};
-use frontagent_core::internal::TEMPLATES;
+use frontagent_core::templates::TEMPLATES;
 use frontagent_core::{RunOptions, Sandbox, TaskType};
 use frontagent_mcp_kit::shell::e2b_key;
 use serde::de::DeserializeOwned;
@@ -20,13 +20,16 @@ pub(crate) struct RunArgs {
     /// What to do, in plain words
     #[arg(required_unless_present_any = ["plan", "emit_test"])]
     pub(super) task: Option<String>,
-    /// The kind of task [default: read from its words]
+    /// The kind of task [default: the model decides]
     #[arg(short = 't', long = "type", value_name = "TYPE", ignore_case = true)]
     #[arg(value_parser = one_of::<TaskType>(&["create", "modify", "query", "debug", "refactor", "test"]))]
     pub(super) task_type: Option<TaskType>,
     /// Show the model these files and folders first
     #[arg(short, long, value_name = "PATH,…", value_delimiter = ',')]
     pub(super) files: Vec<String>,
+    /// A screenshot or a mock-up that belongs to the task
+    #[arg(long = "image", value_name = "FILE")]
+    pub(super) images: Vec<PathBuf>,
     /// The page to look at: a path, or the URL of a server that is running
     #[arg(short, long)]
     pub(super) url: Option<String>,

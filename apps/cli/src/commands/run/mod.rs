@@ -60,6 +60,7 @@ fn options(project: &Path, args: &RunArgs, driver: &Driver) -> anyhow::Result<Ru
     options.task_type = args.task_type;
     options.files =
         args.files.iter().map(|file| file.trim().to_owned()).filter(|file| !file.is_empty()).collect();
+    options.images = args.images.clone();
     options.url = args.url.clone();
     (options.verify, options.dry_run) = (!args.no_verify, args.dry_run);
     (options.template, options.package_manager) = (args.template.clone(), args.package_manager.clone());

@@ -46,7 +46,7 @@ fn the_spec_the_deny_list_and_unread_files_hold_in_a_chat() {
         creating("../outside.ts", TAX),
     ]]);
     chat(&project, &model).args(&["--deny", "touch"]).exits(0);
-    let wanted = ["protect", "protect", "was undone", "touch", "haven't read it", "outside"];
+    let wanted = ["protect", "protect", "was undone", "touch", "haven't read all of it", "outside"];
     model.last("chat").results().iter().zip(wanted).for_each(|(result, wanted)| assert_has(result, wanted));
     assert_eq!((project.contents(), project.has("../outside.ts")), (before, false));
 }

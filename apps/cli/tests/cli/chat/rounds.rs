@@ -54,11 +54,13 @@ fn a_read_sees_the_changes_asked_before_it_and_none_after() {
 fn a_model_that_gets_nowhere_is_stopped() {
     let search =
         |number: usize| Reply::calls(&[("search_code", json!({ "query": format!("word{number}") }))]);
-    for (cycle, requests, why) in
-        [(1, 2, "same calls came twice"), (2, 4, "keep alternating"), (50, 40, "after 40 rounds")]
-    {
+    for (cycle, requests, why) in [
+        (1, 4, "keeps making the same calls"),
+        (2, 5, "keeps making the same calls"),
+        (50, 12, "after 12 rounds"),
+    ] {
         let model = saying((0..50).map(|round| search(round % cycle)));
-        assert_has(chat(&library(), &model).exits(1).stderr, why);
+        assert_has(chat(&library(), &model).args(&["--max-rounds", "12"]).exits(1).stderr, why);
         assert_eq!(model.requests().len(), requests);
     }
 }

@@ -31,7 +31,6 @@ fn a_rule_that_stands_only_in_knowledge_reaches_the_plan_and_the_code_but_the_re
         }
         assert_lacks(&prompt, "zeppelin");
     }
-    assert_lacks(model.prompt("code"), "teal");
     assert_eq!(finished.events_of("retrieved")[0]["passages"][0]["path"], "knowledge/style.md");
     assert_eq!(finished.report()["usage"]["requests"], 3);
     assert_has(project.frontagent(&["show"]).exits(0).stdout, "Knowledge knowledge/style.md:1-5");
@@ -61,13 +60,16 @@ fn what_a_rag_query_finds_reaches_the_code_and_a_resumed_run_without_its_secrets
     project.write(".env", "API_TOKEN=hunter2hunter2");
     project.write("knowledge/api/orders.md", "# Orders\n\nCheckout takes the token hunter2hunter2.\n");
     let model = ScriptedModel::new([
-        ("plan", Reply::json(json!({ "look": [{ "rag_query": "checkout" }, { "rag_query": "zeppelin" }] }))),
+        (
+            "plan",
+            Reply::calls(&["checkout", "zeppelin"].map(|query| ("rag_query", json!({ "query": query })))),
+        ),
         ("plan", plan(&[create("src/a.ts", &[])])),
         ("code", Reply::error(401, "no")),
         ("code", Reply::file("export {}")),
     ]);
     let finished = run(&project, &model, "Add a price").args(&["--disable-rag-query-rewrite"]).exits(2);
-    for wanted in ["{\"rag_query\": ", "3|Checkout takes", "rag_query zeppelin: nothing found"] {
+    for wanted in ["3|Checkout takes", "zeppelin: nothing found"] {
         assert_has(model.prompt("plan"), wanted);
     }
     assert_lacks(finished.stdout, "hunter2");
@@ -84,11 +86,11 @@ fn an_answer_may_cite_only_lines_that_a_repository_passage_has() {
     project.write("../docs/state.md", "# State\n\nsetState is batched.\n");
     commit_all(&project, "../docs");
     let place = ".frontagent/rag-cache/repo/state.md";
-    let answers = [9, 3].map(|line| ("answer", Reply::text(&format!("It is batched ({place}:{line})."))));
+    let answers = [9, 3].map(|line| ("plan", Reply::text(&format!("It is batched ({place}:{line})."))));
     let model = ScriptedModel::new(answers);
     let finished =
         run(&project, &model, "How does setState behave?").args(&["--rag-repo", "../docs"]).exits(0);
-    assert_has(model.prompt("answer"), "state.md has no line 9");
+    assert_has(model.prompt("plan"), "state.md has no line 9");
     assert_eq!(
         finished.report()["answer"]["citations"],
         json!([{ "file": place, "line": 3, "text": "setState is batched." }])

@@ -31,7 +31,7 @@ for (const name of ['one', 'two', 'three']) test(`case ${name}`, () => assert(fi
         ("a.js", "export const fixed = []\n"),
     ]);
     let fix = run_steps(&project, &[write("a.js", "export const fixed = ['one']\n")]);
-    let (_, detail) = fix.args(&["Fix the failing tests"]).exits(1).check("tests");
+    let (_, detail) = fix.args(&["--type", "debug"]).exits(1).check("tests");
     assert_has(&detail, "case two");
     assert_has(&detail, "case three");
 

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use frontagent_core::internal::Team;
-use frontagent_core::{CheckOutcome, Host, RunOptions, RunReport, Status, TaskType};
+use frontagent_core::{CheckOutcome, Host, RunOptions, RunReport, Status, TaskType, team};
 
 use super::Job;
 use super::draft::{Draft, apart};
@@ -14,7 +13,7 @@ use crate::config::Offered;
 use crate::db::StoredVersion;
 use crate::error::{Answer, Code};
 use crate::limits::{AGENT_ROUNDS, MAX_FIXES};
-use crate::types::{Origin, Verdict, Version};
+use crate::types::{CardStatus, Origin, Verdict, Version};
 
 #[derive(Default)]
 pub(super) struct Built {
@@ -43,9 +42,14 @@ impl Job {
 
         let failure = report.error.as_ref().filter(|_| report.status == Status::Failed);
         let problem = draft.meter.refusal().or(failure.map(|error| Code::BuildFailed.because(error)));
-        if brief.kind == TaskType::Query {
+        if brief.kind == TaskType::Query || report.answer.is_some() {
             narrator.answer(report.answer.map(|answer| answer.text), problem);
             return Ok(Built::default());
+        }
+        if brief.may_be_question && lane.is_none() {
+            let mut waiting = studio.db.open_cards(id).await?;
+            waiting.retain(|card| card.status == CardStatus::Waiting);
+            self.pass_over(waiting).await?;
         }
         let verdict = verdict_of(&report, narrator.has_untried_features());
         let failed = report.checks.iter().find(|check| check.outcome == CheckOutcome::Failed);
@@ -95,10 +99,12 @@ impl Job {
         let new_app =
             if brief.kind == TaskType::Create { concat!("\n\n", include_str!("new-app.md")) } else { "" };
         let mut options = self.options_with(offered).await?;
-        (options.task, options.task_type, options.is_task_quoted) =
-            (format!("{}{new_app}", brief.task), Some(brief.kind), true);
-        (options.files, options.features, options.max_recovery_attempts) =
-            (brief.files.clone(), brief.features.clone(), MAX_FIXES);
+        options.task = format!("{}{new_app}", brief.task);
+        options.task_type = (!brief.may_be_question).then_some(brief.kind);
+        options.is_task_quoted = true;
+        options.files = brief.files.clone();
+        options.features = brief.features.clone();
+        options.max_recovery_attempts = MAX_FIXES;
         let alex = include_str!("solo.yaml");
         let roles = match brief.crew {
             Crew::Planner(_) => return Ok(options),
@@ -107,8 +113,11 @@ impl Job {
                 include_str!("relay.yaml").to_owned() + alex.split_once("roles:\n").unwrap_or_default().1
             }
         };
-        let team = options.team.insert(Team::new(Some(&roles))?);
-        (team.rounds, team.tool_rounds) = (1 + MAX_FIXES, Some(AGENT_ROUNDS));
+        let mut team = team::from_yaml(Some(&roles))?;
+        team.rounds = 1 + MAX_FIXES;
+        team.may_answer = brief.may_be_question;
+        options.team = Some(team);
+        options.max_rounds = Some(AGENT_ROUNDS);
         Ok(options)
     }
 

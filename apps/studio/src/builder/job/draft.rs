@@ -8,9 +8,8 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::Response;
-use frontagent_core::internal::Venue;
-use frontagent_core::{ApprovalRequest, Approver, Decision, FolderJournal, Host, Usage};
-use frontagent_llm::{Tool, ToolCall};
+use frontagent_core::{ApprovalRequest, Approver, Decision, FolderJournal, Host};
+use frontagent_workspace::Environment;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::net::TcpListener;
@@ -32,7 +31,7 @@ pub(super) struct Draft {
     pub(super) tree: Arc<Tree>,
     /// Where its commands and its dev server run.
     stage: Arc<Tree>,
-    pub(super) meter: Meter,
+    pub(super) meter: Arc<Meter>,
     studio: Shared,
     project: String,
     server: Mutex<Option<DevServer>>,
@@ -65,7 +64,16 @@ impl Draft {
         Ok(Arc::new_cyclic(|draft| {
             let serving = axum::serve(listener, Router::new().fallback(answer).with_state(draft.clone()));
             let _serving = AbortOnDropHandle::new(tokio::spawn(serving.into_future()));
-            Self { tree, stage, meter: job.meter(), studio, project, server: None.into(), address, _serving }
+            Self {
+                tree,
+                stage,
+                meter: job.meter().into(),
+                studio,
+                project,
+                server: None.into(),
+                address,
+                _serving,
+            }
         }))
     }
 
@@ -81,7 +89,9 @@ impl Draft {
         host.journal = Arc::new(FolderJournal::new(self.tree.private.join("runs")));
         host.skill_folders = vec![crate::skills::folder(&self.studio.data)];
         host.cancel = job.stop.clone();
-        host.venue = Some(self.clone());
+        host.environment = Some(self.clone());
+        host.meter = Some(self.meter.clone());
+        host.tools = database::tools(&self.studio, &self.project, &self.tree);
         host
     }
 
@@ -109,7 +119,7 @@ async fn answer(State(draft): State<Weak<Draft>>, request: Request) -> Response 
     hosts::confined(request, answer).await
 }
 
-impl Venue for Draft {
+impl Environment for Draft {
     fn install<'a>(&'a self, packages: &'a [String]) -> BoxFuture<'a, Result<(), String>> {
         self.tree.install(&self.studio, packages).map(in_words).boxed()
     }
@@ -147,22 +157,6 @@ impl Venue for Draft {
     fn command_timeout(&self) -> Duration {
         self.studio.flags.build_timeout
     }
-
-    fn admit(&self, prompt_tokens: u64) -> BoxFuture<'_, Result<(), String>> {
-        self.meter.admit(prompt_tokens).map(in_words).boxed()
-    }
-
-    fn settle(&self, prompt_tokens: u64, spent: Usage) -> BoxFuture<'_, ()> {
-        self.meter.settle(prompt_tokens, spent).map(drop).boxed()
-    }
-
-    fn tools(&self) -> Vec<Tool> {
-        database::tools(&self.studio)
-    }
-
-    fn call<'a>(&'a self, call: &'a ToolCall) -> BoxFuture<'a, Result<String, String>> {
-        database::call(&self.studio, &self.project, &self.tree, call).map(in_words).boxed()
-    }
 }
 
 fn in_words<T>(answer: Answer<T>) -> Result<T, String> {
@@ -178,7 +172,9 @@ impl Approver for InSandbox {
         request: &'a ApprovalRequest,
     ) -> Pin<Box<dyn Future<Output = Decision> + Send + 'a>> {
         let decision = match request {
-            ApprovalRequest::Plan { .. } | ApprovalRequest::Command { .. } => Decision::Approved,
+            ApprovalRequest::Plan { .. } | ApprovalRequest::Command { .. } | ApprovalRequest::Tool { .. } => {
+                Decision::Approved
+            }
             _ => Decision::Unanswered("make that change in the editor".to_owned()),
         };
         std::future::ready(decision).boxed()

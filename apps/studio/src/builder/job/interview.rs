@@ -1,9 +1,9 @@
 //! The steps before any code: Mike's prompts, Emma's features, and the project's name.
 
+use std::future::ready;
 use std::sync::Arc;
 
-use frontagent_llm::structured::{parse, strict_schema};
-use frontagent_llm::{Message, Request};
+use frontagent_llm::{Ask, AskError, Client, Message, Reply, Request, ask_for};
 use frontagent_mcp_kit::text::shorten;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,8 +11,9 @@ use serde::de::DeserializeOwned;
 
 use super::Job;
 use super::order::tidied;
+use crate::allowance::Meter;
 use crate::config::Offered;
-use crate::error::{Answer, Code};
+use crate::error::{Answer, Code, Refusal};
 use crate::limits::{ASIDE_TIMEOUT, FIRST_TITLE_CHARS, MAX_ASIDE_BYTES, MAX_ROLE_ATTEMPTS, REMEMBERED_CARDS};
 use crate::text::one_line;
 use crate::types::{Card, CardBody, CardStatus, Feature, PromptOption, Speaker};
@@ -143,29 +144,35 @@ impl Job {
         text: String,
         read: impl Fn(T) -> Answer<R>,
     ) -> Answer<R> {
-        let (schema, meter, mut fault) = (strict_schema::<T>(), self.meter(), String::new());
-        for attempt in 0..MAX_ROLE_ATTEMPTS {
-            let warning = if attempt == 0 {
-                String::new()
-            } else {
-                format!("\n\nAn earlier reply was refused: {fault}")
-            };
-            let messages =
-                vec![Message::System(instructions.to_owned()), Message::User(format!("{text}{warning}"))];
-            let mut request =
-                Request { purpose, messages, schema: Some(schema.clone()), ..Request::default() };
-            let prompt_tokens =
-                offered.model.fit(&mut request, attempt).map_err(|error| Code::TooLarge.because(error))?
-                    as u64;
-            meter.admit(prompt_tokens).await?;
-            let reply = offered.model.client().chat(&request, |_| {}).await;
-            meter.settle(prompt_tokens, reply.as_ref().map(|reply| reply.usage).unwrap_or_default()).await?;
-            let reply = reply.map_err(|error| Code::ModelFailed.because(error))?;
-            match parse(&reply.text, &schema).and_then(|value| read(value).map_err(|refusal| refusal.error)) {
-                Ok(answer) => return Ok(answer),
-                Err(why) => fault = why,
+        let messages = vec![Message::System(instructions.to_owned()), Message::User(text)];
+        let request = Request { purpose, messages, ..Request::default() };
+        let model = Metered { client: &offered.model, meter: self.meter() };
+        let accept = |value| ready(read(value).map_err(|refusal| refusal.error));
+        ask_for(&model, request, MAX_ROLE_ATTEMPTS, accept).await.map_err(|error| match error {
+            AskError::Model(refusal) => refusal,
+            AskError::Unusable(fault) => {
+                Code::ModelFailed.because(format!("the model gave no reply that can be read: {fault}"))
             }
-        }
-        Err(Code::ModelFailed.because(format!("the model gave no reply that can be read: {fault}")))
+        })
+    }
+}
+
+/// A model whose requests count against the admin's limits.
+struct Metered<'a> {
+    client: &'a Client,
+    meter: Meter,
+}
+
+impl Ask for Metered<'_> {
+    type Error = Refusal;
+
+    async fn ask(&self, mut request: Request) -> Answer<Reply> {
+        let prompt_tokens =
+            self.client.fit(&mut request).map_err(|error| Code::TooLarge.because(error))? as u64;
+        self.meter.admit(prompt_tokens).await?;
+        let reply = self.client.chat(&request, |_| {}).await;
+        let spent = reply.as_ref().map(|reply| reply.usage).unwrap_or_default();
+        self.meter.settle(prompt_tokens, spent).await?;
+        reply.map_err(|error| Code::ModelFailed.because(error))
     }
 }

@@ -80,7 +80,7 @@ impl Narrator {
                     step.notes.extend(error.as_deref().filter(|_| step.notes.is_empty()).map(briefly));
                 });
             }
-            Event::CheckStarted { check, .. } => self.trial(|trial| {
+            Event::CheckStarted { check, baseline: false, .. } => self.trial(|trial| {
                 if *check == Check::Guard {
                     (trial.checks, trial.features) = (Vec::new(), self.untried());
                 }
@@ -90,7 +90,9 @@ impl Narrator {
                     detail: String::new(),
                 });
             }),
-            Event::CheckFinished { result, .. } => self.trial(|trial| finish_check(trial, result)),
+            Event::CheckFinished { result, baseline: false, .. } => {
+                self.trial(|trial| finish_check(trial, result))
+            }
             Event::FeatureTried { feature, error, .. } => self.trial(|trial| {
                 // It is tried at two widths, and must hold at both.
                 for tried in trial

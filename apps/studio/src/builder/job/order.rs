@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use frontagent_core::TaskType;
-use frontagent_core::internal::kind_of;
 use frontagent_game::Work;
 use frontagent_mcp_kit::text::shorten;
 use serde::{Deserialize, Serialize};
@@ -53,6 +52,9 @@ pub(super) enum Order {
 pub(super) struct Brief {
     pub(super) task: String,
     pub(super) kind: TaskType,
+    /// They are the user's own words, and the model decides whether to answer or to build.
+    #[serde(default)]
+    pub(super) may_be_question: bool,
     pub(super) crew: Crew,
     /// The titles of those that QA must try.
     pub(super) features: Vec<String>,
@@ -99,8 +101,11 @@ impl Job {
             ),
         };
         // A question leaves a card that waits as it is.
-        let is_aside =
-            matches!(order, Some(Order::Review | Order::Build(Brief { kind: TaskType::Query, .. })));
+        let is_aside = match &order {
+            Some(Order::Review) => true,
+            Some(Order::Build(brief)) => brief.may_be_question || brief.kind == TaskType::Query,
+            _ => false,
+        };
         let mut work = None;
         if let Some(order) = order {
             let offered = studio.ready_model(&self.account.id, Some(id), model.as_deref()).await?;
@@ -108,25 +113,33 @@ impl Job {
             work = Some((order, offered));
         }
         if !is_aside {
-            open.into_iter()
-                .for_each(|card| self.timeline.replace(Card { status: CardStatus::Skipped, ..card }));
-            db.drop_sites(id, false).await?;
+            self.pass_over(open).await?;
         }
         self.timeline.store().await?;
         Ok(work)
+    }
+
+    /// The user has moved on from these cards, and from the sites of a race.
+    pub(super) async fn pass_over(&self, cards: Vec<Card>) -> Answer<()> {
+        for card in cards {
+            self.timeline.replace(Card { status: CardStatus::Skipped, ..card });
+        }
+        self.studio.db.drop_sites(&self.project.id, false).await?;
+        Ok(())
     }
 
     async fn order_from(&self, said: Instruction) -> Answer<Order> {
         let (addressed, words) = addressee(fitting(&said.content)?);
         let (head, is_new) = (self.studio.db.version(&self.project.id, None).await?, self.is_new().await?);
         let (mode, is_fix) = (said.mode.unwrap_or(Mode::Team), said.errors.is_some());
+        let kind = match (is_fix, is_new) {
+            (true, _) => TaskType::Debug,
+            (false, true) => TaskType::Create,
+            (false, false) => TaskType::Modify,
+        };
         let mut brief = Brief {
-            kind: match kind_of(&words) {
-                _ if is_fix => TaskType::Debug,
-                _ if is_new => TaskType::Create,
-                kind @ (TaskType::Query | TaskType::Debug) => kind,
-                _ => TaskType::Modify,
-            },
+            kind,
+            may_be_question: kind == TaskType::Modify,
             crew: match mode {
                 Mode::Agent => Crew::Solo,
                 Mode::Agents if addressed.is_none() && !is_fix => Crew::Relay,
@@ -168,20 +181,21 @@ impl Job {
         let order = match addressed {
             Some(Speaker::Mike) => Order::Sharpen { prompt: words },
             Some(Speaker::Emma) => Order::ListFeatures { prompt: words },
-            Some(Speaker::Bob) => {
-                Order::Build(Brief { kind: TaskType::Query, crew: Crew::Planner(Speaker::Bob), ..brief })
-            }
+            Some(Speaker::Bob) => Order::Build(Brief {
+                kind: TaskType::Query,
+                may_be_question: false,
+                crew: Crew::Planner(Speaker::Bob),
+                ..brief
+            }),
             Some(Speaker::Qa) => {
                 let task = format!("{}\n{}", include_str!("try.md"), brief.task);
                 Order::Build(Brief {
                     task,
                     kind: TaskType::Modify,
+                    may_be_question: false,
                     crew: Crew::Planner(Speaker::Qa),
                     ..brief
                 })
-            }
-            _ if brief.kind == TaskType::Query => {
-                Order::Build(Brief { crew: Crew::Planner(Speaker::Alex), ..brief })
             }
             None if mode == Mode::Team && brief.kind == TaskType::Create => Order::Sharpen { prompt: words },
             None if mode == Mode::Race && !is_fix => {
@@ -296,7 +310,14 @@ fn approved(prompt: &str, features: &[Feature], kind: TaskType) -> Answer<Brief>
         );
     }
     let features = wanted.iter().map(|feature| feature.title.clone()).collect();
-    Ok(Brief { task, kind, crew: Crew::Planner(Speaker::Bob), features, files: Vec::new() })
+    Ok(Brief {
+        task,
+        kind,
+        may_be_question: false,
+        crew: Crew::Planner(Speaker::Bob),
+        features,
+        files: Vec::new(),
+    })
 }
 
 #[cfg(test)]

@@ -1,14 +1,14 @@
 version: 1
 roles:
   - name: emma
-    tools: [read_file, list_directory]
+    tools: [read_file, list_directory, browser]
     reads: [requirements.md]
     hands_on: [spec]
     saves_to: requirements.md
     prompt: |
       You are Emma, the product manager. Hand over the whole text of requirements.md, in Markdown: who the app is for, and each feature as what a user does and then sees. If the file exists, keep what still holds. Say nothing of code, and give no acceptance steps.
   - name: bob
-    tools: [read_file, list_directory, search_code]
+    tools: [read_file, list_directory, search_code, browser]
     reads: [requirements.md, architecture.md]
     hands_on: [spec]
     saves_to: architecture.md

@@ -1,6 +1,6 @@
 //! Core's review of the whole app, as a card.
 
-use frontagent_core::internal::review_whole;
+use frontagent_core::review::review_whole;
 use frontagent_core::{Error, Severity};
 
 use super::Job;

@@ -1,7 +1,7 @@
 version: 1
 roles:
   - name: alex
-    tools: [read_file, list_directory, search_code, load_skill, list_skill_files, create_file, apply_patch, move_file, delete_file, run_command]
+    tools: [read_file, list_directory, search_code, load_skill, list_skill_files, create_file, apply_patch, move_file, delete_file, run_command, browser]
     reads: [src, index.html, requirements.md, architecture.md]
     hands_on: [code]
     prompt: |

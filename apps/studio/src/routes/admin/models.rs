@@ -59,7 +59,7 @@ pub(super) async fn test_model(
         token_cap: Some(16),
         ..Request::default()
     };
-    match tokio::time::timeout(ASIDE_TIMEOUT, offered.model.client().chat(&request, |_| {})).await {
+    match tokio::time::timeout(ASIDE_TIMEOUT, offered.model.chat(&request, |_| {})).await {
         Ok(Ok(_)) => Ok(StatusCode::NO_CONTENT),
         Ok(Err(error)) => Err(Code::ModelFailed.because(error)),
         Err(_) => {

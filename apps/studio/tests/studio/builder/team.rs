@@ -16,7 +16,7 @@ fn a_wait_survives_a_crash_and_work_can_be_tried_again(database: Database) {
     let studio = setup(database, script).start();
     let app = App::new(&studio.register("ada"), "react");
     assert_eq!(outline(&app.say("team", "习惯打卡")), ["user done", "mike waiting"]);
-    assert_has(studio.model.prompt("sharpen"), "An earlier reply was refused");
+    assert_has(studio.model.prompt("sharpen"), "That reply was refused");
     assert_has(studio.model.prompt("sharpen"), "in the language of the user");
     wait_until("it is named", || app.get("")["title"] == "Daily Steps");
 
@@ -142,4 +142,16 @@ fn a_stopped_build_is_kept_and_never_shown() {
     assert_lacks(app.file("src/App.tsx"), "Unchecked");
     assert_eq!(app.ok("POST /versions/2/restore", Value::Null)["verdict"], "unfinished");
     assert_has(app.file("src/App.tsx"), "Unchecked");
+}
+
+#[test]
+fn the_model_decides_that_a_message_is_a_question_which_leaves_a_card_waiting() {
+    let script = [emma(&["Streaks"]), ("plan", Reply::text("Nothing yet, in src/App.tsx:1"))];
+    let studio = setup(Database::Sqlite, script).start();
+    let app = App::new(&studio.register("ada"), "react");
+    app.ok("PUT /file", json!({ "path": "src/App.tsx", "content": page_saying("Habits") }));
+    app.say("team", "@emma Habits");
+    let cards = app.say("team", "Could you tell me what is stored?");
+    assert_eq!(outline(&cards)[1..], ["emma waiting", "user done", "alex done"]);
+    assert_eq!(cards[3]["text"], "Nothing yet, in src/App.tsx:1");
 }

@@ -32,6 +32,7 @@ pub(in crate::wire) fn body(call: &Call) -> Value {
         "temperature": call.tuning.temperature,
         "top_p": call.tuning.top_p,
         "top_k": call.tuning.top_k,
+        "prompt_cache_key": call.cache_key(),
     });
     set_thinking(&mut body, call);
     // Writing to the cache costs extra, and only a conversation with tools is sure to be sent again.

@@ -17,6 +17,7 @@ pub(in crate::wire) fn body(call: &Call) -> Value {
         "input": call.messages.iter().flat_map(items).collect::<Value>(),
         "stream": true,
         "store": false,
+        "prompt_cache_key": call.cache_key(),
         "temperature": tuning.temperature,
         "top_p": tuning.top_p,
     });

@@ -1,0 +1,45 @@
+//! Reading a screenshot or a mock-up for a model.
+
+use std::path::Path;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use imagesize::ImageType;
+
+use crate::limits::{MAX_IMAGE_BYTES, MAX_IMAGE_SIDE};
+
+pub(crate) const BLIND: &str = "the model isn't known to see images. If it does, pass --vision on";
+
+pub(crate) fn is_image(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["png", "jpg", "jpeg", "gif", "webp"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// Returns the image in base64. The error is a sentence about `name`.
+pub(crate) fn read(file: &Path, name: &str) -> Result<String, String> {
+    let unreadable = |error| format!("can't read the image {name}: {error}");
+    let facts = file.metadata().map_err(unreadable)?;
+    let no_image = format!("{name} is not a PNG, JPEG, GIF or WebP image");
+    if !facts.is_file() {
+        return Err(no_image);
+    }
+    if facts.len() > MAX_IMAGE_BYTES as u64 {
+        return Err(format!(
+            "{name} has {} bytes, and an image may have {MAX_IMAGE_BYTES}. Make it smaller",
+            facts.len()
+        ));
+    }
+    let bytes = std::fs::read(file).map_err(unreadable)?;
+    let kind = imagesize::image_type(&bytes);
+    if !matches!(kind, Ok(ImageType::Png | ImageType::Jpeg | ImageType::Gif | ImageType::Webp)) {
+        return Err(no_image);
+    }
+    let size = imagesize::blob_size(&bytes).map_err(|_| no_image)?;
+    if size.width.max(size.height) > MAX_IMAGE_SIDE {
+        return Err(format!(
+            "{name} is {} by {} pixels, and a side may have {MAX_IMAGE_SIDE}. Crop it",
+            size.width, size.height
+        ));
+    }
+    Ok(BASE64_STANDARD.encode(bytes))
+}

@@ -1,0 +1,63 @@
+//! Quoting words for a shell, reading all that a command printed, and putting its failure into words.
+
+use frontagent_mcp_kit::client::Servers;
+use frontagent_mcp_kit::shell::{CommandState, ReadOutput};
+use frontagent_mcp_kit::text::{shorten, tail};
+
+use crate::limits::MAX_FAILURE_BYTES;
+
+/// A new error may stand anywhere among thousands of old ones.
+pub async fn whole_log(servers: &Servers, state: &CommandState) -> String {
+    if state.next_offset.is_none() {
+        return state.output.clone();
+    }
+    log_of(servers, &state.id).await
+}
+
+pub async fn log_of(servers: &Servers, id: &str) -> String {
+    let mut log = String::new();
+    let mut offset = Some(0);
+    while offset.is_some() {
+        let read = ReadOutput { id: id.to_owned(), offset, ..ReadOutput::default() };
+        let Ok(page) = servers.call(read).await else { break };
+        log.push_str(&page.typed.output);
+        offset = page.typed.next_offset;
+    }
+    log
+}
+
+/// How a command failed, with the end of its output. `None` if it didn't.
+pub fn failure(command: &str, state: &CommandState) -> Option<String> {
+    let how = match state.exit_code {
+        _ if state.timed_out => "timed out".to_owned(),
+        None | Some(0) => return None,
+        Some(code) => format!("exited with {code}"),
+    };
+    let is_frame = |line: &&str| {
+        line.trim_start().starts_with("at ") && (line.contains("node_modules") || line.contains("node:"))
+    };
+    let output: Vec<_> =
+        state.output.lines().filter(|line| !line.trim().is_empty() && !is_frame(line)).collect();
+    let output = output.join("\n");
+    let end = tail(&output, MAX_FAILURE_BYTES - 1_000);
+    // The cause often stands above pages of detail.
+    let (start, end) = output.split_at(output.len() - end.len());
+    let end = end.split_once('\n').filter(|_| !start.is_empty()).map_or(end, |(_, whole_lines)| whole_lines);
+    let causes = start.lines().filter(|line| line.to_lowercase().contains("error")).take(3);
+    let causes: String = causes.map(|line| format!("{}\n", shorten(line.trim(), 250))).collect();
+    Some(
+        format!("`{command}` {how}\n{causes}{}{end}", if start.is_empty() { "" } else { "…\n" })
+            .trim_end()
+            .to_owned(),
+    )
+}
+
+/// A file's path as one word of a shell line. A name that starts with a dash must not become a flag.
+pub fn as_argument(path: &str) -> String {
+    quoted(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() })
+}
+
+/// `text` as one word of a shell line, whatever it holds.
+pub fn quoted(text: &str) -> String {
+    shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into_owned()
+}
