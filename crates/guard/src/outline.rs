@@ -106,7 +106,9 @@ impl Guard {
             };
             let text =
                 Span::new(statement.span().start, body.unwrap_or(statement.span().end)).source_text(source);
-            Some(text.trim_end_matches([' ', '=']).split_whitespace().collect::<Vec<_>>().join(" "))
+            // On one line, a comment would swallow all that follows it.
+            let code = text.trim_end_matches([' ', '=']).lines().filter_map(|line| line.split("// ").next());
+            Some(code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "))
         };
         program.body.iter().filter_map(signature).collect::<Vec<_>>().join("\n")
     }

@@ -200,7 +200,7 @@ fn the_first_prompt_outlines_the_app() {
     project.write("src/theme.css", ":root { --brand: #0a7 }\n");
     project.write(
         "src/components/Tag.tsx",
-        "export function Tag(props: { tone: 'calm' | 'loud' }) { return <b>{props.tone}</b> }\n",
+        "export function Tag(props: {\n  // How it looks\n  size: number // In pixels\n  tone: 'calm' | 'loud' }) { return <b>{props.tone}</b> }\n",
     );
     let model = ScriptedModel::new([("plan", plan(&[write("a.txt", "a")]))]);
     project.frontagent(&["run", "Do it", "--plan-only"]).model(&model).exits(0);
