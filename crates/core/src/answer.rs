@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use regex::Regex;
 
 use crate::context::Context;

@@ -135,3 +135,8 @@ pub enum Event {
     #[non_exhaustive]
     RunRedone { restored_files: Vec<String> },
 }
+
+impl Event {
+    /// The `step_id` under which the work of background commands is recorded.
+    pub const BACKGROUND_STEP: &str = "background";
+}

@@ -1,7 +1,7 @@
 //! What outlives a run: a small Markdown file that the user can read and edit.
 
 use frontagent_mcp_kit::platform::replace_file;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use frontagent_workspace::{LESSONS_FILE, Lessons};
 
 use crate::context::Context;
@@ -40,7 +40,7 @@ pub(crate) fn keep(context: &Context, verification: &Verification) -> Result<(),
             .results
             .iter()
             .any(|result| result.check == check && result.outcome == CheckOutcome::Passed);
-        if let Some(command) = command.filter(|_| passed) {
+        if passed && let Some(command) = command {
             put(format!("- What passes the {}: ", check.name()), &format!("`{command}`"));
         }
     }

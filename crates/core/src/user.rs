@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use frontagent_mcp_kit::text::first_few;
+use frontagent_text::first_few;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 

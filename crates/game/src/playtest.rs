@@ -4,11 +4,11 @@ use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use frontagent_core::{Error, serve};
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{
     BrowserEvaluate, BrowserMouse, BrowserNavigate, BrowserResize, BrowserScreenshot, GetConsoleMessages,
     Level, MouseAction,
 };
+use frontagent_text::count;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_FRAMES, MAX_MOVES};

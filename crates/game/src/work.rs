@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use frontagent_core::context::{Context, RunLog};
 use frontagent_core::{Error, FolderJournal, Host, RunOptions, Status, Usage};
 use frontagent_mcp_kit::locked;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use frontagent_workspace::ProjectLock;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;

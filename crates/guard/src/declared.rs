@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, MutexGuard, PoisonError};
 
+use frontagent_text::without_bom;
 use oxc_resolver::FileSystem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -220,8 +221,7 @@ impl Guard {
 
     fn listed_types(&self, tsconfig: &Path) -> Vec<String> {
         let text = self.disk.read_to_string(tsconfig).unwrap_or_default();
-        let json =
-            jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default());
+        let json = jsonc_parser::parse_to_serde_value(without_bom(&text), &Default::default());
         let json: serde_json::Value = json.ok().flatten().unwrap_or_default();
         let listed = json["compilerOptions"]["types"].as_array().into_iter().flatten();
         listed.filter_map(|package| Some(package.as_str().filter(|name| *name != "*")?.to_owned())).collect()

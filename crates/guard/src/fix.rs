@@ -1,5 +1,6 @@
 //! Applying the fixes that are safe.
 
+use frontagent_text::without_bom;
 use oxc::span::Span;
 
 use crate::diagnostic::Fix;
@@ -36,7 +37,7 @@ impl Guard {
                     || FixedFile { file: file.clone(), after: before.clone(), before, fixed: Vec::new() };
                 let entry = fixed.entry(file.clone()).or_insert_with(unfixed);
                 // The user may have saved it since it was checked.
-                if entry.after.trim_start_matches('\u{feff}') == self.module(&self.root.join(file)).source {
+                if without_bom(&entry.after) == self.module(&self.root.join(file)).source {
                     apply_fixes(&mut entry.after, of_file, &mut entry.fixed);
                     self.propose(file, Some(Proposal::Text(entry.after.as_str().into())));
                     pending.push(file.clone());
@@ -49,7 +50,7 @@ impl Guard {
 
 /// Applies the fixes that don't overlap, adds their diagnostics to `fixed`, and returns whether there were any.
 pub(crate) fn apply_fixes(content: &mut String, errors: &[Diagnostic], fixed: &mut Vec<Diagnostic>) -> bool {
-    let mark = content.len() - content.trim_start_matches('\u{feff}').len();
+    let mark = content.len() - without_bom(content).len();
     let line_end = if content.contains("\r\n") { "\r\n" } else { "\n" };
     let mut fixes: Vec<_> = errors.iter().filter_map(|error| Some((error.fix.as_ref()?, error))).collect();
     fixes.sort_by_key(|(fix, _)| (fix.span.start, &fix.text));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use frontagent_text::without_bom;
 use serde_json::Value;
 
 const DEPENDENCY_FIELDS: [&str; 4] =
@@ -24,7 +25,7 @@ pub struct Manifest {
 impl Manifest {
     /// Like npm, it passes over a field of the wrong type.
     pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
-        let mut json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        let mut json: Value = serde_json::from_str(without_bom(text))?;
         let exports = json.get_mut("exports").map(Value::take).unwrap_or_default();
         let text = |field: &str| json[field].as_str().map(str::to_owned);
         let table = |field: &str| {

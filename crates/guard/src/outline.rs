@@ -1,17 +1,14 @@
 //! A file in brief, for prompts.
 
-use std::sync::LazyLock;
-
+use frontagent_text::single_spaced;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::*;
 use oxc::parser::Parser;
 use oxc::span::GetSpan;
 use rayon::prelude::*;
-use regex::Regex;
 
 use crate::Guard;
 use crate::check::in_parallel;
-use crate::module::ImportedName;
 use crate::parse::{source_type, with_stack_for};
 use crate::paths::{importable, is_script, relative_specifier};
 use crate::resolve::Target;
@@ -33,17 +30,15 @@ impl Guard {
         }
         let path = self.root.join(file);
         let module = self.module(&path);
-        let markup = if is_script(file) { String::new() } else { markup_of(&module.source) };
-        let is_used = |name: &&ImportedName| name.used || is_named_in(&markup, &name.local);
         let used = module
             .imports
             .iter()
-            .filter(|import| import.names.is_empty() || import.names.iter().any(|name| is_used(&name)));
+            .filter(|import| import.names.is_empty() || import.names.iter().any(|name| name.used));
         let imports = used.filter_map(|import| match self.target(&path, import) {
             Target::File(target) => self.relative(&target),
             _ => None,
         });
-        let names = module.imports.iter().flat_map(|import| &import.names).filter(is_used);
+        let names = module.imports.iter().flat_map(|import| &import.names).filter(|name| name.used);
         Outline {
             exports: module.exports.names.iter().cloned().collect(),
             imports: imports.collect(),
@@ -104,28 +99,25 @@ impl Guard {
                 other if other.is_module_declaration() => None,
                 other => body_start(other.as_declaration().filter(|declaration| is_public(declaration))?),
             };
-            let text =
-                Span::new(statement.span().start, body.unwrap_or(statement.span().end)).source_text(source);
-            // On one line, a comment would swallow all that follows it.
-            let code = text.trim_end_matches([' ', '=']).lines().filter_map(|line| line.split("// ").next());
-            Some(code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "))
+            let span = Span::new(statement.span().start, body.unwrap_or(statement.span().end));
+            let code = without_line_comments(&program, span);
+            Some(single_spaced(code.trim_end_matches([' ', '='])))
         };
         program.body.iter().filter_map(signature).collect::<Vec<_>>().join("\n")
     }
 }
 
-/// Returns a Vue, Svelte or Astro file without its scripts and comments.
-fn markup_of(source: &str) -> String {
-    static CODE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)<script\b.*?</script>|<!--.*?-->|\A\x{feff}?\s*---.*?\n---").expect("valid")
-    });
-    CODE.replace_all(source, "").into_owned()
-}
-
-/// Vue lets `TodoList` be written `todo-list`, and `vFocus` be written `v-focus`.
-fn is_named_in(markup: &str, name: &str) -> bool {
-    let mut words = markup.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
-    words.any(|word| word == name || word.contains('-') && word.replace('-', "").eq_ignore_ascii_case(name))
+/// On one line, such a comment would swallow all that follows it.
+fn without_line_comments(program: &Program, span: Span) -> String {
+    let mut code = String::new();
+    let mut start = span.start;
+    for comment in program.comments.iter().filter(|comment| comment.is_line()) {
+        if span.contains_inclusive(comment.span) {
+            code += Span::new(start, comment.span.start).source_text(program.source_text);
+            start = comment.span.end;
+        }
+    }
+    code + Span::new(start, span.end).source_text(program.source_text)
 }
 
 fn body_start(declaration: &Declaration) -> Option<u32> {
@@ -137,9 +129,47 @@ fn body_start(declaration: &Declaration) -> Option<u32> {
                 Expression::ArrowFunctionExpression(arrow) if variable.type_annotation.is_none() => {
                     Some(arrow.body.span().start)
                 }
+                // Such as `forwardRef((props, ref) => …)` and `memo(function Card(props) {…})`.
+                Expression::CallExpression(call) if variable.type_annotation.is_none() => {
+                    match call.arguments.first()? {
+                        Argument::ArrowFunctionExpression(arrow) => Some(arrow.body.span().start),
+                        Argument::FunctionExpression(function) => Some(function.body.as_ref()?.span.start),
+                        _ => None,
+                    }
+                }
                 value => variable.type_annotation.is_some().then(|| value.span().start),
             }
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::Guard;
+
+    #[test]
+    fn a_signature_has_no_line_comment_and_no_body() {
+        let card = "export interface Props {\n  link: 'https://a.test' //where to\n  size: number // in px\n}
+export const Card = memo(function Card(props: Props) { return secret })
+export const Row = forwardRef((props: Props, ref) => { return secret })";
+        let project = Project::with(&[("Card.tsx", card)]);
+        let signatures = Guard::new(project.root(), Default::default()).signatures("Card.tsx");
+        assert!(
+            signatures.starts_with("export interface Props { link: 'https://a.test' size: number }\n"),
+            "{signatures}"
+        );
+        assert!(!signatures.contains("secret"), "{signatures}");
+    }
+
+    #[test]
+    fn an_import_is_used_if_the_markup_names_it_outside_a_comment() {
+        let page = "<script setup>\nimport TodoList from './a'\nimport { vFocus, label, Old, Idle } from './b'\n</script>
+<template><todo-list v-focus>{{ label }}</todo-list><!-- <Old /> --></template>";
+        let project = Project::with(&[("Page.vue", page)]);
+        let outline = Guard::new(project.root(), Default::default()).outline("Page.vue");
+        assert_eq!(outline.used_names, ["TodoList", "vFocus", "label"]);
     }
 }

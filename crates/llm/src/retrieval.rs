@@ -1,5 +1,6 @@
 //! What a search asks of models: vectors, an order, and better words.
 
+use frontagent_text::single_spaced;
 use serde_json::{Value, json};
 
 use crate::limits::{DEFAULT_REWRITE_TOKENS, MAX_REWRITE_CHARS};
@@ -85,7 +86,7 @@ pub fn rewrite_request(question: &str, rewriting: Rewriting) -> Request {
 /// The reply's words on one line. The error says why the query stays as it was.
 pub fn rewritten(reply: Result<Reply, impl ToString>) -> Result<String, String> {
     let words = reply.map_err(|error| error.to_string()).and_then(|reply| {
-        let line = reply.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = single_spaced(&reply.text);
         if line.is_empty() { Err("the model's reply was empty".to_owned()) } else { Ok(line) }
     });
     let words = words.map_err(|why| format!("the query was not rewritten: {why}"))?;

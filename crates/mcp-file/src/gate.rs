@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
 use frontagent_guard::{Diagnostic, Guard, Rule};
-use frontagent_mcp_kit::text::count;
 use frontagent_sdd::{Spec, find_spec, is_spec_name};
+use frontagent_text::count;
 use serde_json::Value;
 
 use crate::limits::MAX_DIAGNOSTICS;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_REPLACED_BYTES;
-use crate::text::shorten;
+use frontagent_text::shorten;
 
 const BOM: &str = "\u{feff}";
 

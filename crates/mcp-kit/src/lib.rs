@@ -21,7 +21,6 @@ mod server;
 pub mod shell;
 pub mod shell_syntax;
 pub mod survey;
-pub mod text;
 mod tool;
 pub mod web;
 

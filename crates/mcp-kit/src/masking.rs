@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use frontagent_text::without_bom;
+
 const OPEN: &str = "<hidden:";
 const CLOSE: char = '>';
 /// The name in the placeholder of text that is no variable's value.
@@ -36,7 +38,7 @@ impl Masked {
             masked.text = format!("{OPEN}binary{CLOSE}\n");
             return masked;
         };
-        let mut rest = content.trim_start_matches('\u{feff}');
+        let mut rest = without_bom(content);
         masked.text.push_str(&content[..content.len() - rest.len()]);
         if KEY_FILE_ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending)) {
             masked.hide(NAMELESS, rest);

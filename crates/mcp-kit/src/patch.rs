@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Context, bail, ensure};
+use frontagent_text::without_bom;
 
 use crate::edit::{apply_edits, with_line_endings_of};
 use crate::file::{ApplyPatch, LineOperation, LinePatch};
@@ -11,7 +12,7 @@ impl ApplyPatch {
     /// The text that this patch makes of `original`.
     pub fn applied_to(&self, original: &str) -> anyhow::Result<String> {
         // A byte order mark is no part of the first line, nor a line by itself.
-        let (mark, body) = original.split_at(original.len() - original.trim_start_matches('\u{feff}').len());
+        let (mark, body) = original.split_at(original.len() - without_bom(original).len());
         let patched = match (&self.edits, &self.diff, &self.patches) {
             (Some(edits), None, None) => apply_edits(body, edits)?,
             (None, Some(diff), None) => {

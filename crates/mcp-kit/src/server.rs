@@ -26,7 +26,7 @@ use crate::lifeline::{self, Lifeline};
 use crate::limits::{CLOSING_GRACE, MAX_MCP_MESSAGE_BYTES, MAX_RESULT_BYTES};
 use crate::schema::coerce;
 use crate::tool::describe;
-use crate::{Call, Outcome, RESULT_KEY, Reply, ToolCall, leftovers, platform, text};
+use crate::{Call, Outcome, RESULT_KEY, Reply, ToolCall, leftovers, platform};
 
 type Handler = Box<dyn Fn(Value, Call) -> BoxFuture<'static, anyhow::Result<CallToolResult>> + Send + Sync>;
 
@@ -169,7 +169,7 @@ fn bounded(full: &str) -> ContentBlock {
     if full.len() <= MAX_RESULT_BYTES {
         return ContentBlock::text(full);
     }
-    ContentBlock::text(format!("{}{NOTE}", text::head(full, MAX_RESULT_BYTES - NOTE.len())))
+    ContentBlock::text(format!("{}{NOTE}", frontagent_text::head(full, MAX_RESULT_BYTES - NOTE.len())))
 }
 
 /// A server's `main`: logs go to stderr, and a failure to start exits with 2.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use frontagent_text::without_bom;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -136,6 +137,8 @@ pub struct ElementFault {
     pub signature: String,
     /// It is in a row of a list or a table.
     pub is_in_row: bool,
+    /// Its faint colours are those that an installed package gives it. Only a survey that `locates` finds that out.
+    pub has_stock_colours: bool,
     /// Where it and the components around it were rendered, as `FILE:line:column` or as a file alone.
     pub sources: Vec<String>,
 }
@@ -241,7 +244,7 @@ impl StorageState {
     pub fn read(file: &std::path::Path) -> Result<Self, String> {
         let name = file.display();
         let text = std::fs::read_to_string(file).map_err(|error| format!("can't read {name}: {error}"))?;
-        serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        serde_json::from_str(without_bom(&text))
             .map_err(|error| format!("{name} is not a storage state in Playwright's format: {error}"))
     }
 }

@@ -365,6 +365,9 @@ pub struct NetworkRequest {
     pub destination: String,
     /// Of the response.
     pub media_type: String,
+    /// A script sent it for data, to judge by its path or its `Accept` header.
+    #[serde(default)]
+    pub wants_data: bool,
     /// The start of what an API said when it refused a script's request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
@@ -374,10 +377,28 @@ pub struct NetworkRequest {
 
 impl NetworkRequest {
     pub fn has_failed(&self) -> bool {
-        // The browser asks for a favicon unbidden, and a page may abort its own requests.
-        let is_abort = |error: &String| error.contains("ABORTED");
-        !self.url.ends_with("/favicon.ico")
-            && (self.status >= Some(400) || self.error.as_ref().is_some_and(|error| !is_abort(error)))
+        self.failure().is_some()
+    }
+
+    /// Returns why it failed, if it did.
+    pub fn failure(&self) -> Option<String> {
+        // The browser asks for a favicon unbidden.
+        if self.url.ends_with("/favicon.ico") {
+            return None;
+        }
+        if let Some(status @ 400..) = self.status {
+            return Some(status.to_string());
+        }
+        if self.got_page_for_data() {
+            return Some("no API answered, and the server sent a page in place of data".to_owned());
+        }
+        // A page may abort its own requests.
+        self.error.clone().filter(|error| !error.contains("ABORTED"))
+    }
+
+    /// A server for a single-page app answers every unknown path with that page, and calls it a success.
+    pub fn got_page_for_data(&self) -> bool {
+        self.wants_data && matches!(self.status, Some(200 | 304)) && self.media_type == "text/html"
     }
 }
 

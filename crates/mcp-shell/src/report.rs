@@ -2,8 +2,8 @@
 
 use frontagent_mcp_kit::limits::PAGE_BYTES;
 use frontagent_mcp_kit::shell::CommandState;
-use frontagent_mcp_kit::text::tail;
 use frontagent_mcp_kit::{Reply, locked};
+use frontagent_text::tail;
 
 use crate::Shell;
 use crate::job::{Job, Progress};

@@ -8,8 +8,8 @@ use anyhow::{Context, ensure};
 use frontagent_mcp_kit::shell::{
     CommandState, CommandSummary, Commands, ListCommands, ReadOutput, RunCommand, StopCommand, WriteInput,
 };
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::shorten;
 use regex::Regex;
 
 use crate::job::Job;

@@ -151,7 +151,7 @@ impl Browser {
                 .ok()
                 .and_then(Result::ok)
                 .unwrap_or_default();
-            let text = data["bytes"]["value"].as_str().filter(|_| data["bytes"]["type"] == "string");
+            let text = if data["bytes"]["type"] == "string" { data["bytes"]["value"].as_str() } else { None };
             self.state.send_modify(|state| state.journal.set_refusal(&id, text.unwrap_or_default()));
         };
         futures::future::join_all(ids.into_iter().map(read)).await;
@@ -215,7 +215,8 @@ impl Browser {
         loop {
             tokio::time::sleep(CRASH_CHECK_INTERVAL).await;
             let is_loading = self.state.borrow().is_loading_since(0);
-            if let Some(session) = self.launched.session.as_ref().filter(|_| !is_loading)
+            if !is_loading
+                && let Some(session) = &self.launched.session
                 && session.title().await.is_err_and(|error| error.to_string().contains("crashed"))
             {
                 return;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::Dialog;
+use frontagent_text::shorten;
 use serde_json::{Value, json};
 
 use crate::access::Access;

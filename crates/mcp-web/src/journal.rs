@@ -3,14 +3,16 @@
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::{ConsoleMessage, Handling, Level, NetworkRequest};
+use frontagent_text::{shorten, single_spaced};
 use regex::Regex;
 use serde_json::Value;
+use url::Url;
 
 use crate::limits::{
     MAX_CONSOLE_MESSAGES, MAX_MESSAGE_BYTES, MAX_REQUESTS, MAX_STACK_FRAMES, SHOWN_REFUSAL_BYTES,
 };
+use crate::traffic::header_of;
 
 #[derive(Default)]
 pub(crate) struct Journal {
@@ -108,8 +110,7 @@ impl Journal {
 
     pub(crate) fn set_refusal(&mut self, id: &str, text: &str) {
         if let Some(entry) = self.requests.iter_mut().rfind(|entry| entry.item.id == id) {
-            let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            entry.item.seen.refusal = Some(shorten(&line, SHOWN_REFUSAL_BYTES));
+            entry.item.seen.refusal = Some(shorten(&single_spaced(text), SHOWN_REFUSAL_BYTES));
         }
     }
 
@@ -190,7 +191,8 @@ impl Journal {
             }
             let method = text(&event["request"]["method"]);
             let destination = destination_of(event);
-            let seen = NetworkRequest { method, url, destination, ..NetworkRequest::default() };
+            let wants_data = destination.is_empty() && wants_data(&event["request"]);
+            let seen = NetworkRequest { method, url, destination, wants_data, ..NetworkRequest::default() };
             let is_awaited = !seen.url.starts_with("blob:") && !seen.url.ends_with("/favicon.ico");
             let item = Request { id, context: text(&event["context"]), started_ms: time, is_awaited, seen };
             return self.requests.push_back(Entry { tab: tab.to_owned(), at, item });
@@ -209,9 +211,9 @@ impl Journal {
             seen.error = event["errorText"].as_str().map(|error| refusal.unwrap_or(error.to_owned()));
         }
         // At the status, not at the end: a body that the page never reads may end late or not at all.
-        let status = seen.status.filter(|status| *status >= 400).map(|status| status.to_string());
-        if let Some(reason) = status.or(seen.error.clone()).filter(|_| !had_failed && seen.has_failed()) {
-            let (tab, text) = (entry.tab.clone(), format!("Failed to load {} ({reason})", seen.url));
+        if !had_failed && let Some(reason) = seen.failure() {
+            let text = format!("Failed to load {} ({reason})", seen.url);
+            let tab = entry.tab.clone();
             self.error(&tab, text);
         }
     }
@@ -229,6 +231,22 @@ fn destination_of(event: &Value) -> String {
     }
 }
 
+/// Routers and libraries such as htmx fetch pages too, and an app may fetch its own to see if it is out of date.
+fn wants_data(request: &Value) -> bool {
+    static DATA_PATH: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"/(api|graphql|trpc)(/|$)|\.(json|geojson|csv|xml|ya?ml)$").expect("valid")
+    });
+    let Some(url) = request["url"].as_str().and_then(|url| Url::parse(url).ok()) else { return false };
+    let accept = header_of(request, "accept").unwrap_or_default();
+    let is_router_request = ["hx-request", "rsc", "purpose", "sec-purpose", "x-inertia"]
+        .iter()
+        .any(|name| header_of(request, name).is_some());
+    if is_router_request || accept.contains("html") || url.path().ends_with(".html") {
+        return false;
+    }
+    DATA_PATH.is_match(url.path()) || accept.starts_with("application/json") && !url.path().ends_with('/')
+}
+
 /// The text without the lines of a stack trace, and their places.
 fn part_from_stack(text: &str) -> (String, Vec<String>) {
     static FRAME: LazyLock<Regex> =
@@ -242,4 +260,31 @@ fn part_from_stack(text: &str) -> (String, Vec<String>) {
         }
     }
     (kept.join("\n").trim_end().to_owned(), stack)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_script_wants_data_by_its_path_or_header_unless_it_asks_for_a_page() {
+        let axios = "application/json, text/plain, */*";
+        for (path, name, value, is_for_data) in [
+            ("/api/orders?page=2", "Accept", "*/*", true),
+            ("/data/towns.json", "Accept", "*/*", true),
+            ("/orders", "Accept", axios, true),
+            ("/orders", "Accept", "*/*", false),
+            ("/apiary", "Accept", "*/*", false),
+            ("/?t=17", "Accept", axios, false),
+            ("/parts/menu.html", "Accept", axios, false),
+            ("/docs/api/cart", "Accept", "text/html", false),
+            ("/api/rows", "HX-Request", "true", false),
+        ] {
+            let headers = [json!({ "name": name, "value": { "type": "string", "value": value } })];
+            let request = json!({ "url": format!("http://localhost:1{path}"), "headers": headers });
+            assert_eq!(wants_data(&request), is_for_data, "{path} {value}");
+        }
+    }
 }

@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::{Level, Visit};
 use frontagent_mcp_kit::{Outcome, Reply};
+use frontagent_text::shorten;
 use serde_json::json;
 use tokio::time::Instant;
 use url::Url;

@@ -117,14 +117,15 @@ impl Traffic {
     }
 }
 
+/// `request` is as BiDi describes it.
+pub(crate) fn header_of<'a>(request: &'a Value, name: &str) -> Option<&'a str> {
+    let is_it = |header: &&Value| header["name"].as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    request["headers"].as_array()?.iter().find(is_it)?["value"]["value"].as_str()
+}
+
 /// It allows the page's origin, as the mocked API may be at another.
 fn response(request: &Value, status: u16, body: &str) -> Command {
-    let sent = |name: &str| {
-        let mut headers = request["headers"].as_array()?.iter();
-        let header = headers
-            .find(|header| header["name"].as_str().is_some_and(|own| own.eq_ignore_ascii_case(name)))?;
-        header["value"]["value"].as_str()
-    };
+    let sent = |name: &str| header_of(request, name);
     let referrer =
         sent("referer").and_then(|url| Url::parse(url).ok()).map(|url| url.origin().ascii_serialization());
     let headers = [

@@ -1,5 +1,7 @@
 //! YAML or JSON as it comes when it is pasted from a web page or a model's answer.
 
+use frontagent_text::without_bom;
+
 use crate::Problem;
 
 const FENCE: &str = "```";
@@ -7,7 +9,7 @@ const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
 /// `text` without a Markdown fence around it. Every line keeps its number.
 fn unfenced(text: &str) -> Result<String, Problem> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_bom(text);
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let fences: Vec<_> = (0..lines.len()).filter(|at| lines[*at].starts_with(FENCE)).collect();
     let Some(&open) = fences.first() else { return Ok(text.to_owned()) };

@@ -10,6 +10,7 @@ use std::str::FromStr;
 use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use frontagent_llm::provider::PRESETS;
+use frontagent_text::without_bom;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use url::Url;
@@ -94,7 +95,7 @@ impl Variables {
         let Some(path) = env_file else { return Ok(Self(HashMap::new())) };
         let text =
             std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let lines = without_bom(&text).lines().flat_map(|line| line.split('\r'));
         let text: String = lines.flat_map(|line| [if is_ours(line) { line } else { "" }, "\n"]).collect();
         let entries = dotenvy::from_read_iter(text.as_bytes());
         let entries = entries

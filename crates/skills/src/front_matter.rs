@@ -1,5 +1,6 @@
 //! The YAML between the `---` lines of a `SKILL.md`.
 
+use frontagent_text::without_bom;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -29,7 +30,7 @@ const OURS: [&str; 4] = ["name", "description", "triggers", "disable-model-invoc
 
 /// The front matter's lines, and all that follows it.
 fn split(text: &str) -> Result<(Vec<&str>, String), String> {
-    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
+    let mut lines = without_bom(text).trim_start().lines();
     if lines.next().is_none_or(|line| line.trim_end() != "---") {
         return Err("it must start with a `---` line, then its name and description".to_owned());
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use frontagent_text::single_spaced;
 use include_dir::Dir;
 
 use crate::limits::{MAX_DESCRIPTION_CHARS, MAX_SKILL_DEPTH, MAX_SKILL_ENTRIES, MAX_SKILL_FILE_BYTES};
@@ -47,8 +48,7 @@ impl Skill {
             .filter(|part| !part.is_empty())
             .collect::<Vec<_>>()
             .join("-");
-        let description =
-            matter.description.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let description = single_spaced(&matter.description.unwrap_or_default());
         if name.is_empty() || description.is_empty() {
             return Err(format!("it has no {}", if name.is_empty() { "name" } else { "description" }));
         }

@@ -1,5 +1,6 @@
 //! The words by which a task brings in a skill with no model's say.
 
+use frontagent_text::single_spaced;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -60,7 +61,7 @@ impl Triggers {
 
     /// The phrase of `task` that triggers the skill called `name`.
     pub(crate) fn fired_by(&self, name: &str, task: &str) -> Option<String> {
-        let task = task.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+        let task = single_spaced(&task.to_lowercase());
         let first =
             |phrases: &[String]| phrases.iter().find(|phrase| holds(&task, &phrase.to_lowercase())).cloned();
         let by_keyword = || first(&self.keywords).filter(|_| first(&self.negative).is_none());

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::locked;
+use frontagent_text::single_spaced;
 use frontagent_workspace::{Change, Scan, Store, Tree, WorkspaceError, originals_in_git};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -149,7 +150,7 @@ impl<'a> Context<'a> {
             tree.paths()
                 .filter(is_source)
                 .filter_map(|path| tree.text(path))
-                .map(|text| single_spaced(&text))
+                .map(|text| single_spaced(&text) + " ")
                 .collect()
         })
     }
@@ -158,7 +159,7 @@ impl<'a> Context<'a> {
     pub(crate) fn changed_text(&self) -> &str {
         self.changed_text.get_or_init(|| {
             let texts = self.change.files.iter().filter_map(|file| self.change.tree.text(file));
-            texts.map(|text| single_spaced(&text)).collect()
+            texts.map(|text| single_spaced(&text) + " ").collect()
         })
     }
 
@@ -206,8 +207,4 @@ impl<'a> Context<'a> {
 /// Whether `source` has `text` as a whole string.
 pub(crate) fn quotes(source: &str, text: &str) -> bool {
     ['"', '\'', '`'].iter().any(|quote| source.contains(&format!("{quote}{text}{quote}")))
-}
-
-pub(crate) fn single_spaced(text: &str) -> String {
-    text.split_whitespace().flat_map(|word| [word, " "]).collect()
 }

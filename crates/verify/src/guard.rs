@@ -1,7 +1,7 @@
 //! The guard's check: no file has a new error, and each package that was added is installed.
 
 use frontagent_guard::{Diagnostic, Guard, Manifest};
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use frontagent_workspace::Store;
 
 use crate::context::Context;
@@ -74,10 +74,10 @@ async fn diagnostics_of_base(context: &Context<'_>) -> Option<Vec<Diagnostic>> {
 
 fn uninstalled_packages(context: &Context) -> Vec<String> {
     let scan = &context.scan;
-    let Some(base) = context.change.base.as_ref().filter(|_| scan.is_installed && !scan.is_plug_and_play)
-    else {
+    let Some(base) = &context.change.base else { return Vec::new() };
+    if !scan.is_installed || scan.is_plug_and_play {
         return Vec::new();
-    };
+    }
     let earlier = Manifest::parse(&base.text("package.json").unwrap_or_default()).unwrap_or_default();
     let added = scan.manifest.dependencies.keys().filter(|package| !earlier.declares(package));
     added.filter(|package| context.guard.installed_version(package).is_none()).cloned().collect()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use frontagent_guard::Diagnostic;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use frontagent_workspace::Change;
 use frontagent_workspace::limits::MAX_FAILURE_BYTES;
 use serde::{Deserialize, Serialize};
@@ -255,7 +255,7 @@ impl Problem {
         let mut line = first.message.clone();
         if !pages.is_empty() {
             let width = first.width.map(|width| format!(", {width} px wide")).unwrap_or_default();
-            line = format!("At {}{width}: {line}", frontagent_mcp_kit::text::first_few(&pages));
+            line = format!("At {}{width}: {line}", frontagent_text::first_few(&pages));
         }
         if let Some(place) = first.place().filter(|place| !pages.is_empty() && !line.contains(place)) {
             line += &format!(" (in {place})");

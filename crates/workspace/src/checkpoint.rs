@@ -3,7 +3,7 @@
 //! All that changes during a step's command is taken for its work. During a check, only the tool's output is.
 
 use frontagent_mcp_kit::file::{Changes, Checkpoint, FileDiff, Rollback, snapshot_of_run};
-use frontagent_mcp_kit::text::first_few;
+use frontagent_text::first_few;
 
 use crate::journal::{OpenCommand, Record};
 use crate::set_aside::set_aside;

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::{Changes, Checkpoint, Rollback, content_hash, last_changes_since};
 use frontagent_mcp_kit::platform::last_touched;
-use frontagent_mcp_kit::text::first_few;
+use frontagent_text::first_few;
 
 use crate::journal::{Journal, OpenCommand, Record};
 use crate::set_aside::set_aside;

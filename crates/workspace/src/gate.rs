@@ -2,7 +2,7 @@
 
 use frontagent_guard::{Diagnostic, Guard, Review, Rule};
 use frontagent_mcp_kit::edit::saved_like;
-use frontagent_mcp_kit::text::unified_diff;
+use frontagent_text::unified_diff;
 
 use crate::{ProjectPath, WorkspaceError, WriteLock};
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use frontagent_mcp_kit::text::without_bom;
+use frontagent_text::without_bom;
 
 pub const LESSONS_FILE: &str = ".frontagent/lessons.md";
 

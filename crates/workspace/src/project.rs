@@ -38,6 +38,11 @@ impl ProjectPath {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Whether it is in the records that git or FrontAgent keeps, which no model may read.
+    pub fn is_internal(&self) -> bool {
+        self.0.split('/').any(|part| [".git", ".frontagent"].contains(&part))
+    }
 }
 
 impl fmt::Display for ProjectPath {
@@ -145,8 +150,7 @@ impl Project {
     /// `None` for a file that is missing, is not text, holds secrets, or is reached by a link out of the project.
     pub fn read_for_prompt(&self, given: &str) -> Option<String> {
         let path = self.path(given).ok()?;
-        let is_ours = path.as_str().split('/').any(|part| [".git", ".frontagent"].contains(&part));
-        if is_ours || holds_secrets(given) || holds_secrets(path.as_str()) {
+        if path.is_internal() || holds_secrets(given) || holds_secrets(path.as_str()) {
             return None;
         }
         let file = self.absolute(&path).metadata().ok()?;

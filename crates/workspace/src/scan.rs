@@ -304,9 +304,10 @@ fn package_manager(
 }
 
 fn compiler_check(root: &Path, manifest: &Manifest, package_manager: &str) -> Option<String> {
-    let config = std::fs::read_to_string(root.join("tsconfig.json"))
-        .ok()
-        .filter(|_| manifest.declares("typescript"))?;
+    if !manifest.declares("typescript") {
+        return None;
+    }
+    let config = std::fs::read_to_string(root.join("tsconfig.json")).ok()?;
     let compiler = if manifest.declares("vue-tsc") { "vue-tsc" } else { "tsc" };
     // A config that only holds references checks nothing without `-b`.
     let only_references = config.contains("\"references\"") && !config.contains("\"include\"");

@@ -2,7 +2,7 @@
 
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput};
-use frontagent_mcp_kit::text::{shorten, tail};
+use frontagent_text::{shorten, tail};
 
 use crate::limits::MAX_FAILURE_BYTES;
 
@@ -41,8 +41,12 @@ pub fn failure(command: &str, state: &CommandState) -> Option<String> {
     let output = output.join("\n");
     let end = tail(&output, MAX_FAILURE_BYTES - 1_000);
     // The cause often stands above pages of detail.
-    let (start, end) = output.split_at(output.len() - end.len());
-    let end = end.split_once('\n').filter(|_| !start.is_empty()).map_or(end, |(_, whole_lines)| whole_lines);
+    let (start, mut end) = output.split_at(output.len() - end.len());
+    if !start.is_empty()
+        && let Some((_, whole_lines)) = end.split_once('\n')
+    {
+        end = whole_lines;
+    }
     let causes = start.lines().filter(|line| line.to_lowercase().contains("error")).take(3);
     let causes: String = causes.map(|line| format!("{}\n", shorten(line.trim(), 250))).collect();
     Some(

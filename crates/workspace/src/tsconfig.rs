@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use frontagent_mcp_kit::text::without_bom;
+use frontagent_text::without_bom;
 use oxc_resolver::{ResolveOptions, Resolver};
 use serde_json::{Map, Value};
 

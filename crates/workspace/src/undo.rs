@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use frontagent_mcp_kit::client::{Launcher, Servers};
 use frontagent_mcp_kit::file::{Changes, Rollback, snapshot_of_run};
-use frontagent_mcp_kit::text::first_few;
+use frontagent_text::first_few;
 
 use crate::journal::{Journal, JournalStore, Record, run_ids};
 use crate::lock::{Lifeline, ProjectLock};

@@ -9,8 +9,8 @@ use frontagent_llm::limits::DOCTOR_TIMEOUT;
 use frontagent_llm::{Client, Message, Request, purpose};
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::platform::find_program;
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::BrowserNavigate;
+use frontagent_text::count;
 use serde::Serialize;
 
 use crate::args::DoctorArgs;

@@ -1,8 +1,8 @@
 use std::path::Path;
 
 use console::Style;
-use frontagent_mcp_kit::text::count;
 use frontagent_sdd::{Spec, find_spec};
+use frontagent_text::count;
 
 use crate::args::ModelArgs;
 use crate::{Exit, render, settings};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use console::Style;
 use frontagent_core::Severity;
-use frontagent_mcp_kit::text::count;
 use frontagent_sdd::{Problem, Spec, SpecError, find_spec};
+use frontagent_text::{count, without_bom};
 
 use crate::args::{PromptArgs, ValidateArgs};
 use crate::{Exit, render};
@@ -28,7 +28,7 @@ pub(crate) fn validate(project: &Path, args: ValidateArgs) -> anyhow::Result<Exi
     let name = path.strip_prefix(project).unwrap_or(&path).display().to_string();
     let show = |problems: &[Problem], severity| {
         let source = std::fs::read_to_string(&path).unwrap_or_default();
-        let lines: Vec<_> = source.trim_start_matches('\u{feff}').lines().collect();
+        let lines: Vec<_> = without_bom(&source).lines().collect();
         problems.iter().for_each(|problem| render::print(&render::problem(problem, severity, &name, &lines)));
     };
     let survey = match Spec::load(&path) {

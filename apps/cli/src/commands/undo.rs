@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use console::Style;
 use frontagent_core::{Host, UndoOptions, Undone};
-use frontagent_mcp_kit::text::first_few;
+use frontagent_text::first_few;
 
 use crate::approver::TerminalApprover;
 use crate::args::{RedoArgs, UndoArgs};

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use console::Style;
 use frontagent_core::{Event, RunReport, Status};
 use frontagent_mcp_kit::locked;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 
 use super::markdown::Markdown;
 use super::{Progress, labelled, plain, report};

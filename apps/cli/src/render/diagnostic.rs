@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use console::{Style, measure_text_width, style};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use frontagent_core::review::Finding;
 use frontagent_core::{Diagnostic, Severity};
-use frontagent_mcp_kit::text::head;
 use frontagent_sdd::Problem;
+use frontagent_text::head;
 
 use super::plain;
 
 struct Pointer<'p> {
     severity: Severity,
-    tag: String,
+    /// The rule or the category.
+    id: Option<String>,
     message: &'p str,
     file: &'p str,
     line: usize,
@@ -23,83 +24,102 @@ struct Pointer<'p> {
 }
 
 pub(crate) fn diagnostic(found: &Diagnostic) -> String {
-    let Diagnostic { severity, line, column, .. } = *found;
-    let excerpt = found.excerpt.as_ref().map(|excerpt| (excerpt.text.as_str(), excerpt.marked.clone()));
-    let (tag, help) = (format!("[{}]", found.rule.name()), found.help.as_deref());
-    Pointer { severity, tag, message: &found.message, file: &found.file, line, column, excerpt, help }.text()
-}
-
-/// A model's, which is about a whole line.
-pub(super) fn finding(found: &Finding) -> String {
-    let Finding { severity, line, ref code, .. } = *found;
-    let start = code.len() - code.trim_start().len();
-    let (tag, help) =
-        (format!("[{}]", found.category), Some(found.fix.as_str()).filter(|fix| !fix.is_empty()));
-    let (column, excerpt) = (code[..start].chars().count() + 1, Some((code.as_str(), start..code.len())));
-    let (message, help) = (
-        wrapped_under(&found.message, "warning: ".len() + tag.len()),
-        help.map(|help| wrapped_under(help, line.to_string().len() + " = help: ".len())),
-    );
-    Pointer {
-        severity,
-        tag,
-        message: &message,
+    let pointer = Pointer {
+        severity: found.severity,
+        id: Some(found.rule.name().to_owned()),
+        message: &found.message,
         file: &found.file,
-        line,
-        column,
-        excerpt,
-        help: help.as_deref(),
-    }
-    .text()
+        line: found.line,
+        column: found.column,
+        excerpt: found.excerpt.as_ref().map(|excerpt| (excerpt.text.as_str(), excerpt.marked.clone())),
+        help: found.help.as_deref(),
+    };
+    pointer.text()
 }
 
-/// For text whose first line follows `lead` columns of other text.
-fn wrapped_under(text: &str, lead: usize) -> String {
+/// A model's finding is about a whole line, and is told in prose that needs wrapping.
+pub(super) fn finding(found: &Finding) -> String {
+    let code = &found.code;
+    let start = code.len() - code.trim_start().len();
+    let category = found.category.to_string();
+    let help = wrapped_after(&found.fix, found.line.to_string().len() + " = help: ".len());
+    let pointer = Pointer {
+        severity: found.severity,
+        message: &wrapped_after(&found.message, "warning[]: ".len() + category.len()),
+        id: Some(category),
+        file: &found.file,
+        line: found.line,
+        column: code[..start].chars().count() + 1,
+        excerpt: Some((code, start..code.len())),
+        help: if help.is_empty() { None } else { Some(&help) },
+    };
+    pointer.text()
+}
+
+/// Wraps text that is to stand after `lead` columns of other text.
+fn wrapped_after(text: &str, lead: usize) -> String {
     textwrap::fill(text, super::width().saturating_sub(lead).max(20))
-        .replace('\n', &format!("\n{:lead$}", ""))
 }
 
-/// A problem in the spec `file`, which has these `lines`.
+/// Shows a problem in the spec `file`, which has these `lines`.
 pub(crate) fn problem(problem: &Problem, severity: Severity, file: &str, lines: &[&str]) -> String {
     let Problem { line, column, ref message } = *problem;
     let excerpt = lines.get(line.saturating_sub(1)).map(|text| head(text, 200)).map(|text| {
         let start = text.char_indices().nth(column.saturating_sub(1)).map_or(text.len(), |(at, _)| at);
         (text, start..start + text[start..].find([':', ',', ']']).unwrap_or(text.len() - start))
     });
-    Pointer { severity, tag: String::new(), message, file, line, column, excerpt, help: None }.text()
+    Pointer { severity, id: None, message, file, line, column, excerpt, help: None }.text()
 }
 
 impl Pointer<'_> {
     fn text(self) -> String {
-        let (word, look) = match self.severity {
-            Severity::Error => ("error", Style::new().red().bold()),
-            Severity::Warning => ("warning", Style::new().yellow().bold()),
-            _ => ("note", Style::new().cyan().bold()),
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            _ => Level::NOTE,
         };
-        let gutter = " ".repeat(self.line.to_string().len());
-        let margin = |text: &str| style(text.to_owned()).blue().bold();
-        let place =
-            if self.excerpt.is_some() { format!(":{}:{}", self.line, self.column) } else { String::new() };
-        let mut lines = vec![
-            format!(
-                "{}: {}",
-                look.apply_to(format!("{word}{}", self.tag)),
-                style(plain(self.message)).bold()
-            ),
-            format!("{gutter}{} {}{place}", margin("-->"), plain(self.file)),
-        ];
-        if let Some((text, marked)) = self.excerpt {
-            let shown = |text: &str| plain(text).replace('\t', "    ");
-            let width = |text: &str| measure_text_width(&shown(text));
-            let (lead, marks) =
-                (" ".repeat(width(&text[..marked.start])), "^".repeat(width(&text[marked]).max(1)));
-            lines.push(format!("{} {}", margin(&format!("{} |", self.line)), shown(text)));
-            lines.push(format!("{gutter} {} {lead}{}", margin("|"), look.apply_to(marks)));
+        let mut title = level.primary_title(plain(self.message));
+        if let Some(id) = &self.id {
+            title = title.id(plain(id));
         }
-        lines.extend(
-            self.help
-                .map(|help| format!("{gutter} {} {} {}", margin("="), style("help:").bold(), plain(help))),
-        );
-        lines.join("\n") + "\n"
+        let file = plain(self.file);
+        let mut column_in_excerpt = self.column;
+        let mut group = match self.excerpt {
+            None => title.element(Origin::path(&file)),
+            Some((text, marked)) => {
+                column_in_excerpt = text[..marked.start].chars().count() + 1;
+                let marked = plain(&text[..marked.start]).len()..plain(&text[..marked.end]).len();
+                let snippet = Snippet::source(plain(text)).path(&file).line_start(self.line);
+                title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+            }
+        };
+        if let Some(help) = self.help {
+            group = group.element(Level::HELP.message(plain(help)));
+        }
+        let renderer = if console::colors_enabled() { Renderer::styled() } else { Renderer::plain() };
+        // The renderer counts from the excerpt's start, which may be in the middle of a long line.
+        let place = |column: usize| format!(":{}:{column}", self.line);
+        renderer.render(&[group]).replacen(&place(column_in_excerpt), &place(self.column), 1) + "\n"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_from_the_middle_of_a_line_keeps_its_column_and_no_control_character() {
+        let pointer = Pointer {
+            severity: Severity::Error,
+            id: Some("syntax".to_owned()),
+            message: "it is wrong",
+            file: "a.ts",
+            line: 7,
+            column: 904,
+            excerpt: Some(("\u{1b}é oops", 4..8)),
+            help: Some("mend it"),
+        };
+        let expected = "error[syntax]: it is wrong\n --> a.ts:7:904\n  |\n7 | \u{fffd}é oops\n  |    ^^^^\n  |\n  = help: mend it\n";
+        assert_eq!(console::strip_ansi_codes(&pointer.text()), expected);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use console::style;
 use frontagent_core::{CheckReport, Diagnostic, Severity};
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 

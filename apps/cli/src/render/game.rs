@@ -9,7 +9,7 @@ use frontagent_game::{
     Built, Checker, Comparison, EDGES, Evaluation, Fault, Made, News, Pack, Place, Playtest, Report, Side,
     Source,
 };
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 
 use super::{labelled, plain, report::tokens, wrapped};
 

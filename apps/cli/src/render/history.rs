@@ -2,7 +2,7 @@
 
 use console::{Style, style};
 use frontagent_core::{Event, RunHistory, RunState, Status};
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 
 use super::{labelled, narration, plain, report};
 

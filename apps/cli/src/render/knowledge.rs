@@ -1,8 +1,8 @@
 //! The knowledge base's progress, summaries and results.
 
 use console::{Style, style};
-use frontagent_mcp_kit::text::count;
 use frontagent_rag::{Found, Summary};
+use frontagent_text::count;
 
 use super::{labelled, plain};
 

@@ -4,7 +4,7 @@ use console::Style;
 use frontagent_core::{ApprovalRequest, Check, CheckOutcome, Event, Exemption, Plan, Step, TaskType};
 #[cfg(feature = "games")]
 use frontagent_game::News;
-use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_text::{count, shorten};
 
 use super::{labelled, wrapped};
 
@@ -89,7 +89,7 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
         Event::ProjectStarted { template, files, .. } => {
             good("Started", &format!("a {template} project of {}", count(files.len(), "file")))
         }
-        Event::CommandStarted { step_id: Some(id), .. } if id == "background" => return Vec::new(),
+        Event::CommandStarted { step_id: Some(id), .. } if id == Event::BACKGROUND_STEP => return Vec::new(),
         Event::CommandStarted { command, step_id: Some(_), .. } => match command.split_once(' ') {
             Some(("move_file", path)) => good("Moving", path),
             Some(("delete_file", path)) => good("Deleting", path),

@@ -7,7 +7,7 @@ use console::Style;
 use frontagent_core::{Check, Event};
 #[cfg(feature = "games")]
 use frontagent_game::News;
-use frontagent_mcp_kit::text::tail;
+use frontagent_text::tail;
 use indicatif::ProgressStyle;
 
 use super::spinner::{Spinner, spinning};

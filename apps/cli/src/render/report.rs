@@ -5,7 +5,8 @@ use std::time::Duration;
 use console::{Style, style};
 use frontagent_core::{Answer, CheckOutcome, CheckResult, FileDiff, RunReport, Status, Usage};
 use frontagent_mcp_kit::file::is_lockfile;
-use frontagent_mcp_kit::text::{count, diff_size};
+use frontagent_text::{count, diff_size};
+use indicatif::HumanCount;
 
 use super::narration::brief;
 use super::{diff, labelled, plain};
@@ -90,8 +91,8 @@ pub(super) fn tokens(usage: Usage) -> String {
     };
     format!(
         "{about}{} in, {} out, {}{cost}",
-        usage.input_tokens,
-        usage.output_tokens,
+        HumanCount(usage.input_tokens),
+        HumanCount(usage.output_tokens),
         count(usage.requests as usize, "request")
     )
 }

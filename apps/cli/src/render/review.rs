@@ -3,7 +3,7 @@
 use console::Style;
 use frontagent_core::Severity;
 use frontagent_core::review::Review;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 
 use super::findings::{Annotation, annotations};
 use super::report::tokens;

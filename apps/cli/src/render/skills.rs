@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use console::{Style, style};
-use frontagent_mcp_kit::text::{count, unified_diff};
 use frontagent_skills::Skill;
 use frontagent_skills::lab::{
     BehaviorResult, Candidate, Comparison, EvalSource, Outcome, Promotion, TriggerResult, behavior_score,
     trigger_score,
 };
+use frontagent_text::{count, unified_diff};
 
 use super::spinner::Spinner;
 use super::{diff, labelled, plain};

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use frontagent_core::external::{ToolServer, Transport};
+use frontagent_text::without_bom;
 use frontagent_workspace::AppSettings;
 use regex::Regex;
 use serde::Deserialize;
@@ -135,7 +136,7 @@ impl ProjectConfig {
 }
 
 fn entries_in(text: Option<&str>) -> anyhow::Result<BTreeMap<String, Entry>> {
-    let text = text.unwrap_or_default().trim_start_matches('\u{feff}');
+    let text = without_bom(text.unwrap_or_default());
     let json =
         jsonc_parser::parse_to_serde_value(text, &Default::default()).context("it is not valid JSON")?;
     let Some(fields) = json

@@ -151,3 +151,22 @@ fn a_models_click_sends_no_write_unasked_and_its_page_is_given_no_secret() {
         assert_has(&results[2], "may hold secrets");
     }
 }
+
+#[test]
+fn a_user_who_always_lets_a_write_be_sent_is_not_asked_about_the_next() {
+    let project = site(json!({}));
+    let button = |name: &str| {
+        format!(
+            "<button id={name} onclick=\"fetch('/app.js?{name}', {{ method: '{name}' }}).then(() => this.append(' sent'), () => {{}})\">{name}</button>"
+        )
+    };
+    project.write("index.html", format!("<!doctype html>{}{}", button("POST"), button("PUT")));
+    let clicking = |selector: &str| ("browser_click", json!({ "selector": selector }));
+    let model = chatting(&[&[opening("/"), clicking("#POST"), clicking("#POST"), clicking("#PUT")]]);
+    let screen = chat(&project, &model).in_terminal("a\n", 0).stdout;
+    assert_eq!(screen.matches("needs to send this").count(), 1, "{screen}");
+    let results = model.last("chat").results();
+    assert_has(&results[1], "The user has now allowed it");
+    assert_has(&results[2], "POST sent");
+    assert_has(&results[3], "PUT sent");
+}

@@ -38,7 +38,7 @@ fn validate_tells_rules_from_advice_and_points_at_slips() {
         project.write("sdd.yaml", saved);
         let report = project.frontagent(&["validate"]).exits(0).stdout;
         for part in [
-            "did you mean `forbidden_packages`?\n --> sdd.yaml:3:3\n3 |   forbiden_packages: [a]\n  |   ^^^^^^^^^^^^^^^^^\n",
+            "did you mean `forbidden_packages`?\n --> sdd.yaml:3:3\n  |\n3 |   forbiden_packages: [a]\n  |   ^^^^^^^^^^^^^^^^^\n",
             "it is a rule under `modification_rules`",
             "`utils` is only advice",
             "Enforced codeQuality: maxFileLines\n      Advice tech_stack: framework, forbiden_packages",

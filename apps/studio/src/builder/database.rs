@@ -10,6 +10,7 @@ use axum::http::Method;
 use axum::response::{IntoResponse, Response};
 use frontagent_core::external::{ExternalTool, ToolAnswer};
 use frontagent_llm::Tool;
+use frontagent_text::without_bom;
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -125,7 +126,7 @@ pub(super) async fn answer(
     request: Request,
 ) -> Answer<Response> {
     let queries = String::from_utf8_lossy(queries);
-    let queries: BTreeMap<String, String> = serde_json::from_str(queries.trim_start_matches('\u{feff}'))
+    let queries: BTreeMap<String, String> = serde_json::from_str(without_bom(&queries))
         .map_err(|error| Code::BadInput.because(format!("{QUERIES} is not valid: {error}")))?;
     let sql = queries.get(&request.uri().path()[ROUTE.len()..]).ok_or_else(|| no_such("query"))?;
     let body =

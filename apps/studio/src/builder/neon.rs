@@ -2,7 +2,7 @@
 
 use anyhow::{Context, anyhow, bail, ensure};
 use frontagent_llm::root_cause;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};

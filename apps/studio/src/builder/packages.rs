@@ -12,6 +12,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Context;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_text::without_bom;
 use serde_json::{Value, json};
 use tokio::task::spawn_blocking;
 
@@ -120,9 +121,8 @@ impl Tree {
             .read(MANIFEST)
             .await
             .ok_or_else(|| Code::BuildFailed.because("the project has no package.json"))?;
-        let read = serde_json::from_str::<serde_json::Map<_, _>>(
-            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'),
-        );
+        let read =
+            serde_json::from_str::<serde_json::Map<_, _>>(without_bom(&String::from_utf8_lossy(&bytes)));
         read.map(Value::Object)
             .map_err(|error| Code::BuildFailed.because(format!("package.json is not valid: {error}")))
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use frontagent_game::PACK_FOLDER;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
-use frontagent_mcp_kit::text::tail;
+use frontagent_text::tail;
 
 use super::dev_server::STORAGE;
 use super::games::design_of;

@@ -1,7 +1,7 @@
 //! Whether a database is the studio's to migrate. A `.env` may well hold another app's `DATABASE_URL`.
 
 use anyhow::bail;
-use frontagent_mcp_kit::text::first_few;
+use frontagent_text::first_few;
 use sqlx::AnyConnection;
 
 use super::MIGRATIONS;

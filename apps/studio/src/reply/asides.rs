@@ -3,7 +3,7 @@
 use std::future::ready;
 
 use frontagent_llm::{Message as Said, Request, ask_for};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -37,9 +37,9 @@ impl Tool<Toolset<'_>> for Bash {
         });
         tools.link(&call, changed.into_iter().map(|(file, _)| file).take(MAX_CARD_FILES).collect());
 
-        let ending = match ran.exit_code.filter(|_| !ran.timed_out) {
-            Some(code) => format!("[Exit code {code}]"),
-            None => format!("[Stopped after {} s]", BASH_TIMEOUT.as_secs()),
+        let ending = match ran.exit_code {
+            Some(code) if !ran.timed_out => format!("[Exit code {code}]"),
+            _ => format!("[Stopped after {} s]", BASH_TIMEOUT.as_secs()),
         };
         let text = format!("{}\n{ending}", call.budget.cut_start(&secrets.hide(ran.output.trim_end())));
         Ok(Output { is_error: ran.exit_code != Some(0), ..text.trim_start_matches('\n').into() })

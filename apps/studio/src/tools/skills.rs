@@ -23,7 +23,8 @@ impl Tool<Toolset<'_>> for LoadSkill {
         let skill = find(tools.config, name)?;
         let text = match path {
             "SKILL.md" => Some(skill.instructions.clone()),
-            _ => skill.read(path).filter(|_| !holds_secrets(path)),
+            _ if holds_secrets(path) => None,
+            _ => skill.read(path),
         };
         let text = text.ok_or_else(|| format!("the skill {name} has no text file {path}"))?;
         Ok(call.budget.cut(&text).into())

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use frontagent_agent::{Call, Output, ToolError, ToolResult};
 use frontagent_llm::Client;
 use frontagent_mcp_kit::client::{Answer, Servers};
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::{ServerTool, locked};
+use frontagent_text::shorten;
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
 
 use crate::config::Config;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use frontagent_llm::{Message, Secrets};
-use frontagent_mcp_kit::text::without_bom;
+use frontagent_text::without_bom;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use frontagent_agent::Stop;
 use frontagent_llm::Message;
 use frontagent_mcp_kit::file::is_lockfile;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 
 use super::planning::{ensure_attempts_left, words_unless_plan};
 use super::transcript::Transcript;

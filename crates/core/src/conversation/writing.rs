@@ -37,7 +37,7 @@ pub(super) async fn draft(
     }
     if let Some(refused) = attempt.refused {
         // The plan itself held this text, so the model hasn't seen it.
-        if let (true, Some(text)) = (is_first, &refused.text) {
+        if is_first && let Some(text) = &refused.text {
             parts.push(format!("The plan had this for {}", fenced(path.as_str(), text)));
         }
         parts.push(format!(
@@ -56,21 +56,16 @@ pub(super) async fn draft(
         Request { step: Some(job.file.step_id.clone()), attempt: attempt.number, ..transcript.request() };
     let stop = toolbox.converse(&transcript.tools, request, fork, &|_| {}).await?;
     let gathered = std::mem::take(&mut *toolbox.gathered());
-    match (gathered.draft, &stop) {
-        (Some(text), Stop::Ended | Stop::Answered(_)) if gathered.is_draft_sent_whole => {
-            return Ok(job.accept_whole(attempt.base, text));
-        }
-        (Some(text), Stop::Ended | Stop::Answered(_)) => return Ok(Ok(text)),
-        _ => {}
-    }
-    match stop {
-        Stop::Answered(reply) => {
+    match (stop, gathered.draft) {
+        (Stop::Blocked(why), _) => Err(Error::Stopped(why)),
+        (Stop::Stuck(how), _) => Ok(Err(format!("no file came, as {how}"))),
+        (_, Some(text)) if gathered.is_draft_sent_whole => Ok(job.accept_whole(attempt.base, text)),
+        (_, Some(text)) => Ok(Ok(text)),
+        (Stop::Answered(reply), None) => {
             let earlier = attempt.refused.and_then(|refused| refused.text.as_deref());
             Ok(job.read_reply(&transcript.context, &reply, attempt.base, earlier))
         }
-        Stop::Blocked(why) => Err(Error::Stopped(why)),
-        Stop::Stuck(how) => Ok(Err(format!("no file came, as {how}"))),
-        Stop::Ended => Ok(Err("no file came".to_owned())),
+        (Stop::Ended, None) => Ok(Err("no file came".to_owned())),
     }
 }
 

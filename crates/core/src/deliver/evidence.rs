@@ -1,7 +1,7 @@
 //! The body of a pull request: what was asked, what changed, and what was and was not checked.
 
 use frontagent_mcp_kit::file::holds_secrets;
-use frontagent_mcp_kit::text::{count, diff_size, inert_markdown as text, shorten};
+use frontagent_text::{count, diff_size, inert_markdown as text, shorten};
 
 use crate::context::Context;
 use crate::limits::MAX_LISTED_FILES;

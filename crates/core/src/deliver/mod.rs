@@ -2,7 +2,7 @@
 
 mod evidence;
 
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use frontagent_workspace::repository::{self, Commit, Git, Needs};
 
 use crate::context::Context;

@@ -2,7 +2,7 @@
 
 use frontagent_guard::{Guard, Outline};
 use frontagent_llm::Message;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use frontagent_workspace::gate::{ClearedFile, Proposal, Refusal};
 use frontagent_workspace::limits::MAX_FAILURE_BYTES;
 use futures::future::BoxFuture;

@@ -13,7 +13,7 @@ use std::time::Duration;
 use frontagent_llm::{root_cause, without_secrets};
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{Lineage, ProcessTree, lead_own_group};
-use frontagent_mcp_kit::text::{shorten, tail};
+use frontagent_text::{shorten, tail};
 use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::model::{CallToolRequestParams, ProtocolVersion, Tool};
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use frontagent_llm::Tool;
 use frontagent_mcp_kit::file::content_hash;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, join_all};
 use serde_json::{Map, Value, json};

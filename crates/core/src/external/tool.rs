@@ -2,7 +2,7 @@
 
 use frontagent_llm::Tool;
 use frontagent_mcp_kit::limits::MAX_RESULT_BYTES;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use futures::future::BoxFuture;
 use rmcp::model::CallToolResult;
 use serde_json::{Map, Value};

@@ -52,7 +52,9 @@ pub(super) fn lint(step: &mut Step, project: &Project, scan: &Scan, by_model: bo
         return Err(format!("sdd.yaml forbids the package `{entry}`; do without it").into());
     }
     let is_new = |spec: &&String| !scan.manifest.declares(named_by(spec).unwrap_or(spec));
-    if let Some(why) = project.protection("package.json").filter(|_| specs().next().is_some()) {
+    if specs().next().is_some()
+        && let Some(why) = project.protection("package.json")
+    {
         if specs().any(|spec| is_new(&spec)) {
             return Err(Fault::ForUser(format!(
                 "the plan needs a new package, and {why}. To go on, run this yourself, then `frontagent resume`:\n  {line}"

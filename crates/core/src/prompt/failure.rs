@@ -2,7 +2,7 @@
 
 use frontagent_llm::TokenBudget;
 use frontagent_llm::limits::IMAGE_TOKENS;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use frontagent_workspace::Project;
 
 use super::text::{code_block, excerpt, paragraphs};

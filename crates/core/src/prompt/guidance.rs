@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use frontagent_llm::TokenBudget;
-use frontagent_mcp_kit::text::without_bom;
+use frontagent_text::without_bom;
 use frontagent_workspace::{Lessons, Project};
 
 use super::text::{paragraphs, section};

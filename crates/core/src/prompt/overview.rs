@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use frontagent_llm::TokenBudget;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::{shorten, single_spaced};
 use regex::Regex;
 
 use super::ranking::RankedFile;
@@ -105,7 +105,6 @@ fn design_tokens(context: &Context, files: &[&RankedFile]) -> Vec<String> {
 
 /// `files` are in the order of how much they are imported.
 fn components(context: &Context, files: &[&RankedFile]) -> Vec<String> {
-    static LINE_COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)(^|\s)//.*").expect("valid"));
     let is_shared = |file: &&&RankedFile| {
         let is_component =
             [".tsx", ".jsx", ".vue", ".svelte", ".astro"].iter().any(|ending| file.path.ends_with(ending));
@@ -119,8 +118,6 @@ fn components(context: &Context, files: &[&RankedFile]) -> Vec<String> {
         if props.is_empty() {
             props = props_in_script(&context.project().read_for_prompt(&file.path).unwrap_or_default());
         }
-        // On one line, a comment would swallow all that follows it.
-        let props = LINE_COMMENT.replace_all(&props, "");
         lines.push(format!("{} {}", file.path, shorten(&single_spaced(&props), 700)));
     }
     lines
@@ -140,11 +137,10 @@ fn props_in_script(source: &str) -> String {
         ];
         Regex::new(&forms.join("|")).expect("valid")
     });
-    PROPS.find_iter(source).map(|found| found.as_str()).collect::<Vec<_>>().join("; ")
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    static LINE_COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)(^|\s)//.*").expect("valid"));
+    // On one line, a comment would swallow all that follows it.
+    let source = LINE_COMMENT.replace_all(source, "");
+    PROPS.find_iter(&source).map(|found| found.as_str()).collect::<Vec<_>>().join("; ")
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use frontagent_llm::TokenBudget;
-use frontagent_mcp_kit::text::{shorten, without_bom};
+use frontagent_text::{shorten, without_bom};
 use regex::Regex;
 
 use crate::limits::MAX_LINE_BYTES;

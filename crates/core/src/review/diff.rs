@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use frontagent_llm::TokenBudget;
 use frontagent_mcp_kit::file::{holds_secrets, is_lockfile};
-use frontagent_mcp_kit::text::{shorten, without_bom};
+use frontagent_text::{shorten, without_bom};
 use frontagent_workspace::Project;
 use frontagent_workspace::uncommitted::{changed_since, git};
 use similar::{ChangeTag, TextDiff};

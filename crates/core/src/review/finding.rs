@@ -1,6 +1,6 @@
 //! A model's claim becomes a finding only if the program can find the place that it names.
 
-use frontagent_mcp_kit::text::{shorten, without_bom};
+use frontagent_text::{shorten, without_bom};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use frontagent_mcp_kit::file::holds_secrets;
-use frontagent_mcp_kit::text::unified_diff;
+use frontagent_text::unified_diff;
 
 use crate::context::Context;
 use crate::execute::{Executor, Stage, StepOutputs, Writer};

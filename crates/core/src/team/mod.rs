@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use frontagent_agent::Stop;
 use frontagent_llm::{Message, Request};
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use serde_json::json;
 
 pub use self::file::from_yaml;

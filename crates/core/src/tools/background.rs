@@ -7,9 +7,7 @@ use frontagent_mcp_kit::locked;
 
 use crate::context::Context;
 use crate::gate::Gate;
-use crate::{Error, Server};
-
-const STEP_ID: &str = "background";
+use crate::{Error, Event, Server};
 
 #[derive(Default)]
 pub(super) struct Background(Mutex<State>);
@@ -32,7 +30,7 @@ impl Background {
         if line.is_empty() || locked(&self.0).is_watched || context.host.environment.is_some() {
             return Ok(());
         }
-        Gate::enter(context).await.begin_watching(STEP_ID, &line).await?;
+        Gate::enter(context).await.begin_watching(Event::BACKGROUND_STEP, &line).await?;
         locked(&self.0).is_watched = true;
         Ok(())
     }

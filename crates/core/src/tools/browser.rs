@@ -91,9 +91,7 @@ fn target_of(call: &Call) -> String {
 /// A page can read what it is given, and the model can read the page.
 fn ensure_uploadable(context: &Context, given: &str) -> Result<(), String> {
     let path = context.project().path(given)?;
-    if holds_secrets(path.as_str())
-        || path.as_str().split('/').any(|part| [".git", ".frontagent"].contains(&part))
-    {
+    if holds_secrets(path.as_str()) || path.is_internal() {
         return Err(format!("{given} may hold secrets, which no model may read"));
     }
     Ok(())

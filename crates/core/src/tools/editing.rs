@@ -2,7 +2,7 @@
 
 use frontagent_agent::{Call, Output, ToolError, ToolResult};
 use frontagent_mcp_kit::file::holds_secrets;
-use frontagent_mcp_kit::text::{unified_diff, without_bom};
+use frontagent_text::{unified_diff, without_bom};
 use frontagent_workspace::{ProjectPath, is_test_file};
 use serde_json::{Value, json};
 
@@ -26,7 +26,10 @@ pub(super) async fn open(toolbox: &Toolbox, given: &str) -> Result<OpenFile, Too
     }
     // A writer's next edit goes on from its last, which is not on the disk yet.
     let draft = toolbox.gathered().draft.clone();
-    let base = draft.or(toolbox.context.workspace.read(&path).map_err(Error::from)?);
+    let base = match draft {
+        Some(draft) => Some(draft),
+        None => toolbox.context.workspace.read(&path).map_err(Error::from)?,
+    };
     if base.is_some() && holds_secrets(path.as_str()) {
         return Err(format!("{path} holds secrets, which no model may read").into());
     }

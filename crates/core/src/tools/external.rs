@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use frontagent_agent::{Call, Output, Registry, ToolResult};
 use frontagent_llm::limits::IMAGE_TOKENS;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use futures::future::BoxFuture;
 
 use super::toolbox::{Toolbox, step_of};

@@ -1,6 +1,6 @@
 use frontagent_agent::{Call, Tool, ToolResult};
 use frontagent_mcp_kit::file::{self, holds_secrets, is_lockfile};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -26,12 +26,7 @@ impl Tool<Toolbox> for SearchCode {
     async fn run(self, toolbox: &Toolbox, mut call: Call<'_>) -> ToolResult {
         let context = &toolbox.context;
         if let Some(path) = &self.path
-            && context
-                .project()
-                .path(path)?
-                .as_str()
-                .split('/')
-                .any(|part| [".git", ".frontagent"].contains(&part))
+            && context.project().path(path)?.is_internal()
         {
             return Err(format!("{path} is no part of the project's source").into());
         }

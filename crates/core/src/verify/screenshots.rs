@@ -17,7 +17,8 @@ pub(super) fn keep(context: &Context, report: &Report, verification: &mut Verifi
     // The pages with a problem come first, then those that the steps were on, then those that changed most.
     pages.sort_by_key(|page| {
         let has_problem = problems().any(|problem| problem.page.as_ref() == Some(&page.path));
-        let was_stepped_on = report.evidence.scenes.iter().any(|scene| scene.name == page.path);
+        let mut scenes = report.evidence.scenes.iter();
+        let was_stepped_on = scenes.any(|scene| scene.name.split(' ').next() == Some(&page.path));
         Reverse((has_problem, was_stepped_on, page.changes.len()))
     });
     for page in pages.into_iter().take(MAX_PICTURED_PAGES) {

@@ -5,7 +5,7 @@ use std::future::ready;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use frontagent_llm::{AskError, Message, ModelError, Request, ask_for};
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

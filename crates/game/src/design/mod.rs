@@ -72,5 +72,5 @@ impl Game {
 }
 
 fn rounds(number: usize) -> String {
-    frontagent_mcp_kit::text::count(number, "round")
+    frontagent_text::count(number, "round")
 }

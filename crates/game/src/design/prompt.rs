@@ -1,7 +1,7 @@
 //! What a tool is asked, the first time and for a repair.
 
 use frontagent_llm::Request;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 
 use crate::ask::request;
 use crate::limits::{MAX_CHECKLIST_FAULTS, MAX_SHOWN_REPLY_BYTES};

@@ -1,6 +1,6 @@
 //! Two versions of a design, side by side.
 
-use frontagent_mcp_kit::text::unified_diff;
+use frontagent_text::unified_diff;
 use serde::Serialize;
 
 use crate::{Evaluation, Pack, Playtest, Tool};

@@ -1,5 +1,7 @@
 //! A pack as a document for people, in Markdown.
 
+use frontagent_text::single_spaced;
+
 use crate::Pack;
 use crate::outputs::{Action, Amount, Comparison, Condition};
 
@@ -200,7 +202,7 @@ fn terms(action: &Action) -> String {
 
 /// On one line, with nothing left that Markdown or HTML would obey.
 fn escaped(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = single_spaced(text);
     let needs_escape =
         |at: usize, letter: char| "\\`*[]<>|#~&".contains(letter) || at == 0 && "-+_=".contains(letter);
     line.char_indices()

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use frontagent_core::Error;
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_text::without_bom;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -81,8 +82,7 @@ impl Pack {
         let object_at = |path: &str| {
             let parse = |bytes: Vec<u8>| {
                 let text = str::from_utf8(&bytes).map_err(|_| invalid(path, "it is not saved as UTF-8"))?;
-                serde_json::from_str(text.trim_start_matches('\u{feff}'))
-                    .map_err(|error| invalid(path, error))
+                serde_json::from_str(without_bom(text)).map_err(|error| invalid(path, error))
             };
             file(path)?.map(parse).transpose()
         };

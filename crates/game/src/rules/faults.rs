@@ -110,9 +110,8 @@ impl Faults {
     ) {
         let kind = names.kind;
         for name in named.into_iter().filter(|name| !names.ids.contains(name.as_str())) {
-            let likeness = |id: &&str| {
-                (strsim::jaro(id, frontagent_mcp_kit::text::head(name, MAX_ID_BYTES)) * 100.0) as u8
-            };
+            let likeness =
+                |id: &&str| (strsim::jaro(id, frontagent_text::head(name, MAX_ID_BYTES)) * 100.0) as u8;
             let nearest = names
                 .ids
                 .iter()
@@ -159,7 +158,7 @@ impl Faults {
         let suggestion = format!(
             "start with a lower-case letter, and go on with such letters, digits and _, up to {MAX_ID_BYTES} in all"
         );
-        let id = frontagent_mcp_kit::text::shorten(id, 2 * MAX_ID_BYTES);
+        let id = frontagent_text::shorten(id, 2 * MAX_ID_BYTES);
         self.ensure(is_plain, format_args!("`{id}` can't be the id of {}", one(kind)), &[], suggestion);
     }
 

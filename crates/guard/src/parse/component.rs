@@ -47,6 +47,7 @@ pub(super) fn parse(path: &str, source: &str, spec: &Spec) -> Module {
     let shared: FxHashSet<_> =
         module.bindings.split(' ').chain(generics.flat_map(words)).chain(snippets).collect();
     module.free_names.retain(|free| !shared.contains(free.name.as_str()));
+    module.mark_used_in_markup(source, &tags, frontmatter);
     // Vue's components may be registered anywhere.
     if framework != "vue" && !module.exports.open {
         let import_at = module.imports.first().and_then(|first| statement_start(source, first.span));
@@ -79,6 +80,34 @@ impl Module {
         self.ambient.values.extend(block.ambient.values);
         self.ambient.types.extend(block.ambient.types);
         self.ambient.loads_scripts |= block.ambient.loads_scripts;
+    }
+
+    /// Vue lets `TodoList` be written `todo-list`, and `vFocus` be written `v-focus`.
+    fn mark_used_in_markup(&mut self, source: &str, tags: &[Tag], frontmatter: Option<Span>) {
+        let mut markup = String::new();
+        let mut start = frontmatter.map_or(0, |span| span.end);
+        for script in tags.iter().filter(|tag| tag.name == "script") {
+            markup += Span::new(start.min(script.content.start), script.content.start).source_text(source);
+            start = script.content.end;
+        }
+        markup += &source[start as usize..];
+
+        let mut written = FxHashSet::default();
+        let mut hyphenated = FxHashSet::default();
+        for after_comment in markup.split("-->") {
+            let text = after_comment.split("<!--").next().unwrap_or_default();
+            for word in text.split(|letter: char| !is_word_part(letter) && letter != '-') {
+                // Svelte reads the store `cart` as `$cart`.
+                written.insert(word.trim_start_matches('$'));
+                if word.contains('-') {
+                    hyphenated.insert(word.replace('-', "").to_lowercase());
+                }
+            }
+        }
+        for name in self.imports.iter_mut().flat_map(|import| &mut import.names) {
+            name.used |= written.contains(name.local.trim_start_matches('$'))
+                || hyphenated.contains(&name.local.to_lowercase());
+        }
     }
 
     fn add_style(&mut self, tag: &Tag, source: &str) {

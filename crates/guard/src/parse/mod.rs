@@ -18,6 +18,7 @@ pub(crate) use component::scripts_alone;
 pub(crate) use depth::{is_too_nested, with_stack_for, worker_stack_bytes};
 pub(crate) use exports::{declaration, declared_names, imported_name};
 use frontagent_sdd::Spec;
+use frontagent_text::without_bom;
 pub(crate) use script::{Script, source_type};
 
 use crate::diagnostic::Finding;
@@ -28,7 +29,7 @@ use crate::rules::placeholder;
 
 /// A file of the project, with all that is wrong inside it.
 pub(crate) fn parse(path: &str, text: &str, spec: &Spec) -> Module {
-    let (source, kind) = (text.trim_start_matches('\u{feff}'), kind(path));
+    let (source, kind) = (without_bom(text), kind(path));
     if kind != Kind::Other && source.contains('\0') {
         return Module::opaque_with(Finding::skipped("the file is binary"));
     }

@@ -2,6 +2,7 @@
 
 mod props;
 
+use frontagent_text::{single_spaced, without_bom};
 use oxc::allocator::Allocator;
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
@@ -42,7 +43,7 @@ pub struct Item {
 
 /// The error is a sentence about the file.
 pub fn structure(path: &str, text: &str) -> Result<Structure, String> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_bom(text);
     let (source, language) = match kind(path) {
         _ if text.len() as u64 > MAX_SOURCE_BYTES => {
             return Err(format!("it is over {MAX_SOURCE_BYTES} bytes"));
@@ -225,7 +226,7 @@ impl<'s, 'a> Reader<'s, 'a> {
 }
 
 fn one_line(span: Span, source: &str) -> String {
-    span.source_text(source).split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(span.source_text(source))
 }
 
 struct JsxFinder(bool);

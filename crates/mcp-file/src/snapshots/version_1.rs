@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use frontagent_text::without_bom;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Change, State, Store};
@@ -18,7 +19,7 @@ impl IgnoreRules {
             let State::File { hash, .. } = before else { continue };
             let mut rules = GitignoreBuilder::new(store.0.path.join(path.parent().unwrap_or(path)));
             let text = String::from_utf8_lossy(&store.content(hash)?).into_owned();
-            for line in text.trim_start_matches('\u{feff}').lines() {
+            for line in without_bom(&text).lines() {
                 // As git does, this passes over a line that is no pattern.
                 let _ = rules.add_line(None, line);
             }

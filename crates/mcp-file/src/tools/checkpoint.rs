@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use frontagent_mcp_kit::file::{Changes, Checkpoint, last_changes_since};
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::count;
 
 use crate::Workspace;
 use crate::snapshots::SnapshotId;

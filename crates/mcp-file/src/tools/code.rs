@@ -1,8 +1,8 @@
 use anyhow::{Context, anyhow, ensure};
 use frontagent_guard::{Item, Prop, structure};
 use frontagent_mcp_kit::file::{CheckCode, Checked, GetAst};
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::count;
 use serde_json::Value;
 
 use crate::Workspace;

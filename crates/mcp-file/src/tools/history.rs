@@ -1,8 +1,8 @@
 //! Listing the snapshots.
 
 use frontagent_mcp_kit::file::{GetSnapshots, SnapshotSummary, Snapshots};
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::count;
 
 use crate::Workspace;
 use crate::limits::MAX_LISTED_SNAPSHOTS;

@@ -6,8 +6,8 @@ use base64::prelude::BASE64_STANDARD;
 use frontagent_mcp_kit::file::{Encoding, FileContent, ReadFile, content_hash};
 use frontagent_mcp_kit::limits::PAGE_BYTES;
 use frontagent_mcp_kit::masking::Masked;
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::count;
 use imagesize::ImageType;
 
 use crate::Workspace;

@@ -2,8 +2,8 @@
 
 use anyhow::ensure;
 use frontagent_mcp_kit::file::{Changes, FileDiff, Rollback, holds_secrets};
-use frontagent_mcp_kit::text::{count, unified_diff};
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::{count, unified_diff};
 
 use super::checkpoint::with_their_folders;
 use crate::Workspace;

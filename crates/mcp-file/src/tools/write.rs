@@ -1,8 +1,8 @@
 use anyhow::{Context, ensure};
 use frontagent_mcp_kit::file::{ApplyPatch, CreateFile, Written, content_hash};
 use frontagent_mcp_kit::masking::Masked;
-use frontagent_mcp_kit::text::{shorten, unified_diff};
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::{shorten, unified_diff};
 
 use crate::Workspace;
 use crate::limits::{MAX_DIFF_BYTES, MAX_FILE_BYTES};

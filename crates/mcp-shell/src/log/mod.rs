@@ -4,7 +4,7 @@ mod address;
 mod stream;
 mod terminal;
 
-use frontagent_mcp_kit::text::head;
+use frontagent_text::head;
 
 use self::address::Address;
 use self::stream::Stream;

@@ -3,7 +3,7 @@
 mod launchers;
 mod rule;
 
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 
 pub(crate) use self::rule::Rule;
 use frontagent_mcp_kit::limits::MAX_NESTING;

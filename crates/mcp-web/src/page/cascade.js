@@ -13,8 +13,12 @@ const INHERITED = ['color', 'font-family', 'font-size', 'font-weight', 'line-hei
  * @typedef {{ selector: string, whole: string, conditions: string[], sheet: string, counts: Map<string, number> }} Nesting
  */
 
-/** Vite names the file of a style that it has put into the page. @param {CSSStyleSheet} sheet */
-const sheetName = (sheet) => (sheet.ownerNode instanceof Element && sheet.ownerNode.getAttribute('data-vite-dev-id')) || sheet.href || ''
+/** Vite names the file of a style that it has put into the page, and Ant Design marks those that it makes. @param {CSSStyleSheet} sheet */
+function sheetName({ ownerNode, href }) {
+  if (!(ownerNode instanceof Element)) return href ?? ''
+  if (ownerNode.hasAttribute('data-css-hash')) return 'node_modules/antd'
+  return ownerNode.getAttribute('data-vite-dev-id') ?? href ?? ''
+}
 
 /** @param {CSSStyleSheet} sheet @param {string[]} conditions @param {Rule[]} rules @param {Set<string>} unread */
 function collectSheet(sheet, conditions, rules, unread) {
@@ -104,8 +108,8 @@ function declarationsOf(style, names) {
   return copy.cssText.replaceAll(/[\w-]+: ;/g, '').trim()
 }
 
-/** @param {Element} element */
-export function winningRules(element) {
+/** Returns the rules of every sheet that may style the element. @param {Element} element */
+function rulesAround(element) {
   /** @type {Rule[]} */
   const rules = []
   /** @type {Set<string>} */
@@ -114,7 +118,30 @@ export function winningRules(element) {
   for (const scope of new Set([document, root instanceof ShadowRoot ? root : document])) {
     for (const sheet of [...scope.styleSheets, ...scope.adoptedStyleSheets]) collectSheet(sheet, [], rules, unread)
   }
+  return { rules, unread }
+}
 
+/**
+ * Whether an installed package chose the colour of the element's text, and its ground too unless that is white.
+ * @param {Element} element @param {boolean} isOnWhite
+ */
+export function hasStockColours(element, isOnWhite) {
+  const { rules } = rulesAround(element)
+  const isSetByPackage = (/** @type {Element[]} */ elements, /** @type {string} */ property) => {
+    const setters = rules.filter((rule) => [...rule.style].includes(property))
+    for (const one of elements) {
+      const winner = winnersOn(one, setters).find(({ names }) => names.includes(property))?.rule
+      if (winner && winner.style.getPropertyValue(property) !== 'inherit') return winner.sheet.includes('node_modules/')
+    }
+    return false
+  }
+  const ground = lineage(element).find((one) => getComputedStyle(one).backgroundColor !== 'rgba(0, 0, 0, 0)')
+  return isSetByPackage(lineage(element), 'color') && (isOnWhite || isSetByPackage(ground ? [ground] : [], 'background-color'))
+}
+
+/** @param {Element} element */
+export function winningRules(element) {
+  const { rules, unread } = rulesAround(element)
   const found = []
   const unset = new Set(INHERITED)
   for (const one of lineage(element)) {

@@ -2,6 +2,7 @@
 
 import { reaches } from './actions.js'
 import { overflow } from './audit.js'
+import { hasStockColours } from './cascade.js'
 import { clip, elementAt, lineage, tidy } from './dom.js'
 import { sourcesOf } from './origin.js'
 import { brief, isDisabled, quoted } from './roles.js'
@@ -33,6 +34,7 @@ function faultOf(element, rule, message, evidence = '', amount = 0) {
     // A class that a tool has made up changes with each edit of its file.
     signature: [element.localName, ...[...element.classList].filter((name) => !STATE_CLASS.test(name))].join('.').replace(/[-_][a-z0-9]*\d[a-z0-9]{3,}/gi, ''),
     isInRow: element.closest('li, tr, [role=row], [role=listitem], ul > *, ol > *') !== null,
+    hasStockColours: false,
     sources: sourcesOf(element).slice(0, MOST_SOURCES),
   }
 }
@@ -174,8 +176,12 @@ export function layoutFaults(elements, all) {
  * @typedef {{ _audit: { rules: Rule[] }, run(context: object, options: object): Promise<Record<'violations' | 'incomplete', RuleResult[]>> }} AxeCore
  */
 
-/** @param {RuleResult} result @param {RuleNode} node @param {boolean} isCertain @returns {Fault[]} */
-function axeFault({ id, help }, { element, impact, any }, isCertain) {
+/**
+ * `stock` holds, by colours and classes, whether they are a package's own. It is null if that isn't asked.
+ * @param {RuleResult} result @param {RuleNode} node @param {boolean} isCertain @param {Map<string, boolean> | null} stock
+ * @returns {Fault[]}
+ */
+function axeFault({ id, help }, { element, impact, any }, isCertain, stock) {
   if (!element) return []
   if (id !== 'color-contrast') {
     const isGrave = isCertain && (impact === 'serious' || impact === 'critical')
@@ -188,11 +194,19 @@ function axeFault({ id, help }, { element, impact, any }, isCertain) {
   if (messageKey === 'equalRatio' || (contrastRatio && contrastRatio < UNREADABLE_CONTRAST && /[\p{L}\p{N}]/u.test(text))) {
     return [faultOf(element, 'unreadable', `The text ${text} can't be read against its ground: ${colours}`, colours)]
   }
-  return isCertain ? [faultOf(element, id, `The text ${text} has too little contrast, ${contrastRatio} to 1: ${colours} [${id}]`, colours)] : []
+  // The pointer rests where it last clicked, and many designs lighten what is under it.
+  if (!isCertain || (element.closest(CLICKED) ?? element).matches(':hover')) return []
+  const fault = faultOf(element, id, `The text ${text} has too little contrast, ${contrastRatio} to 1: ${colours} [${id}]`, colours)
+  if (stock) {
+    const look = `${colours} ${fault.signature} ${element.parentElement?.className}`
+    fault.hasStockColours = stock.get(look) ?? hasStockColours(element, bgColor === '#ffffff')
+    stock.set(look, fault.hasStockColours)
+  }
+  return [fault]
 }
 
-/** Null until axe-core is in the page. @param {Element[] | null} roots @param {string[] | null} wanted the rules */
-export async function axeFaults(roots, wanted) {
+/** Null until axe-core is in the page. @param {Element[] | null} roots @param {string[] | null} wanted the rules @param {boolean} locates */
+export async function axeFaults(roots, wanted, locates) {
   const axe = /** @type {AxeCore | undefined} */ (Reflect.get(window, Symbol.for('mcp-web.axe')))
   if (!axe) return null
   const isUsual = (/** @type {Rule} */ rule) => rule.enabled && !rule.tags.some((tag) => /experimental|deprecated/.test(tag))
@@ -209,8 +223,9 @@ export async function axeFaults(roots, wanted) {
     const runOnly = { type: 'rule', values: rules.map((rule) => rule.id) }
     const options = { runOnly, resultTypes: ['violations', 'incomplete'], elementRef: true, iframes: false, preload: false, selectors: false }
     const { violations, incomplete } = await axe.run({ include: roots ?? [root], exclude: [DEV_TOOLS] }, options)
+    const stock = locates ? new Map() : null
     const faultsIn = (/** @type {RuleResult[]} */ results, /** @type {boolean} */ isCertain) =>
-      results.flatMap((result) => result.nodes.slice(0, MOST_FAULTS_OF_A_RULE).flatMap((node) => axeFault(result, node, isCertain)))
+      results.flatMap((result) => result.nodes.slice(0, MOST_FAULTS_OF_A_RULE).flatMap((node) => axeFault(result, node, isCertain, stock)))
     return [...faultsIn(violations, true), ...faultsIn(incomplete, false)]
   } finally {
     if (isClear) document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== ground)

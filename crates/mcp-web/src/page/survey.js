@@ -128,9 +128,17 @@ function addSheet(rules) {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
 }
 
+let isPlain = false
+
+/** A development tool's panel would count as the page's own text, and may name the path that the page is at. */
+function makePlain() {
+  if (!isPlain) addSheet(PLAIN_RULES)
+  isPlain = true
+}
+
 /** Ends each animation, and loads what waits to be scrolled to, so that two visits look the same. */
 export async function comeToRest() {
-  if (!isAtRest) addSheet(PLAIN_RULES)
+  makePlain()
   // A framework that is still hydrating leaves no idle time, and would complain of an attribute that it didn't render.
   await new Promise((resolve) => ('requestIdleCallback' in window ? requestIdleCallback(resolve, { timeout: LONGEST_DRAWING_MS }) : resolve(null)))
   const lazy = [...document.images].filter((image) => image.loading === 'lazy')
@@ -165,6 +173,7 @@ function saysNotFound(element) {
 }
 
 export function surveyContent() {
+  makePlain()
   const elements = drawnElements()
   const anchors = [...document.querySelectorAll('a[href]:not([download])')].filter((anchor) => anchor instanceof HTMLAnchorElement)
   return {
@@ -188,11 +197,11 @@ export function surveyFaults({ isOfOpened }) {
   return [...layoutFaults(newlyShown(all), all), ...reworded(all).flatMap(textFaults)]
 }
 
-/** @param {{ isOfOpened: boolean, rules: string[] | null }} request */
-export function surveyWithAxe({ isOfOpened, rules }) {
-  if (!isOfOpened) return axeFaults(null, rules)
+/** @param {{ isOfOpened: boolean, rules: string[] | null, locates: boolean }} request */
+export function surveyWithAxe({ isOfOpened, rules, locates }) {
+  if (!isOfOpened) return axeFaults(null, rules, locates)
   const shown = new Set(newlyShown(drawnElements()))
-  return axeFaults([...shown].filter((element) => !element.parentElement || !shown.has(element.parentElement)), rules)
+  return axeFaults([...shown].filter((element) => !element.parentElement || !shown.has(element.parentElement)), rules, locates)
 }
 
 export async function storedHere() {

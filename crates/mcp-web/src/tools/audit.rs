@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use anyhow::bail;
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{Audit, AuditPage, Violation};
 use frontagent_mcp_kit::{Outcome, Reply};
+use frontagent_text::count;
 
 use crate::axe;
 use crate::browser::Browser;

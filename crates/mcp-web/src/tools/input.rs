@@ -3,11 +3,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use frontagent_mcp_kit::Outcome;
-use frontagent_mcp_kit::text::count;
 use frontagent_mcp_kit::web::{
     BrowserClick, BrowserHover, BrowserMouse, BrowserPressKey, BrowserScroll, BrowserSelect, BrowserType,
     BrowserUpload, MouseAction, Visit,
 };
+use frontagent_text::count;
 use serde_json::{Value, json};
 
 use crate::browser::Browser;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use frontagent_mcp_kit::inspection::{Inspection, StyleRule};
 use frontagent_mcp_kit::limits::PAGE_BYTES;
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::InspectElement;
 use frontagent_mcp_kit::{Outcome, Reply};
+use frontagent_text::shorten;
 use serde_json::json;
 
 use crate::browser::Browser;

@@ -27,8 +27,10 @@ pub(crate) async fn get_network_requests(
     browser.read_refusals().await;
     let mut requests = browser.state.borrow().journal.requests(&browser.tab());
     requests.retain(|request| !args.failed_only || request.has_failed());
-    let line = |NetworkRequest { method, url, status, error, milliseconds, refusal, .. }: &NetworkRequest| {
-        let end = error.clone().or(status.map(|status| status.to_string())).unwrap_or("pending".to_owned());
+    let line = |request: &NetworkRequest| {
+        let NetworkRequest { method, url, status, error, milliseconds, refusal, .. } = request;
+        let end = error.clone().or(request.failure()).or(status.map(|status| status.to_string()));
+        let end = end.unwrap_or("pending".to_owned());
         let time = milliseconds.map(|time| format!(" {time} ms")).unwrap_or_default();
         format!("{method} {url} {end}{time} {}", refusal.as_deref().unwrap_or_default()).trim_end().to_owned()
     };

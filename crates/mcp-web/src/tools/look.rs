@@ -3,12 +3,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, bail};
 use frontagent_mcp_kit::limits::PAGE_BYTES;
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::{
     BrowserEvaluate, BrowserWaitForSelector, Evaluated, GetAccessibilityTree, GetInteractiveElements,
     GetPageStructure, PageStructure, Visit,
 };
 use frontagent_mcp_kit::{Call, Outcome, Reply};
+use frontagent_text::shorten;
 use serde_json::json;
 
 use crate::browser::{Browser, Stalled};

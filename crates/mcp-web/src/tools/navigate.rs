@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::{
     BrowserClose, BrowserDialog, BrowserNavigate, BrowserResize, BrowserTabs, Closed, Tab, TabAction, Tabs,
     Visit,
 };
 use frontagent_mcp_kit::{Call, Outcome, Reply, locked};
+use frontagent_text::shorten;
 use serde_json::json;
 
 use crate::browser::Browser;

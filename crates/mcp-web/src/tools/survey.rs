@@ -67,7 +67,8 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         picture = top_of_page(&browser).await?;
     }
     if args.depth >= Depth::Faults && !survey.is_blank {
-        let request = json!({ "isOfOpened": args.is_of_opened, "rules": args.axe_rules });
+        let request =
+            json!({ "isOfOpened": args.is_of_opened, "rules": args.axe_rules, "locates": args.locates });
         survey.faults = despite_reloads(|| browser.call(&tab, "surveyFaults", request.clone())).await?.result;
         if args.axe_rules.as_ref().is_none_or(|rules| !rules.is_empty()) {
             match browser.axe_faults(&request).await {

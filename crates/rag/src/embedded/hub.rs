@@ -1,4 +1,5 @@
-//! Fetching a model from Hugging Face, once.
+//! Fetching a model from Hugging Face, once. The `hf-hub` crate would build a whole Xet client in for five plain
+//! downloads, which the downloader of archives already makes.
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tantivy::{IndexWriter, TantivyDocument, Term};

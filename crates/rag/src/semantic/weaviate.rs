@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use frontagent_llm::service::{Method, Service, ServiceError};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use uuid::Uuid;

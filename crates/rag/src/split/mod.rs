@@ -1,5 +1,6 @@
 //! Cutting a file into passages. Each kind of file rates the place before each line, and the best place within
-//! reach is taken.
+//! reach is taken. The `text-splitter` crate gives no headings for a passage, and needs a compiled grammar for each
+//! language to keep a comment with its declaration.
 
 mod code;
 mod markdown;

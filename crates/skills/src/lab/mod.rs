@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use behavior::{BehaviorResult, CheckVerdict, behavior_score};
 pub use evals::{Expected, TriggerResult, one_sided, trigger_score};
+use frontagent_text::without_bom;
 pub use improve::{Candidate, Comparison, Outcome};
 pub use promote::Promotion;
 use serde::Serialize;
@@ -84,8 +85,7 @@ impl<'a> Lab<'a> {
 fn versioned<T: DeserializeOwned>(text: &str, name: &str, fix: &str) -> Result<T, SkillError> {
     let invalid =
         |why: &dyn std::fmt::Display| SkillError::Input(format!("{name} is not valid: {why}. {fix}"));
-    let json: Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
+    let json: Value = serde_json::from_str(without_bom(text)).map_err(|error| invalid(&error))?;
     if !json.is_object() {
         return Err(invalid(&"it is not a JSON object"));
     }

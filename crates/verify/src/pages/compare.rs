@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use frontagent_mcp_kit::survey::Depth;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::{count, single_spaced};
 
 use super::base::{glance_at_nothing, visit_all, visit_base};
 use super::crawl::NO_SUCH_PAGE;
 use super::differences::{self, Difference, Rendering, What};
-use super::excuses::unexcused;
+use super::excuses::{excuse_absent_api, unexcused};
 use super::fault::{Fault, Kind, newly};
 use super::findings::Findings;
 use super::site::{Site, bare};
 use super::sites::Sites;
 use super::visit::{Plan, Visit};
-use crate::context::{Context, single_spaced};
+use crate::context::Context;
 use crate::limits::SAME_ROUNDS;
 use crate::places::{Side, off_thread};
 
@@ -46,6 +46,11 @@ impl Comparison {
             differences: Vec::new(),
             later_rounds: Vec::new(),
         }
+    }
+
+    /// Returns the base's visit, unless the base has no such page.
+    pub(super) fn same_page_on_base(&self) -> Option<&Visit> {
+        if self.is_new_page { None } else { self.base.as_ref() }
     }
 
     fn shapes(&self) -> HashSet<String> {
@@ -81,6 +86,7 @@ pub(super) async fn compare(
     }
     let compared_routes = compared_routes(sites, views);
     for view in views.iter_mut() {
+        excuse_absent_api(context, site, &mut view.tree.faults, &findings.base_faults);
         let new = new_faults(view, &view.tree.faults, &findings.base_faults);
         let old =
             view.tree.faults.iter().filter(|fault| new.iter().all(|other| other.message != fault.message));
@@ -148,7 +154,9 @@ async fn add_base(
     }
     let nothing = visit_base(sites, &[glance_at_nothing(sites)]).await?.remove(0);
     let is_missing = |view: &&Comparison| {
-        view.base.as_ref().is_some_and(|base| base.is_of_missing_page(&view.plan.path, &nothing))
+        let Some(base) = &view.base else { return false };
+        let was_not_found = base.says_not_found && nothing.says_not_found && !view.tree.says_not_found;
+        was_not_found || base.is_of_missing_page(&view.plan.path, &nothing)
     };
     let first_views =
         views.iter().filter(|view| view.plan.view == glance_at_nothing(sites).view && differs(view));
@@ -193,7 +201,7 @@ fn neighbour_of(sites: &Sites, path: &str, new_pages: &[String]) -> String {
 /// The patterns of which the base has shown a page. A fallback's answer for a missing page is not one.
 fn compared_routes<'a>(sites: &Sites<'a>, views: &[Comparison]) -> HashSet<&'a str> {
     let mut patterns = HashSet::new();
-    for view in views.iter().filter(|view| view.base.is_some() && !view.is_new_page) {
+    for view in views.iter().filter(|view| view.same_page_on_base().is_some()) {
         if let Some(route) = sites.tour.table.find(&view.plan.path)
             && !view.plan.path.ends_with(NO_SUCH_PAGE)
         {
@@ -256,7 +264,7 @@ async fn differences_of(
     view: &Comparison,
     noise: &HashSet<String>,
 ) -> Vec<Difference> {
-    let Some(base) = view.base.as_ref().filter(|_| !view.is_new_page) else { return Vec::new() };
+    let Some(base) = view.same_page_on_base() else { return Vec::new() };
     let rendering = |visit: &Visit| {
         Some(Rendering { boxes: context.store.get(visit.boxes.as_ref()?)?, png: visit.png.clone()? })
     };
@@ -291,12 +299,14 @@ fn is_explained(differences: &[Difference], changed_text: &str) -> bool {
 async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findings: &mut Findings) {
     let context = sites.tour.context;
     let change = &context.change;
-    let texts = change
-        .files
-        .iter()
-        .flat_map(|file| [change.tree.text(file), change.base.as_ref().and_then(|base| base.text(file))]);
-    let changed_text: String =
-        texts.flatten().filter(|_| change.base.is_some()).map(|text| single_spaced(&text)).collect();
+    let mut changed_text = String::new();
+    if let Some(base) = &change.base {
+        for file in &change.files {
+            for text in [change.tree.text(file), base.text(file)].into_iter().flatten() {
+                changed_text += &(single_spaced(&text) + " ");
+            }
+        }
+    }
     let is_in_doubt =
         |view: &Comparison| !view.differences.is_empty() && !is_explained(&view.differences, &changed_text);
 
@@ -366,7 +376,7 @@ async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usi
     };
     let plans: Vec<_> = indices.iter().map(|index| plan_of(&views[*index])).collect();
     let Ok(trees) = visit_all(sites, Side::Tree, &plans).await else { return };
-    let has_base = |index: &usize| views[*index].base.is_some() && !views[*index].is_new_page;
+    let has_base = |index: &usize| views[*index].same_page_on_base().is_some();
     let base_plans: Vec<_> = indices
         .iter()
         .zip(&plans)
@@ -379,7 +389,7 @@ async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usi
         if let Some(base) = &view.base {
             tree.blame_refusals(base);
         }
-        let base = if view.base.is_some() && !view.is_new_page { bases.next() } else { None };
+        let base = if view.same_page_on_base().is_some() { bases.next() } else { None };
         view.later_rounds.push([base.unwrap_or_default(), tree]);
         if !view.differences.is_empty() {
             view.differences = differences_of(sites.tour.context, view, &HashSet::new()).await;
@@ -392,6 +402,9 @@ fn keep_repeated_faults(context: &Context, site: &Site, views: &mut [Comparison]
     let mut repeated: Vec<Fault> = Vec::new();
     let mut old_after_all: Vec<Fault> = Vec::new();
     for view in views.iter_mut() {
+        if let Some([_, tree]) = view.later_rounds.first_mut() {
+            excuse_absent_api(context, site, &mut tree.faults, &findings.base_faults);
+        }
         let Some([base, tree]) = view.later_rounds.first() else { continue };
         // The first look at the base clicked other controls too, whose old faults must not account for these.
         let mut new = unexcused(context, site, newly(&base.faults, &tree.faults), &tree.faults);
@@ -409,16 +422,19 @@ fn keep_repeated_faults(context: &Context, site: &Site, views: &mut [Comparison]
         return;
     }
     for view in views {
+        let mut passing = Vec::new();
         for fault in std::mem::take(&mut view.faults) {
             let same_words = repeated.iter().find(|again| again.message == fault.message);
             match same_words.or(repeated.iter().find(|again| again.is_same_as(&fault))) {
-                Some(again) => view.faults.push(Fault { sources: again.sources.clone(), ..fault }),
+                Some(again) => view.faults.push(Fault {
+                    sources: again.sources.clone(),
+                    has_stock_colours: again.has_stock_colours,
+                    ..fault
+                }),
                 None if old_after_all.iter().any(|old| old.is_same_as(&fault)) => {}
-                None => findings.add_note(format!(
-                    "this showed once at {}, and not again: {}",
-                    view.plan.path, fault.message
-                )),
+                None => passing.push(fault.message),
             }
         }
+        findings.add_passing(&view.plan.path, &passing);
     }
 }

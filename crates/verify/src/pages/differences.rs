@@ -112,9 +112,9 @@ pub(super) fn between(rounds: &[[Rendering; 2]], noise: &HashSet<String>) -> Vec
             !again.contains(&identity) || by_chance.contains(&identity)
         });
         for difference in passing.chain(on_one_side) {
-            unsteady.extend(
-                difference.areas().filter(|_| !difference.is_of_layout() || difference.what == What::Moved),
-            );
+            if !difference.is_of_layout() || difference.what == What::Moved {
+                unsteady.extend(difference.areas());
+            }
         }
     }
     let Some((cells, height)) = steady_cells(rounds, &unsteady) else { return differences };

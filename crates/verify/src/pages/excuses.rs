@@ -3,16 +3,18 @@
 use std::sync::LazyLock;
 
 use frontagent_mcp_kit::web::{Handling, NetworkRequest};
+use frontagent_text::single_spaced;
 use regex::Regex;
 use url::Url;
 
 use super::fault::{Fault, Kind};
 use super::site::{Site, is_loopback};
-use crate::context::{Context, single_spaced};
+use crate::context::Context;
 use crate::places::Side;
+use crate::steps::Action;
 
 /// What an app logs when a request has failed for want of a server.
-const NETWORK_WORDS: [&str; 8] = [
+const NETWORK_WORDS: [&str; 10] = [
     "failed to fetch",
     "networkerror",
     "network error",
@@ -21,6 +23,8 @@ const NETWORK_WORDS: [&str; 8] = [
     "end of json",
     "load failed",
     "axioserror",
+    "unexpected token '<'",
+    "unexpected character at line 1 column 1",
 ];
 
 /// The origins that a page asks for data and can't reach, which the base knows too.
@@ -40,6 +44,26 @@ pub(super) fn backends_down(context: &Context, site: &Site, faults: &[Fault]) ->
     origins.sort();
     origins.dedup();
     origins
+}
+
+/// A request that got the app's page in place of data may be a typo. Its API is simply absent if the base lacks it
+/// too, or if the steps mock it.
+pub(super) fn excuse_absent_api(context: &Context, site: &Site, faults: &mut [Fault], on_base: &[Fault]) {
+    for fault in faults.iter_mut().filter(|fault| fault.got_page_for_data) {
+        if on_base.iter().any(|old| old.is_same_as(fault)) || is_mocked_by_steps(context, &fault.evidence) {
+            fault.unreachable = Some(site.url.origin().ascii_serialization());
+        }
+    }
+}
+
+/// Whether a step mocks the request to `address`, which tells that its API isn't expected to be there.
+pub(super) fn is_mocked_by_steps(context: &Context, address: &str) -> bool {
+    context.options.steps.iter().any(|step| {
+        let Action::Mock(mock) = &step.action else { return false };
+        let pattern = mock.request.as_deref().and_then(|request| request.split_whitespace().last());
+        let start = pattern.unwrap_or_default().split('*').find(|part| !part.is_empty()).unwrap_or_default();
+        address.contains(start)
+    })
 }
 
 /// A new address that can't be reached may be a typo, but an old one is a service that is down.
@@ -152,7 +176,7 @@ pub(super) fn excuse_held_writes(faults: &mut Vec<Fault>, requests: &[NetworkReq
 /// Whether the source spells out these words, as prose about `undefined` does. They are a stray value with its neighbours.
 fn is_authored(words: &str, source: &str) -> bool {
     if words.contains(' ') && !words.starts_with("[object") && !words.starts_with("Invalid") {
-        return source.contains(single_spaced(words).trim_end());
+        return source.contains(&single_spaced(words));
     }
     source.contains(&format!(">{words}<"))
 }

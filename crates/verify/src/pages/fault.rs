@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use frontagent_mcp_kit::survey::{ElementFault, Survey};
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::{ConsoleMessage, Level, NetworkRequest};
+use frontagent_text::shorten;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -51,6 +51,10 @@ pub(super) struct Fault {
     pub(super) unreachable: Option<String>,
     /// A script asked for it, as it would for data.
     pub(super) is_data_request: bool,
+    /// No API answered that request, and the app's server sent its page.
+    pub(super) got_page_for_data: bool,
+    /// Its faint colours are those that a component library gives it.
+    pub(super) has_stock_colours: bool,
     /// Its element has no name, so one key that it shares with a fault on another page says little.
     pub(super) is_unnamed: bool,
     pub(super) amount: u32,
@@ -249,11 +253,10 @@ fn of_request(request: &NetworkRequest, site: &Site, proxy_fails: bool) -> Optio
     // A server for a single-page app answers every unknown path with that page.
     let got_the_page = ["image", "style", "font"].contains(&request.destination.as_str())
         && request.media_type == "text/html";
-    let reason = match (request.status, &request.error) {
-        (Some(status @ 400..), _) if request.has_failed() => status.to_string(),
-        (_, Some(error)) if request.has_failed() => error.clone(),
-        _ if got_the_page && !address.ends_with("favicon.ico") => "there is no such file".to_owned(),
-        _ => return None,
+    let reason = match request.failure() {
+        Some(reason) => reason,
+        None if got_the_page && !address.ends_with("favicon.ico") => "there is no such file".to_owned(),
+        None => return None,
     };
     let method = if request.method == "GET" { String::new() } else { format!("{} ", request.method) };
     let is_unreachable = match request.status {
@@ -270,6 +273,7 @@ fn of_request(request: &NetworkRequest, site: &Site, proxy_fails: bool) -> Optio
         repeat_key: Some(key),
         unreachable: is_unreachable.then_some(origin),
         is_data_request: request.destination.is_empty(),
+        got_page_for_data: request.got_page_for_data(),
         evidence: address.clone(),
         refusal: request.refusal.clone().filter(|words| !words.is_empty()),
         ..Fault::new(
@@ -305,6 +309,7 @@ fn of_element(fault: &ElementFault, site: &Site) -> Fault {
     let sources = fault.sources.iter().map(|source| site.without_address(source)).collect();
     let message = site.without_address(&fault.message);
     Fault {
+        has_stock_colours: fault.has_stock_colours,
         is_unnamed: rule == "overflow" || evidence.is_empty() && !element.contains('"'),
         keys,
         repeat_key,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 
 use super::fault::{Fault, Kind};
 use super::visit::View;
@@ -23,6 +23,8 @@ pub(super) struct Findings {
     messages_by_cause: HashMap<String, Vec<String>>,
     /// Why a part of the check could not be done. It is then not a pass.
     obstacles: Vec<String>,
+    /// The pages that can't show their content without an API that the steps mock, each with that API's address.
+    pub(super) pages_without_api: Vec<(String, String)>,
     pub(super) axe_failure: Option<String>,
     /// Every fault that the base was seen to have, on any page.
     pub(super) base_faults: Vec<Fault>,
@@ -41,6 +43,10 @@ impl Findings {
         fault: &Fault,
         circumstance: &str,
     ) {
+        if fault.has_stock_colours {
+            let colours = &fault.evidence;
+            return self.add_note(format!("text in a component library's own colours, {colours}, is faint"));
+        }
         let mut message = fault.message.clone();
         let opener = fault.opener.as_ref().map(|opener| format!("After a click on the {opener}"));
         let scheme = view.is_dark.then(|| "In the dark scheme".to_owned());
@@ -110,6 +116,16 @@ impl Findings {
 
     pub(super) fn add_note(&mut self, note: String) {
         add_once(&mut self.report.notes, note);
+    }
+
+    /// Notes that these faults of the page at `path` did not show on a second look.
+    pub(super) fn add_passing(&mut self, path: &str, messages: &[String]) {
+        let Some((first, others)) = messages.split_first() else { return };
+        let mut note = format!("this showed once at {path}, and not again: {first}");
+        if !others.is_empty() {
+            note += &format!(". So did {}", count(others.len(), "other finding"));
+        }
+        self.add_note(note);
     }
 
     pub(super) fn add_unseen(&mut self, route: &str, why: impl Into<String>) {
@@ -204,7 +220,10 @@ fn place_of(context: &Context, fault: &Fault) -> Problem {
     let is_changed = |place: &&Problem| place.file.as_ref().is_some_and(|file| change.files.contains(file));
     let spelled_out = || {
         let quoted = ['"', '\'', '`'].map(|quote| format!("{quote}{}{quote}", fault.evidence));
-        change.files.iter().filter(|_| change.base.is_some() && !fault.evidence.is_empty()).find_map(|file| {
+        if change.base.is_none() || fault.evidence.is_empty() {
+            return None;
+        }
+        change.files.iter().find_map(|file| {
             let line = change
                 .tree
                 .text(file)?

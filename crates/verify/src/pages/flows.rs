@@ -2,10 +2,10 @@
 
 use frontagent_guard::Reach;
 use frontagent_mcp_kit::survey::Depth;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 
 use super::base::visit_base;
-use super::excuses::{backends_down, how_to_mock, unexcused};
+use super::excuses::{backends_down, excuse_absent_api, how_to_mock, unexcused};
 use super::fault::Fault;
 use super::findings::Findings;
 use super::follow::{Failure, Follower, Rules, Run, Sighting};
@@ -143,12 +143,16 @@ async fn try_steps(
     let first = trial;
     trial = try_once(sites, steps, rules, findings).await;
     trial.new.retain(|again| first.new.iter().any(|once| once.fault.is_same_as(&again.fault)));
-    let passing_faults =
-        first.new.iter().filter(|once| trial.new.iter().all(|again| !again.fault.is_same_as(&once.fault)));
-    let passing_steps = first.run.failures.iter().filter(|_| trial.run.failures.is_empty());
-    for message in
-        passing_faults.map(|once| &once.fault.message).chain(passing_steps.map(|once| &once.message))
-    {
+    let mut passing = Vec::new();
+    for once in &first.new {
+        if trial.new.iter().all(|again| !again.fault.is_same_as(&once.fault)) {
+            passing.push(&once.fault.message);
+        }
+    }
+    if trial.run.failures.is_empty() {
+        passing.extend(first.run.failures.iter().map(|failure| &failure.message));
+    }
+    for message in passing {
         let message = message.split(". The page shows:").next().unwrap_or_default();
         findings.add_note(format!("this showed once as the steps ran, and not again: {message}"));
     }
@@ -163,7 +167,8 @@ async fn try_once(sites: &Sites<'_>, steps: &[Step], rules: Rules, findings: &mu
         Err(why) => return Trial { run: Run::default(), width, new: Vec::new(), obstacle: Some(why) },
     };
     let run = Follower::new(sites.tour, &site, rules).follow(steps).await;
-    let all: Vec<_> = run.sightings.iter().map(|sighting| sighting.fault.clone()).collect();
+    let mut all: Vec<_> = run.sightings.iter().map(|sighting| sighting.fault.clone()).collect();
+    excuse_absent_api(context, &site, &mut all, &findings.base_faults);
     let without = |faults: &mut Vec<Fault>, old: &[Fault]| {
         faults.retain(|fault| old.iter().all(|old| !old.is_like(fault)))
     };

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::survey::{Depth, HoldWrites, LoadPage, Purpose, SaveStorage, Survey, SurveyPage};
-use frontagent_mcp_kit::text::shorten;
 use frontagent_mcp_kit::web::{
     BrowserClose, BrowserMock, BrowserScreenshot, GetPageStructure, Handling, NetworkRequest,
 };
+use frontagent_text::shorten;
 use regex::Regex;
 use url::Url;
 
@@ -22,7 +22,7 @@ use crate::Scene;
 use crate::limits::{LOADING_PATIENCE, MAX_SCENES};
 use crate::steps::{Action, Performed, Screen, Step, Typed};
 
-/// The scene that the steps end on. Every other is named by its path.
+/// The scene that the steps end on. Every other's name starts with its path.
 const END: &str = "the end of the acceptance steps";
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 const MOST_OUTLINE_BYTES: usize = 1_800;
@@ -327,7 +327,9 @@ impl<'a> Follower<'a> {
             faults.retain(|fault| was_opened || fault.rule() != Some("covered"));
             let path = self.note(&survey, faults);
             if !is_end || was_opened {
-                name = path;
+                // A visit to the same page lacks the data that the steps' own mocks give it.
+                let is_mocked = self.mocks.len() > self.tour.settings.mocks.len();
+                name = if is_mocked { format!("{path} with the steps' mocks") } else { path };
             }
         } else if !is_end || was_opened {
             return Ok(());

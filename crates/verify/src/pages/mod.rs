@@ -29,7 +29,7 @@ mod visit;
 mod words;
 
 use frontagent_guard::Reach;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use frontagent_workspace::limits::MAX_FAILURE_BYTES;
 use frontagent_workspace::{CommandSetting, Store};
 

@@ -4,7 +4,7 @@ use super::base::{glance, glance_at_nothing, visit_base};
 use super::compare::Comparison;
 use super::crawl::NO_SUCH_PAGE;
 use super::differences::Difference;
-use super::excuses::{backends_down, how_to_mock};
+use super::excuses::{backends_down, how_to_mock, is_mocked_by_steps};
 use super::fault::{Fault, Kind};
 use super::findings::Findings;
 use super::site::{Site, bare};
@@ -115,6 +115,15 @@ pub(super) fn add_pages(sites: &Sites, site: &Site, views: &[Comparison], findin
 
 /// `stepped` are the paths that the acceptance steps came to, which may have found their own way to a page.
 pub(super) fn require_a_page(sites: &Sites, stepped: &[String], findings: &mut Findings) {
+    for (path, backend) in std::mem::take(&mut findings.pages_without_api) {
+        if stepped.iter().any(|stepped| bare(stepped) == bare(&path)) {
+            findings.add_note(format!(
+                "{path} was seen only with the steps' mocks, as the API at {backend} can't be reached"
+            ));
+        } else {
+            findings.add_obstacle(how_to_mock(&backend));
+        }
+    }
     let unseen = &findings.report.pages_not_seen;
     let is_stepped = |page: &UnseenPage| {
         stepped.iter().any(|path| {
@@ -168,7 +177,13 @@ fn why_unseen(sites: &Sites, site: &Site, view: &Comparison, findings: &mut Find
             || visit.admits_failure
             || has_crashed && view.faults.is_empty() && visit.is_nearly_empty
         {
-            findings.add_obstacle(how_to_mock(backend));
+            let request =
+                visit.faults.iter().find(|fault| fault.is_data_request && fault.unreachable.is_some());
+            if request.is_some_and(|request| is_mocked_by_steps(sites.tour.context, &request.evidence)) {
+                findings.pages_without_api.push((view.plan.path.clone(), backend.clone()));
+            } else {
+                findings.add_obstacle(how_to_mock(backend));
+            }
             return Some(format!("it can't show its content without the API at {backend}"));
         }
         findings.add_note(how_to_mock(backend));
@@ -271,7 +286,7 @@ fn view_report(view: &Comparison) -> ViewReport {
     ViewReport {
         width: view.plan.view.width,
         dark: view.plan.view.is_dark,
-        before: view.base.as_ref().filter(|_| !view.is_new_page).and_then(|base| base.png.clone()),
+        before: view.same_page_on_base().and_then(|base| base.png.clone()),
         after: view.tree.png.clone(),
         marks_before: marks(|difference| Some(difference.before.as_ref()?.area)),
         marks_after: marks(|difference| Some(difference.after.as_ref()?.area)),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use frontagent_mcp_kit::survey::ElementBox;
-use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_text::{count, shorten};
 
 use super::differences::{Difference, What};
 use crate::limits::MAX_TOLD_CHANGES;

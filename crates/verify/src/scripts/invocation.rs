@@ -230,7 +230,8 @@ fn tests(context: &Context, command: &str) -> Invocation {
     let may_narrow = are_all_imported
         && !context.options.needs_tests
         && flags.iter().all(|flag| flag.trim_start_matches('\'').starts_with('-'));
-    let Some(files) = changed_files(context, Check::Tests).filter(|_| may_narrow) else {
+    let files = if may_narrow { changed_files(context, Check::Tests) } else { None };
+    let Some(files) = files else {
         return Invocation::whole(Scan::with_arguments(command, reporters), Reader::TestRunner);
     };
     let flags = flags.join(" ");

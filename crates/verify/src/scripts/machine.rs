@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use regex::Regex;
 use serde_json::Value;
 

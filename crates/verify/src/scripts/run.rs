@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use frontagent_mcp_kit::shell::CommandState;
-use frontagent_mcp_kit::text::{count, shorten};
+use frontagent_text::{count, shorten};
 use frontagent_workspace::shell;
 use serde::{Deserialize, Serialize};
 

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use frontagent_mcp_kit::file::snapshot_of_run;
 use frontagent_mcp_kit::locked;
-use frontagent_mcp_kit::text::without_bom;
+use frontagent_text::without_bom;
 use serde::Serialize;
 
 pub use self::record::Record;

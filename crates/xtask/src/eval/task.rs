@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use frontagent_text::without_bom;
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -50,7 +51,7 @@ impl Task {
     }
 
     fn read(file: &Path) -> anyhow::Result<Self> {
-        let task: Self = serde_json::from_str(std::fs::read_to_string(file)?.trim_start_matches('\u{feff}'))?;
+        let task: Self = serde_json::from_str(without_bom(&std::fs::read_to_string(file)?))?;
         let folder = file.parent().unwrap_or(file).to_owned();
         ensure!(!task.words.trim().is_empty() && !task.judge.trim().is_empty(), "`task` or `judge` is empty");
         let is_inside = |path: &PathBuf| {

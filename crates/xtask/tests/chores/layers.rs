@@ -7,8 +7,9 @@ use serde_json::Value;
 const LIBRARIES: &str =
     "agent core documents game guard llm manual mcp-kit rag sdd settings skills verify workspace";
 
-/// Each crate, and those of ours that it may use outside its tests.
-const MAY_USE: [(&str, &str); 24] = [
+/// Each crate, and those of ours that it may use outside its tests, besides `text`.
+const MAY_USE: [(&str, &str); 25] = [
+    ("text", ""),
     ("sdd", ""),
     ("llm", ""),
     ("platform", ""),
@@ -64,9 +65,10 @@ fn no_crate_uses_one_that_it_may_not() {
         for dependency in package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev")
         {
             let used = short_name(dependency);
-            let may = match dependency["path"].is_string() {
-                true => allowed.split(' ').any(|name| name == used),
-                false => HEAVY.iter().all(|(heavy, owner)| *heavy != used || *owner == user),
+            let may = if dependency["path"].is_string() {
+                used == "text" || allowed.split(' ').any(|name| name == used)
+            } else {
+                HEAVY.iter().all(|(heavy, owner)| *heavy != used || *owner == user)
             };
             breaches.extend((!may).then(|| format!("{user} uses {used}")));
         }

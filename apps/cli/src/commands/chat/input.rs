@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use frontagent_text::without_bom;
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
@@ -62,7 +63,7 @@ impl Input {
 
 /// What was typed, without the backslashes that joined its lines.
 pub(super) fn as_message(line: &str) -> String {
-    line.replace("\\\n", "\n").trim_start_matches('\u{feff}').trim().to_owned()
+    without_bom(line).replace("\\\n", "\n").trim().to_owned()
 }
 
 impl Completer for Paths {

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use console::{Style, style};
 use frontagent_core::chat::{Conversation, can_be_undone};
 use frontagent_guard::Guard;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::{count, without_bom};
 use indicatif::HumanBytes;
 
 use super::Terminal;
@@ -140,7 +140,7 @@ impl Terminal<'_> {
         let path = path.with_context(|| format!("no document has `{name}` in its name"))?;
         let text =
             std::fs::read_to_string(self.project.join(path)).with_context(|| format!("can't read {path}"))?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = without_bom(&text);
         let is_markdown = [".md", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
         Ok(if is_markdown { markdown::set(text) } else { render::plain(text) })
     }

@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use frontagent_mcp_kit::edit::saved_like;
+use frontagent_text::without_bom;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
@@ -9,7 +10,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, Value};
 use super::{Entry, McpClient};
 
 pub(super) fn merged(client: McpClient, old: &str, entries: &[Entry]) -> anyhow::Result<String> {
-    let text = old.trim_start_matches('\u{feff}');
+    let text = without_bom(old);
     let new = if client == McpClient::Codex {
         in_toml(client, text, entries)?
     } else {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use console::Style;
 use frontagent_core::{Launcher, LocalLauncher, Server};
-use frontagent_mcp_kit::text::unified_diff;
+use frontagent_text::unified_diff;
 
 pub(crate) use self::clients::McpClient;
 pub(crate) use self::serve::ServeArgs;

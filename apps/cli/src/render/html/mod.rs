@@ -8,7 +8,7 @@ use frontagent_core::{
     CheckResult, Event, FileDiff, JournalStore, Plan, Problem, RunHistory, RunReport, Screenshot, Usage,
 };
 use frontagent_mcp_kit::file::is_lockfile;
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use self::verification::verification;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use frontagent_mcp_kit::text::count;
+use frontagent_text::count;
 use frontagent_verify::{CheckResult, PageReport, Problem, Report, Verdict, ViewReport};
 use maud::{Markup, html};
 

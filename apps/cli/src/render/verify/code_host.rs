@@ -1,7 +1,7 @@
 //! What `frontagent verify` found, as a pull request's comment and as GitHub's annotations.
 
 use frontagent_core::Severity;
-use frontagent_mcp_kit::text::{inert_markdown, shorten};
+use frontagent_text::{inert_markdown, shorten};
 use frontagent_verify::{CheckOutcome, Problem, Report, Verdict};
 
 use super::{summary, whereabouts};

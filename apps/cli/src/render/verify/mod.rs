@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub(crate) use code_host::{as_markdown, for_github};
 use console::Style;
-use frontagent_mcp_kit::text::{count, first_few};
+use frontagent_text::{count, first_few};
 use frontagent_verify::{CheckOutcome, CheckResult, Problem, Report, Verdict};
 pub(crate) use live::Live;
 

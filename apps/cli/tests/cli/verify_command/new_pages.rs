@@ -75,3 +75,18 @@ export const load = ({ params }) => ({ html: posts[`/src/posts/${params.slug}.js
     let report = verify(&project).args(&["--all", "--only", "browser"]).exits(0).json();
     assert_has(report["notes"].to_string(), "this may be old: Form elements");
 }
+
+#[test]
+fn a_page_is_new_though_the_bases_answer_for_it_differs_from_that_for_other_missing_pages() {
+    let varying = "${path.length > 12 ? 'Try the search' : 'Try the menu'}";
+    let in_dev_tools =
+        format!("<h1>Nothing here</h1><footer class=TanStackRouterDevtools>{varying}</footer>");
+    let in_content = format!("<h1>Page not found</h1><p>{varying}");
+    for missing in [in_dev_tools, in_content] {
+        let server = SERVER.replace("void (response.statusCode = 404)", &format!("`{}`", page(&missing)));
+        let with_avatar = |title: &str| page(&format!("<img alt=Me src=/gone.png><h1>{title}</h1>"));
+        let project = app(&[("serve.js", &server), ("index.html", &with_avatar("Shop"))]);
+        project.write("news.html", with_avatar("News"));
+        assert_has(verify(&project).exits(0).json()["pages"].to_string(), "the page is new");
+    }
+}

@@ -394,3 +394,39 @@ fn the_pages_of_a_sveltekit_catch_all_route_are_found_by_their_links() {
     let report = verify(&project).args(&["--only", "browser"]).exits(1).json();
     assert_has(problems_at(&report, "/about"), "reading 'title'");
 }
+
+#[test]
+fn faint_text_is_a_note_in_a_packages_own_colours_and_a_failure_in_the_projects() {
+    let styled = |body: &str| {
+        page(&format!("<link rel=stylesheet href=/node_modules/kit/kit.css><h1>Shop</h1>{body}"))
+    };
+    let kit = ".primary { color: #fff; background: #409eff } .hint { color: #909399 }";
+    let project = app(&[("index.html", &styled("")), ("node_modules/kit/kit.css", kit)]);
+    project.write(
+        "index.html",
+        styled("<button class=primary><span>Order now</span></button><p class=hint>By noon"),
+    );
+    let notes = verify(&project).exits(0).json()["notes"].to_string();
+    assert_has(notes, "a component library's own colours, #ffffff on #409eff");
+
+    for own in [
+        "<button class=primary style=background:#7bf>Order now</button>",
+        "<p style=color:#909399>By noon",
+        "<div style=background:#ddd><p class=hint>By noon</div>",
+    ] {
+        project.write("index.html", styled(own));
+        assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "too little contrast");
+    }
+}
+
+#[test]
+fn a_new_row_of_a_list_has_the_old_fault_of_the_other_rows() {
+    for row in ["<li><a href=/><b>&nbsp;</b></a></li>", "<a href=/><b>&nbsp;</b></a>"] {
+        let menu = |rows: usize| page(&format!("<h1>Shop</h1><ul>{}</ul>", row.repeat(rows)));
+        let project = app(&[("index.html", &menu(2))]);
+        project.write("index.html", menu(3));
+        verify(&project).exits(0);
+        project.write("index.html", menu(2) + "<a href=/><b>&nbsp;</b></a>");
+        assert_has(problems_at(&verify(&project).exits(1).json(), "/"), "link-name");
+    }
+}

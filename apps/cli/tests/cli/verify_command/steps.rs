@@ -134,3 +134,14 @@ Promise.all([post('/api/search', 'tea'), post('/api/graphql', '{ orders { id } }
     following(&project, json!([{ "click": "Send" }, { "expect": "Found" }])).exits(0);
     assert_has(writes(&project), "POST /api/graphql");
 }
+
+#[test]
+fn a_button_is_not_audited_in_the_colours_that_it_has_under_the_pointer() {
+    let project = app(&[]);
+    let style = "<style>button { color: #fff; background: #05a } button:hover { background: #7bf }</style>";
+    project.write(
+        "index.html",
+        page(&format!("{style}<h1>Shop</h1><button onclick=\"this.after('Added')\">Add one</button>")),
+    );
+    following(&project, json!([{ "click": "Add one" }, { "expect": "Added" }])).exits(0);
+}

@@ -98,3 +98,47 @@ fn a_page_that_is_empty_while_its_api_is_down_was_not_seen() {
     project.write("a.html", orders(""));
     assert_has(detail(&verify(&project).exits(3).json(), "browser"), "`mocks`");
 }
+
+/// It answers every unknown path with a page, as the dev server of a single-page app does.
+fn server_with_no_api() -> String {
+    SERVER
+        .replace("path.startsWith('/api/')", "false")
+        .replace("void (response.statusCode = 404)", &format!("`{}`", page("<h1>Shop</h1>")))
+}
+
+fn orders_page(title: &str, otherwise: &str) -> String {
+    let load =
+        "fetch('/api/orders').then((response) => response.json()).then((orders) => `${orders.length} orders`";
+    page(&format!(
+        "<h1>{title}</h1><p id=a></p><script>{load}, () => '{otherwise}').then((text) => (a.textContent = text))</script>"
+    ))
+}
+
+#[test]
+fn a_page_sent_in_place_of_data_fails_a_new_request_and_is_an_absent_api_for_an_old_one() {
+    let project = app(&[("serve.js", &server_with_no_api()), ("a.html", &page("<h1>Orders</h1>"))]);
+    project.write("a.html", orders_page("Orders", ""));
+    let problems = problems_at(&verify(&project).exits(1).json(), "/a.html");
+    assert_has(problems, "Failed to load /api/orders (no API answered");
+
+    project.commit();
+    project.write("a.html", orders_page("Your orders", ""));
+    assert_has(verify(&project).exits(0).json()["notes"].to_string(), "the API at /api can't be reached");
+    project.write("a.html", orders_page("Your orders", "Failed to load"));
+    assert_has(detail(&verify(&project).exits(3).json(), "browser"), "`mocks`");
+}
+
+#[test]
+fn a_page_whose_api_is_absent_is_seen_through_steps_that_mock_it() {
+    let project = app(&[("serve.js", &server_with_no_api()), ("a.html", &page("<h1>Orders</h1>"))]);
+    project.write("a.html", orders_page("Orders", "Failed to load"));
+    let with_steps = |path: &str, text: &str| {
+        let steps =
+            json!([{ "mock": "GET /api/orders*", "json": [1, 2] }, { "open": path }, { "expect": text }]);
+        project.write("../steps.json", steps.to_string());
+        verify(&project).args(&["--steps", "../steps.json"])
+    };
+    let report = with_steps("/a.html", "2 orders").exits(0).json();
+    assert_has(report["notes"].to_string(), "/a.html was seen only with the steps' mocks");
+    with_steps("/", "Shop").exits(3);
+}

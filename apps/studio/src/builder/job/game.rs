@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use frontagent_core::{Event, Status};
 use frontagent_game::{Checker, Fault, News, Work};
 use frontagent_mcp_kit::locked;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 
 use super::Job;
 use super::draft::{Draft, apart};

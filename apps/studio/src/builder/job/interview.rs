@@ -4,7 +4,7 @@ use std::future::ready;
 use std::sync::Arc;
 
 use frontagent_llm::{Ask, AskError, Client, Message, Reply, Request, ask_for};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use frontagent_core::{Check, CheckOutcome, CheckResult, Event, Plan, RunReport};
 use frontagent_mcp_kit::locked;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 
 use super::order::{Brief, Crew};
 use super::outline::tree_of;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use frontagent_core::TaskType;
 use frontagent_game::Work;
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use serde::{Deserialize, Serialize};
 
 use super::Job;

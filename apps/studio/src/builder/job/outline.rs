@@ -1,7 +1,7 @@
 //! Bob's component tree. It is read from the plan that is then built, so the two can't differ.
 
 use frontagent_core::{Plan, Step};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 
 use crate::limits::MAX_PROBLEM_BYTES;
 use crate::types::TreeNode;

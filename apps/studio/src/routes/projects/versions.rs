@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use axum::Json;
 use axum::extract::{Path, State};
-use frontagent_mcp_kit::text::unified_diff;
+use frontagent_text::unified_diff;
 
 use crate::auth::OwnedProject;
 use crate::builder::{Files, text_in};

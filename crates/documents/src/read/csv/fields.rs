@@ -1,4 +1,4 @@
-//! Splits text into fields. Unlike a strict parser, it takes several separators at once, allows spaces
+//! Splits text into fields. Unlike the `csv` crate, it takes several separators at once, allows spaces
 //! around quotes, and never lets a stray quote swallow the rows after it.
 
 use std::borrow::Cow;

@@ -6,6 +6,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 pub(super) use blocks::{Block, Look, Paragraph, Role, Row, Span, Table, plain};
+use frontagent_text::without_bom;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::text::for_xml;
@@ -29,7 +30,7 @@ pub(super) fn blocks(markdown: &str) -> Result<Vec<Block>> {
     let markdown = with_chinese_emphasis(&for_xml(&markdown.replace("\r\n", "\n").replace('\r', "\n")));
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let mut reader = Reader::default();
-    for event in Parser::new_ext(markdown.trim_start_matches('\u{FEFF}'), options) {
+    for event in Parser::new_ext(without_bom(&markdown), options) {
         reader.visit(event);
         if reader.pieces > MAX_MARKDOWN_PIECES {
             return Err(too_long());

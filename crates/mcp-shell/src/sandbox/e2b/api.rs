@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow, bail};
 use frontagent_mcp_kit::shell::{E2B_KEY_VARIABLE, e2b_key};
-use frontagent_mcp_kit::text::shorten;
+use frontagent_text::shorten;
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -10,6 +10,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use frontagent_mcp_kit::file::{content_hash, holds_secrets};
+use frontagent_text::without_bom;
 use serde_json::Value;
 
 use super::api::Machine;
@@ -112,8 +113,7 @@ impl Copies<'_> {
     /// The guard reads packages here. Those that are here already stay, as they are built for this system.
     async fn fetch_missing_packages(&self) -> anyhow::Result<()> {
         let manifest = std::fs::read_to_string(self.root.join("package.json")).unwrap_or_default();
-        let manifest: Value =
-            serde_json::from_str(manifest.trim_start_matches('\u{feff}')).unwrap_or_default();
+        let manifest: Value = serde_json::from_str(without_bom(&manifest)).unwrap_or_default();
         let mut declared = ["dependencies", "devDependencies"]
             .into_iter()
             .filter_map(|kind| manifest[kind].as_object())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use frontagent_mcp_kit::text::tail;
+use frontagent_text::tail;
 use reqwest::{RequestBuilder, Response};
 use serde_json::{Value, json};
 

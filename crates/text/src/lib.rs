@@ -1,4 +1,5 @@
 //! Text for people and models: cut on character boundaries, counted, compared.
+//! Internal: this API may change in any release.
 
 use std::time::Duration;
 
@@ -9,6 +10,11 @@ pub fn head(text: &str, max_bytes: usize) -> &str {
 /// Returns the text without the byte order mark that some editors put first.
 pub fn without_bom(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
+}
+
+/// Returns the words of `text` on one line, with one space between each two.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub fn tail(text: &str, max_bytes: usize) -> &str {
