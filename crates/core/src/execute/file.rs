@@ -29,7 +29,7 @@ pub(crate) trait Writer: Sync {
     ) -> BoxFuture<'a, Result<Draft, Error>>;
 
     /// Says what is wrong with a text, beside what the gate finds.
-    fn objection(&self, _file: &FileWork, _text: &str) -> Option<String> {
+    fn objection(&self, _file: &FileWork, _base: Option<&str>, _text: &str) -> Option<String> {
         None
     }
 }
@@ -174,8 +174,8 @@ pub(crate) async fn write_file(
             if path.as_str() == "package.json" && !context.options.is_ungated {
                 objections = lint::invented_in_manifest(context, base.unwrap_or_default(), text).await?;
             }
-            if let (Some(writer), false) = (writer, is_given) {
-                objections.extend(writer.objection(job.file, text));
+            if !is_given && let Some(writer) = writer {
+                objections.extend(writer.objection(job.file, base, text));
             }
         }
 

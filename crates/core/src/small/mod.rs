@@ -8,6 +8,7 @@ mod chat;
 mod planning;
 mod question;
 mod schema;
+mod slips;
 mod writing;
 
 use std::sync::Arc;
@@ -76,7 +77,7 @@ impl Writer for SmallCoder {
         Box::pin(writing::draft(&self.0, job, attempt))
     }
 
-    fn objection(&self, file: &FileWork, text: &str) -> Option<String> {
-        writing::missing_words(&self.0.context.options.task, &file.description, text)
+    fn objection(&self, file: &FileWork, base: Option<&str>, text: &str) -> Option<String> {
+        slips::slip_in(&self.0.context.options.task, &file.description, base, text)
     }
 }

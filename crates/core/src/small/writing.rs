@@ -1,11 +1,9 @@
 //! Asking a small model for one file.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use frontagent_guard::Guard;
 use frontagent_llm::{Ask, Message, Request, TokenBudget};
-use regex::Regex;
 
 use super::basics::{Basics, project_budget, section_budget, spelled_out};
 use crate::Error;
@@ -159,16 +157,4 @@ fn bare_component<'a>(file: &'a FileWork, signatures: &str) -> Option<&'a str> {
         [format!(" {name}()"), format!(" {name} = ()")].iter().any(|form| signatures.contains(form));
     (file.path.as_str().ends_with("sx") && name.starts_with(char::is_uppercase) && takes_nothing)
         .then_some(name)
-}
-
-/// A small model writes no acceptance steps, and may copy the sample that it is shown, words and all.
-pub(super) fn missing_words(task: &str, description: &str, content: &str) -> Option<String> {
-    static DICTATED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?i)\b(?:says?|saying|reads?|label+ed)\s+["“']([^"”]+)["”']"#).expect("valid")
-    });
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let mut dictated = DICTATED.captures_iter(description).filter_map(|found| Some(found.get(1)?.as_str()));
-    let missing =
-        dictated.find(|words| task.contains(words) && !letters(content).contains(&letters(words)))?;
-    Some(format!("the file must say \"{missing}\", and doesn't"))
 }

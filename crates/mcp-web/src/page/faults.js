@@ -177,6 +177,22 @@ export function layoutFaults(elements, all) {
  */
 
 /**
+ * On a ground that is nearly white or black, each of Tailwind's palettes has one shade that is sure to be readable.
+ * @param {Element} element @param {string} [ground]
+ */
+function betterShade(element, ground = '') {
+  const channels = [1, 3, 5].map((at) => parseInt(ground.slice(at, at + 2), 16))
+  const classes = lineage(element).flatMap((one) => [...one.classList])
+  const found = classes.map((name) => /^(text-[a-z]+)-(\d+)$/.exec(name)).find((match) => match !== null)
+  if (!found) return ''
+  const [name, palette, shade] = found
+  if (Math.min(...channels) >= 0xf0 && Number(shade) < 700) return `. Replace ${name} with ${palette}-700`
+  // Beside a class for the dark scheme, it is that one which sets the colour.
+  const isForBothSchemes = !classes.some((other) => other.startsWith('dark:text-'))
+  return Math.max(...channels) <= 0x30 && Number(shade) > 300 && isForBothSchemes ? `. Replace ${name} with ${palette}-300` : ''
+}
+
+/**
  * `stock` holds, by colours and classes, whether they are a package's own. It is null if that isn't asked.
  * @param {RuleResult} result @param {RuleNode} node @param {boolean} isCertain @param {Map<string, boolean> | null} stock
  * @returns {Fault[]}
@@ -196,7 +212,7 @@ function axeFault({ id, help }, { element, impact, any }, isCertain, stock) {
   }
   // The pointer rests where it last clicked, and many designs lighten what is under it.
   if (!isCertain || (element.closest(CLICKED) ?? element).matches(':hover')) return []
-  const fault = faultOf(element, id, `The text ${text} has too little contrast, ${contrastRatio} to 1: ${colours} [${id}]`, colours)
+  const fault = faultOf(element, id, `The text ${text} has too little contrast, ${contrastRatio} to 1: ${colours}${betterShade(element, bgColor)} [${id}]`, colours)
   if (stock) {
     const look = `${colours} ${fault.signature} ${element.parentElement?.className}`
     fault.hasStockColours = stock.get(look) ?? hasStockColours(element, bgColor === '#ffffff')

@@ -420,6 +420,19 @@ fn faint_text_is_a_note_in_a_packages_own_colours_and_a_failure_in_the_projects(
 }
 
 #[test]
+fn faint_text_in_a_shade_of_tailwinds_is_told_a_readable_one() {
+    let project = app(&[]);
+    project.write(
+        "index.html",
+        page("<style>.text-blue-400 { color: #51a2ff }</style><h1>Shop</h1><p class=text-blue-400>By noon"),
+    );
+    assert_has(
+        problems_at(&verify(&project).exits(1).json(), "/"),
+        "Replace text-blue-400 with text-blue-700",
+    );
+}
+
+#[test]
 fn a_new_row_of_a_list_has_the_old_fault_of_the_other_rows() {
     for row in ["<li><a href=/><b>&nbsp;</b></a></li>", "<a href=/><b>&nbsp;</b></a>"] {
         let menu = |rows: usize| page(&format!("<h1>Shop</h1><ul>{}</ul>", row.repeat(rows)));
