@@ -49,6 +49,9 @@ pub fn check(project: &Path, options: &CheckOptions) -> Result<CheckReport, Erro
         files.retain(|file| affected.contains(file));
         let is_selected = |file: &&String| options.paths.is_empty() || files.contains(file);
         about_files.extend(changed.iter().filter(is_selected).flat_map(|file| guard.check_change(file)));
+        if options.paths.is_empty() {
+            about_files.extend(guard.references_to(&changed, &files));
+        }
     } else if options.paths.is_empty() {
         about_files = guard.skipped_links();
     }

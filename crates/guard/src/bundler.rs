@@ -22,7 +22,7 @@ pub(crate) struct BundlerConfig {
     pub(crate) port: Option<u16>,
     /// Of `define`, and of the linter's `globals`.
     globals: FxHashSet<String>,
-    has_unknown_globals: bool,
+    pub(crate) has_unknown_globals: bool,
     pub(crate) has_test_globals: bool,
     /// Every key in a bundler's config, at any depth.
     keys: FxHashSet<String>,

@@ -62,7 +62,7 @@ impl Guard {
         found
     }
 
-    /// Only the spec can waive or lower a rule; no comment can.
+    /// Only the spec can waive, lower or raise a rule; no comment can.
     pub(crate) fn enforced(&self, file: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
         let enforcement = &self.spec.enforcement;
         // A file that the spec excludes is only ever here at the gate, where code may still not be left out.
@@ -70,8 +70,13 @@ impl Guard {
         findings.retain(|found| {
             !enforcement.waives(found.rule.name(), file) && (!is_excluded || found.rule == Rule::Placeholder)
         });
-        for found in findings.iter_mut().filter(|found| enforcement.only_warns(found.rule.name())) {
-            found.severity = Severity::Warning;
+        for found in &mut findings {
+            if enforcement.only_warns(found.rule.name()) {
+                found.severity = Severity::Warning;
+                found.stops_gate &= !found.is_reference;
+            } else if found.is_reference && enforcement.raises(found.rule.name()) {
+                found.severity = Severity::Error;
+            }
         }
         findings
     }

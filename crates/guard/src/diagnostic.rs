@@ -26,6 +26,9 @@ pub struct Diagnostic {
     /// A person may write this, and a model may not.
     #[serde(skip)]
     pub(crate) stops_gate: bool,
+    /// A change to another file could mend it, so it is judged only once all the work is done.
+    #[serde(skip)]
+    pub(crate) is_pending: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -70,6 +73,13 @@ rules! {
     MissingExport "missing-export",
     UndefinedName "undefined-name",
     Placeholder "placeholder",
+    UnknownClass "unknown-class",
+    UndefinedVariable "undefined-variable",
+    MissingTranslation "missing-translation",
+    UnknownRoute "unknown-route",
+    MissingAsset "missing-asset",
+    UnknownEnv "unknown-env",
+    ClientBoundary "client-boundary",
     Skipped "skipped",
     ForbiddenPackage "sdd/forbidden-package",
     RequiredPackage "sdd/required-package",
@@ -85,8 +95,25 @@ rules! {
     Impure "sdd/impure",
     Jsdoc "sdd/jsdoc",
     Asset "sdd/asset",
+    DesignToken "sdd/design-token",
     Protected "sdd/protected",
     NeedsApproval "sdd/needs-approval",
+}
+
+impl Rule {
+    /// Whether it is about a name in a string, which no compiler checks. Such a rule only warns, unless the spec raises it.
+    pub fn is_about_references(self) -> bool {
+        matches!(
+            self,
+            Self::UnknownClass
+                | Self::UndefinedVariable
+                | Self::MissingTranslation
+                | Self::UnknownRoute
+                | Self::MissingAsset
+                | Self::UnknownEnv
+                | Self::ClientBoundary
+        )
+    }
 }
 
 impl Diagnostic {
@@ -124,6 +151,9 @@ pub(crate) struct Finding {
     pub(crate) help: Option<String>,
     pub(crate) fix: Option<Fix>,
     pub(crate) stops_gate: bool,
+    pub(crate) is_pending: bool,
+    /// It is a warning only because the spec hasn't said otherwise.
+    pub(crate) is_reference: bool,
 }
 
 impl Finding {
@@ -136,7 +166,18 @@ impl Finding {
             help: None,
             fix: None,
             stops_gate: rule == Rule::Placeholder,
+            is_pending: false,
+            is_reference: false,
         }
+    }
+
+    /// An old one only warns, and a change may not add one.
+    pub(crate) fn reference(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self { is_reference: true, ..Self::error(rule, span, message).only_at_gate() }
+    }
+
+    pub(crate) fn pending(self) -> Self {
+        Self { is_pending: true, ..self }
     }
 
     pub(crate) fn skipped(why: impl fmt::Display) -> Self {
@@ -165,7 +206,7 @@ pub(crate) fn locate(file: &str, source: &str, mut findings: Vec<Finding>) -> Ve
     const CONTEXT_BYTES: usize = 100;
     findings.sort_by_key(|finding| finding.span.start);
     let (mut counted, mut line, mut column) = (0, 1, 1);
-    let place = |Finding { rule, severity, span, message, help, fix, stops_gate }| {
+    let place = |Finding { rule, severity, span, message, help, fix, stops_gate, is_pending, .. }| {
         let start = source.floor_char_boundary(span.start as usize);
         for character in source[counted..start].chars() {
             (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
@@ -190,6 +231,7 @@ pub(crate) fn locate(file: &str, source: &str, mut findings: Vec<Finding>) -> Ve
             excerpt,
             fix,
             stops_gate,
+            is_pending,
         }
     };
     findings.into_iter().map(place).collect()

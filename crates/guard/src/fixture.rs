@@ -33,3 +33,10 @@ pub(crate) fn with_spec(spec: &str) -> Project {
     project.write("sdd.yaml", spec);
     project
 }
+
+/// A project with this major version of Tailwind installed, and nothing that sets it up.
+pub(crate) fn with_tailwind(version: u32) -> Project {
+    let project = Project::declaring(&["tailwindcss"]);
+    project.link_test_package(&format!("tailwindcss{version}"), "tailwindcss");
+    project
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use frontagent_sdd::Spec;
+use frontagent_text::without_bom;
 use ignore::gitignore::Gitignore;
 use oxc_resolver::FileSystem;
 
@@ -18,6 +19,7 @@ use crate::limits::{MAX_PACKAGE_FILE_BYTES, MAX_SOURCE_BYTES};
 use crate::memo::Memo;
 use crate::module::Module;
 use crate::paths::{Kind, file_name, is_installed, kind};
+use crate::references::ReferenceCaches;
 use crate::resolve::{Resolvers, Target};
 use crate::scope::Scope;
 use crate::walk::Listing;
@@ -42,7 +44,10 @@ pub(crate) struct Caches {
     pub(crate) scope_of_folder: Memo<PathBuf, Arc<Scope>>,
     pub(crate) ignore_rules: Memo<PathBuf, Arc<Gitignore>>,
     pub(crate) package_exports: Memo<PathBuf, Arc<AllExports>>,
+    pub(crate) package_stylesheets: Memo<PathBuf, Arc<Module>>,
+    pub(crate) package_variables: Memo<PathBuf, Arc<BTreeSet<String>>>,
     // These follow each file.
+    pub(crate) references: ReferenceCaches,
     pub(crate) listing: OnceLock<Listing>,
     modules: Memo<PathBuf, Arc<Module>>,
     pub(crate) edges: Memo<String, Arc<Edges>>,
@@ -121,7 +126,12 @@ impl Guard {
         self.caches.name_index.take();
         let exists = self.disk.is_file(&path);
         let known = self.caches.listing.get_mut().map(|listing| &mut listing.files);
-        if known.is_none_or(|files| if exists { files.insert(file.to_owned()) } else { files.remove(file) }) {
+        let is_added_or_removed =
+            known.is_none_or(|files| if exists { files.insert(file.to_owned()) } else { files.remove(file) });
+        let new_text = self.text_of(&path).unwrap_or_default();
+        let old_text = old.as_ref().map_or("", |old| &old.source);
+        self.caches.references.forget(file, &path, &[old_text, &new_text], is_added_or_removed);
+        if is_added_or_removed {
             self.resolvers.usual.clear_cache();
             self.caches.file_index.take();
             self.caches.packages.retain(|target| {
@@ -169,6 +179,14 @@ impl Guard {
             Ok(text) => parse::parse(&file, &text, &self.spec),
             Err(_) if kind(&file) == Kind::Other => Module::opaque(),
             Err(why) => Module::opaque_with(Finding::skipped(why)),
+        }
+    }
+
+    /// Returns the text of any file, as proposed if it is, with no byte order mark.
+    pub(crate) fn text_of(&self, path: &Path) -> Option<String> {
+        match self.disk.proposal(path) {
+            Some(Proposal::Text(text)) => Some(without_bom(&text).to_owned()),
+            _ => Some(without_bom(&read_up_to(path, MAX_PACKAGE_FILE_BYTES).ok()?).to_owned()),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use frontagent_sdd::Spec;
 use serde_json::{Value, json};
 
-use crate::paths::is_code;
+use crate::paths::{Kind, is_code, kind};
 use crate::{Diagnostic, Guard, Manifest, Rule};
 
 /// One setting, with the values to try, the strictest first.
@@ -148,6 +148,15 @@ fn trials(guard: &Guard, manifest: &Manifest) -> Vec<Trial> {
         "",
     ));
     trials.push(trial(&["code_quality", "max_parameters"], json!([4, 6]), Rule::MaxParameters, ""));
+    let has_styles = guard.files().iter().any(|file| kind(file) == Kind::Style);
+    for (applies, key, mark) in [
+        (has_styles, "forbid_raw_colors", "the raw colour"),
+        (manifest.declares("tailwindcss"), "forbid_arbitrary_values", "the arbitrary value"),
+    ] {
+        if applies {
+            trials.push(trial(&["design", key], json!([true]), Rule::DesignToken, mark));
+        }
+    }
     let typed = ["any", "// @ts-ignore"].into_iter().filter(|_| is_typed);
     for pattern in typed.chain(["console.log", "debugger", "eval("]) {
         let mark = format!("`{pattern}`");

@@ -4,9 +4,12 @@
 //! The guard never writes and never runs Node. A false error blocks good code, so where it can't know, it
 //! stays silent. [`Guard::check`] reads what is there; [`Guard::review`] says what a change would add.
 
+mod boundary;
 mod bundler;
 mod check;
+mod constants;
 mod declared;
+mod definitions;
 mod diagnostic;
 mod disk;
 mod exports;
@@ -21,18 +24,21 @@ mod infer;
 mod limits;
 mod manifest;
 mod memo;
+mod messages;
 mod module;
 mod outline;
 mod parse;
 mod paths;
 #[cfg(test)]
 mod properties;
+mod references;
 mod resolve;
 mod review;
 mod routes;
 mod rules;
 mod scope;
 mod structure;
+mod tailwind;
 mod walk;
 
 pub use diagnostic::{Diagnostic, Excerpt, Rule, Severity};

@@ -20,3 +20,15 @@ pub const MAX_SUGGESTIONS: usize = 8;
 pub(crate) const MAX_NAME_PARTS: usize = 8;
 /// Routes inside routes that are read.
 pub(crate) const MAX_ROUTE_DEPTH: usize = 20;
+/// Stylesheets of packages that are read for their classes and variables. Past it, any may exist.
+pub const MAX_STYLESHEETS: usize = 3_000;
+/// Files of one Tailwind plugin that are read. A larger plugin may add any class.
+pub const MAX_PLUGIN_FILES: usize = 1_000;
+/// Files of one package that are searched for a CSS variable.
+pub const MAX_SEARCHED_PACKAGE_FILES: usize = 10_000;
+/// Files of translations, or of a Tailwind config, that are read. Further ones may hold any key.
+pub const MAX_EVALUATED_FILES: usize = 20_000;
+/// Values that are copied from one constant into another as those files are read.
+pub(crate) const MAX_EVALUATED_VALUES: usize = 5_000_000;
+/// Sections of a Tailwind theme that include each other in a chain.
+pub(crate) const MAX_THEME_DEPTH: usize = 5;

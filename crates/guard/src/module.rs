@@ -6,6 +6,7 @@ use oxc::span::Span;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Finding;
+use crate::parse::{References, Stylesheet};
 
 /// Stands for the whole module among imported names.
 pub(crate) const NAMESPACE: &str = "*";
@@ -22,6 +23,9 @@ pub(crate) struct Module {
     /// The names that it declares, with a space after each.
     pub(crate) bindings: String,
     pub(crate) is_typescript: bool,
+    pub(crate) references: References,
+    /// Of a stylesheet, or of a component's styles.
+    pub(crate) stylesheet: Stylesheet,
     /// What the file shows without looking at any other.
     pub(crate) findings: Vec<Finding>,
 }
@@ -62,6 +66,8 @@ pub(crate) struct Import {
     pub(crate) re_export: bool,
     /// A missing module may be expected, as inside `try`.
     pub(crate) optional: bool,
+    /// A page names it in a `<link rel="stylesheet">`.
+    pub(crate) is_stylesheet_link: bool,
 }
 
 impl Import {

@@ -34,3 +34,35 @@ proptest! {
         prop_assert!(has_syntax_error(&text) || !has_syntax_error(&review.content), "{:?}", review.content);
     }
 }
+
+const REFERENCE_PIECES: &str = "<template>|</template>|<script>|</script>|<style>|</style>|<p |<É|<Card-é |/>|>|class=|className=|:class=|style=|\
+    v-for=|src=|href=|class:|\"|'|`|{|}|{{|}}|${|#{|(|)|[|]|;|:|=|,|.|&|#|-|--|/|!|+|\\| |\n|é|🙂|a| in | as |{#each |{@const |{:else |@apply |@theme |\
+    var(|bg-|md:|-(--|-[|red-500|#fff|cn(|$t(|/*|*/|//|<!--|---\n";
+
+#[test]
+fn any_text_can_be_read_for_its_references() {
+    let project = crate::fixture::with_tailwind(4);
+    project.write("app.css", "@import 'tailwindcss';");
+    let spec = Spec::parse("design: { forbid_raw_colors: true, forbid_arbitrary_values: true }").unwrap();
+    let guard = std::cell::RefCell::new(Guard::new(project.root(), spec.into()));
+    let pieces =
+        prop::collection::vec(prop::sample::select(REFERENCE_PIECES.split('|').collect::<Vec<_>>()), 0..12);
+    let frames = prop::sample::select(vec![
+        ("a.tsx", "export default <p className=\"@\" />"),
+        ("a.tsx", "export default <p className={`@`} />"),
+        ("a.vue", "<template>@</template>"),
+        ("a.vue", "<template><p :class=\"@\" /></template>"),
+        ("a.svelte", "@"),
+        ("a.svelte", "<p class=\"@\">"),
+        ("a.astro", "<p @>"),
+        ("a.scss", "@"),
+        ("index.html", "<p @"),
+    ]);
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 4000, ..ProptestConfig::default() };
+    proptest!(config, |((file, frame) in frames, pieces in pieces)| {
+        let text = frame.replace('@', &pieces.concat());
+        for found in guard.borrow_mut().check_proposed(file, &text) {
+            prop_assert!(found.line <= text.lines().count() + 1);
+        }
+    });
+}

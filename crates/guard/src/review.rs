@@ -19,6 +19,8 @@ pub struct Review {
     pub fixed: Vec<Diagnostic>,
     /// New errors in the file itself.
     pub errors: Vec<Diagnostic>,
+    /// New references that lead nowhere, in it or to it, which a change to another file could yet mend.
+    pub pending: Vec<Diagnostic>,
     /// New errors in files that import it.
     pub broken_importers: Vec<Diagnostic>,
     pub outline: Outline,
@@ -30,7 +32,7 @@ impl Guard {
         self.review_in(MAX_FIX_ROUNDS, file, content, required_exports)
     }
 
-    /// A review that fixes nothing.
+    /// A review that fixes nothing. As no check of the whole project need follow, it also looks at what refers to the file.
     pub fn preview(&mut self, file: &str, content: &str) -> Review {
         self.review_in(0, file, content, &[])
     }
@@ -72,6 +74,7 @@ impl Guard {
             }
         }
 
+        review.pending = review.errors.extract_if(.., |found| found.is_pending).collect();
         review.outline = self.outline(file);
         let exports = self.all_exports(&path);
         if existed
@@ -85,9 +88,28 @@ impl Guard {
             let after = self.check(&importers);
             self.propose(file, None);
             review.broken_importers = Diagnostic::new_errors(&self.check(&importers), after);
+            review.broken_importers.retain(|found| !found.is_pending);
+        }
+        if existed && fix_rounds == 0 {
+            review.pending.extend(self.references_broken_by(file, &review.content));
+        }
+        for found in &mut review.pending {
+            found.severity = Severity::Warning;
         }
         self.propose(file, promise);
         review
+    }
+
+    /// Returns the references in other files that lead nowhere once `file` holds `content`, and did not before.
+    fn references_broken_by(&mut self, file: &str, content: &str) -> Vec<Diagnostic> {
+        let changed = [file.to_owned()];
+        self.propose(file, Some(Proposal::Text(content.into())));
+        let after = self.references_to(&changed, &changed);
+        if after.is_empty() {
+            return after;
+        }
+        self.propose(file, None);
+        Diagnostic::new_errors(&self.references_to(&changed, &changed), after)
     }
 
     /// Names that the file imported before the change, and now uses with no import, even where a global has that name.
@@ -148,9 +170,21 @@ impl Diagnostic {
             !excused
         };
         let serious = after.into_iter().filter(|found| found.is_error() || found.stops_gate);
-        serious
-            .filter(|found| is_new(found))
-            .map(|found| Self { severity: Severity::Error, ..found })
-            .collect()
+        let mut new: Vec<_> = serious.filter(|found| is_new(found)).collect();
+        // Markup that has moved to another file takes its old references with it.
+        let mut moved = HashMap::<_, usize>::new();
+        for ((_, rule, message), left) in
+            old.into_iter().filter(|((_, rule, _), _)| rule.is_about_references())
+        {
+            *moved.entry((rule, message)).or_default() += left;
+        }
+        new.retain(|found| match moved.get_mut(&(found.rule, found.message.clone())) {
+            Some(left @ 1..) => {
+                *left -= 1;
+                false
+            }
+            _ => true,
+        });
+        new.into_iter().map(|found| Self { severity: Severity::Error, ..found }).collect()
     }
 }

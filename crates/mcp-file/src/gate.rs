@@ -108,13 +108,14 @@ impl Findings {
 
 impl GuardMode {
     /// What is wrong with `place` holding `content`. An importer that it breaks is only reported, or no export
-    /// could ever be renamed.
+    /// could ever be renamed. So is a reference that the next write may mend.
     pub(crate) fn on_write(self, place: &Place, content: &str) -> anyhow::Result<Findings> {
         self.judge(place, |project| {
             let file = project.file(place);
             let review = project.guard.preview(&file, content);
             let own = [project.guard.check_change(&file), review.errors].concat();
-            Ok(self.allow(project.findings(own))?.and(project.findings(review.broken_importers)))
+            let told = [review.pending, review.broken_importers].concat();
+            Ok(self.allow(project.findings(own))?.and(project.findings(told)))
         })
     }
 

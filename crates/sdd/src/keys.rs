@@ -1,13 +1,20 @@
 //! Every key that has a meaning. `validate` and the JSON Schema both read this table.
 
 /// The rules that `enforcement.rules` can name.
-pub const RULE_NAMES: [&str; 22] = [
+pub const RULE_NAMES: [&str; 30] = [
     "syntax",
     "unresolved-import",
     "undeclared-package",
     "missing-export",
     "undefined-name",
     "placeholder",
+    "unknown-class",
+    "undefined-variable",
+    "missing-translation",
+    "unknown-route",
+    "missing-asset",
+    "unknown-env",
+    "client-boundary",
     "forbidden-package",
     "required-package",
     "module-boundary",
@@ -22,6 +29,7 @@ pub const RULE_NAMES: [&str; 22] = [
     "impure",
     "jsdoc",
     "asset",
+    "design-token",
     "protected",
     "needs-approval",
 ];
@@ -70,6 +78,7 @@ pub(crate) const SECTIONS: &[Key] = &[
     key("naming_conventions", Shape::Section(NAMING), "How names in code are spelt"),
     key("code_quality", Shape::Section(QUALITY), "Limits and bans for all code"),
     key("assets_rules", Shape::Section(ASSETS), "Where images, fonts and media go"),
+    key("design", Shape::Section(DESIGN), "Where a design token must be used"),
     key("modification_rules", Shape::Section(MODIFICATION), "What a run may change"),
     key("enforcement", Shape::Section(ENFORCEMENT), "Where rules don't apply, and which only warn"),
 ];
@@ -133,6 +142,15 @@ const ASSETS: &[Key] = &[
     key("naming", Shape::Convention(&[key("convention", CASE, "Such as kebab-case")]), "Their file names"),
 ];
 
+const DESIGN: &[Key] = &[
+    key(
+        "forbid_raw_colors",
+        Shape::Flag,
+        "A colour such as #1d4ed8 is written only where a token is defined",
+    ),
+    key("forbid_arbitrary_values", Shape::Flag, "No Tailwind class has a value of its own, as w-[13px] has"),
+];
+
 const MODIFICATION: &[Key] = &[
     key("protected_files", Shape::List, "No run changes these"),
     key("protected_directories", Shape::List, "No run changes anything in these"),
@@ -144,5 +162,5 @@ const APPROVAL: &[Key] =
 
 const ENFORCEMENT: &[Key] = &[
     key("exclude", Shape::List, "Paths that aren't checked"),
-    key("rules", Shape::Levels, "For each rule, `warning`, or a map of `level` and `exclude`"),
+    key("rules", Shape::Levels, "For each rule, `warning` or `error`, or a map of `level` and `exclude`"),
 ];

@@ -27,7 +27,8 @@ pub use load::{find_spec, is_spec_name};
 pub use pasted::{clean_json, clean_yaml};
 pub use schema::json_schema;
 pub use spec::{
-    ApprovalRule, AssetRules, Boundary, DirectoryRule, Enforcement, Naming, Quality, Spec, covers_package,
+    ApprovalRule, AssetRules, Boundary, Design, DirectoryRule, Enforcement, Naming, Quality, Spec,
+    covers_package,
 };
 pub use survey::Survey;
 

@@ -87,6 +87,11 @@ impl Reader {
         for assets in self.sections(root, "assets_rules") {
             spec.assets = Some(self.assets(assets));
         }
+        // An older spec may have this section as a sentence of advice.
+        for design in root.under("design").filter(|design| matches!(design.value, Yaml::Map(_))) {
+            spec.design.forbid_raw_colors = self.flag(&design.value, "forbid_raw_colors");
+            spec.design.forbid_arbitrary_values = self.flag(&design.value, "forbid_arbitrary_values");
+        }
         for rules in self.sections(root, "modification_rules") {
             spec.protected.extend(self.globs(rules, "protected_files"));
             spec.protected.extend(self.globs(rules, "protected_directories"));
@@ -190,7 +195,8 @@ impl Reader {
                             .to_owned(),
                     );
                 }
-                _ => {}
+                Some(_) => enforcement.errors.push(rule.clone()),
+                None => {}
             }
             let excluded = self.globs(&setting.value, "exclude");
             enforcement.excluded_by_rule.extend(excluded.into_iter().map(|pattern| (rule.clone(), pattern)));

@@ -13,6 +13,7 @@ pub struct Spec {
     pub naming: Naming,
     pub quality: Quality,
     pub assets: Option<AssetRules>,
+    pub design: Design,
     pub protected: Vec<PathGlob>,
     pub require_approval: Vec<ApprovalRule>,
     pub enforcement: Enforcement,
@@ -66,6 +67,12 @@ pub struct AssetRules {
     pub naming: Option<Convention>,
 }
 
+#[derive(Debug, Clone, Default)]
+pub struct Design {
+    pub forbid_raw_colors: bool,
+    pub forbid_arbitrary_values: bool,
+}
+
 #[derive(Debug, Clone)]
 pub struct ApprovalRule {
     pub pattern: PathGlob,
@@ -77,6 +84,7 @@ pub struct ApprovalRule {
 pub struct Enforcement {
     pub(crate) exclude: Vec<PathGlob>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) errors: Vec<String>,
     pub(crate) excluded_by_rule: Vec<(String, PathGlob)>,
 }
 
@@ -88,6 +96,10 @@ impl Enforcement {
     pub fn waives(&self, rule: &str, path: &str) -> bool {
         let rule = rule.trim_start_matches("sdd/");
         self.excluded_by_rule.iter().any(|(name, pattern)| name == rule && pattern.matches(path))
+    }
+
+    pub fn raises(&self, rule: &str) -> bool {
+        self.errors.iter().any(|name| name == rule)
     }
 
     pub fn only_warns(&self, rule: &str) -> bool {

@@ -101,6 +101,13 @@ impl Project {
         symlink(crate::node_folder().join("node_modules"), self.path("node_modules")).unwrap();
     }
 
+    /// Installs one of those packages under `name`.
+    pub fn link_test_package(&self, package: &str, name: &str) {
+        fs::create_dir_all(self.path("node_modules")).unwrap();
+        let source = crate::node_folder().join("node_modules").join(package);
+        symlink(source, self.path("node_modules").join(name)).unwrap();
+    }
+
     fn shop_source() -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop").canonicalize().unwrap()
     }

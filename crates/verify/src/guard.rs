@@ -61,7 +61,11 @@ pub fn judge(
 
 async fn diagnostics_of_base(context: &Context<'_>) -> Option<Vec<Diagnostic>> {
     // The base is judged by today's spec, so that a new rule doesn't make old code the change's fault.
-    let key = Store::key(&("guard", context.base_id.as_ref()?, format!("{:?}", context.options.spec)));
+    let key = Store::key(&(
+        frontagent_sdd::RULE_NAMES,
+        context.base_id.as_ref()?,
+        format!("{:?}", context.options.spec),
+    ));
     if let Some(stored) = context.stored(&key) {
         return stored;
     }

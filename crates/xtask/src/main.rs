@@ -69,9 +69,15 @@ enum Chore {
 enum Part {
     /// The app builder's time to a first preview, against `npm create vite`, an install and `npm run dev`
     Builder,
+    /// The guard's verdict on Tailwind's classes, against each app's own compiler
+    Classes {
+        /// Apps with their packages installed, which are not changed
+        #[arg(required = true)]
+        folders: Vec<PathBuf>,
+    },
     /// A game's design against its critical path, with a scripted model
     Game,
-    /// The guard's speed, and the faults that it finds, against tsc, native TypeScript and oxlint
+    /// The guard's speed, and the faults that it finds, against tsc, native TypeScript, oxlint and Biome
     Guard {
         /// A TypeScript project with its packages installed, which is not changed [default: a generated one]
         folder: Option<PathBuf>,
@@ -106,7 +112,7 @@ impl Part {
             Self::Builder | Self::Studio => &["frontagent-studio", "mcp-file", "mcp-shell", "mcp-web"],
             Self::Game | Self::Run | Self::Verify(_) => &["frontagent", "mcp-file", "mcp-shell", "mcp-web"],
             Self::Guard { .. } => &["frontagent", "gate_time"],
-            Self::Rag { .. } | Self::Start => &["frontagent"],
+            Self::Classes { .. } | Self::Rag { .. } | Self::Start => &["frontagent"],
             Self::Servers { .. } => &["mcp-file", "mcp-shell", "mcp-web"],
         }
     }
@@ -138,6 +144,7 @@ fn measure(part: Part, profile: Profile, builds: bool) -> anyhow::Result<()> {
     bench::measure_programs_in(profile.folder()?);
     match part {
         Part::Builder => bench::builder(),
+        Part::Classes { folders } => bench::classes(&folders),
         Part::Game => bench::game(),
         Part::Guard { folder } => bench::guard(folder),
         Part::Rag { only, flags } => bench::rag(only, &flags),

@@ -23,6 +23,7 @@ mod processes;
 mod proof;
 mod protection;
 mod providers;
+mod references;
 mod repository;
 mod resume;
 mod review;

@@ -53,6 +53,9 @@ pub(crate) enum Note {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Baseline {
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// A baseline of 0.1.0 has no warnings about references, so none of them can be held against the run.
+    #[serde(default)]
+    pub(crate) has_references: bool,
     pub(crate) packages: BTreeSet<String>,
     /// The scripts of package.json that the checks run, by name.
     pub(crate) check_scripts: BTreeMap<String, String>,

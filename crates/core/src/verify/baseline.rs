@@ -25,7 +25,12 @@ pub(crate) async fn take_baseline(context: &Context, gate: Gate<'_>) -> Result<(
     check_scripts
         .retain(|name, _| commands.into_iter().flatten().any(|line| line.ends_with(&format!(" {name}"))));
     let packages = scan.manifest.dependencies.keys().cloned().collect();
-    let baseline = Baseline { diagnostics: guard_baseline(context.project()), packages, check_scripts };
+    let baseline = Baseline {
+        diagnostics: guard_baseline(context.project()),
+        has_references: true,
+        packages,
+        check_scripts,
+    };
     context.log.note(Note::Baseline(baseline.into()))
 }
 

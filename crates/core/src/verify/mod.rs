@@ -77,7 +77,13 @@ pub(crate) fn guard_check(context: &Context, before: &[Diagnostic]) -> CheckResu
     let uninstalled = uninstalled_packages(context);
     let guard = context.workspace.guard();
     let files = guard.sources();
-    frontagent_verify::judge_guard(before, guard.check(&files), files.len(), &uninstalled)
+    let mut now = guard.check(&files);
+    if context.log.progress().baseline.as_ref().is_some_and(|baseline| !baseline.has_references) {
+        now.retain(|found| {
+            found.is_error() || !found.rule.is_about_references() && found.rule != Rule::UndefinedName
+        });
+    }
+    frontagent_verify::judge_guard(before, now, files.len(), &uninstalled)
 }
 
 /// Returns those that the run has added to package.json, and not installed.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::markup::{Tag, tags};
 use super::script::{Block, parse_part};
-use super::style;
+use super::{references, style, stylesheet};
 use crate::Rule;
 use crate::diagnostic::Finding;
 use crate::globals::is_word_part;
@@ -22,7 +22,9 @@ pub(super) fn parse(path: &str, source: &str, spec: &Spec) -> Module {
     if let Some(span) = frontmatter {
         module.join(parse_part(path, source, span, Block::embedded("ts", true), spec));
     }
-    let tags = tags(source, frontmatter.map_or(0, |span| span.end as usize));
+    let markup_start = frontmatter.map_or(0, |span| span.end as usize);
+    module.references = references::in_component(path, source, markup_start);
+    let tags = tags(source, markup_start);
     let is_block = |tag: &&Tag| {
         let is_quoted = source[..tag.span.start as usize].ends_with(['`', '"', '\'']);
         ["script", "style"].contains(&tag.name) && !is_quoted && !(framework == "vue" && tag.is_nested)
@@ -112,7 +114,18 @@ impl Module {
 
     fn add_style(&mut self, tag: &Tag, source: &str) {
         self.imports.extend(tag.placed("src", source).map(|(specifier, span)| Import::new(specifier, span)));
-        self.imports.extend(style::scan(source, tag.content, tag.attribute("lang").unwrap_or("css")).imports);
+        let language = tag.attribute("lang").unwrap_or("css");
+        self.imports.extend(style::scan(source, tag.content, language).imports);
+        if ["sass", "stylus", "styl"].contains(&language) {
+            self.stylesheet.add_selector(tag.content.source_text(source));
+            self.references.add_variables(source, tag.content);
+        } else {
+            stylesheet::read(source, tag.content, language, &mut self.stylesheet, &mut self.references);
+        }
+        // Astro makes a variable of each key there.
+        if tag.attribute("define:vars").is_some() {
+            self.references.variables_set.push("--*".to_owned());
+        }
     }
 
     fn add_script(&mut self, tag: &Tag, path: &str, source: &str, spec: &Spec) {

@@ -7,7 +7,7 @@ use oxc::span::Span;
 use crate::Rule;
 use crate::diagnostic::Finding;
 use crate::module::Module;
-use crate::paths::file_name;
+use crate::paths::{extension, file_name};
 
 /// Tools that take comments in their JSON, by how the file's name starts.
 const TAKE_COMMENTS: [&str; 17] = [
@@ -84,6 +84,15 @@ pub(super) fn yaml(source: &str) -> Module {
     }
     let at = error.marker().byte_offset().unwrap_or_default();
     Module::opaque_with(Finding::error(Rule::Syntax, Span::sized(at as u32, 1), error.info()))
+}
+
+/// Returns what a JSON or YAML file holds.
+pub(crate) fn data_value(path: &str, source: &str) -> Option<serde_json::Value> {
+    match extension(path) {
+        _ if super::is_too_nested(source) => None,
+        "yaml" | "yml" => serde_saphyr::from_str(source).ok(),
+        _ => jsonc_parser::parse_to_serde_value(source, &ParseOptions::default()).ok()?,
+    }
 }
 
 #[cfg(test)]

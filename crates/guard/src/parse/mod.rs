@@ -11,15 +11,22 @@ mod free_names;
 mod imports;
 mod markup;
 mod page;
+mod references;
 mod script;
 mod style;
+mod stylesheet;
+mod template;
 
 pub(crate) use component::scripts_alone;
+pub(crate) use data::data_value;
 pub(crate) use depth::{is_too_nested, with_stack_for, worker_stack_bytes};
 pub(crate) use exports::{declaration, declared_names, imported_name};
 use frontagent_sdd::Spec;
 use frontagent_text::without_bom;
+pub(crate) use references::{Boundary, EnvUse, KeyUse, Link, References, Registered};
 pub(crate) use script::{Script, source_type};
+pub(crate) use style::{foreign_stylesheet, unparsed_styles};
+pub(crate) use stylesheet::Stylesheet;
 
 use crate::diagnostic::Finding;
 use crate::limits::MAX_NESTING;

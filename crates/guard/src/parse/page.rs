@@ -4,6 +4,7 @@ use frontagent_sdd::Spec;
 
 use super::markup::tags;
 use super::script::{Block, parse_part};
+use super::{references, stylesheet};
 use crate::limits::MAX_SCRIPT_BLOCKS;
 use crate::module::{DeclaredModule, Import, ImportKind, Module};
 
@@ -13,6 +14,14 @@ const TEMPLATE_MARKS: [&str; 5] = ["<%", "{{", "{%", "<?", "%VITE_"];
 pub(super) fn parse(path: &str, source: &str, spec: &Spec) -> Module {
     let (mut module, mut blocks) = (Module::opaque(), 0);
     let tags = tags(source, 0);
+    module.references = references::in_page(source);
+    for style in tags.iter().filter(|tag| tag.is("style")) {
+        stylesheet::read(source, style.content, "css", &mut module.stylesheet, &mut module.references);
+    }
+    // A script of the page's own may set a variable too.
+    for script in tags.iter().filter(|tag| tag.is("script")) {
+        module.references.add_variables(source, script.content);
+    }
     // With it, a path leads wherever the page says.
     let has_base =
         tags.iter().any(|tag| tag.is("base") && tag.attribute("href").is_some_and(|base| base.len() > 2));
@@ -31,7 +40,12 @@ pub(super) fn parse(path: &str, source: &str, spec: &Spec) -> Module {
         let is_template = TEMPLATE_MARKS.iter().any(|mark| tag.content.source_text(source).contains(mark));
         match named {
             Some((url, span)) if !has_base && !url.contains(['%', '<', '{', '$']) => {
-                module.imports.push(Import { kind: ImportKind::Url, ..Import::new(url, span) });
+                let is_stylesheet_link = tag.is("link") && tag.attribute("rel") != Some("modulepreload");
+                module.imports.push(Import {
+                    kind: ImportKind::Url,
+                    is_stylesheet_link,
+                    ..Import::new(url, span)
+                });
             }
             None if is_module && !is_template && blocks < MAX_SCRIPT_BLOCKS => {
                 blocks += 1;

@@ -8,7 +8,7 @@ use oxc::parser::{ParseOptions, Parser, ParserReturn};
 use oxc::semantic::{Scoping, SemanticBuilder};
 use oxc::span::{SourceType, Span};
 
-use super::{ambient, commonjs, exports, free_names, imports};
+use super::{ambient, commonjs, exports, free_names, imports, references};
 use crate::Rule;
 use crate::diagnostic::Finding;
 use crate::module::{Exports, Import, Module};
@@ -102,6 +102,9 @@ pub(super) fn parse(path: &str, source: &str, block: Block, spec: &Spec) -> Modu
     };
     // The analysis reports a redeclared function twice.
     module.findings.dedup_by(|one, other| one.span == other.span && one.message == other.message);
+    if !block.is_embedded && !is_declarations {
+        module.references = references::in_script(program, scoping);
+    }
     let names = free_names::collect(program, scoping, path);
     module.ambient.values.extend(names.made_global);
     module.ambient.loads_scripts = names.loads_scripts;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use oxc::span::Span;
 use regex::bytes::{Regex, RegexBuilder};
 
+use super::stylesheet;
 use crate::Rule;
 use crate::diagnostic::Finding;
 use crate::module::{Import, ImportKind, Module};
@@ -26,7 +27,23 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn parse(path: &str, source: &str) -> Module {
-    scan(source, Span::sized(0, source.len() as u32), extension(path))
+    let whole = Span::sized(0, source.len() as u32);
+    let mut module = scan(source, whole, extension(path));
+    stylesheet::read(source, whole, extension(path), &mut module.stylesheet, &mut module.references);
+    module
+}
+
+/// Reads a stylesheet that is not checked itself, such as a package's.
+pub(crate) fn foreign_stylesheet(path: &str, source: &str) -> Module {
+    if ["sass", "styl"].contains(&extension(path)) { unparsed_styles(source) } else { parse(path, source) }
+}
+
+/// Takes every `.name` of a text for a class, and every `--name` outside `var()` for a variable that is set.
+pub(crate) fn unparsed_styles(source: &str) -> Module {
+    let mut module = Module::opaque();
+    module.stylesheet.add_selector(source);
+    module.references.add_variables(source, Span::sized(0, source.len() as u32));
+    module
 }
 
 pub(super) fn scan(source: &str, part: Span, language: &str) -> Module {

@@ -44,6 +44,8 @@ pub(crate) struct Resolvers {
     pub(crate) usual: ResolverGeneric<Disk>,
     /// With every condition that some tool has.
     pub(crate) lenient: ResolverGeneric<Disk>,
+    /// With those that a stylesheet's `@import` has.
+    pub(crate) styles: ResolverGeneric<Disk>,
 }
 
 impl Resolvers {
@@ -67,7 +69,14 @@ impl Resolvers {
             list("import require browser node module svelte solid source development style sass less");
         let usual = ResolverGeneric::new_with_file_system(disk, options.clone());
         let main_fields = list("module browser svelte style main");
+        let for_styles = ResolveOptions {
+            condition_names: list("style sass import"),
+            main_fields: list("style sass main"),
+            extensions: list(".css .scss"),
+            ..options.clone()
+        };
         Self {
+            styles: usual.clone_with_options(for_styles),
             lenient: usual.clone_with_options(ResolveOptions { condition_names, main_fields, ..options }),
             usual,
         }

@@ -53,6 +53,19 @@ impl Guard {
         }
     }
 
+    /// Returns the file that `link` loads, also where that is inside a package.
+    pub(crate) fn find_stylesheet(&self, from: &Path, link: &str) -> Option<PathBuf> {
+        if let Target::File(path) = self.resolve_stylesheet(from, link) {
+            return Some(path);
+        }
+        let link = without_tilde(link).trim_start_matches("node_modules/");
+        let name = package_name(link)?;
+        let inside = self.installed(from.parent()?, name)?.join(link[name.len()..].trim_start_matches('/'));
+        let exported =
+            self.resolvers.styles.resolve(from.parent()?, link).ok().map(|found| found.into_path_buf());
+        exported.or_else(|| spellings(&inside).into_iter().find(|path| path.is_file()))
+    }
+
     fn stylesheet_in(&self, from: &Path, scope: &Scope, name: &str, link: &str) -> Entry {
         let Some(folder) = self.installed(&scope.folder, name) else { return Entry::NotInstalled };
         let inside = spellings(&folder.join(link[name.len()..].trim_start_matches('/')));

@@ -32,7 +32,7 @@ pub(super) fn has_router(manifest: &Manifest) -> bool {
 
 pub(super) fn add_routes(guard: &Guard, table: &mut RouteTable) {
     static MAY_DECLARE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"\bpath\s*:|<Route\b|\bindex: true|getParentRoute|@react-router/dev/routes")
+        pattern(r"\bpath\s*[:,]|<Route\b|\bindex: true|getParentRoute|@react-router/dev/routes")
     });
     add_file_routes(guard, table);
     let mut files = BTreeMap::new();
@@ -165,7 +165,11 @@ impl Routers<'_> {
     }
 
     fn add(&self, file: &str, route: &Declared, parent: &Parent, table: &mut RouteTable) {
-        let Some(path) = route.path.as_ref().filter(|_| parent.depth < MAX_ROUTE_DEPTH) else { return };
+        if route.path.is_none() || parent.depth >= MAX_ROUTE_DEPTH {
+            table.has_computed_paths = true;
+            return;
+        }
+        let path = route.path.as_deref().unwrap_or_default();
         // TanStack's paths start with a slash, and are relative all the same.
         let is_absolute = path.starts_with('/') && route.parent_name.is_none();
         let mut parts = if is_absolute { Vec::new() } else { parent.segments.clone() };
@@ -183,6 +187,8 @@ impl Routers<'_> {
         if route.is_page && (!has_children || files.len() > parent.files.len() && !route.loads_children) {
             let is_fallback = parts.last().is_some_and(|last| last == "*") && segments(path).len() == 1;
             table.add(Route { pattern: joined(&parts), files: files.clone(), is_fallback });
+        } else if route.is_page {
+            table.parents.push(Route { pattern: joined(&parts), files: Vec::new(), is_fallback: false });
         }
         let own = Parent { segments: parts, files, depth: parent.depth + 1 };
         for (child_file, child) in route.children.iter().map(|child| (file, child)).chain(included) {

@@ -71,7 +71,7 @@ fn folder_of(file: &str) -> &str {
 }
 
 /// `None` for a private folder, and for one that only stands in for another route.
-fn route<'a>(path: &str, files: impl Iterator<Item = &'a String>) -> Option<Route> {
+pub(super) fn route<'a>(path: &str, files: impl Iterator<Item = &'a String>) -> Option<Route> {
     let mut segments = Vec::new();
     for name in path.split('/').filter(|name| !name.is_empty()) {
         if name.starts_with('_') || name.starts_with("(.") {

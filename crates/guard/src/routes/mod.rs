@@ -1,6 +1,7 @@
 //! The app's routes, read from its folders and its code, and which of them a change can reach.
 
 mod declared;
+mod destinations;
 mod folders;
 mod reach;
 mod syntax;
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
+pub(crate) use self::destinations::{Destinations, may_route};
 pub use self::reach::Reach;
 use crate::Guard;
 use crate::module::Module;
@@ -43,6 +45,10 @@ pub struct RouteTable {
     /// What the router puts before each path, such as `/shop`. Empty if nothing.
     pub base: String,
     pub history: History,
+    /// Some route's path is computed, so that it is not in the table.
+    has_computed_paths: bool,
+    /// The routes that only wrap their children. A link may lead to one all the same.
+    parents: Vec<Route>,
     /// Each pair of a router's file and a file that it imports only to hand to a route.
     route_imports: HashSet<(String, String)>,
 }
@@ -79,9 +85,13 @@ impl RouteTable {
 
 impl Guard {
     pub fn routes(&self) -> RouteTable {
-        let manifest = self.manifest_in(&self.root).unwrap_or_default();
-        // That parses every file side by side, which the loops below would do one by one.
+        // That parses every file side by side, which the table's loops would do one by one.
         self.importers_by_file();
+        self.route_table()
+    }
+
+    fn route_table(&self) -> RouteTable {
+        let manifest = self.manifest_in(&self.root).unwrap_or_default();
         let mut table = RouteTable::default();
         for route in folders::routes(self.files(), &manifest) {
             table.add(route);

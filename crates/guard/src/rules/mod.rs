@@ -2,6 +2,7 @@
 
 mod missing_export;
 pub(crate) mod placeholder;
+mod references;
 pub(crate) mod sdd;
 mod undeclared_package;
 mod undefined_name;
@@ -68,6 +69,7 @@ pub(crate) fn run(guard: &Guard, file: &str, module: &Module) -> (Vec<Finding>, 
         }
     }
     findings.extend(undefined_name::check(&subject));
+    findings.extend(references::check(&subject));
     // Compilers pass over declaration files, so a bad import there breaks no build.
     let is_harmless = |found: &&mut Finding| {
         matches!(found.rule, Rule::UnresolvedImport | Rule::UndeclaredPackage | Rule::MissingExport)
@@ -113,7 +115,7 @@ pub(crate) fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a
     scored.into_iter().map(|(_, candidate)| candidate).take(3).collect()
 }
 
-fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();
     let shown: Vec<_> = names.by_ref().take(MAX_SUGGESTIONS).map(|name| format!("`{name}`")).collect();
     match names.count() {

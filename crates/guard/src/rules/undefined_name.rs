@@ -29,7 +29,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
     undefined.filter(|free| reported.insert(&free.name)).filter_map(|free| report(subject, free)).collect()
 }
 
-fn is_undefined(subject: &Subject, free: &FreeName) -> bool {
+pub(super) fn is_undefined(subject: &Subject, free: &FreeName) -> bool {
     let Subject { guard, file, path, scope, module, .. } = subject;
     let name = free.name.as_str();
     let is_among_tests = || is_test(file) || file.to_lowercase().contains("setup");

@@ -48,6 +48,16 @@ fn warn_writes_as_given_and_reports_only_what_is_new() {
 }
 
 #[test]
+fn a_reference_that_the_next_write_may_mend_is_told_and_never_denied() {
+    let (project, mut client) = serve("deny");
+    let written = client.call("create_file", create("src/a.css", "a { color: var(--ink) }"));
+    assert_has(written.text, "warning: src/a.css:1:16: nothing sets `--ink`");
+    assert!(project.has("src/a.css"));
+    assert_lacks(client.call("create_file", create("src/b.css", ":root { --ink: red }")).text, "guard");
+    assert_has(client.call("create_file", create("src/b.css", ":root {}")).text, "src/a.css:1:16");
+}
+
+#[test]
 fn deny_refuses_each_way_of_making_the_change() {
     let (project, mut client) = serve("deny");
     project.write("draft.txt", INVENTED);

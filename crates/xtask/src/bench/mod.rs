@@ -19,6 +19,7 @@ mod verify;
 
 pub(crate) use self::builder::run as builder;
 pub(crate) use self::game::run as game;
+pub(crate) use self::guard::classes::run as classes;
 pub(crate) use self::guard::{peak_memory, run as guard};
 pub(crate) use self::programs::measure_programs_in;
 pub(crate) use self::rag::{Measure, run as rag};

@@ -2,6 +2,7 @@
 
 mod asset;
 mod boundary;
+mod design_token;
 mod file_shape;
 mod forbidden_pattern;
 mod function_size;
@@ -36,6 +37,7 @@ pub(super) fn in_file(subject: &Subject) -> Vec<Finding> {
     let mut findings = in_path(spec, subject.file);
     findings.extend(file_shape::of_content(subject));
     findings.extend(packages::in_manifest(subject));
+    findings.extend(design_token::check(subject));
     findings.extend(forbidden_pattern::in_text(spec, subject.file, &subject.module.source));
     if is_spec_name(subject.file) {
         findings.extend(slips(&subject.module.source));

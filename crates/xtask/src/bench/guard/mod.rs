@@ -1,18 +1,20 @@
 //! The guard against its peers, in one run on one machine.
 
+pub(super) mod classes;
 mod faults;
 mod project;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use nix::sys::resource::{UsageWho, getrusage};
+use serde_json::json;
 
 use self::faults::Errors;
-use self::project::{NATIVE_TYPESCRIPT, OXLINT, TYPESCRIPT};
+use self::project::{BIOME, NATIVE_TYPESCRIPT, OXLINT, TYPESCRIPT};
 use super::timing::{median, milliseconds};
 use crate::bench::programs::program;
 use crate::shell::{Run, say};
@@ -61,6 +63,7 @@ impl Tools {
             self.node("oxlint/bin/oxlint", root).args(["--quiet", "--ignore-pattern", "node_modules"]),
             7,
         )?;
+        let biome = self.time_biome(root)?;
         let gate = Command::new(program("gate_time")?).arg(root).read()?;
         let mut gate = gate.lines().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
         ensure!(!gate.is_empty(), "no file was gated");
@@ -69,13 +72,14 @@ impl Tools {
 
         let row = |name: &str, time: f64, note: String| println!("{name:<26}{time:>9.1} ms  {note}");
         row("frontagent check", cold, format!("{} MiB at most (target 150)", measured.read()?.trim()));
-        row(&format!("tsc {TYPESCRIPT}"), tsc, format!("{:.0} times the guard's (target 50)", tsc / cold));
+        row(&format!("tsc {TYPESCRIPT}"), tsc, format!("{:.0} times the guard's (target 100)", tsc / cold));
         row(
             &format!("tsc {NATIVE_TYPESCRIPT}, native"),
             native,
             format!("{:.1} times (target 5)", native / cold),
         );
         row(&format!("oxlint {OXLINT}"), oxlint, format!("{:.1} times; it reads no imports", oxlint / cold));
+        row(&format!("Biome {BIOME}"), biome, format!("{:.1} times (target 1)", biome / cold));
         let typical = median(&mut gate);
         let slowest = gate.last().unwrap_or(&typical);
         row(
@@ -84,6 +88,29 @@ impl Tools {
             format!("1/{:.0} of native tsc (target 1/100); slowest {slowest:.1} ms\n", native / typical),
         );
         Ok(cold)
+    }
+
+    /// Biome has only its rules for the faults that the guard finds too, and runs without its Node launcher.
+    fn time_biome(&self, root: &Path) -> anyhow::Result<f64> {
+        let copy = project::scratch_copy(root)?;
+        let on = "error";
+        let correctness =
+            json!({ "noUnresolvedImports": on, "noUndeclaredDependencies": on, "noUndeclaredVariables": on });
+        let rules = json!({ "recommended": false, "correctness": correctness, "nursery": { "noUndeclaredClasses": on } });
+        let config =
+            json!({ "linter": { "rules": rules }, "css": { "parser": { "tailwindDirectives": true } } });
+        std::fs::write(copy.path().join("biome.json"), config.to_string())?;
+
+        let packages = std::fs::read_dir(self.peers.join("@biomejs"))?.flatten();
+        let native =
+            packages.map(|package| package.path()).filter(|package| package.join("biome").is_file()).min();
+        let mut biome = Command::new(native.context("Biome has no program for this machine")?.join("biome"));
+        biome.args(["lint", "--reporter=summary"]).current_dir(copy.path());
+        let output = biome.output()?;
+        let said = [output.stdout, output.stderr].concat();
+        let said = String::from_utf8_lossy(&said);
+        ensure!(said.contains("Checked "), "Biome checked nothing:\n{said}");
+        median_time(&mut biome, 5)
     }
 
     fn guard(&self, root: &Path) -> Command {
@@ -135,12 +162,13 @@ impl Tools {
 fn median_time(command: &mut Command, runs: usize) -> anyhow::Result<f64> {
     let time = |_| {
         let start = Instant::now();
-        let output = command.stderr(Stdio::inherit()).output()?;
+        let output = command.output()?;
         // One that stops at its config has checked nothing, and its time says nothing.
         let text = String::from_utf8_lossy(&output.stdout);
         ensure!(
             !text.lines().any(|line| line.contains("error TS5")) && output.status.code().is_some(),
-            "{command:?} failed:\n{text}"
+            "{command:?} failed:\n{text}{}",
+            String::from_utf8_lossy(&output.stderr)
         );
         Ok(milliseconds(start.elapsed()))
     };

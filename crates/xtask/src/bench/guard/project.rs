@@ -11,11 +11,13 @@ use crate::bench::npm::installed;
 pub(super) const TYPESCRIPT: &str = "5.9.3";
 pub(super) const NATIVE_TYPESCRIPT: &str = "7.1.2";
 pub(super) const OXLINT: &str = "1.99.0";
+pub(super) const BIOME: &str = "2.6.12";
 
 /// The `node_modules` that holds them.
 pub(super) fn peers() -> anyhow::Result<PathBuf> {
     let native = format!("npm:typescript@{NATIVE_TYPESCRIPT}");
-    let peers = json!({ "typescript": TYPESCRIPT, "typescript7": native, "oxlint": OXLINT });
+    let peers =
+        json!({ "typescript": TYPESCRIPT, "typescript7": native, "oxlint": OXLINT, "@biomejs/biome": BIOME });
     Ok(installed("bench-peers", peers)?.join("node_modules"))
 }
 

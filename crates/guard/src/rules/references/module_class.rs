@@ -1,0 +1,82 @@
+//! `unknown-class`: a member of a CSS module that its stylesheet lacks.
+
+use heck::ToLowerCamelCase;
+
+use super::did_you_mean;
+use crate::Rule;
+use crate::diagnostic::Finding;
+use crate::paths::{Kind, file_name, kind};
+use crate::resolve::Target;
+use crate::rules::{Subject, quoted};
+
+pub(super) fn check(subject: &Subject) -> Vec<Finding> {
+    let Subject { guard, module, scope, .. } = subject;
+    // Vite and Next keep each name as it is written, unless they are told otherwise.
+    let has_camel_case = !scope.declares_any(&["vite", "next"])
+        || ["localsConvention", "exportLocalsConvention"].iter().any(|key| scope.config.mentions(key));
+    let mut findings = Vec::new();
+    for (specifier, span) in &module.references.module_classes {
+        let Target::File(path) = guard.resolve(&subject.path, specifier) else { continue };
+        let styles = guard.module(&path);
+        let sheet = &styles.stylesheet;
+        let is_promised = !path.is_file() && styles.source.is_empty();
+        if kind(specifier) != Kind::Style || sheet.may_have_more || is_promised || !styles.findings.is_empty()
+        {
+            continue;
+        }
+        let name = span.source_text(&module.source);
+        let is_it = |own: &String| {
+            own == name
+                || has_camel_case && own.to_lower_camel_case() == name
+                || own.strip_suffix('*').is_some_and(|start| name.starts_with(start))
+        };
+        let plain = |text: &str| text.replace(['-', '_'], "").to_lowercase();
+        let is_nested = sheet.class_endings.iter().any(|ending| plain(name).ends_with(&plain(ending)));
+        if is_nested || sheet.classes.iter().chain(&sheet.other_names).any(is_it) {
+            continue;
+        }
+        let mut classes: Vec<_> = sheet.classes.iter().map(String::as_str).collect();
+        classes.sort_unstable();
+        classes.dedup();
+        let score = |class: &&str| (strsim::jaro_winkler(&plain(class), &plain(name)) * 100.0) as u32;
+        let help = match classes.iter().copied().max_by_key(score) {
+            Some(meant) if score(&meant) >= 80 => did_you_mean(meant),
+            Some(_) => format!("it has {}", quoted(classes)),
+            None => "add it there".to_owned(),
+        };
+        let message = format!("{} has no class `{name}`", file_name(specifier));
+        findings.push(Finding::reference(Rule::UnknownClass, *span, message).pending().help(help));
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::Project;
+
+    use crate::fixture::judge;
+
+    #[test]
+    fn a_css_module_has_the_names_that_its_stylesheet_writes() {
+        let card = "/* .gone {} */\n.card, .heading:hover > .sub-title { width: 1.5rem }\n.list { &-wide { top: 0 } }\n@keyframes spin {}\n:export { gap: 1px }";
+        let right = "import s from './a.module.scss'\nimport more from './b.module.scss'\nexport const a = (n) => [s.card, s['sub-title'], s['list-wide'], s.spin, s.gap, s[n], more.any]";
+        let wrong = "import s from './a.module.scss'\nexport const a = [s.header, s.subTitle, s['gone']]";
+        judge(
+            &Project::declaring(&["vite"]),
+            &[
+                ("a.module.scss", card, &[]),
+                ("b.module.scss", "@include buttons;", &[]),
+                ("right.ts", right, &[]),
+                (
+                    "wrong.ts",
+                    wrong,
+                    &[
+                        "warning unknown-class@2: a.module.scss has no class `header`; did you mean `heading`?",
+                        "`sub-title`",
+                        "it has `card`",
+                    ],
+                ),
+            ],
+        );
+    }
+}
