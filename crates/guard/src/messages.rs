@@ -43,6 +43,8 @@ pub(crate) struct Messages {
     pub(crate) default_language: Option<String>,
     /// A key that one namespace lacks may be looked up in another.
     has_fallback_namespace: bool,
+    /// The app adds messages as it runs, from files that may lie anywhere.
+    has_added: bool,
     /// The scripts that were read for it.
     pub(crate) sources: Vec<PathBuf>,
 }
@@ -83,10 +85,19 @@ fn plain_language(name: &str) -> String {
 
 /// Whether a script with this text may say where the messages are, or which language is the default.
 pub(crate) fn may_configure(source: &str) -> bool {
-    ["initReactI18next", "createI18n", "i18next.", "defineI18nConfig", "VueI18n(", "fallbackNS"]
-        .iter()
-        .chain(&DEFAULT_LANGUAGE_SETTINGS)
-        .any(|word| source.contains(word))
+    [
+        "initReactI18next",
+        "createI18n",
+        "i18next.",
+        "defineI18nConfig",
+        "VueI18n(",
+        "fallbackNS",
+        "addResource",
+        "mergeLocaleMessage",
+    ]
+    .iter()
+    .chain(&DEFAULT_LANGUAGE_SETTINGS)
+    .any(|word| source.contains(word))
 }
 
 impl Guard {
@@ -115,6 +126,8 @@ impl Guard {
                     if !may_configure(&module.source) {
                         continue;
                     }
+                    messages.has_added |=
+                        ["addResource", "mergeLocaleMessage"].iter().any(|way| module.source.contains(way));
                     messages.has_fallback_namespace |= module.source.contains("fallbackNS");
                     default_languages.extend(default_language_in(&module.source));
                     messages.add_inline(&evaluator.properties(&path, &["resources"]), true);
@@ -122,7 +135,8 @@ impl Guard {
                 }
             }
             messages.sources = evaluator.into_files();
-            if default_languages.len() == 1 {
+            // In a workspace, one app's default language need not be another's.
+            if default_languages.len() == 1 && self.own_packages().count() <= 1 {
                 messages.default_language =
                     default_languages.pop_first().filter(|language| messages.is_whole_in(language));
             }
@@ -179,9 +193,9 @@ impl Catalogue {
         };
         self.keys.contains(key)
             || PLURAL_ENDINGS.iter().any(|ending| self.keys.contains(&format!("{key}{ending}")))
-            // The first is a branch, and the second a key with a context, such as `friend_male`.
+            // A key may name a whole branch.
             || has_start(format!("{key}."))
-            || has_start(format!("{key}_")) && key.contains('.')
+
             || self.open.iter().any(|start| key.starts_with(start))
     }
 }
@@ -218,8 +232,9 @@ impl Messages {
         sizes.get(language).is_some_and(|size| sizes.values().all(|other| 2 * size >= *other))
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.catalogues.values().all(|catalogue| catalogue.keys.is_empty())
+    /// Whether none were found, or there may be others.
+    pub(crate) fn are_unknown(&self) -> bool {
+        self.has_added || self.catalogues.values().all(|catalogue| catalogue.keys.is_empty())
     }
 
     fn in_namespace(&self, namespace: Option<&str>) -> impl Iterator<Item = (&str, &Catalogue)> {

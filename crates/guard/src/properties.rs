@@ -36,7 +36,7 @@ proptest! {
 }
 
 const REFERENCE_PIECES: &str = "<template>|</template>|<script>|</script>|<style>|</style>|<p |<É|<Card-é |/>|>|class=|className=|:class=|style=|\
-    v-for=|src=|href=|class:|\"|'|`|{|}|{{|}}|${|#{|(|)|[|]|;|:|=|,|.|&|#|-|--|/|!|+|\\| |\n|é|🙂|a| in | as |{#each |{@const |{:else |@apply |@theme |\
+    v-for=|src=|href=|class:|\"|'|`|{|}|{{|}}|${|#{|(|)|[|]|;|:|=|,|.|&|#|-|--|/|!|+|\\| |\n|é|🙂|\u{a0}|\u{3000}|a| in|{#if| in | as |{#each |{@const |{:else |@apply |@theme |\
     var(|bg-|md:|-(--|-[|red-500|#fff|cn(|$t(|/*|*/|//|<!--|---\n";
 
 #[test]

@@ -15,6 +15,8 @@ pub(crate) struct Stylesheet {
     pub(crate) other_names: Vec<String>,
     /// A mixin or an import may give it more classes.
     pub(crate) may_have_more: bool,
+    /// The specifiers after `@use` and `@forward`, whose rules become its own.
+    pub(crate) used_sheets: Vec<String>,
     /// The name and the value of each custom property and Sass variable.
     pub(crate) tokens: Vec<(String, String)>,
     /// The values of its ordinary properties.
@@ -39,7 +41,7 @@ impl Stylesheet {
             let is_computed = rest[name.len()..].starts_with("#{") || rest[name.len()..].starts_with("@{");
             let name = name.replace('\\', "");
             match mark {
-                "&" if is_computed || rest.starts_with(['-', '_']) => {
+                "&" if is_computed || !name.is_empty() => {
                     self.may_have_more |= is_computed;
                     self.class_endings.push(name);
                 }
@@ -101,10 +103,12 @@ pub(super) fn read(
     if start < text.len() {
         reader.end_statement(Span::new(start as u32, part.end), b';');
     }
-    references.variables_read.retain(|name| {
+    let is_code = |name: &Span| {
         let next = inner_comments.partition_point(|comment| comment.end < name.end);
         inner_comments.get(next).is_none_or(|comment| comment.start > name.start)
-    });
+    };
+    references.variables_read.retain(is_code);
+    references.classes.retain(is_code);
 }
 
 /// Returns the position after the next `end`, or the end of the text. A minified sheet is one line, so only a short
@@ -160,7 +164,9 @@ impl Reader<'_> {
             "@config" => sheet.configs.push(quoted),
             "@source" => sheet.has_safelist |= name == "inline",
             "@tailwind" => sheet.loads_tailwind = true,
-            "@keyframes" | "@value" => sheet.other_names.push(name),
+            "@keyframes" => sheet.other_names.push(name),
+            "@value" => sheet.other_names.extend(rest.split([' ', ',', ':']).map(str::to_owned)),
+            "@scope" | "@at-root" => sheet.add_selector(rest),
             "@import" => {
                 sheet.may_have_more = true;
                 sheet.loads_tailwind |=
@@ -170,7 +176,8 @@ impl Reader<'_> {
                 }
             }
             "@include" | "@use" | "@forward" => {
-                sheet.may_have_more |= self.blocks.is_empty() && keyword == "@include";
+                sheet.may_have_more |= keyword == "@include";
+                sheet.used_sheets.extend((keyword != "@include").then_some(quoted));
                 self.references.add_variables(self.source, span);
             }
             _ => self.references.add_variables(self.source, span),

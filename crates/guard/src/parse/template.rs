@@ -15,6 +15,8 @@ pub(super) struct Template {
     pub(super) elements: Vec<Element>,
     /// What stands in braces between the tags.
     pub(super) expressions: Vec<Span>,
+    /// The component's script is in another file.
+    pub(super) has_outside_script: bool,
 }
 
 pub(super) struct Element {
@@ -48,6 +50,10 @@ pub(super) fn read(source: &str, start: usize, dialect: Dialect) -> Template {
         } else if rest.starts_with('{') && dialect == Dialect::Svelte {
             let expression = reader.braces();
             reader.template.expressions.push(expression);
+        } else if dialect == Dialect::Astro && ["{`", "{'", "{\""].iter().any(|start| rest.starts_with(start))
+        {
+            // Markup in a string is only text.
+            reader.braces();
         } else if rest.starts_with('<') && rest[1..].starts_with(char::is_alphabetic) {
             let (element, is_closed) = reader.element();
             let name = element.name.source_text(source);
@@ -58,7 +64,8 @@ pub(super) fn read(source: &str, start: usize, dialect: Dialect) -> Template {
                 || has("is:raw")
                 || !is_inside && (name != "template" || has("lang"));
             if is_raw && !is_closed {
-                reader.skip_past(&format!("</{name}"));
+                reader.template.has_outside_script |= name == "script" && has("src");
+                reader.skip_element(name);
             } else if name == "template" && !is_closed {
                 open_templates += 1;
             }
@@ -96,6 +103,19 @@ impl<'s> Reader<'s> {
         found.is_some()
     }
 
+    /// Goes past the end of the element whose start tag has just been read.
+    fn skip_element(&mut self, name: &str) {
+        let mut open = 1;
+        while open > 0 {
+            let start = self.at;
+            if !self.skip_past(&format!("</{name}")) || ["script", "style"].contains(&name) {
+                return;
+            }
+            open += self.source[start..self.at].matches(&format!("<{name}")).count();
+            open -= 1;
+        }
+    }
+
     fn take_until(&mut self, is_end: impl Fn(char) -> bool) -> Span {
         let start = self.at;
         self.at += self.rest().find(is_end).unwrap_or(self.rest().len());
@@ -118,7 +138,13 @@ impl<'s> Reader<'s> {
                 self.skip_past(">");
                 return (Element { name, attributes }, is_closed);
             }
-            attributes.push(self.attribute());
+            if self.source[..self.at].ends_with("//") {
+                self.skip_past("\n");
+            } else if self.source[..self.at].ends_with('/') && self.rest().starts_with('*') {
+                self.skip_past("*/");
+            } else {
+                attributes.push(self.attribute());
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use super::{Route, RouteTable, segments};
 use crate::Guard;
 use crate::messages::is_language;
 use crate::paths::{extension, file_name, is_code, is_test, stem};
+use crate::scope::Scope;
 
 /// With any of these an app has paths that its files and its router's list don't show.
 const ADD_ROUTES: [&str; 12] = [
@@ -20,7 +21,8 @@ const ADD_ROUTES: [&str; 12] = [
     "flatRoutes(",
     "pageExtensions",
 ];
-const LANGUAGE_PARAMETERS: [&str; 4] = [":locale", ":lang", ":lng", ":language"];
+const LANGUAGE_PARAMETERS: [&str; 7] =
+    [":country", ":countryCode", ":region", ":locale", ":lang", ":lng", ":language"];
 
 pub(crate) struct Destinations {
     routes: Vec<Route>,
@@ -48,8 +50,8 @@ impl Guard {
         let makes_pages =
             ["@nuxt/content", "@astrojs/starlight", "nextra", "@nuxtjs/i18n", "@inlang/paraglide-js"];
         if scope.declares_any(&makes_pages)
-            || ["extends", "i18n"].iter().any(|key| scope.config.mentions(key))
-                && scope.declares_any(&["nuxt", "astro"])
+            || scope.config.mentions("i18n") && scope.declares_any(&["next", "nuxt", "astro"])
+            || self.has_nuxt_layers(&scope)
         {
             return None;
         }
@@ -77,12 +79,20 @@ impl Guard {
         {
             return None;
         }
+        for host_config in ["vercel.json", "netlify.toml", "firebase.json"] {
+            others.extend(paths_in(&self.text_of(&self.root.join(host_config)).unwrap_or_default()));
+        }
         others.retain(|start| !start.is_empty());
         routes.retain(|route| !self.is_not_found_page(route));
         let pages = routes.len();
         routes.extend(parents);
         routes.extend(self.files().iter().filter_map(|file| endpoint(file)));
         Some(Destinations { routes, pages, base, others })
+    }
+
+    /// A layer brings pages and public files of its own.
+    pub(crate) fn has_nuxt_layers(&self, scope: &Scope) -> bool {
+        scope.declares("nuxt") && (scope.config.mentions("extends") || scope.folder.join("layers").is_dir())
     }
 
     /// A page such as `[...slug]` that reads its parameters shows real content for them.
@@ -115,7 +125,7 @@ fn paths_in(source: &str) -> Vec<String> {
 }
 
 /// Returns the route of a file that answers requests with no page.
-fn endpoint(file: &str) -> Option<Route> {
+pub(crate) fn endpoint(file: &str) -> Option<Route> {
     let inside = file.strip_prefix("src/").unwrap_or(file);
     let (top, path) = inside.split_once('/')?;
     let path = match (top, stem(file)) {
@@ -137,7 +147,8 @@ impl Destinations {
         let plain = path.split(['?', '#']).next().unwrap_or_default();
         let is_partial = is_partial && plain.len() == path.len();
         let is_for_server =
-            plain.starts_with("/api/") || plain.starts_with("/_") || file_name(plain).contains('.');
+            ["/api/", "/auth/", "/_", "/404", "/500"].iter().any(|start| plain.starts_with(start))
+                || file_name(plain).contains('.');
         if plain == "/" || is_for_server || self.others.iter().any(|start| plain.starts_with(start.as_str()))
         {
             return true;

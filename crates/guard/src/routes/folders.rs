@@ -77,7 +77,8 @@ pub(super) fn route<'a>(path: &str, files: impl Iterator<Item = &'a String>) -> 
         if name.starts_with('_') || name.starts_with("(.") {
             return None;
         }
-        let is_group = name.starts_with('@') || name.starts_with('(') && name.ends_with(')');
+        let is_group =
+            name.starts_with('@') && !name.contains('[') || name.starts_with('(') && name.ends_with(')');
         if is_group {
             continue;
         }

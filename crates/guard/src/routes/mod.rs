@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-pub(crate) use self::destinations::{Destinations, may_route};
+pub(crate) use self::destinations::{Destinations, endpoint, may_route};
 pub use self::reach::Reach;
 use crate::Guard;
 use crate::module::Module;

@@ -172,6 +172,10 @@ impl Reader {
             return None;
         }
         let mut route = Declared { path: Some(String::new()), has_view: true, ..Declared::default() };
+        // A wrapper hands on a path that it was given, unless one of its own follows.
+        if element.opening_element.attributes.iter().any(|attribute| attribute.as_attribute().is_none()) {
+            route.path = None;
+        }
         for attribute in element.opening_element.attributes.iter().filter_map(JSXAttributeItem::as_attribute)
         {
             let JSXAttributeName::Identifier(key) = &attribute.name else { continue };

@@ -12,6 +12,9 @@ const NOUNS: &str = "appearance backface block box break caption clear col conta
 /// With a word after them these are no utilities either, as in `top-bar` and `my-account`, but with a size or a shade they are.
 const SHORT_WORDS: &str = "m my ms me p ps pe top right bottom left start end order size from via to accent caret \
     placeholder columns inset indent perspective";
+/// With one of these in it, a name is the author's own for a part of the page, as `text-wrapper` is.
+const PARTS: &str = "area container dot editor element field group icon inner item items label list on outer panel section toggle \
+    trigger wrapper";
 /// No author ends a name with one of these.
 const MEASURES: &str = "auto fit full none px screen";
 const SIZES: &str = "xxs xs sm md lg xl xxl base";
@@ -89,6 +92,9 @@ impl Tailwind {
             || self.has_utility(utility, false)
         {
             return true;
+        }
+        if value.split('-').any(|word| is_among(PARTS, word)) {
+            return false;
         }
         if is_among(NOUNS, name) {
             return value.starts_with("span-");

@@ -46,6 +46,34 @@ fn each_rule_on_a_files_name_or_text_is_reported_under_its_name() {
 }
 
 #[test]
+fn each_rule_on_references_is_reported_under_its_name_as_a_warning() {
+    let project = Project::declaring(&["next", "next-intl", "react"]);
+    project.install("next", "", &[("link.js", "export default 1")]);
+    project.install("next-intl", "", &[("index.js", "export const useTranslations = 1")]);
+    project.install("react", "", &[("index.js", "export const useState = 1")]);
+    let key = "import { useTranslations } from 'next-intl'\nconst t = useTranslations()\nt('b')";
+    judge(
+        &project,
+        &[
+            ("messages/en.json", r#"{ "a": "A" }"#, &[]),
+            ("a.module.css", "a { top: var(--gone) }", &["warning undefined-variable"]),
+            ("class.ts", "import styles from './a.module.css'\nstyles.gone", &["warning unknown-class"]),
+            ("key.ts", key, &["warning missing-translation"]),
+            (
+                "link.tsx",
+                "import Link from 'next/link'\nvoid <Link href='/gone' />",
+                &["warning unknown-route"],
+            ),
+            ("image.tsx", "export default <img src='/gone.png' />", &["warning missing-asset"]),
+            ("env.ts", "'use client'\nexport default process.env.TOKEN", &["warning unknown-env"]),
+            ("app/page.tsx", "import { useState } from 'react'\nuseState()", &["warning client-boundary"]),
+            ("A.svelte", "{gone}", &["warning undefined-name"]),
+        ],
+    );
+    project.frontagent(&["check"]).exits(0);
+}
+
+#[test]
 fn only_the_spec_lowers_or_waives_a_rule() {
     let project = Project::declaring(&[]);
     let spec = "code_quality: { forbidden_patterns: [debugger], max_parameters: 0 }

@@ -55,6 +55,19 @@ fn projects_are_listed_renamed_and_deleted(database: Database) {
 }
 
 #[test]
+fn the_editor_is_warned_of_a_reference_that_leads_nowhere() {
+    let studio = setup(Database::Sqlite, []).start();
+    let ada = studio.register("ada");
+    let app = App::new(&ada, "landing");
+    let page = "export const Logo = () => <img src=\"/absent.png\" alt=\"\" />";
+    let found = &app.ok("POST /check", json!({ "path": "src/Logo.tsx", "content": page }))["findings"][0];
+    assert_eq!(
+        (&found["message"], &found["isError"]),
+        (&json!("there is no file `/absent.png`"), &json!(false))
+    );
+}
+
+#[test]
 fn each_starter_passes_the_type_check_and_builds() {
     let studio = setup(Database::Sqlite, []).start();
     let ada = studio.register("ada");

@@ -16,6 +16,9 @@ pub(super) struct Translator {
 impl<'a> Collector<'_, 'a> {
     pub(super) fn keys_in_call(&mut self, call: &CallExpression<'a>) {
         let Some(first) = argument(call, 0) else { return };
+        if matches!(call.callee_name(), Some("has" | "te" | "$te" | "exists")) {
+            return self.tested_keys.extend(self.text(first));
+        }
         if call.callee_name() == Some("formatMessage") {
             if property(first, "defaultMessage").is_none()
                 && let Some(id) = property(first, "id")
@@ -26,10 +29,17 @@ impl<'a> Collector<'_, 'a> {
         }
         let Some(mut translator) = self.translator(&call.callee) else { return };
         if let Some(options) = argument(call, 1) {
-            // With a text of its own, a missing key shows nothing wrong.
-            let is_text = matches!(options, Expression::StringLiteral(_) | Expression::TemplateLiteral(_));
-            if is_text
-                || ["defaultValue", "default", "keyPrefix"].iter().any(|key| property(options, key).is_some())
+            // With a text of its own, a missing key shows nothing wrong. Options that are computed may hold one.
+            let is_plain = match options {
+                Expression::ObjectExpression(object) => {
+                    !object.properties.iter().any(ObjectPropertyKind::is_spread)
+                }
+                other => matches!(other, Expression::NumericLiteral(_) | Expression::ArrayExpression(_)),
+            };
+            if !is_plain
+                || ["defaultValue", "default", "keyPrefix", "context"]
+                    .iter()
+                    .any(|key| property(options, key).is_some())
             {
                 return;
             }

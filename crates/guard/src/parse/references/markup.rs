@@ -1,7 +1,7 @@
 //! The references of a component or a page. A template's expressions are put among its scripts, each where it stands,
 //! so that one walk sees them with the script's own names.
 
-use heck::{ToLowerCamelCase, ToUpperCamelCase};
+use heck::{ToKebabCase, ToLowerCamelCase, ToUpperCamelCase};
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{Program, Statement};
 use oxc::ast_visit::Visit;
@@ -16,6 +16,9 @@ use crate::globals::is_word_part;
 use crate::parse::template::{self, Attribute, Dialect, Element, Template};
 use crate::parse::{free_names, scripts_alone};
 use crate::paths::extension;
+
+/// A separator takes the place of one of these in the script that is made, so each must be one byte long.
+const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 
 /// An expression of the template, with what its value names.
 type Code = (Span, Option<Role>);
@@ -38,7 +41,7 @@ pub(in crate::parse) fn in_component(path: &str, source: &str, start: usize) -> 
     // One expression that we can't read must not hide what the rest of the file has.
     let found = markup.references(&with_code(&scripts, source, &code), language, &code);
     let mut found = found.or_else(|| markup.references(&scripts, language, &[])).unwrap_or_default();
-    if dialect == Dialect::Vue && source.contains("<i18n") && source.contains("</i18n>") {
+    if dialect == Dialect::Vue && ["<i18n>", "<i18n ", "i18n: {"].iter().any(|own| source.contains(own)) {
         found.keys.clear();
     }
     found
@@ -95,7 +98,22 @@ impl<'s> Markup<'s> {
             Dialect::Svelte | Dialect::Astro => name == "a",
             Dialect::Html => false,
         };
-        Role::of(attribute, is_link)
+        let has_any = |names: &[&str]| {
+            element.attributes.iter().any(|own| names.contains(&own.name.source_text(self.source)))
+        };
+        let is_external = |own: &Attribute| {
+            own.texts.first().is_some_and(|text| text.source_text(self.source).contains("external"))
+        };
+        let leaves_router = has_any(&["external", ":external", "data-sveltekit-reload", "data-astro-reload"])
+            || element
+                .attributes
+                .iter()
+                .any(|own| own.name.source_text(self.source) == "rel" && is_external(own));
+        // With a provider, an image's path is one at that service.
+        if has_any(&["provider", ":provider"]) && attribute == "src" {
+            return None;
+        }
+        Role::of(attribute, is_link && !leaves_router)
     }
 
     fn code(&mut self) -> Vec<Code> {
@@ -138,8 +156,7 @@ impl<'s> Markup<'s> {
         } else if name == "v-for" {
             let text = value.source_text(self.source);
             let is_keyword = |(at, _): &(usize, &str)| {
-                text[..*at].ends_with([' ', ')', '\n', '\t', '}', ']'])
-                    && text[at + 2..].starts_with(char::is_whitespace)
+                text[..*at].ends_with([' ', ')', '\n', '\t', '}', ']']) && text[at + 2..].starts_with(SPACES)
             };
             let Some((at, _)) =
                 text.match_indices("in").chain(text.match_indices("of")).filter(is_keyword).min()
@@ -176,7 +193,7 @@ impl<'s> Markup<'s> {
             let lead =
                 ["...", "@attach "].iter().find(|lead| text.starts_with(**lead)).map_or(0, |lead| lead.len());
             // Astro's expressions may hold markup.
-            if self.dialect != Dialect::Astro || !text.contains("<") {
+            if self.dialect != Dialect::Astro || !text.contains('<') {
                 code.push((expression.shrink_left(lead as u32), role));
             }
         }
@@ -250,8 +267,7 @@ impl<'s> Markup<'s> {
 
     fn add_unknown_names(&self, program: &Program, scoping: &Scoping, code: &[Code], found: &mut References) {
         let mut known = self.declared.clone();
-        let mut has_other_names =
-            self.source.contains("<script") && program.body.is_empty() || self.source.contains("<script src");
+        let mut has_other_names = self.template.has_outside_script;
         if self.dialect == Dialect::Vue {
             match vue::declaring_code(program) {
                 Some(spans) => {
@@ -267,12 +283,23 @@ impl<'s> Markup<'s> {
         let path = if self.dialect == Dialect::Svelte { ".svelte" } else { ".vue" };
         for free in free_names::collect(program, scoping, path).free {
             let is_in_template = code.iter().any(|(span, _)| span.contains_inclusive(free.span));
-            let is_given =
-                free.name.starts_with('$') && self.dialect == Dialect::Vue || free.name == "modelValue";
+            let is_given = self.dialect == Dialect::Vue && self.is_given_by_vue(&free.name);
             if is_in_template && !is_given && !known.contains(free.name.as_str()) {
                 found.template_names.push(free);
             }
         }
+    }
+
+    /// A prop or a model may be declared with hyphens, and a style may be a module under a name of its own.
+    fn is_given_by_vue(&self, name: &str) -> bool {
+        let is_declared = |own: String| {
+            ['"', '\''].iter().any(|quote| self.source.contains(&format!("{quote}{own}{quote}")))
+        };
+        name.starts_with('$')
+            || name == "modelValue"
+            || name.ends_with("Modifiers")
+            || name.contains(char::is_uppercase) && is_declared(name.to_kebab_case())
+            || self.source.contains(&format!("module=\"{name}\""))
     }
 
     fn add_unknown_components(&self, program: &Program, scoping: &Scoping, found: &mut References) {
@@ -282,7 +309,7 @@ impl<'s> Markup<'s> {
         if options.contains("mixins")
             || options.contains("extends")
             || options.contains("...")
-            || self.source.contains("<script src")
+            || self.template.has_outside_script
         {
             return;
         }
@@ -313,7 +340,7 @@ fn svelte_tag(source: &str, tag: Span) -> (Span, Span) {
     let nothing = Span::empty(tag.start);
     let text = tag.source_text(source).trim_start();
     let start = tag.end - text.len() as u32;
-    let keyword = text.split(char::is_whitespace).next().unwrap_or_default();
+    let keyword = text.split(SPACES).next().unwrap_or_default();
     let rest = Span::new((start + keyword.len() as u32 + 1).min(tag.end), tag.end);
     let split_at = |found: Option<usize>| match found {
         Some(at) => (Span::sized(rest.start, at as u32), rest.shrink_left(at as u32)),
@@ -322,10 +349,12 @@ fn svelte_tag(source: &str, tag: Span) -> (Span, Span) {
     let inner = rest.source_text(source);
     match keyword {
         "#if" | "#key" | "@html" | "@render" => (rest, nothing),
-        ":else" if inner.starts_with("if") => (rest.shrink_left(2), nothing),
+        ":else" if inner.starts_with("if") && inner[2..].starts_with(SPACES) => {
+            (rest.shrink_left(3), nothing)
+        }
         "#each" => {
             let is_word = |(at, _): &(usize, &str)| {
-                inner[..*at].ends_with(char::is_whitespace) && !inner[at + 2..].starts_with(is_word_part)
+                inner[..*at].ends_with(SPACES) && !inner[at + 2..].starts_with(is_word_part)
             };
             split_at(
                 inner

@@ -34,8 +34,9 @@ pub(crate) struct References {
     pub(crate) assets: Vec<Span>,
     pub(crate) env: Vec<EnvUse>,
     pub(crate) boundary: Option<Boundary>,
-    /// Where it calls a hook that only a client component may, and where it gives an element a handler.
+    /// Where it calls a hook that only a client component may import.
     pub(crate) hooks: Vec<Span>,
+    /// Where it gives an element a handler, or does something else that fails only if it is rendered on the server.
     pub(crate) handlers: Vec<Span>,
     /// The names and the components that its template uses and its script lacks.
     pub(crate) template_names: Vec<FreeName>,

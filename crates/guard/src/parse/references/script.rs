@@ -63,6 +63,8 @@ pub(super) struct Collector<'s, 'a> {
     pub(super) bindings: Bindings<'s, 'a>,
     pub(super) found: References,
     pub(super) read_as_classes: FxHashSet<Span>,
+    /// The script asks whether these exist, and so doesn't count on them.
+    pub(super) tested_keys: FxHashSet<&'s str>,
 }
 
 impl<'s, 'a> Collector<'s, 'a> {
@@ -79,6 +81,7 @@ impl<'s, 'a> Collector<'s, 'a> {
             bindings: Bindings::of(program, scoping),
             found,
             read_as_classes: FxHashSet::default(),
+            tested_keys: FxHashSet::default(),
         }
     }
 
@@ -87,6 +90,7 @@ impl<'s, 'a> Collector<'s, 'a> {
             spans.sort();
             spans.dedup();
         }
+        self.found.keys.retain(|used| !self.tested_keys.contains(used.span.source_text(self.source)));
         self.found
     }
 
@@ -214,7 +218,10 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
             let is_reacts = origin.specifier == "react" && REACT_CLIENT_HOOKS.contains(&origin.name);
             if is_reacts || origin.specifier == "next/navigation" && NEXT_CLIENT_HOOKS.contains(&origin.name)
             {
-                self.found.hooks.push(it.callee.span());
+                // Next refuses the import of a hook, but `React.useState` fails only if it is called.
+                let is_imported = it.callee.is_identifier_reference();
+                let places = if is_imported { &mut self.found.hooks } else { &mut self.found.handlers };
+                places.push(it.callee.span());
             }
         }
         walk::walk_call_expression(self, it);
@@ -269,10 +276,13 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
             _ => {}
         }
         let is_native = matches!(it.opening_element.name, JSXElementName::Identifier(_));
-        for attribute in it.opening_element.attributes.iter().filter_map(JSXAttributeItem::as_attribute) {
+        let attributes = it.opening_element.attributes.iter().filter_map(JSXAttributeItem::as_attribute);
+        let is_link = origin.is_some_and(is_link_component)
+            && !attributes.clone().any(|own| own.is_identifier("reloadDocument"));
+        for attribute in attributes {
             let name = attribute.name.span();
             let written = name.source_text(self.source);
-            let role = Role::of(written, origin.is_some_and(is_link_component));
+            let role = Role::of(written, is_link);
             match (&attribute.value, role) {
                 (Some(JSXAttributeValue::StringLiteral(text)), Some(role)) => {
                     self.add_text(role, text.span.shrink(1))

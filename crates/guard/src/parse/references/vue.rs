@@ -4,8 +4,10 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
 use oxc::span::GetSpan;
 
-use super::bindings::argument;
+use super::bindings::{argument, is_object, properties};
 use super::script::Collector;
+use crate::globals::is_word_part;
+use crate::package_name;
 
 /// These plugins register no component but Vue's built-in ones.
 const PLAIN_PLUGINS: [&str; 5] = ["pinia", "vue-router", "vue-i18n", "vuex", "@tanstack/vue-query"];
@@ -14,8 +16,16 @@ impl<'a> Collector<'_, 'a> {
     pub(super) fn registrations_in_call(&mut self, call: &CallExpression<'a>) {
         self.found.registered.creates_app |=
             matches!(call.callee_name(), Some("createApp" | "createSSRApp" | "ViteSSG" | "$mount"));
-        let Some(method) = call.callee.as_member_expression() else { return };
         let Some(first) = argument(call, 0) else { return };
+        let Some(method) = call.callee.as_member_expression() else {
+            // A package's function that is handed the app may register anything on it.
+            let is_imported = self
+                .bindings
+                .origin(&call.callee)
+                .is_some_and(|origin| package_name(origin.specifier).is_some());
+            self.found.registered.has_unknown_components |= is_imported && first.is_specific_id("app");
+            return;
+        };
         match method.static_property_name() {
             Some("component") => match self.text(first) {
                 Some(name) => self.found.registered.names.push(name.to_owned()),
@@ -46,10 +56,17 @@ impl<'a> Collector<'_, 'a> {
     }
 
     pub(super) fn registration_in_member(&mut self, member: &StaticMemberExpression<'a>) {
-        if member.object.get_member_expr().and_then(MemberExpression::static_property_name)
-            == Some("globalProperties")
-        {
-            self.found.registered.names.push(member.property.name.to_string());
+        if member.property.name != "globalProperties" {
+            return;
+        }
+        // Unless a name follows, the object is handed on or given computed names.
+        match self.source[member.span.end as usize..].strip_prefix('.') {
+            Some(rest) => self
+                .found
+                .registered
+                .names
+                .extend(rest.split(|letter| !is_word_part(letter)).next().map(str::to_owned)),
+            None => self.found.registered.has_unknown_names = true,
         }
     }
 }
@@ -74,6 +91,7 @@ impl Finder<'_, '_> {
             return;
         };
         let name = reference.type_name.span().source_text(self.program.source_text);
+        self.is_whole &= self.program.source_text.matches(&format!("interface {name} ")).count() <= 1;
         for statement in &self.program.body {
             let declaration = match statement {
                 Statement::ExportDeclaration(export) => Some(&export.declaration),
@@ -117,17 +135,24 @@ impl<'a> Visit<'a> for Finder<'_, 'a> {
 
     /// The options API has too many ways to give a template a name, so every word of the options counts.
     fn visit_export_default_declaration(&mut self, it: &ExportDefaultDeclaration<'a>) {
-        let options = it.span.source_text(self.program.source_text);
-        let has_object = |key: &str| {
-            let value = options.split_once(key).map_or("{", |(_, value)| value.trim_start());
-            value.starts_with(['{', '[', '('])
+        let mut options = it.declaration.as_expression().map(Expression::get_inner_expression);
+        if let Some(Expression::CallExpression(defining)) = options {
+            options = argument(defining, 0);
+        }
+        let text = it.span.source_text(self.program.source_text);
+        let is_spelled_out = |option: &ObjectProperty| match option.key.static_name().as_deref() {
+            Some("mixins" | "extends" | "setup") | None => false,
+            Some("props" | "inject" | "computed" | "methods") => {
+                matches!(option.value, Expression::ObjectExpression(_) | Expression::ArrayExpression(_))
+            }
+            Some("data" | "asyncData") => {
+                let code = option.span.source_text(self.program.source_text);
+                code.contains("return {") || code.contains("=> ({")
+            }
+            _ => true,
         };
-        let borrows = ["...", "mixins", "extends", "setup", "mapState", "mapGetters"]
-            .iter()
-            .any(|way| options.contains(way));
-        self.is_whole &= options.contains('{')
-            && !borrows
-            && ["props:", "data:", "computed:", "methods:"].into_iter().all(has_object);
+        self.is_whole &= !text.contains("...")
+            && options.is_some_and(|options| is_object(options) && properties(options).all(is_spelled_out));
         self.spans.push(it.span);
     }
 }

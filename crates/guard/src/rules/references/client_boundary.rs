@@ -40,7 +40,9 @@ fn in_server_component(subject: &Subject) -> Vec<Finding> {
     // A handler is at fault only if it is rendered, and another of a file's components may be for the browser alone.
     let has_one_component =
         module.exports.names.iter().filter(|name| !module.exports.origins.contains_key(*name)).count() == 1;
-    if (is_entry || has_one_component) && !module.source.contains("use server") {
+    let is_always_rendered =
+        has_one_component && !module.source.contains("&&") && !module.source.contains(" ? ");
+    if (is_entry || is_always_rendered) && !module.source.contains("use server") {
         places.extend(&references.handlers);
     }
     // One is enough, as they all have one cure.
@@ -149,6 +151,17 @@ mod tests {
                     &["can't import `next/headers`"],
                 ),
             ],
+        );
+    }
+
+    #[test]
+    fn what_a_page_may_never_render_is_no_fault() {
+        let page = "import { Card } from '../Card'\nimport { total } from '../cart'\nexport default () => <Card>{total()}</Card>";
+        let card = "export const Card = ({ close }) => close && <p onClick={() => close()} />";
+        let cart = "import React from 'react'\nexport const total = () => 1\nexport const useCart = () => React.useState()";
+        judge(
+            &Project::declaring(&["next", "react"]),
+            &[("app/page.tsx", page, &[]), ("Card.tsx", card, &[]), ("cart.ts", cart, &[])],
         );
     }
 }

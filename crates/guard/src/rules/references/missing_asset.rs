@@ -4,8 +4,9 @@ use super::did_you_mean;
 use crate::Rule;
 use crate::diagnostic::Finding;
 use crate::module::{Import, ImportKind};
-use crate::paths::{file_name, is_media, relative_specifier, stem};
+use crate::paths::{is_media, relative_specifier, stem};
 use crate::resolve::Target;
+use crate::routes::endpoint;
 use crate::rules::{Subject, nearest};
 
 pub(super) fn check(subject: &Subject) -> Vec<Finding> {
@@ -43,16 +44,13 @@ fn is_answered_by_code(subject: &Subject, address: &str) -> bool {
     if !address.starts_with('/') {
         return false;
     }
-    let top = address[1..].split(['/', '.']).next().unwrap_or_default();
-    let folders = ["app/", "src/app/", "src/routes/", "pages/", "src/pages/", "server/routes/"];
-    let has_route = |folder: &&str| {
-        let start = guard.relative(&scope.folder.join(format!("{folder}{top}"))).unwrap_or_default();
-        let mut files = guard.files().range(start.clone()..).take_while(|file| file.starts_with(&start));
-        files.any(|file| {
-            file.contains(file_name(address))
-                || ["route", "+server"].contains(&stem(file))
-                || file[start.len()..].starts_with('.') && !address[1..].contains('/')
-        })
+    let package = guard.relative(&scope.folder).unwrap_or_default();
+    let mut files =
+        guard.files().iter().filter_map(|file| Some(file.strip_prefix(&package)?.trim_start_matches('/')));
+    let answers = |file: &str| {
+        let is_icon =
+            ["app/", "src/app/"].iter().any(|top| file.starts_with(top)) && stem(file) == stem(address);
+        is_icon || endpoint(file).is_some_and(|route| route.matches(address))
     };
     let copies_files = scope.declares_any(&[
         "vite-plugin-static-copy",
@@ -60,7 +58,7 @@ fn is_answered_by_code(subject: &Subject, address: &str) -> bool {
         "@angular/core",
         "vite-plugin-pwa",
     ]);
-    top == "api" || copies_files || folders.iter().any(has_route)
+    address.starts_with("/api/") || copies_files || guard.has_nuxt_layers(scope) || files.any(answers)
 }
 
 fn meant_file(subject: &Subject, address: &str) -> Option<String> {

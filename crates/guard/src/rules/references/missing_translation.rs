@@ -27,7 +27,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
     let messages = guard.messages();
     let mut missing: Vec<_> =
         module.references.keys.iter().filter(|used| !is_found(messages, used)).collect();
-    if missing.is_empty() || messages.is_empty() || has_other_messages(guard) {
+    if missing.is_empty() || messages.are_unknown() || has_other_messages(guard) {
         return Vec::new();
     }
     if messages.has_texts_for_keys() {
@@ -180,6 +180,16 @@ export const A = ({ intl }) => [<FormattedMessage id='a.b' />, <FormattedMessage
         assert_eq!(
             Vec::from_iter(review.pending.iter().map(|found| (found.file.as_str(), found.line))),
             [("a.ts", 3)]
+        );
+    }
+
+    #[test]
+    fn a_key_that_is_tested_for_or_may_have_a_text_of_its_own_is_left_alone() {
+        let code = "import i18next from 'i18next'
+export const a = (more) => [i18next.exists('b') && i18next.t('b'), i18next.t('c', more), i18next.t('d', { ...more }), i18next.t('e', { context: more })]";
+        judge(
+            &Project::declaring(&["i18next"]),
+            &[("locales/gb.json", r#"{ "a": "" }"#, &[]), ("a.ts", code, &[])],
         );
     }
 }

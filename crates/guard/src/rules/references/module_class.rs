@@ -24,6 +24,16 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
         {
             continue;
         }
+        let may_add_rules = |used: &String| {
+            let Some(used) = guard.find_stylesheet(&path, used) else { return !used.starts_with("sass:") };
+            let used = &guard.stylesheet(&used).stylesheet;
+            !used.classes.is_empty()
+                || used.may_have_more
+                || used.used_sheets.iter().any(|next| !next.starts_with("sass:"))
+        };
+        if sheet.used_sheets.iter().any(may_add_rules) {
+            continue;
+        }
         let name = span.source_text(&module.source);
         let is_it = |own: &String| {
             own == name
@@ -78,5 +88,19 @@ mod tests {
                 ),
             ],
         );
+    }
+
+    #[test]
+    fn sass_may_give_a_module_classes_that_it_does_not_spell_out() {
+        for styles in [
+            ".card { @include more; }",
+            "@use './shared';",
+            ".card { &Title { top: 0 } }",
+            "@value gap, cardTitle from './shared.scss';",
+        ] {
+            let script = "import styles from './a.module.scss'\nstyles.cardTitle";
+            let files = [("shared.scss", ".cardTitle {}"), ("a.module.scss", styles), ("a.ts", script)];
+            judge(&Project::declaring(&["vite"]), &files.map(|(file, text)| (file, text, &[][..])));
+        }
     }
 }

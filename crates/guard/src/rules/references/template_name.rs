@@ -224,4 +224,23 @@ mod tests {
             ],
         );
     }
+
+    #[test]
+    fn vue_has_more_ways_to_give_a_template_a_name() {
+        for script in [
+            "<script>import props from './props'\nexport default { props }</script>",
+            "<script>import start from './props'\nexport default { data() { return start() } }</script>",
+            "<script lang=ts src=./props.ts></script>",
+            "<script setup>defineProps(['user-name'])</script>",
+            "<style module=\"userName\"></style>",
+            "<script>export const use = (app) => Object.assign(app.config.globalProperties, {})</script>",
+        ] {
+            let page =
+                format!("<template>{{{{ userName }}}}<p v-pre><p></p>{{{{ raw }}}}</p></template>{script}");
+            judge(
+                &Project::declaring(&["vue"]),
+                &[("props.ts", "export default 1", &[]), ("A.vue", &page, &[])],
+            );
+        }
+    }
 }

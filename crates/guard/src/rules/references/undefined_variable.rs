@@ -16,12 +16,14 @@ const SHORT_WORDS: [&str; 16] = [
     "my",
 ];
 /// How else a variable starts, and a part of the name of the package that sets it. Most use that very name.
-const OTHER_NAMES: [(&str, &str); 5] = [
+const OTHER_NAMES: [(&str, &str); 7] = [
     ("bprogress", "progress"),
     ("radix", "reka-ui"),
     ("reka", "radix"),
+    ("removed", "radix"),
     ("shiki", "astro"),
     ("shiki", "rehype-pretty-code"),
+    ("vscode", "vscode"),
 ];
 /// These set variables under plain names such as `--anchor-width`, so their files are searched.
 const SET_PLAIN_NAMES: [&str; 9] = [

@@ -127,7 +127,8 @@ mod tests {
         check(
             &project,
             "bg-brand/50 wide:night:group-hover/a:-mt-13 w-1/3 p-(--a,1px) [&>p]:grow font-bold! text-lead tab-4 md:flex-center \
-             @md:grid-cols-[1fr_auto] group peer/b ticket-row content-wrapper top-bar my-account row-2 i-mdi:home text-field--wide",
+             @md:grid-cols-[1fr_auto] group peer/b ticket-row content-wrapper top-bar my-account row-2 i-mdi:home text-field--wide \
+             text-wrapper flex-item animate-on-scroll",
             &[
                 ("bg-primary", "add `--color-primary` to `@theme`, or use one of `bg-brand`"),
                 ("hover:text-slate-550", "did you mean `hover:text-slate-500`?"),

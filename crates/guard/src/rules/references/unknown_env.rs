@@ -82,7 +82,9 @@ fn exposed_as(subject: &Subject, used: &EnvUse) -> Option<(&'static str, &'stati
     let Subject { scope, path, module, .. } = subject;
     let own = path.strip_prefix(&scope.folder).ok()?.to_str()?;
     if scope.declares("next") {
-        let is_client = module.references.boundary == Some(Boundary::Client);
+        // A client component is rendered on the server too, and one that asks where it is knows that.
+        let is_client =
+            module.references.boundary == Some(Boundary::Client) && !module.source.contains("typeof window");
         return is_client.then_some(("process.env", "NEXT_PUBLIC_"));
     }
     if !own.starts_with("src/") || own.contains("server") || own.contains("setupProxy") {

@@ -142,4 +142,19 @@ redirect('/shop/cart'), redirect('/store')]";
             &[("src/routes/a/[id]/+page.svelte", svelte, &["`/b`"])],
         );
     }
+
+    #[test]
+    fn a_link_may_leave_the_router_or_lead_to_the_host() {
+        let page = using_react_router(
+            "<Link to='/logout' reloadDocument />, <Link to='/auth/github' />, <Link to='/blog/a' />",
+        );
+        let host = r#"{ "rewrites": [{ "source": "/blog/:post" }] }"#;
+        judge(
+            &Project::declaring(&["react-router"]),
+            &[("router.tsx", ROUTER, &[]), ("vercel.json", host, &[]), ("a.tsx", &page, &[])],
+        );
+        let svelte =
+            "<a href=/out rel=external>A</a><a href=/out data-sveltekit-reload>B</a><a href=/@me>C</a>";
+        judge(&Project::declaring(&["@sveltejs/kit"]), &[("src/routes/@[user]/+page.svelte", svelte, &[])]);
+    }
 }
