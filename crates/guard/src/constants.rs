@@ -198,7 +198,9 @@ impl Script<'_, '_> {
                         self.names.insert(imported.local().name.to_string(), binding);
                     }
                 }
-                Statement::VariableDeclaration(variables) => drop(self.declare(variables)),
+                Statement::VariableDeclaration(variables) => {
+                    self.declare(variables);
+                }
                 Statement::ExportDeclaration(export) => {
                     if let Declaration::VariableDeclaration(variables) = &export.declaration {
                         for name in self.declare(variables) {

@@ -117,7 +117,9 @@ impl Guard {
                     match (exports.get("default"), exports.whole_entries()) {
                         (Some(value), _) => catalogue.add("", value),
                         (None, Some(named)) => {
-                            named.iter().for_each(|(name, value)| catalogue.add_export(name, value))
+                            for (name, value) in named {
+                                catalogue.add_export(name, value);
+                            }
                         }
                         (None, None) => catalogue.add("", &Value::Unknown),
                     }
@@ -157,19 +159,25 @@ impl Catalogue {
     fn add(&mut self, key: &str, value: &Value) {
         let start = if key.is_empty() { String::new() } else { format!("{key}.") };
         match value {
-            Value::Text(_) => drop(self.keys.insert(key.to_owned())),
+            Value::Text(_) => {
+                self.keys.insert(key.to_owned());
+            }
             Value::List(items) => {
                 self.keys.insert(key.to_owned());
                 for (index, item) in items.iter().enumerate() {
                     // FormatJS may extract its messages as a list.
                     match item.get("id").and_then(Value::text) {
-                        Some(id) if key.is_empty() => drop(self.keys.insert(id.to_owned())),
+                        Some(id) if key.is_empty() => {
+                            self.keys.insert(id.to_owned());
+                        }
                         _ => self.add(&format!("{start}{index}"), item),
                     }
                 }
             }
             Value::Object { entries, spreads } => {
-                self.open.extend(spreads.first().map(|_| start.clone()));
+                if !spreads.is_empty() {
+                    self.open.push(start.clone());
+                }
                 for (name, inner) in entries {
                     self.add(&format!("{start}{name}"), inner);
                 }

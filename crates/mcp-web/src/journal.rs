@@ -201,11 +201,12 @@ impl Journal {
         let Request { seen, is_awaited, started_ms, .. } = &mut entry.item;
         let had_failed = seen.has_failed();
         seen.status = event["response"]["status"].as_u64().filter(|status| *status > 0).or(seen.status);
+        if let Some(kind) = media_type_of(&event["response"]) {
+            seen.media_type = kind;
+        }
         if step == "responseStarted" {
-            let kind = text(&event["response"]["mimeType"]);
-            *is_awaited &=
-                !["text/event-stream", "video/", "audio/"].iter().any(|stream| kind.starts_with(stream));
-            seen.media_type = kind.split(';').next().unwrap_or_default().to_owned();
+            let streams = ["text/event-stream", "video/", "audio/"];
+            *is_awaited &= !streams.iter().any(|stream| seen.media_type.starts_with(stream));
         } else if step != "authRequired" {
             (*is_awaited, seen.milliseconds) = (false, Some(time.saturating_sub(*started_ms)));
             seen.error = event["errorText"].as_str().map(|error| refusal.unwrap_or(error.to_owned()));
@@ -229,6 +230,13 @@ fn destination_of(event: &Value) -> String {
         None if !event["navigation"].is_null() => "document".to_owned(),
         None => request["destination"].as_str().unwrap_or_default().to_owned(),
     }
+}
+
+/// A busy Chromium may tell of a response before it has worked out its type, and then gives only the headers.
+fn media_type_of(response: &Value) -> Option<String> {
+    let given = [response["mimeType"].as_str(), header_of(response, "content-type")];
+    let kind = given.into_iter().flatten().find(|kind| !kind.is_empty())?;
+    Some(kind.split(';').next()?.trim().to_lowercase())
 }
 
 /// Routers and libraries such as htmx fetch pages too, and an app may fetch its own to see if it is out of date.
@@ -267,6 +275,28 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_responses_type_is_taken_from_whichever_event_or_header_has_it() {
+        let header = json!([{ "name": "Content-Type", "value": { "value": "text/html; charset=utf-8" } }]);
+        let late = json!({ "status": 200, "mimeType": "text/html" });
+        for (started, completed) in [
+            (json!({ "status": 200, "mimeType": "" }), late),
+            (json!({ "status": 200, "mimeType": "", "headers": header }), json!({})),
+        ] {
+            let mut journal = Journal::default();
+            let request =
+                json!({ "request": "1", "url": "http://localhost:1/api/cart", "goog:resourceType": "Fetch" });
+            for (step, response) in [
+                ("beforeRequestSent", json!({})),
+                ("responseStarted", started),
+                ("responseCompleted", completed),
+            ] {
+                journal.request("tab", step, &json!({ "request": request, "response": response }), None);
+            }
+            assert!(journal.requests("tab")[0].got_page_for_data());
+        }
+    }
 
     #[test]
     fn a_script_wants_data_by_its_path_or_header_unless_it_asks_for_a_page() {

@@ -117,10 +117,10 @@ impl Traffic {
     }
 }
 
-/// `request` is as BiDi describes it.
-pub(crate) fn header_of<'a>(request: &'a Value, name: &str) -> Option<&'a str> {
+/// `message` is a request or a response, as BiDi describes it.
+pub(crate) fn header_of<'a>(message: &'a Value, name: &str) -> Option<&'a str> {
     let is_it = |header: &&Value| header["name"].as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
-    request["headers"].as_array()?.iter().find(is_it)?["value"]["value"].as_str()
+    message["headers"].as_array()?.iter().find(is_it)?["value"]["value"].as_str()
 }
 
 /// It allows the page's origin, as the mocked API may be at another.

@@ -175,9 +175,12 @@ impl Reader<'_> {
                     sheet.prefix = after.split(')').next().map(str::to_owned);
                 }
             }
-            "@include" | "@use" | "@forward" => {
-                sheet.may_have_more |= keyword == "@include";
-                sheet.used_sheets.extend((keyword != "@include").then_some(quoted));
+            "@use" | "@forward" => {
+                sheet.used_sheets.push(quoted);
+                self.references.add_variables(self.source, span);
+            }
+            "@include" => {
+                sheet.may_have_more = true;
                 self.references.add_variables(self.source, span);
             }
             _ => self.references.add_variables(self.source, span),

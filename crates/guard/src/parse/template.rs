@@ -190,7 +190,9 @@ impl<'s> Reader<'s> {
             };
             match (innermost, byte) {
                 (_, b'\\') => at += 1,
-                (b'`', b'`') | (b'{', b'}') => drop(open.pop()),
+                (b'`', b'`') | (b'{', b'}') => {
+                    open.pop();
+                }
                 (b'`', b'{') if bytes[at - 1] == b'$' => open.push(byte),
                 (b'`', _) => {}
                 (_, b'{' | b'`') => open.push(byte),

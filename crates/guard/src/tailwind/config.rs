@@ -128,7 +128,8 @@ impl Sections {
     /// Adds the keys of `section` under `name`, which is another section's if that one includes it.
     fn add_section(&self, theme: &mut Theme, name: &str, section: &str, depth: usize) {
         if depth > MAX_THEME_DEPTH || section.contains('.') {
-            return theme.leave_open(name);
+            theme.leave_open(name);
+            return;
         }
         if let Some((value, is_default)) = self.base.get(section) {
             self.add_value(theme, name, value, *is_default, depth);
@@ -147,7 +148,8 @@ impl Sections {
             Value::Object { entries, spreads } => {
                 // A breakpoint may be given as `{ max: '600px' }`.
                 if name.starts_with("--screens-") || name.starts_with("--breakpoint-") {
-                    return add_token("");
+                    add_token("");
+                    return;
                 }
                 for spread in spreads {
                     self.add_value(theme, name, spread, is_default, depth);

@@ -1,7 +1,7 @@
 //! Which variants exist, such as `hover`, `md` and `group-data-[open]`.
 
-use super::Tailwind;
 use super::class::split_modifier;
+use super::{Tailwind, is_among};
 
 const STATES: &str = "first last only odd even first-of-type last-of-type only-of-type visited target open default checked \
     indeterminate placeholder-shown autofill optional required valid invalid in-range out-of-range read-only empty \
@@ -10,10 +10,6 @@ const OTHERS: &str = "* first-letter first-line marker selection file placeholde
     motion-reduce contrast-more contrast-less portrait landscape ltr rtl dark forced-colors print";
 const ADDED_IN_4: &str = "** details-content user-valid user-invalid inert starting inverted-colors noscript pointer-none \
     pointer-coarse pointer-fine any-pointer-none any-pointer-coarse any-pointer-fine";
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|word| word == name)
-}
 
 fn is_arbitrary(value: &str) -> bool {
     value.starts_with(['[', '(']) && value.ends_with([']', ')'])

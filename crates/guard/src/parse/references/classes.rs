@@ -3,7 +3,7 @@
 use oxc::ast::ast::*;
 use oxc::span::GetSpan;
 
-use super::bindings::{argument, choices, is_object, properties, property, quasi_spans, text_span};
+use super::bindings::{choices, is_object, properties, property, quasi_spans, text_span};
 use super::script::Collector;
 
 const JOINERS: [&str; 9] =
@@ -19,19 +19,20 @@ impl<'a> Collector<'_, 'a> {
         let Some(callee) = call.callee.get_identifier_reference() else {
             return self.classes_in_list_method(call);
         };
-        let first = argument(call, 0);
         match callee.name.as_str() {
             name if JOINERS.contains(&name) => {
                 for value in call.arguments.iter().filter_map(Argument::as_expression) {
                     self.classes_in(value);
                 }
             }
-            "cva" | "tv" if first.is_some_and(is_object) => {
-                first.into_iter().for_each(|config| self.classes_in_variants(config))
-            }
-            "cva" => {
-                first.into_iter().for_each(|base| self.classes_in(base));
-                argument(call, 1).into_iter().for_each(|config| self.classes_in_variants(config));
+            "cva" | "tv" => {
+                for value in call.arguments.iter().filter_map(Argument::as_expression) {
+                    if is_object(value) {
+                        self.classes_in_variants(value);
+                    } else {
+                        self.classes_in(value);
+                    }
+                }
             }
             _ => {}
         }
@@ -110,10 +111,14 @@ impl<'a> Collector<'_, 'a> {
                     }
                 }
                 Expression::ArrowFunctionExpression(arrow) => {
-                    arrow.body.as_expression().into_iter().for_each(|body| self.classes_in(body))
+                    if let Some(body) = arrow.body.as_expression() {
+                        self.classes_in(body);
+                    }
                 }
                 Expression::Identifier(name) => {
-                    self.bindings.constant(name).into_iter().for_each(|value| self.classes_in(value))
+                    if let Some(value) = self.bindings.constant(name) {
+                        self.classes_in(value);
+                    }
                 }
                 Expression::ComputedMemberExpression(member) => {
                     let table = member

@@ -17,7 +17,8 @@ impl<'a> Collector<'_, 'a> {
     pub(super) fn keys_in_call(&mut self, call: &CallExpression<'a>) {
         let Some(first) = argument(call, 0) else { return };
         if matches!(call.callee_name(), Some("has" | "te" | "$te" | "exists")) {
-            return self.tested_keys.extend(self.text(first));
+            self.tested_keys.extend(self.text(first));
+            return;
         }
         if call.callee_name() == Some("formatMessage") {
             if property(first, "defaultMessage").is_none()

@@ -76,7 +76,9 @@ impl<'a> Collector<'_, 'a> {
                     self.add_link(quasi_spans(template)[0], !template.expressions.is_empty())
                 }
                 Expression::BinaryExpression(sum) => {
-                    text_span(&sum.left).into_iter().for_each(|start| self.add_link(start, true))
+                    if let Some(start) = text_span(&sum.left) {
+                        self.add_link(start, true);
+                    }
                 }
                 _ => {
                     for path in ["to", "path", "pathname"].into_iter().filter_map(|key| property(value, key))

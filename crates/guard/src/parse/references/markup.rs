@@ -56,7 +56,8 @@ fn with_code(scripts: &str, source: &str, code: &[Code]) -> String {
         text[start..end].copy_from_slice(&source.as_bytes()[start..end]);
         // At the start of a statement, these would not be expressions.
         let expression = span.source_text(source).trim_start();
-        if ["{", "function", "async function"].iter().any(|start| expression.starts_with(start)) {
+        if start >= 2 && ["{", "function", "async function"].iter().any(|start| expression.starts_with(start))
+        {
             text[start - 2..start].copy_from_slice(b";(");
             text[end] = b')';
         } else {
@@ -138,7 +139,7 @@ impl<'s> Markup<'s> {
             }
         }
         self.declared = patterns.into_iter().flat_map(|span| words(span.source_text(self.source))).collect();
-        code.retain(|(span, _)| span.start >= 2 && !span.source_text(self.source).trim().is_empty());
+        code.retain(|(span, _)| !span.source_text(self.source).trim().is_empty());
         code
     }
 
@@ -181,7 +182,8 @@ impl<'s> Markup<'s> {
         let name = attribute.name.source_text(self.source);
         if name.starts_with("let:") {
             patterns.push(attribute.name);
-            return patterns.extend(&attribute.expressions);
+            patterns.extend(&attribute.expressions);
+            return;
         }
         for (index, expression) in attribute.expressions.iter().enumerate() {
             let before = attribute.texts[index].source_text(self.source);
@@ -259,7 +261,9 @@ impl<'s> Markup<'s> {
         }
         match (self.role_of(element, name), &attribute.texts[..]) {
             (Some(role), [text]) => collector.add_text(role, *text),
-            (Some(Role::Classes), texts) => drop(collector.classes_in_texts(texts)),
+            (Some(Role::Classes), texts) => {
+                collector.classes_in_texts(texts);
+            }
             (Some(Role::Link), [start, ..]) => collector.add_link(*start, true),
             _ => {}
         }

@@ -101,12 +101,14 @@ impl Finder<'_, '_> {
                 Some(Declaration::TSInterfaceDeclaration(own))
                     if own.id.name == name && own.extends.is_empty() =>
                 {
-                    return self.spans.push(own.span);
+                    self.spans.push(own.span);
+                    return;
                 }
                 Some(Declaration::TSTypeAliasDeclaration(own))
                     if own.id.name == name && matches!(own.type_annotation, TSType::TSTypeLiteral(_)) =>
                 {
-                    return self.spans.push(own.span);
+                    self.spans.push(own.span);
+                    return;
                 }
                 _ => {}
             }

@@ -74,7 +74,9 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
         if definitions.has_unread_styles || definitions.variables.may_have(name) {
             continue;
         }
-        tailwind.iter().for_each(|tailwind| tailwind.read_plugins(guard));
+        if let Some(tailwind) = &tailwind {
+            tailwind.read_plugins(guard);
+        }
         if is_in_theme() || is_set_by_package(subject, name) {
             continue;
         }
