@@ -396,9 +396,10 @@ impl NetworkRequest {
         self.error.clone().filter(|error| !error.contains("ABORTED"))
     }
 
-    /// A server for a single-page app answers every unknown path with that page, and calls it a success.
+    /// A server for a single-page app answers every unknown path with that page, and calls it a success. A busy
+    /// browser may leave the status out.
     pub fn got_page_for_data(&self) -> bool {
-        self.wants_data && matches!(self.status, Some(200 | 304)) && self.media_type == "text/html"
+        self.wants_data && matches!(self.status, None | Some(200 | 304)) && self.media_type == "text/html"
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Route, RouteTable, segments};
 use crate::Guard;
 use crate::messages::is_language;
-use crate::paths::{extension, file_name, is_code, is_test, stem};
+use crate::paths::{extension, file_name, is_script, is_test, stem};
 use crate::scope::Scope;
 
 /// With any of these an app has paths that its files and its router's list don't show.
@@ -86,7 +86,7 @@ impl Guard {
         routes.retain(|route| !self.is_not_found_page(route));
         let pages = routes.len();
         routes.extend(parents);
-        routes.extend(self.files().iter().filter_map(|file| endpoint(file)));
+        routes.extend(self.files().iter().filter_map(|file| endpoint(file, &scope)));
         Some(Destinations { routes, pages, base, others })
     }
 
@@ -125,7 +125,7 @@ fn paths_in(source: &str) -> Vec<String> {
 }
 
 /// Returns the route of a file that answers requests with no page.
-pub(crate) fn endpoint(file: &str) -> Option<Route> {
+pub(crate) fn endpoint(file: &str, scope: &Scope) -> Option<Route> {
     let inside = file.strip_prefix("src/").unwrap_or(file);
     let (top, path) = inside.split_once('/')?;
     let path = match (top, stem(file)) {
@@ -134,7 +134,7 @@ pub(crate) fn endpoint(file: &str) -> Option<Route> {
         ("public" | "static", _) if extension(file) == "html" => {
             path.trim_end_matches(".html").trim_end_matches("index")
         }
-        ("pages", _) if is_code(file) && extension(file) != "astro" => path.rsplit_once('.')?.0,
+        ("pages", _) if is_script(file) && scope.declares("astro") => path.rsplit_once('.')?.0,
         ("server", _) => path.strip_prefix("routes/")?.split('.').next()?,
         _ => return None,
     };

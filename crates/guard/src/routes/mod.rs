@@ -131,13 +131,17 @@ impl Guard {
         let mut has_hash = false;
         let mut has_path = false;
         for (file, module) in self.app_sources() {
-            has_hash |= HASH.is_match(&module.source);
-            has_path |= PATH.is_match(&module.source);
+            // Most apps need only some of the patterns, each of which takes a while to compile.
+            let mentions = |words: &[&str]| words.iter().any(|word| module.source.contains(word));
+            has_hash |= mentions(&["Hash", "hashMode"]) && HASH.is_match(&module.source);
+            has_path |= mentions(&["Browser", "WebHistory"]) && PATH.is_match(&module.source);
             let is_config = ["next", "nuxt", "svelte", "astro"]
                 .iter()
                 .any(|tool| file.starts_with(&format!("{tool}.config.")));
             let base = if is_config { &BASE_IN_CONFIG } else { &BASE_IN_CODE };
-            if let Some(found) = base.captures(&module.source) {
+            if (is_config || mentions(&["basename", "basepath", "WebHistory"]))
+                && let Some(found) = base.captures(&module.source)
+            {
                 table.base = found[1].trim_end_matches('/').to_owned();
             }
         }
@@ -149,8 +153,9 @@ impl Guard {
     }
 }
 
+/// With Unicode's word boundaries, a search slows down many times in a file that has any letter beyond ASCII.
 fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("valid")
+    Regex::new(&text.replace(r"\b", r"(?-u:\b)").replace(r"\s", r"(?-u:\s)")).expect("valid")
 }
 
 fn segments(path: &str) -> Vec<&str> {

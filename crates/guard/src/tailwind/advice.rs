@@ -152,7 +152,8 @@ impl Tailwind {
     }
 
     /// Returns each token that could stand in the place of the class's arbitrary value: the class with it, and its value.
-    pub(crate) fn tokens_for(&self, class: &Class) -> Vec<(String, String)> {
+    /// `pixels` is the arbitrary value, if it is a length.
+    pub(crate) fn tokens_for(&self, class: &Class, pixels: Option<f64>) -> Vec<(String, String)> {
         let mut tokens = Vec::new();
         let Some((name, root, value)) = self.table.readings(class.utility).next() else { return tokens };
         let modifier = split_modifier(value).1.map(|modifier| format!("/{modifier}")).unwrap_or_default();
@@ -160,10 +161,12 @@ impl Tailwind {
         let mut known: Vec<_> = root.theme_keys().flat_map(|key| self.theme.under(key)).collect();
         known.sort_by_key(|(_, token)| token.is_default);
         tokens.extend(known.into_iter().map(|(value, token)| (with(value), token.value.clone())));
-        if root.has("--spacing") && self.theme.get("--spacing").is_some_and(|step| step.value == "0.25rem") {
-            for halves in 0..=800 {
-                tokens.push((with(&(f64::from(halves) / 2.0).to_string()), format!("{}px", halves * 2)));
-            }
+        if root.has("--spacing")
+            && self.theme.get("--spacing").is_some_and(|step| step.value == "0.25rem")
+            && let Some(pixels) = pixels
+        {
+            let half_steps = (pixels / 2.0).round();
+            tokens.push((with(&(half_steps / 2.0).to_string()), format!("{}px", half_steps * 2.0)));
         }
         tokens
     }

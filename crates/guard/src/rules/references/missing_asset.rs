@@ -50,7 +50,7 @@ fn is_answered_by_code(subject: &Subject, address: &str) -> bool {
     let answers = |file: &str| {
         let is_icon =
             ["app/", "src/app/"].iter().any(|top| file.starts_with(top)) && stem(file) == stem(address);
-        is_icon || endpoint(file).is_some_and(|route| route.matches(address))
+        is_icon || endpoint(file, scope).is_some_and(|route| route.matches(address))
     };
     let copies_files = scope.declares_any(&[
         "vite-plugin-static-copy",

@@ -85,6 +85,7 @@ mod tests {
             &Project::declaring(&["react-router"]),
             &[
                 ("router.tsx", ROUTER, &[]),
+                ("pages/Terms.tsx", "", &[]),
                 ("right.tsx", &using_react_router(right), &[]),
                 (
                     "wrong.tsx",

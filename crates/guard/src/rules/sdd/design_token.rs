@@ -81,7 +81,7 @@ fn check_class(subject: &Subject, span: Span) -> Option<Finding> {
         && let Some(tailwind) = subject.guard.tailwind(&subject.scope)
         && let Some(class) = tailwind.parse(text)
     {
-        tokens = tailwind.tokens_for(&class);
+        tokens = tailwind.tokens_for(&class, pixels(&value));
         for (_, value) in &mut tokens {
             *value = resolved(subject, value);
         }

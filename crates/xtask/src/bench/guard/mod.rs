@@ -56,7 +56,10 @@ pub(crate) fn run(folder: Option<PathBuf>) -> anyhow::Result<()> {
 impl Tools {
     /// Prints the times, and returns the guard's.
     fn race(&self, root: &Path) -> anyhow::Result<f64> {
-        let cold = median_time(&mut self.guard(root), 15)?;
+        // The rules for references are always on, and those for design tokens need a spec.
+        let spec = tempfile::Builder::new().suffix(".yaml").tempfile()?;
+        std::fs::write(&spec, "design: { forbid_raw_colors: true, forbid_arbitrary_values: true }")?;
+        let cold = median_time(self.guard(root).arg("-s").arg(spec.path()), 15)?;
         let tsc = median_time(&mut self.compiler("typescript", root), 3)?;
         let native = median_time(&mut self.compiler("typescript7", root), 5)?;
         let oxlint = median_time(
