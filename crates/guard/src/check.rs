@@ -1,5 +1,6 @@
 //! Running the rules over many files.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
@@ -8,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::diagnostic::{Finding, locate};
 use crate::parse::worker_stack_bytes;
 use crate::paths::{Kind, kind};
-use crate::{Diagnostic, Guard, Rule, Severity, rules};
+use crate::{Diagnostic, Guard, Rule, Severity, package_name, rules};
 
 static WORKERS: LazyLock<Option<ThreadPool>> =
     LazyLock::new(|| ThreadPoolBuilder::new().stack_size(worker_stack_bytes()).build().ok());
@@ -23,17 +24,39 @@ pub(crate) fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 impl Guard {
     /// The diagnostics in the order of `files`, then each note once.
     pub fn check(&self, files: &[String]) -> Vec<Diagnostic> {
-        let found: Vec<_> = in_parallel(|| {
+        let mut by_file: Vec<_> = in_parallel(|| {
             // The rules share work that needs every file, and would wait for each other to read them.
             files.par_iter().for_each(|file| drop(self.module(&self.root.join(file))));
-            files.par_iter().flat_map_iter(|file| self.check_file(file)).collect()
+            let order = self.slowest_first(files).into_iter();
+            order.par_bridge().map(|index| (index, self.check_file(&files[index]))).collect()
         });
+        by_file.sort_by_key(|(index, _)| *index);
+        let found = by_file.into_iter().flat_map(|(_, found)| found);
         let (mut notes, mut found): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|found| found.severity == Severity::Note);
+            found.partition(|found| found.severity == Severity::Note);
         notes.sort_by(|a, b| (&a.file, &a.message).cmp(&(&b.file, &b.message)));
         notes.dedup();
         found.extend(notes);
         found
+    }
+
+    /// The first file to import a package waits while that is read. Were it among the last, the other threads would idle.
+    fn slowest_first(&self, files: &[String]) -> Vec<usize> {
+        let mut packages = HashSet::new();
+        let mut first = Vec::new();
+        let mut later = Vec::new();
+        for (index, file) in files.iter().enumerate() {
+            let module = self.module(&self.root.join(file));
+            let known = packages.len();
+            let specifiers = module.imports.iter().map(|import| &import.specifier);
+            packages.extend(specifiers.filter(|specifier| package_name(specifier).is_some()).cloned());
+            if packages.len() > known {
+                first.push(index);
+            } else {
+                later.push(index);
+            }
+        }
+        [first, later].concat()
     }
 
     /// A note for each link that a check of the whole project passes over.
