@@ -9,6 +9,10 @@ use crate::paths::{Kind, file_name, kind};
 use crate::resolve::Target;
 use crate::rules::{Subject, quoted};
 
+/// Every object has these methods, so they are no classes.
+const OBJECT_METHODS: [&str; 6] =
+    ["hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf"];
+
 pub(super) fn check(subject: &Subject) -> Vec<Finding> {
     let Subject { guard, module, scope, .. } = subject;
     // Vite and Next keep each name as it is written, unless they are told otherwise.
@@ -35,6 +39,9 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
             continue;
         }
         let name = span.source_text(&module.source);
+        if OBJECT_METHODS.contains(&name) {
+            continue;
+        }
         let is_it = |own: &String| {
             own == name
                 || has_camel_case && own.to_lower_camel_case() == name
@@ -69,7 +76,7 @@ mod tests {
     #[test]
     fn a_css_module_has_the_names_that_its_stylesheet_writes() {
         let card = "/* .gone {} */\n.card, .heading:hover > .sub-title { width: 1.5rem }\n.list { &-wide { top: 0 } }\n@keyframes spin {}\n:export { gap: 1px }";
-        let right = "import s from './a.module.scss'\nimport more from './b.module.scss'\nexport const a = (n) => [s.card, s['sub-title'], s['list-wide'], s.spin, s.gap, s[n], more.any]";
+        let right = "import s from './a.module.scss'\nimport more from './b.module.scss'\nexport const a = (n) => [s.card, s['sub-title'], s['list-wide'], s.spin, s.gap, s[n], more.any, s.hasOwnProperty(n), s.toString()]";
         let wrong = "import s from './a.module.scss'\nexport const a = [s.header, s.subTitle, s['gone']]";
         judge(
             &Project::declaring(&["vite"]),
