@@ -52,7 +52,8 @@ fn with_code(scripts: &str, source: &str, code: &[Code]) -> String {
     let mut text = scripts.as_bytes().to_vec();
     text.push(b' ');
     for (span, _) in code {
-        let (start, end) = (span.start as usize, span.end as usize);
+        let start = span.start as usize;
+        let end = span.end as usize;
         text[start..end].copy_from_slice(&source.as_bytes()[start..end]);
         // At the start of a statement, these would not be expressions.
         let expression = span.source_text(source).trim_start();
