@@ -94,8 +94,15 @@ impl Launcher {
         let launcher = Self { sandbox, hidden: secret.collect(), sandbox_problem: None };
         let problem = match launcher.sandbox.as_str() {
             "off" => Some("the studio was started with --sandbox off".to_owned()),
-            _ => launcher.probe(data).await.err().map(|error| format!("{error:#}")),
+            name => launcher.probe(data).await.err().map(|error| describe_problem(name, &error)),
         };
+        let is_container = matches!(launcher.sandbox.as_str(), "docker" | "podman");
+        if cfg!(target_os = "macos") && is_container && problem.is_none() {
+            tracing::warn!(
+                "Previews need a Unix socket shared with a container, which may not work on a Mac. \
+                 If they don't start, run the studio itself in Docker, or set SANDBOX=e2b"
+            );
+        }
         Ok(Self { sandbox_problem: problem, ..launcher })
     }
 
@@ -135,6 +142,18 @@ impl Launcher {
         ensure!(ran.exit_code == Some(0), "the sandbox says: {}", ran.output.trim());
         Ok(())
     }
+}
+
+/// Why the sandbox failed, what is off without it, and how to get one.
+fn describe_problem(sandbox: &str, error: &anyhow::Error) -> String {
+    let remedy = match sandbox {
+        "bwrap" => "Without bubblewrap, the bash tool and the app builder need Docker: pass --sandbox docker",
+        "docker" => "The bash tool and the app builder need Docker: start it, and then restart the studio",
+        "podman" => "The bash tool and the app builder need Podman: start it, and then restart the studio",
+        _ => return format!("{error:#}"),
+    };
+    let cause = format!("{error:#}");
+    format!("{}. {remedy}", cause.trim_end_matches('.'))
 }
 
 /// The working folder, where backups and logs gather, unless commands need it.

@@ -71,13 +71,30 @@ impl Lineage {
         (&self.0, "1")
     }
 
-    /// The living carriers. Only Linux shows them; elsewhere the group is all that is known.
+    /// The living processes that have this variable. macOS may withhold the environment of Apple's own programs.
     fn carriers(&self) -> Vec<Pid> {
+        if cfg!(target_os = "macos") {
+            return self.carriers_in(&macos_process_listing());
+        }
         let is_carrier = |pid: &Pid| {
             let environment = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
             environment.split(|byte| *byte == 0).any(|variable| variable.starts_with(self.0.as_bytes()))
         };
         all_processes().unwrap_or_default().into_iter().filter(is_carrier).collect()
+    }
+
+    /// Reads [`macos_process_listing`]. Nothing there parts arguments from variables, so a word counts only if
+    /// it is a whole assignment, which the name in a `grep` command is not.
+    fn carriers_in(&self, listing: &str) -> Vec<Pid> {
+        let mut carriers = Vec::new();
+        for line in listing.lines() {
+            let mut words = line.split_ascii_whitespace();
+            let Some(Ok(pid @ 1..)) = words.next().map(str::parse::<i32>) else { continue };
+            if words.any(|word| word.starts_with(self.name()) && word.ends_with("_=1")) {
+                carriers.push(Pid::from_raw(pid));
+            }
+        }
+        carriers
     }
 }
 
@@ -143,6 +160,7 @@ impl ProcessTree {
 
     /// Returns whether anything was there to receive it.
     fn signal(&mut self, signal: Option<Signal>) -> bool {
+        // For a group that has only zombies, `killpg` succeeds on Linux and fails with EPERM on macOS.
         self.group = self.group.filter(|group| killpg(*group, signal).is_ok() && has_living_member(*group));
         let strays = self
             .lineage
@@ -151,6 +169,16 @@ impl ProcessTree {
             .filter(|pid| nix::unistd::getpgid(Some(*pid)).ok() != self.group);
         let reached = strays.filter(|pid| kill(*pid, signal).is_ok()).count();
         self.group.is_some() || reached > 0
+    }
+}
+
+/// One line for each process: its id, its arguments and its environment. It is empty if `ps` can't be run.
+fn macos_process_listing() -> String {
+    let mut ps = Command::new("/bin/ps");
+    ps.args(["-A", "-E", "-ww", "-o", "pid=", "-o", "command="]).env_clear();
+    match ps.output() {
+        Ok(output) => String::from_utf8_lossy(&output.stdout).into_owned(),
+        Err(_) => String::new(),
     }
 }
 
@@ -196,4 +224,45 @@ fn a_tree_has_the_ports_of_its_own_processes_and_no_others() {
         ports
     });
     assert_eq!(found, [vec![], vec![port]]);
+}
+
+#[test]
+fn carriers_are_read_from_the_listing_of_macos() {
+    let own = Lineage::unique();
+    let sibling = Lineage::unique();
+    let assignment = |lineage: &Lineage| {
+        let (name, value) = lineage.variable();
+        format!("{name}={value}")
+    };
+    let listing = [
+        "    1 /sbin/launchd".to_owned(),
+        format!("  501 node /Users/ada/My App/serve.js HOME=/Users/ada {} TERM=xterm", assignment(&own)),
+        format!("60502 node other.js {}", assignment(&sibling)),
+        format!("  503 grep {}", own.name()),
+        format!("  504 mcp-shell FRONTAGENT_SWEEPER={}", Lineage::all().name()),
+        format!("  505 node stranger.js {}0123_0_=1", Lineage::PREFIX),
+        "  506 <defunct>".to_owned(),
+        // A signal to 0 would reach this process's own group.
+        format!("    0 kernel_task {}", assignment(&own)),
+        String::new(),
+    ];
+    let listing = listing.join("\n");
+    assert_eq!(own.carriers_in(&listing), [Pid::from_raw(501)]);
+    assert_eq!(Lineage::all().carriers_in(&listing), [Pid::from_raw(501), Pid::from_raw(60502)]);
+}
+
+#[test]
+fn a_process_outside_the_group_is_ended_by_its_lineage() {
+    let lineage = Lineage::unique();
+    // It is Node, as macOS may withhold the environment of its own `sleep`.
+    let mut command = Command::new("node");
+    command.args(["-e", "setTimeout(() => {}, 60_000)"]).envs([lineage.variable()]);
+    lead_own_group(&mut command);
+    let mut child = command.spawn().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while lineage.carriers().is_empty() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    ProcessTree::of(lineage).terminate();
+    assert!(!child.wait().unwrap().success());
 }

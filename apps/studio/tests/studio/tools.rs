@@ -208,6 +208,29 @@ fn bash_is_off_with_a_notice_where_the_sandbox_fails() {
 }
 
 #[test]
+fn with_no_bwrap_and_no_docker_it_starts_and_says_what_needs_docker() {
+    for sandbox in [None, Some("docker")] {
+        let mut setup = Setup::new(Database::Sqlite, [saying("Hello")]).without("SANDBOX");
+        if let Some(sandbox) = sandbox {
+            setup = setup.with("SANDBOX", sandbox);
+        }
+        // With no `node` on PATH, the system's folders would be searched too.
+        setup.folder.write_program("bin/node", "exit 1");
+        setup.folder.link("bin/nice", "/usr/bin/nice");
+        let path = setup.folder.path("bin").display().to_string();
+        let studio = setup.with("PATH", &path).start();
+
+        let notice = "bash tool and the app builder need Docker";
+        assert_has(&studio.greeting, notice);
+        assert_has(studio.admin().get("/api/admin/settings")["bashProblem"].as_str().unwrap(), notice);
+        let chat = studio.register("ada").converse();
+        assert_eq!(chat.client.get("/api/me")["hasBash"], false);
+        chat.say("Say hello");
+        assert_eq!(studio.model.last("chat").tools().len(), 9);
+    }
+}
+
+#[test]
 fn http_request_refuses_private_addresses_after_dns_and_after_a_redirect() {
     let pages = Project::with(&[("open.html", "Welcome"), ("private.html", "Keep out")]);
     let (allowed, private) = (Site::serve(&pages), Site::serve(&pages));

@@ -3,8 +3,8 @@
 use super::rule::program_name;
 use frontagent_mcp_kit::shell_syntax::Word;
 
-const LAUNCHERS: &str = "builtin bunx busybox caffeinate chroot command corepack cross-env doas dotenv env exec \
-    flock ionice nice nohup npx pnpx setsid stdbuf strace sudo time timeout watch xargs";
+const LAUNCHERS: &str = "arch builtin bunx busybox caffeinate chroot command corepack cross-env doas dotenv env \
+    exec flock ionice nice nohup npx pnpx sandbox-exec setsid stdbuf strace sudo time timeout watch xargs xcrun";
 const PACKAGE_MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
 /// Options of launchers that take no value.
 const SWITCHES: [&str; 5] = ["--", "--no", "--no-install", "--yes", "-y"];
@@ -22,8 +22,15 @@ pub(super) fn commands_in(words: &[Word]) -> Vec<&[Word]> {
     (0..words.len()).filter(|at| is_command[*at]).map(|at| &words[at..]).collect()
 }
 
+/// On a Mac's disk, `ENV` and `Bash` start the same programs as `env` and `bash`.
+fn lowercase_name(program: &Word) -> String {
+    program_name(&program.text).to_ascii_lowercase()
+}
+
 fn launched_by(words: &[Word]) -> Vec<usize> {
-    let (name, second) = (program_name(&words[0].text), words.get(1).map(|word| word.text.as_str()));
+    let name = lowercase_name(&words[0]);
+    let name = name.as_str();
+    let second = words.get(1).map(|word| word.text.as_str());
     let start = match second {
         _ if name == "find" => {
             let is_action =
@@ -55,7 +62,9 @@ fn launched_by(words: &[Word]) -> Vec<usize> {
 
 /// The lines of shell that a command runs. `None` stands for one that isn't written in it.
 pub(super) fn scripts_of(words: &[Word]) -> Vec<Option<String>> {
-    let (name, arguments) = (program_name(&words[0].text), &words[1..]);
+    let name = lowercase_name(&words[0]);
+    let name = name.as_str();
+    let arguments = &words[1..];
     let known = |word: &Word| word.is_literal.then(|| word.text.clone());
     let is_option = |word: &&Word| word.text.starts_with(['-', '+']);
     let after = |flag: fn(&str) -> bool| {

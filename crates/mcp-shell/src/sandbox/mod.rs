@@ -143,6 +143,7 @@ impl SandboxFlags {
                 Container::open(engines, self.image.unwrap_or("node:22".to_owned()), confinement)
                     .map(|it| Box::new(it) as _)
             }
+            _ if !cfg!(target_os = "linux") => Err(anyhow::anyhow!("bubblewrap runs only on Linux")),
             _ => Bwrap::open(confinement).map(|it| Box::new(it) as _),
         };
         sandbox.context("the sandbox is unavailable, and nothing runs without it")
