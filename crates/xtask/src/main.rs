@@ -1,4 +1,5 @@
-//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `bench`, `dist`, `docs` and `catalogue`.
+//! The project's chores: `cargo xtask demo`, `studio`, `test`, `eval`, `frameworks`, `bench`, `dist`, `docs`
+//! and `catalogue`.
 #![expect(clippy::print_stdout, reason = "a chore talks to the person who ran it")]
 
 mod bench;
@@ -9,6 +10,7 @@ mod demo;
 mod dist;
 mod docs;
 mod eval;
+mod frameworks;
 mod local_model;
 mod shell;
 mod studio;
@@ -50,6 +52,8 @@ enum Chore {
     },
     /// Measure how many tasks a model gets right, with and without the gate and healing
     Eval(eval::EvalArgs),
+    /// Try doctor, verify, run and undo on a fresh project of each framework
+    Frameworks(frameworks::FrameworksArgs),
     /// Measure a part against its peers
     Bench {
         #[command(subcommand)]
@@ -127,6 +131,7 @@ fn main() -> ExitCode {
         Chore::Bench { part, profile, no_build } => measure(part, profile, !no_build).map(succeeded),
         Chore::PeakMemory { line } => bench::peak_memory(&line).map(succeeded),
         Chore::Eval(args) => eval::run(&args).map(succeeded),
+        Chore::Frameworks(args) => frameworks::run(&args).map(succeeded),
         Chore::Dist(args) => dist::run(args).map(succeeded),
         Chore::Catalogue { list } => catalogue::refresh(list.as_deref()).map(succeeded),
         Chore::Docs => docs::write().map(succeeded),

@@ -1,0 +1,18 @@
+import { Component, OnInit } from '@angular/core';
+
+@Component({
+  selector: 'app-about',
+  template: `
+    <main>
+      <h2>About</h2>
+      <p>We open at nine.</p>
+    </main>
+  `,
+})
+export class About implements OnInit {
+  ngOnInit(): void {
+    if (!localStorage.getItem('hours')) {
+      throw new Error('The opening hours are missing');
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export default function Greeting() {
+  return <p>Come and see us.</p>;
+}

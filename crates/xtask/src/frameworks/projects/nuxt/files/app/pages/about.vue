@@ -1,0 +1,6 @@
+<template>
+  <main>
+    <h1>About</h1>
+    <p>We open at nine.</p>
+  </main>
+</template>

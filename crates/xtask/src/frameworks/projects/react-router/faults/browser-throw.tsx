@@ -1,0 +1,16 @@
+import { useEffect } from "react";
+
+export default function About() {
+  useEffect(() => {
+    if (!localStorage.getItem("hours")) {
+      throw new Error("The opening hours are missing");
+    }
+  }, []);
+
+  return (
+    <main>
+      <h1>About</h1>
+      <p>We open at nine.</p>
+    </main>
+  );
+}

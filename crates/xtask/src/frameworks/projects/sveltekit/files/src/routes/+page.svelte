@@ -1,0 +1,4 @@
+<main>
+  <h1>Home</h1>
+  <a href="/about">About</a>
+</main>

@@ -1,0 +1,4 @@
+<main>
+  <h1>About</h1>
+  <p>We open at nine.</p>
+</main>
