@@ -35,7 +35,7 @@ jobs:
         | (binary_id(=frontagent-mcp-file::server) - test(a_client_that_reads_no_reply))
         | (binary_id(=frontagent-mcp-shell::server) & test(/^(approval|running|terminals)::/)
         - test(/a_time_out_ends|a_cancel_ends|a_grandchild|returns_when_ready|gets_a_session/))
-        | (binary_id(=frontagent-mcp-web::server) & test(/::chromium::/)
+        | (binary_id(=frontagent-mcp-web::server) & test(/::chromium(_alone)?::/)
         - test(/^lifecycle::|source_maps_are_kept/))
         | (binary_id(=frontagent::cli)
         & test(/^(check|dev_server|gate|healing|planning|proof|protection|repository|undo|verify_command)::/)

@@ -25,8 +25,8 @@ const FOR_E2B: [&str; 7] = [
     "HTTPS_PROXY",
     "SSL_CERT_FILE",
 ];
-const FOR_BROWSER: [&str; 5] =
-    ["CHROME_PATH", "CHROMEDRIVER_PATH", "FIREFOX_PATH", "XDG_CACHE_HOME", "TMPDIR"];
+const FOR_BROWSER: [&str; 6] =
+    ["CHROME_PATH", "CHROMEDRIVER_PATH", "CHROMIUM_BIDI_PATH", "FIREFOX_PATH", "XDG_CACHE_HOME", "TMPDIR"];
 
 pub(crate) struct Launcher {
     pub(crate) sandbox: String,

@@ -15,6 +15,10 @@ pub(crate) struct App {
 
 pub(crate) struct RunningApp {
     pub(crate) live: LiveApp,
+    /// Which app of a monorepo it is. It is empty for the project's own.
+    pub(crate) folder: String,
+    /// Its requests that only read, though they are POSTs.
+    pub(crate) reads: Vec<String>,
     /// The browser has been given the app's storage and mocks.
     pub(crate) is_entered: bool,
     /// The user has allowed these requests, though they write.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_verify::Locator;
 use frontagent_verify::limits::MAX_PROBLEMS;
-use frontagent_verify::located;
 use frontagent_workspace::Project;
 use serde_json::json;
 
@@ -205,7 +205,7 @@ pub(crate) fn failure_of_steps(failed: &[FailedStep], project: &Project) -> Fail
         ..Failure::default()
     };
     for FailedStep { step, error, log } in failed {
-        let mut problem = located(error, &project.root);
+        let mut problem = Locator::new(&project.root).locate(error);
         if let Some(path) = step.text("path")
             && problem.file.as_deref() != Some(path)
         {

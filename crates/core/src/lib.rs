@@ -28,8 +28,6 @@ mod coder;
 pub mod context;
 mod conversation;
 mod deliver;
-#[doc(hidden)]
-pub mod describe;
 mod ending;
 mod error;
 mod event;

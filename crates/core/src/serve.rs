@@ -18,7 +18,7 @@ pub async fn restart(context: &Context) -> Result<Url, Error> {
     workspace.servers.stop(Server::Shell).await;
     workspace.refresh();
     let scan = workspace.scan();
-    let dev = scan.dev.ok_or_else(|| Error::Input("package.json has no dev script".to_owned()))?;
+    let dev = scan.dev.clone().ok_or_else(|| Error::Input("package.json has no dev script".to_owned()))?;
     if scan.is_installed {
         context.user.approve_checks(vec![dev.clone()]).await?;
     } else {
@@ -30,6 +30,6 @@ pub async fn restart(context: &Context) -> Result<Url, Error> {
             return Err(Error::Failed(why));
         }
     }
-    let running = server::start(&workspace.servers, "", &dev, scan.dev_port).await;
+    let running = server::Launch::of(&scan, &dev).start(&workspace.servers).await;
     Ok(running.map_err(Error::Failed)?.url)
 }

@@ -55,7 +55,7 @@ impl Guard {
             let mut entries = Vec::new();
             let mut needing = Vec::new();
             for file in files {
-                let path = self.root.join(file);
+                let path = self.absolute(file);
                 let module = self.module(&path);
                 // A file of server actions is only called from afar.
                 if module.references.boundary == Some(Boundary::Server) {

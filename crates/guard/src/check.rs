@@ -26,7 +26,7 @@ impl Guard {
     pub fn check(&self, files: &[String]) -> Vec<Diagnostic> {
         let mut by_file: Vec<_> = in_parallel(|| {
             // The rules share work that needs every file, and would wait for each other to read them.
-            files.par_iter().for_each(|file| drop(self.module(&self.root.join(file))));
+            files.par_iter().for_each(|file| drop(self.module(&self.absolute(file))));
             let order = self.slowest_first(files).into_iter();
             order.par_bridge().map(|index| (index, self.check_file(&files[index]))).collect()
         });
@@ -46,7 +46,7 @@ impl Guard {
         let mut first = Vec::new();
         let mut later = Vec::new();
         for (index, file) in files.iter().enumerate() {
-            let module = self.module(&self.root.join(file));
+            let module = self.module(&self.absolute(file));
             let known = packages.len();
             let specifiers = module.imports.iter().map(|import| &import.specifier);
             packages.extend(specifiers.filter(|specifier| package_name(specifier).is_some()).cloned());
@@ -78,7 +78,7 @@ impl Guard {
     }
 
     pub(crate) fn check_file(&self, file: &str) -> Vec<Diagnostic> {
-        let module = self.module(&self.root.join(file));
+        let module = self.module(&self.absolute(file));
         let (findings, notes) = rules::run(self, file, &module);
         let mut found = locate(file, &module.source, self.enforced(file, findings));
         found.extend(notes.into_iter().flat_map(|(about, note)| locate(&about, "", vec![note])));

@@ -128,7 +128,7 @@ impl Guard {
             .files()
             .iter()
             .filter(|file| matches!(kind(file), Kind::Script | Kind::Component | Kind::Page));
-        scripts.map(|file| self.root.join(file))
+        scripts.map(|file| self.absolute(file))
     }
 
     fn typed_imports(&self, path: &Path, module: &Module) -> Vec<PathBuf> {

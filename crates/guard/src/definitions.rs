@@ -84,7 +84,7 @@ impl Guard {
             let mut all = Definitions::default();
             let mut loaded = Vec::new();
             for file in self.files() {
-                let path = self.root.join(file);
+                let path = self.absolute(file);
                 if OTHER_STYLED_FILES.contains(&extension(file)) && kind(file) == Kind::Other {
                     all.add(&parse::unparsed_styles(&self.module(&path).source));
                 } else if Self::sees_imports(file) {

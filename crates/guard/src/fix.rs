@@ -32,12 +32,12 @@ impl Guard {
             found.retain(|found| found.fix.is_some());
             for of_file in found.chunk_by(|a, b| a.file == b.file) {
                 let file = &of_file[0].file;
-                let Ok(before) = std::fs::read_to_string(self.root.join(file)) else { continue };
+                let Ok(before) = std::fs::read_to_string(self.absolute(file)) else { continue };
                 let unfixed =
                     || FixedFile { file: file.clone(), after: before.clone(), before, fixed: Vec::new() };
                 let entry = fixed.entry(file.clone()).or_insert_with(unfixed);
                 // The user may have saved it since it was checked.
-                if without_bom(&entry.after) == self.module(&self.root.join(file)).source {
+                if without_bom(&entry.after) == self.module(&self.absolute(file)).source {
                     apply_fixes(&mut entry.after, of_file, &mut entry.fixed);
                     self.propose(file, Some(Proposal::Text(entry.after.as_str().into())));
                     pending.push(file.clone());

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use frontagent_sdd::Spec;
 use frontagent_text::without_bom;
 use ignore::gitignore::Gitignore;
 use oxc_resolver::FileSystem;
+use regex::Regex;
 
 use crate::declared::Declared;
 use crate::diagnostic::Finding;
@@ -18,16 +19,18 @@ use crate::index::{FileIndex, NameIndex};
 use crate::limits::{MAX_PACKAGE_FILE_BYTES, MAX_SOURCE_BYTES};
 use crate::memo::Memo;
 use crate::module::Module;
-use crate::paths::{Kind, file_name, is_installed, kind};
+use crate::paths::{Kind, file_name, is_installed, is_typed, kind, normalized};
 use crate::references::ReferenceCaches;
 use crate::resolve::{Resolvers, Target};
 use crate::scope::Scope;
 use crate::walk::Listing;
-use crate::{Manifest, parse};
+use crate::{Manifest, Rule, parse};
 
 /// Paths in and out are relative to the project, with `/`.
 pub struct Guard {
     pub(crate) root: PathBuf,
+    /// The top of the monorepo whose other files it follows imports into, or else the root.
+    pub(crate) top: PathBuf,
     pub(crate) spec: Arc<Spec>,
     pub(crate) disk: Disk,
     pub(crate) resolvers: Resolvers,
@@ -64,12 +67,46 @@ impl Guard {
         let disk = Disk::default();
         Self {
             root: root.to_owned(),
+            top: root.to_owned(),
             spec,
             resolvers: Resolvers::over(disk.clone()),
             disk,
             promised_packages: BTreeSet::new(),
             caches: Caches::default(),
         }
+    }
+
+    /// Lets it judge and follow the files of the other packages under `top`, such as `../../packages/ui/index.ts`.
+    pub fn within(self, top: &Path) -> Self {
+        Self { top: top.to_owned(), ..self }
+    }
+
+    /// Returns the project's package.json. Under Nx the top's lists the packages for all projects, so those are added.
+    pub fn manifest(&self) -> Manifest {
+        let mut manifest = self.manifest_in(&self.root).as_deref().cloned().unwrap_or_default();
+        if self.root != self.top
+            && self.top.join("nx.json").is_file()
+            && let Some(shared) = self.manifest_in(&self.top)
+        {
+            let has_config = |tool: &str| {
+                ["js", "mjs", "ts"]
+                    .iter()
+                    .any(|ending| self.root.join(format!("{tool}.config.{ending}")).is_file())
+            };
+            for (package, range) in &shared.dependencies {
+                let is_for_another_app = match package.as_str() {
+                    "next" | "nuxt" | "astro" => !has_config(package),
+                    "@sveltejs/kit" => !has_config("svelte"),
+                    "@react-router/dev" => !has_config("react-router"),
+                    "@rsbuild/core" => !has_config("rsbuild"),
+                    _ => false,
+                };
+                if !is_for_another_app {
+                    manifest.dependencies.entry(package.clone()).or_insert_with(|| range.clone());
+                }
+            }
+        }
+        manifest
     }
 
     /// Treats `file` as existing, with these exports as well as any that it has, until it is [`Self::changed`].
@@ -99,7 +136,7 @@ impl Guard {
 
     /// Reads everything from the disk again, and drops the promises.
     pub fn reset(&mut self) {
-        *self = Self::new(&self.root, self.spec.clone());
+        *self = Self::new(&self.root, self.spec.clone()).within(&self.top);
     }
 
     /// The port in the Vite config at the project's root.
@@ -112,9 +149,14 @@ impl Guard {
         self.manifest_in(&self.installed(&self.root, package)?)?.version.clone()
     }
 
+    /// A package of the same monorepo may have no version.
+    pub fn is_installed(&self, package: &str) -> bool {
+        self.installed(&self.root, package).is_some()
+    }
+
     /// Returns the proposal that was there before.
     pub(crate) fn propose(&mut self, file: &str, proposal: Option<Proposal>) -> Option<Proposal> {
-        let path = self.root.join(file);
+        let path = self.absolute(file);
         let previous = self.disk.propose(&path, proposal);
         if is_config(file) {
             self.refresh();
@@ -148,7 +190,18 @@ impl Guard {
     }
 
     pub(crate) fn relative(&self, path: &Path) -> Option<String> {
-        Some(path.strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+        let text = |path: &Path| Some(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"));
+        if let Ok(inside) = path.strip_prefix(&self.root) {
+            return text(inside);
+        }
+        let from_top = text(path.strip_prefix(&self.top).ok()?)?;
+        let depth = self.root.strip_prefix(&self.top).ok()?.components().count();
+        Some("../".repeat(depth) + &from_top)
+    }
+
+    pub(crate) fn absolute(&self, file: &str) -> PathBuf {
+        let path = self.root.join(file);
+        if file.starts_with("../") { normalized(&path) } else { path }
     }
 
     pub(crate) fn module(&self, path: &Path) -> Arc<Module> {
@@ -176,10 +229,32 @@ impl Guard {
             _ => read_up_to(path, MAX_SOURCE_BYTES),
         };
         match text {
-            Ok(text) => parse::parse(&file, &text, &self.spec),
+            Ok(text) => {
+                let module = parse::parse(&file, &text, &self.spec);
+                if self.is_typed_with_flow(path, &file, &module) {
+                    return Module::opaque_with(Finding::skipped("the file is typed with Flow"));
+                }
+                module
+            }
             Err(_) if kind(&file) == Kind::Other => Module::opaque(),
             Err(why) => Module::opaque_with(Finding::skipped(why)),
         }
+    }
+
+    /// Where a project uses Flow, a file needs no `@flow` to have types, which read as syntax errors.
+    fn is_typed_with_flow(&self, path: &Path, file: &str, module: &Module) -> bool {
+        static TYPES: LazyLock<Regex> = LazyLock::new(|| {
+            let declaration = r"(?m)^\s*(import\s+(\{\s*)?type(of)?|(export\s+)?(default\s+)?(opaque\s+)?(type|interface|declare|component|hook|enum))\s";
+            let annotation = r"\)\s*:\s*\??[\w{]|[(,]\s*\w+\??\s*:\s*\??[A-Za-z][\w.<>\[\]]*\s*[)=]|\b(const|let|var)\s+\w+\s*:";
+            Regex::new(&format!("{declaration}|{annotation}")).expect("valid")
+        });
+        let has_syntax_error = module.findings.iter().any(|found| found.rule == Rule::Syntax);
+        if !has_syntax_error || kind(file) != Kind::Script || is_typed(path) {
+            return false;
+        }
+        let packages = ["flow-bin", "@babel/preset-flow", "@babel/plugin-transform-flow-strip-types"];
+        let has_config = path.ancestors().any(|folder| folder.join(".flowconfig").is_file());
+        (has_config || self.scope(path).declares_any(&packages)) && TYPES.is_match(&module.source)
     }
 
     /// Returns the text of any file, as proposed if it is, with no byte order mark.

@@ -89,7 +89,7 @@ impl Guard {
         self.caches.name_index.get_or_init(|| {
             let mut index = NameIndex::default();
             for file in self.files().iter().filter(|file| is_code(file)) {
-                let module = self.module(&self.root.join(file));
+                let module = self.module(&self.absolute(file));
                 if !is_test(file) {
                     index_exports(&mut index, file, &module);
                 }
@@ -100,7 +100,7 @@ impl Guard {
     }
 
     fn index_imports(&self, index: &mut NameIndex, file: &str, module: &Arc<crate::module::Module>) {
-        let path = self.root.join(file);
+        let path = self.absolute(file);
         for import in module.imports.iter().filter(|import| !import.re_export && !import.names.is_empty()) {
             let Some(entry) = self.entry(&path, &import.specifier) else { continue };
             let exports = self.exports_as(&entry, &import.specifier);

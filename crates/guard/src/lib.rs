@@ -43,6 +43,7 @@ mod walk;
 
 pub use diagnostic::{Diagnostic, Excerpt, Rule, Severity};
 pub use fix::FixedFile;
+pub use graph::Imports;
 pub use guard::Guard;
 pub use infer::infer_spec;
 pub use manifest::{Manifest, package_name};

@@ -107,7 +107,7 @@ impl Guard {
             let mut evaluator = Evaluator::new(self);
             let mut default_languages = BTreeSet::new();
             for file in self.files().iter().filter(|file| !is_test(file) && !is_declarations(file)) {
-                let path = self.root.join(file);
+                let path = self.absolute(file);
                 if !is_media(file)
                     && !["md", "mdx", "txt", "vue", "svelte", "astro", "html"].contains(&extension(file))
                     && let Some(place) = place_of(file)

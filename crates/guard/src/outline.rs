@@ -28,7 +28,7 @@ impl Guard {
         if !Self::sees_imports(file) {
             return Outline::default();
         }
-        let path = self.root.join(file);
+        let path = self.absolute(file);
         let module = self.module(&path);
         let used = module
             .imports
@@ -54,7 +54,7 @@ impl Guard {
 
     /// The statement by which `from` would import all that `file` exports. `None` if that isn't known.
     pub fn import_line(&self, from: &str, file: &str) -> Option<String> {
-        let exports = &self.module(&self.root.join(file)).exports;
+        let exports = &self.module(&self.absolute(file)).exports;
         let named: Vec<_> =
             exports.names.iter().map(String::as_str).filter(|name| *name != "default").collect();
         let stem = crate::paths::file_name(importable(file)).split('.').next().unwrap_or_default();
@@ -72,7 +72,7 @@ impl Guard {
 
     /// A script's types and exports, without their bodies.
     pub fn signatures(&self, file: &str) -> String {
-        let module = self.module(&self.root.join(file));
+        let module = self.module(&self.absolute(file));
         if !is_script(file) || module.exports.names.is_empty() {
             return String::new();
         }

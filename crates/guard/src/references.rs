@@ -51,7 +51,7 @@ impl Guard {
     /// Returns the rules by which other files' references may depend on `file`, or on its absence.
     pub(crate) fn rules_served_by(&self, file: &str) -> Vec<Rule> {
         let mut rules = Vec::new();
-        let exists = self.disk.is_file(&self.root.join(file));
+        let exists = self.disk.is_file(&self.absolute(file));
         if kind(file) == Kind::Style || file.contains("tailwind.") {
             rules.extend([Rule::UnknownClass, Rule::UndefinedVariable]);
         }

@@ -52,7 +52,7 @@ impl Guard {
         content: &str,
         required_exports: &[String],
     ) -> Review {
-        let path = self.root.join(file);
+        let path = self.absolute(file);
         let promise = self.propose(file, None);
         let existed = path.is_file();
         let (mut before, old_exports) =
@@ -83,7 +83,7 @@ impl Guard {
         {
             let mut importers = self.importers(&[file.to_owned()]);
             importers.retain(|importer| {
-                importer != file && self.disk.proposal(&self.root.join(importer)).is_none()
+                importer != file && self.disk.proposal(&self.absolute(importer)).is_none()
             });
             let after = self.check(&importers);
             self.propose(file, None);
@@ -114,7 +114,7 @@ impl Guard {
 
     /// Names that the file imported before the change, and now uses with no import, even where a global has that name.
     fn lost_imports(&self, file: &str, old: &Module) -> Vec<Diagnostic> {
-        let module = self.module(&self.root.join(file));
+        let module = self.module(&self.absolute(file));
         let imported = old.imports.iter().filter(|import| !import.re_export);
         let lost = imported
             .flat_map(|import| import.names.iter().map(move |name| (import, name)))
@@ -135,7 +135,7 @@ impl Guard {
     }
 
     fn broken_promises(&self, file: &str, required: &[String]) -> Vec<Diagnostic> {
-        let path = self.root.join(file);
+        let path = self.absolute(file);
         let (module, exports) = (self.module(&path), self.all_exports(&path));
         let broken = required.iter().filter(|name| !exports.may_have(name)).map(|name| {
             let finding = Finding::error(

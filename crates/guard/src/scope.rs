@@ -7,6 +7,7 @@ use std::sync::Arc;
 use oxc_resolver::FileSystem;
 
 use crate::bundler::BundlerConfig;
+use crate::paths::{is_script, normalized};
 use crate::{Guard, Manifest};
 
 /// Tools that define aliases of their own, in code that can't be read from here.
@@ -114,7 +115,8 @@ impl Guard {
     pub(crate) fn scope(&self, file: &Path) -> Arc<Scope> {
         let folder = file.parent().unwrap_or(file);
         self.caches.scope_of_folder.get(folder, || {
-            let inside = folder.ancestors().take_while(|above| above.starts_with(&self.root));
+            let bound = if folder.starts_with(&self.root) { &self.root } else { &self.top };
+            let inside = folder.ancestors().take_while(|above| above.starts_with(bound));
             let package =
                 inside.into_iter().find(|above| self.manifest_in(above).is_some()).unwrap_or(&self.root);
             self.caches.scopes.get(package, || Arc::new(self.read_scope(package)))
@@ -142,8 +144,12 @@ impl Guard {
             lacks_types: false,
             hoists_all,
         };
-        for above in folder.ancestors().take_while(|above| above.starts_with(&self.root)) {
+        let bound = if folder.starts_with(&self.root) { &self.root } else { &self.top };
+        for above in folder.ancestors().take_while(|above| above.starts_with(bound)) {
             self.read_configs(above, &mut scope.config);
+        }
+        if let Some(manifest) = self.manifest_in(folder) {
+            self.read_named_configs(folder, &manifest, &mut scope.config);
         }
         if scope.declares("@sveltejs/kit") {
             scope.config.add_alias("$lib", folder.join("src/lib"));
@@ -165,6 +171,33 @@ impl Guard {
             .chain(types)
             .any(|package| self.installed(folder, package).is_none());
         Scope { lacks_global_types: lacks, lacks_types, ..scope }
+    }
+
+    /// A script may name a config that lies elsewhere, as `webpack --config config/dev.js` does.
+    fn read_named_configs(&self, folder: &Path, manifest: &Manifest, config: &mut BundlerConfig) {
+        let mut named = BTreeSet::new();
+        for script in manifest.scripts.values() {
+            let words: Vec<_> = script.split([' ', '=', '"', '\'']).filter(|word| !word.is_empty()).collect();
+            for pair in words.windows(2) {
+                if ["--config", "-c"].contains(&pair[0]) && is_script(pair[1]) {
+                    named.insert(normalized(&folder.join(pair[1])));
+                }
+            }
+        }
+        // Such a config often builds on one beside it.
+        let mut folders: BTreeSet<_> = named.iter().filter_map(|path| path.parent()).collect();
+        folders.remove(folder);
+        for other in folders {
+            self.read_configs(other, config);
+        }
+        for path in &named {
+            if let Some(name) = path.file_name().and_then(|name| name.to_str())
+                && !BundlerConfig::is_config(name)
+                && let Ok(source) = self.disk.read_to_string(path)
+            {
+                config.add(path.parent().unwrap_or(folder), name, &source);
+            }
+        }
     }
 
     fn read_configs(&self, folder: &Path, config: &mut BundlerConfig) {

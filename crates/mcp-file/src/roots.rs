@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use cap_std::fs::{Dir, File, Permissions};
 use cap_tempfile::TempFile;
+use frontagent_mcp_kit::monorepo::name_of;
 use frontagent_mcp_kit::platform;
 use frontagent_mcp_kit::root::{expand_home, open_project_root};
 
@@ -17,7 +18,10 @@ pub(crate) struct Root {
     pub(crate) path: PathBuf,
     pub(crate) dir: Dir,
     pub(crate) growth: Growth,
-    first: bool,
+    /// The first root, at which relative paths start.
+    start: PathBuf,
+    /// The earlier roots that lie inside this one. What they hold is theirs to watch.
+    pub(crate) inner: Vec<PathBuf>,
 }
 
 pub(crate) struct Roots(Vec<Root>);
@@ -30,7 +34,10 @@ impl Roots {
             let dir = Dir::open_ambient_dir(&path, cap_std::ambient_authority())
                 .with_context(|| format!("can't open the root {}", given.display()))?;
             if !roots.iter().any(|root| path.starts_with(&root.path)) {
-                roots.push(Root { path, dir, growth: Growth::default(), first: roots.is_empty() });
+                let start = roots.first().map_or(&path, |first| &first.path).clone();
+                let earlier = roots.iter().map(|root| &root.path);
+                let inner = earlier.filter(|other| other.starts_with(&path)).cloned().collect();
+                roots.push(Root { path, dir, growth: Growth::default(), start, inner });
             }
         }
         Ok(Self(roots))
@@ -51,11 +58,15 @@ impl Roots {
             "{given} has `..` after a folder that doesn't exist. Give the path without it"
         );
         let real: PathBuf = real.components().chain(rest.components()).collect();
-        let inside = self.0.iter().find_map(|root| Some(root.place(real.strip_prefix(&root.path).ok()?)));
-        inside.with_context(|| {
+        self.holding(&real).with_context(|| {
             let roots: Vec<_> = self.0.iter().map(|root| root.path.display().to_string()).collect();
             format!("{given} is outside the allowed folders: {}", roots.join(", "))
         })
+    }
+
+    /// Returns the place of a path that has no link in it.
+    pub(crate) fn holding(&self, real: &Path) -> Option<Place<'_>> {
+        self.0.iter().find_map(|root| Some(root.place(real.strip_prefix(&root.path).ok()?)))
     }
 
     /// Like [`Self::locate`], but a last link stands for itself.
@@ -98,7 +109,13 @@ impl Place<'_> {
 
     /// The name by which a client can ask for this place again.
     pub(crate) fn name(&self) -> String {
-        let path = if self.root.first { self.relative.clone() } else { self.absolute() };
+        let Root { path: own, start, .. } = self.root;
+        let path = if own == start {
+            self.relative.clone()
+        } else {
+            // A root that holds the first, as a monorepo holds its app, is reached by `..`.
+            name_of(&self.absolute(), start, own).map_or_else(|| self.absolute(), PathBuf::from)
+        };
         if path.as_os_str().is_empty() { ".".to_owned() } else { path.to_string_lossy().into_owned() }
     }
 
@@ -156,6 +173,10 @@ impl Place<'_> {
         let (name, path) = (self.name(), PathBuf::from(self.relative.to_string_lossy().to_lowercase()));
         ensure!(!path.iter().any(|part| part == ".git"), "{name} is git's own. Change it with git");
         ensure!(path.iter().next().is_some(), "{name} is the root itself");
+        ensure!(
+            self.root.inner.iter().all(|inner| !inner.starts_with(self.absolute())),
+            "{name} holds a root"
+        );
         ensure!(
             !path.starts_with(FOLDER) && !Path::new(FOLDER).starts_with(&path),
             "{name} holds snapshots, which only rollback may use"

@@ -14,6 +14,7 @@ pub mod leftovers;
 mod lifeline;
 pub mod limits;
 pub mod masking;
+pub mod monorepo;
 mod patch;
 pub mod root;
 pub mod schema;

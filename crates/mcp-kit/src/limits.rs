@@ -24,3 +24,6 @@ pub const SERVER_GRACE: Duration = Duration::from_secs(15);
 pub const HEARTBEAT: Duration = Duration::from_millis(250);
 /// Depth of brackets, substitutions and inner shells to which the policy reads a command.
 pub const MAX_NESTING: usize = 12;
+
+/// Folders below the top of a monorepo in which a package is looked for.
+pub const MAX_PACKAGE_DEPTH: usize = 6;

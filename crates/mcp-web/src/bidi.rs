@@ -1,4 +1,4 @@
-//! WebDriver BiDi, which fantoccini lacks: commands and events over the session's WebSocket.
+//! WebDriver BiDi, which fantoccini lacks: commands and events over a WebSocket, or over Chrome's pipe.
 
 use std::collections::HashMap;
 
@@ -16,23 +16,65 @@ pub(crate) type Command = (&'static str, Value);
 #[error("{0}")]
 pub(crate) struct Rejected(pub(crate) String);
 
+/// One end of a connection that carries BiDi's messages. It closes when either end is dropped.
+pub(crate) struct Channel {
+    pub(crate) outgoing: mpsc::UnboundedSender<String>,
+    pub(crate) incoming: mpsc::UnboundedReceiver<String>,
+}
+
+impl Channel {
+    pub(crate) fn pair() -> (Self, Self) {
+        let (to_second, from_first) = mpsc::unbounded_channel();
+        let (to_first, from_second) = mpsc::unbounded_channel();
+        (
+            Self { outgoing: to_second, incoming: from_second },
+            Self { outgoing: to_first, incoming: from_first },
+        )
+    }
+
+    pub(crate) async fn over_websocket(url: &str) -> anyhow::Result<Self> {
+        // A screenshot arrives as one frame.
+        let config = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
+        let connecting = tokio_tungstenite::connect_async_with_config(url, Some(config), true);
+        let (mut socket, _) = connecting.await.context("can't reach the browser's WebDriver BiDi socket")?;
+        let (ours, mut theirs) = Self::pair();
+        tokio::spawn(async move {
+            loop {
+                tokio::select! {
+                    command = theirs.incoming.recv() => {
+                        let Some(command) = command else { break };
+                        if socket.send(Message::text(command)).await.is_err() {
+                            break;
+                        }
+                    }
+                    message = socket.next() => {
+                        let Some(Ok(message)) = message else { break };
+                        if theirs.outgoing.send(message.to_text().unwrap_or_default().to_owned()).is_err() {
+                            break;
+                        }
+                    }
+                }
+            }
+        });
+        Ok(ours)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Bidi(mpsc::UnboundedSender<(Command, Option<oneshot::Sender<Value>>)>);
 
 impl Bidi {
     /// `on_event` may answer an event with a command.
-    pub(crate) async fn connect(
-        url: &str,
+    pub(crate) fn over(
+        mut channel: Channel,
         on_event: impl Fn(&Self, &str, &Value) + Send + 'static,
-    ) -> anyhow::Result<Self> {
-        // A screenshot arrives as one frame.
-        let config = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
-        let (mut socket, _) = tokio_tungstenite::connect_async_with_config(url, Some(config), true).await?;
+    ) -> Self {
         let (sender, mut commands) = mpsc::unbounded_channel();
         let bidi = Self(sender);
         let answers = bidi.0.downgrade();
         tokio::spawn(async move {
-            let (mut waiting, mut last_id) = (HashMap::<u64, oneshot::Sender<Value>>::new(), 0);
+            let mut waiting = HashMap::<u64, oneshot::Sender<Value>>::new();
+            let mut last_id = 0;
             loop {
                 tokio::select! {
                     command = commands.recv() => {
@@ -41,13 +83,13 @@ impl Bidi {
                         waiting.retain(|_, reply| !reply.is_closed());
                         waiting.extend(reply.map(|reply| (last_id, reply)));
                         let command = json!({ "id": last_id, "method": method, "params": params });
-                        if socket.send(Message::text(command.to_string())).await.is_err() {
+                        if channel.outgoing.send(command.to_string()).is_err() {
                             break;
                         }
                     }
-                    message = socket.next() => {
-                        let Some(Ok(message)) = message else { break };
-                        let message: Value = serde_json::from_slice(&message.into_data()).unwrap_or_default();
+                    message = channel.incoming.recv() => {
+                        let Some(message) = message else { break };
+                        let message: Value = serde_json::from_str(&message).unwrap_or_default();
                         tracing::trace!("{:.600}", message.to_string());
                         if let Some(reply) = message["id"].as_u64().and_then(|id| waiting.remove(&id)) {
                             let _ = reply.send(message);
@@ -60,7 +102,7 @@ impl Bidi {
                 }
             }
         });
-        Ok(bidi)
+        bidi
     }
 
     pub(crate) fn is_closed(&self) -> bool {

@@ -55,9 +55,11 @@ pub(crate) enum Stalled {
 
 impl Browser {
     pub(crate) async fn launch(options: &LaunchOptions, access: Arc<Access>) -> anyhow::Result<Self> {
-        let (launched, state) = (options.launch().await?, watch::Sender::<State>::default());
-        let (observer, rules) = (state.clone(), access.clone());
-        let bidi = Bidi::connect(&launched.socket_url, move |bidi, method, event| {
+        let (launched, channel) = options.launch().await?;
+        let state = watch::Sender::<State>::default();
+        let observer = state.clone();
+        let rules = access.clone();
+        let bidi = Bidi::over(channel, move |bidi, method, event| {
             let mut reaction = None;
             observer.send_modify(|state| reaction = state.observe(&rules, method, event));
             match reaction {
@@ -68,7 +70,6 @@ impl Browser {
                 None => {}
             }
         });
-        let bidi = bidi.await.context("can't reach the browser's WebDriver BiDi socket")?;
         let granted = match &launched.session {
             Some(session) => json!(session.capabilities()),
             None => {

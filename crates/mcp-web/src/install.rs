@@ -1,56 +1,20 @@
 //! Finding the browsers and ChromeDriver.
 
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use etcetera::BaseStrategy;
 use frontagent_mcp_kit::platform::{CHROMES, find_program};
 
-use crate::limits::VERSION_TIMEOUT;
-
 const FIREFOXES: &[&str] = &["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"];
 
-/// The browser, and its driver.
-pub(crate) fn chromium() -> anyhow::Result<(PathBuf, PathBuf)> {
-    Ok((
-        program(
-            "Chrome or Chromium",
-            "CHROME_PATH",
-            "chrome",
-            CHROMES,
-            "Debian: apt install chromium chromium-driver",
-        )?,
-        program(
-            "ChromeDriver",
-            "CHROMEDRIVER_PATH",
-            "chromedriver",
-            &["chromedriver"],
-            "Debian: apt install chromium-driver; macOS: brew install chromedriver; Firefox needs none",
-        )?,
-    ))
+pub(crate) fn chromium() -> anyhow::Result<PathBuf> {
+    program("Chrome, Chromium or Edge", "CHROME_PATH", "chrome", CHROMES, "Debian: apt install chromium")
 }
 
-/// Chrome updates itself and its driver doesn't, which is the usual reason that the two won't start.
-pub(crate) async fn ensure_same_version(browser: &Path, driver: &Path) -> anyhow::Result<()> {
-    match tokio::join!(major_version(browser), major_version(driver)) {
-        (Some(wanted), Some(found)) if wanted != found => bail!(
-            "{} is version {found}, and the browser is {wanted}. Update both, or get the driver with \
-             `npx @puppeteer/browsers install chromedriver@{wanted}` and set CHROMEDRIVER_PATH",
-            driver.display()
-        ),
-        _ => Ok(()),
-    }
-}
-
-async fn major_version(program: &Path) -> Option<u32> {
-    let asking = tokio::process::Command::new(program)
-        .arg("--version")
-        .stdin(Stdio::null())
-        .kill_on_drop(true)
-        .output();
-    let output = tokio::time::timeout(VERSION_TIMEOUT, asking).await.ok()?.ok()?;
-    String::from_utf8_lossy(&output.stdout).split(' ').find_map(|word| word.split_once('.')?.0.parse().ok())
+/// A browser can do without one.
+pub(crate) fn chromedriver() -> Option<PathBuf> {
+    program("ChromeDriver", "CHROMEDRIVER_PATH", "chromedriver", &["chromedriver"], "").ok()
 }
 
 pub(crate) fn firefox() -> anyhow::Result<PathBuf> {
@@ -59,9 +23,7 @@ pub(crate) fn firefox() -> anyhow::Result<PathBuf> {
 
 /// A setting that names a Chromium says that no other browser is wanted.
 pub(crate) fn is_chromium_set() -> bool {
-    ["CHROME_PATH", "CHROMEDRIVER_PATH"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|path| !path.is_empty()))
+    std::env::var_os("CHROME_PATH").is_some_and(|path| !path.is_empty())
 }
 
 pub(crate) fn cache() -> Option<PathBuf> {

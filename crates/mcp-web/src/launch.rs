@@ -1,9 +1,9 @@
-//! Getting a BiDi session: from ChromeDriver, from Firefox itself, or from a WebDriver server elsewhere.
+//! Getting a BiDi session: from ChromeDriver, from Chrome or Firefox alone, or from a WebDriver server elsewhere.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::ValueEnum;
 use fantoccini::{Client, ClientBuilder};
 use frontagent_mcp_kit::platform;
@@ -14,11 +14,12 @@ use rustls::crypto::aws_lc_rs;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::driver::{Driver, scratch_folder};
-use crate::install;
-use crate::limits::MAX_DRIVER_STARTS;
+use crate::bidi::Channel;
+use crate::driver::{Driver, PipedChrome, scratch_folder};
+use crate::limits::{DRIVER_TIMEOUT, LAST_WORDS_TIMEOUT, MAX_DRIVER_STARTS};
+use crate::{install, mapper};
 
-const QUIET_CHROMIUM: [&str; 11] = [
+const QUIET_CHROMIUM: [&str; 12] = [
     // A page kept for the Back button keeps its socket, and takes the errors that a dev server means for the next.
     "--disable-back-forward-cache",
     // The address bar's suggestions are pages of their own. Loading them is two fifths of the work of starting.
@@ -33,6 +34,24 @@ const QUIET_CHROMIUM: [&str; 11] = [
     "--hide-scrollbars",
     // An edge that is drawn again in part, beside an animation, is smoothed differently from one that is drawn whole.
     "--disable-partial-raster",
+    // A dev server on https mostly signs its own certificate. Any other host's is checked as usual.
+    "--allow-insecure-localhost",
+];
+
+/// ChromeDriver would add these. With them a page behaves the same in the background, and nothing asks for the keychain.
+const AS_DRIVEN: [&str; 12] = [
+    "--remote-debugging-pipe",
+    "--enable-automation",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-default-apps",
+    "--disable-hang-monitor",
+    "--disable-popup-blocking",
+    "--disable-prompt-on-repost",
+    "--no-default-browser-check",
+    "--password-store=basic",
+    "--use-mock-keychain",
 ];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -51,14 +70,13 @@ pub(crate) struct LaunchOptions {
 }
 
 pub(crate) struct Launched {
-    pub(crate) socket_url: String,
-    /// Absent where the session is still to be asked for, over the socket.
+    /// Absent where the session is still to be asked for, over the channel.
     pub(crate) session: Option<Client>,
     pub(crate) driver: Option<Driver>,
 }
 
 impl LaunchOptions {
-    pub(crate) async fn launch(&self) -> anyhow::Result<Launched> {
+    pub(crate) async fn launch(&self) -> anyhow::Result<(Launched, Channel)> {
         if let Some(url) = &self.webdriver {
             let wanted = match self.engine {
                 Some(Engine::Firefox) => self.remote_firefox(),
@@ -73,25 +91,68 @@ impl LaunchOptions {
         }
         let (chromium, firefox) =
             tokio::task::spawn_blocking(|| (install::chromium(), install::firefox())).await?;
-        match (self.engine, chromium, firefox) {
-            (Some(Engine::Firefox), _, firefox) => self.firefox(&firefox?).await,
-            (None, Err(_), Ok(firefox)) if !install::is_chromium_set() => self.firefox(&firefox).await,
-            (_, chromium, _) => self.chromium(chromium?).await,
+        if self.engine == Some(Engine::Firefox) {
+            return self.firefox(&firefox?).await;
+        }
+        let launched = match chromium {
+            Ok(browser) => self.chromium(&browser).await,
+            Err(error) => Err(error),
+        };
+        match (launched, firefox) {
+            (Err(_), Ok(firefox)) if self.engine.is_none() && !install::is_chromium_set() => {
+                self.firefox(&firefox).await
+            }
+            (launched, _) => launched,
         }
     }
 
-    async fn chromium(&self, (browser, program): (PathBuf, PathBuf)) -> anyhow::Result<Launched> {
-        let (driver, port) = start_chromedriver(&program).await?;
+    /// Chrome updates itself and its driver doesn't, so one that fails is passed over.
+    async fn chromium(&self, browser: &Path) -> anyhow::Result<(Launched, Channel)> {
+        if let Some(program) = install::chromedriver() {
+            let launching = tokio::time::timeout(DRIVER_TIMEOUT, self.with_driver(browser, &program));
+            match launching.await.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+                Ok(launched) => return Ok(launched),
+                Err(error) => tracing::info!("{} is passed over: {error:#}", program.display()),
+            }
+        }
+        self.without_driver(browser).await.with_context(|| format!("can't start {}", browser.display()))
+    }
+
+    async fn with_driver(&self, browser: &Path, program: &Path) -> anyhow::Result<(Launched, Channel)> {
+        let (driver, port) = start_chromedriver(program).await?;
         let mut flags = self.chromium_flags();
         flags.push(format!("--user-data-dir={}", driver.scratch().join("profile").display()));
         let prefs = json!({ "download.default_directory": driver.scratch() });
         let wanted = json!({ "goog:chromeOptions": { "binary": browser, "args": flags, "prefs": prefs } });
-        let launched = connect(&format!("http://127.0.0.1:{port}"), wanted).await;
-        if launched.is_err() {
-            install::ensure_same_version(&browser, &program).await?;
+        let (launched, channel) = connect(&format!("http://127.0.0.1:{port}"), wanted).await?;
+        Ok((Launched { driver: Some(driver), ..launched }, channel))
+    }
+
+    async fn without_driver(&self, browser: &Path) -> anyhow::Result<(Launched, Channel)> {
+        let source = mapper::source().await?;
+        let scratch = scratch_folder()?;
+        let profile = scratch.path().join("profile");
+        std::fs::create_dir_all(profile.join("Default"))?;
+        let prefs = json!({
+            "download": { "default_directory": scratch.path() },
+            "credentials_enable_service": false,
+            "profile": { "password_manager_leak_detection": false },
+            "translate": { "enabled": false },
+        });
+        std::fs::write(profile.join("Default/Preferences"), prefs.to_string())?;
+        let mut flags = self.chromium_flags();
+        flags.extend(AS_DRIVEN.map(str::to_owned));
+        flags.extend([format!("--user-data-dir={}", profile.display()), "about:blank".to_owned()]);
+
+        let PipedChrome { driver, input, output, last_words } =
+            Driver::start_piped(browser, &flags, scratch)?;
+        match mapper::connect(input, output, &source).await {
+            Ok(channel) => Ok((Launched { session: None, driver: Some(driver) }, channel)),
+            Err(error) => match tokio::time::timeout(LAST_WORDS_TIMEOUT, last_words).await {
+                Ok(Ok(words)) if !words.is_empty() => bail!("{error:#}. Its last words: {words}"),
+                _ => Err(error),
+            },
         }
-        let launched = launched.with_context(|| format!("can't start {}", browser.display()))?;
-        Ok(Launched { driver: Some(driver), ..launched })
     }
 
     fn chromium_flags(&self) -> Vec<String> {
@@ -101,7 +162,7 @@ impl LaunchOptions {
     }
 
     /// Firefox speaks BiDi itself, so its users need no driver.
-    async fn firefox(&self, program: &Path) -> anyhow::Result<Launched> {
+    async fn firefox(&self, program: &Path) -> anyhow::Result<(Launched, Channel)> {
         let scratch = scratch_folder()?;
         let profile = scratch.path().join("profile");
         std::fs::create_dir(&profile)?;
@@ -118,7 +179,8 @@ impl LaunchOptions {
         command.args((!self.headed).then_some("--headless")).arg("about:blank");
         command.envs([("MOZ_CRASHREPORTER_DISABLE", "1"), ("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1")]);
         let (driver, url) = Driver::start(command, scratch, "WebDriver BiDi listening on ").await?;
-        Ok(Launched { socket_url: format!("{url}/session"), session: None, driver: Some(driver) })
+        let channel = Channel::over_websocket(&format!("{url}/session")).await?;
+        Ok((Launched { session: None, driver: Some(driver) }, channel))
     }
 
     fn remote_firefox(&self) -> Value {
@@ -161,7 +223,7 @@ fn firefox_prefs() -> Value {
     })
 }
 
-async fn connect(url: &str, wanted: Value) -> anyhow::Result<Launched> {
+async fn connect(url: &str, wanted: Value) -> anyhow::Result<(Launched, Channel)> {
     let capabilities =
         [common_capabilities(), wanted].into_iter().filter_map(|part| part.as_object().cloned()).flatten();
     let session = if url.starts_with("https:") {
@@ -175,6 +237,7 @@ async fn connect(url: &str, wanted: Value) -> anyhow::Result<Launched> {
         ClientBuilder::new(HttpConnector::new()).capabilities(capabilities.collect()).connect(url).await?
     };
     let socket_url = session.capabilities().and_then(|granted| granted.get("webSocketUrl")?.as_str());
-    let socket_url = socket_url.context("the driver doesn't offer WebDriver BiDi. Update it")?.to_owned();
-    Ok(Launched { socket_url, session: Some(session), driver: None })
+    let socket_url = socket_url.context("the driver doesn't offer WebDriver BiDi. Update it")?;
+    let channel = Channel::over_websocket(socket_url).await?;
+    Ok((Launched { session: Some(session), driver: None }, channel))
 }

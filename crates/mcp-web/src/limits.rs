@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Time for the browser to start.
-pub(crate) const LAUNCH_TIMEOUT: Duration = Duration::from_secs(60);
+pub(crate) const LAUNCH_TIMEOUT: Duration = Duration::from_secs(90);
 /// Starts of ChromeDriver while the port that it picks is in use.
 pub(crate) const MAX_DRIVER_STARTS: usize = 5;
 /// Time that a page has to answer. Past it, the browser is started again.
@@ -52,12 +52,14 @@ pub(crate) const MAX_SOURCE_MAPS: usize = 50;
 pub(crate) const MAX_SCREENSHOT_SIDE: u32 = 7_900;
 /// Tiles in one screenshot.
 pub(crate) const MAX_TILES: u32 = 4;
-/// Time to download axe-core.
-pub(crate) const AXE_INSTALL_TIMEOUT: Duration = Duration::from_secs(40);
+/// Time to download axe-core or chromium-bidi.
+pub(crate) const FETCH_TIMEOUT: Duration = Duration::from_secs(40);
 /// Time after a failed download in which audits do without it.
-pub(crate) const AXE_RETRY_PAUSE: Duration = Duration::from_secs(300);
-/// How long a browser or its driver may take to say its version, once they have failed to start.
-pub(crate) const VERSION_TIMEOUT: Duration = Duration::from_secs(10);
+pub(crate) const FETCH_RETRY_PAUSE: Duration = Duration::from_secs(300);
+/// Time for ChromeDriver to start a browser, before the browser is started without it.
+pub(crate) const DRIVER_TIMEOUT: Duration = Duration::from_secs(25);
+/// Time for a browser that has closed its pipe to say why.
+pub(crate) const LAST_WORDS_TIMEOUT: Duration = Duration::from_secs(2);
 /// Frames that are kept of an error's stack.
 pub(crate) const MAX_STACK_FRAMES: usize = 10;
 /// Time that `verify` gives a dev server to compile a page's code.

@@ -12,6 +12,8 @@ mod keys;
 mod launch;
 mod limits;
 mod lines;
+mod mapper;
+mod npm;
 mod outcome;
 mod page;
 mod session;

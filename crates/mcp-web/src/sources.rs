@@ -24,13 +24,15 @@ struct Map {
 pub(crate) struct Sources {
     access: Arc<Access>,
     client: OnceLock<Option<reqwest::Client>>,
+    /// Like the browser, it takes any certificate from this machine.
+    loopback_client: OnceLock<Option<reqwest::Client>>,
     /// By the script's URL.
     maps: Mutex<HashMap<Url, Option<Arc<Map>>>>,
 }
 
 impl Sources {
     pub(crate) fn new(access: Arc<Access>) -> Self {
-        Self { access, client: OnceLock::new(), maps: Mutex::default() }
+        Self { access, client: OnceLock::new(), loopback_client: OnceLock::new(), maps: Mutex::default() }
     }
 
     /// After a reload, the same URL may serve other code.
@@ -157,13 +159,17 @@ impl Sources {
                 .filter(|file| file.is_file() && file.len() <= MAX_SOURCE_MAP_BYTES as u64)?;
             return tokio::fs::read(path).await.ok();
         }
-        let build =
-            || reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().ok();
+        let is_loopback = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let build = || {
+            let builder = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+            builder.tls_danger_accept_invalid_certs(is_loopback).build().ok()
+        };
+        let client = if is_loopback { &self.loopback_client } else { &self.client };
         // A frame may name the page itself, and asking for that again could repeat what it did.
         let is_script = url.path().rsplit_once('.').is_some_and(|(_, ending)| {
             !ending.contains(['/']) && !ending.starts_with("htm") && ending != "php"
         });
-        let request = self.client.get_or_init(build).as_ref().filter(|_| is_script)?.get(url.clone());
+        let request = client.get_or_init(build).as_ref().filter(|_| is_script)?.get(url.clone());
         let (mut response, mut bytes) = (request.send().await.ok()?.error_for_status().ok()?, Vec::new());
         while let Some(chunk) = response.chunk().await.ok()? {
             bytes.extend(chunk);

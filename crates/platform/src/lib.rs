@@ -25,6 +25,9 @@ pub const CHROMES: &[&str] = &[
     "chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
 ];
 
 /// Starts listening at once, and resolves on Ctrl-C, SIGTERM or a closed terminal.

@@ -1,10 +1,13 @@
 //! A provider's own key and headers, from the variables that its SDK reads.
 
+use std::collections::BTreeSet;
+
 use anyhow::bail;
 use frontagent_llm::provider::{PRESETS, Preset};
 use frontagent_llm::{ApiKey, ModelSettings, Provider};
 
 use crate::Sources;
+use crate::sources::is_ours;
 use crate::sources::{Setting, Variables};
 
 const ANTHROPIC_TOKEN: &str = "ANTHROPIC_AUTH_TOKEN";
@@ -24,6 +27,19 @@ pub fn secret_variables() -> Vec<String> {
         names.extend(["API_KEY", "CUSTOM_HEADERS"].map(|suffix| preset.variable(suffix)));
     }
     names
+}
+
+/// Returns the variables that choose a model and let it be used: each provider's key, and whichever others are set now.
+pub fn model_variables() -> Vec<String> {
+    let mut names: BTreeSet<_> = PRESETS.iter().map(|preset| preset.variable("API_KEY")).collect();
+    names.insert("FRONTAGENT_API_KEY".to_owned());
+    let secrets = secret_variables();
+    for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        if secrets.contains(&name) || is_ours(&name) {
+            names.insert(name);
+        }
+    }
+    names.into_iter().collect()
 }
 
 /// Whether a variable that is this provider's alone names its key or its address.

@@ -15,7 +15,7 @@ use frontagent_llm::ollama::Ollama;
 use frontagent_llm::provider::PRESETS;
 use frontagent_llm::{ModelSettings, Provider, without_secrets};
 
-pub use self::credentials::secret_variables;
+pub use self::credentials::{model_variables, secret_variables};
 pub use self::flags::ModelArgs;
 pub use self::sources::{
     ConfigFile, Setting, Switch, Variables, beside_config, config_path, parse_toml, read_if_there,

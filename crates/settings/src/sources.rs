@@ -80,7 +80,7 @@ const PLAIN_NAMES: [&str; 13] = [
 ];
 
 /// The file's other lines are the app's, in whatever dialect its tools read.
-fn is_ours(line: &str) -> bool {
+pub(crate) fn is_ours(line: &str) -> bool {
     let name = line.split(['=', ':']).next().unwrap_or_default().trim().to_uppercase();
     let name = name.trim_start_matches("EXPORT ");
     ["FRONTAGENT_", "LLM_", "MAX_", "QWEN_", "OTEL_", "LANGFUSE_", "HF_ENDPOINT", "GOOGLE_API_KEY"]

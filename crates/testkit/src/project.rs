@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 use crate::{Cli, processes};
 
+const MAPPER: &str = "node_modules/chromium-bidi/out/Default/gen/src/mapperTab.js";
+
 /// A project, with room beside it for what must stay outside it.
 pub struct Project {
     _scratch: TempDir,
@@ -186,6 +188,7 @@ impl Project {
         let beside = self.root.parent().unwrap();
         command.current_dir(&self.root).env_clear().envs(inherited);
         command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));
+        command.env("CHROMIUM_BIDI_PATH", crate::node_folder().join(MAPPER));
         command.env("FRONTAGENT_VERIFY_CACHE", beside.join("verify-cache"));
         command.env("npm_config_update_notifier", "false");
         // Tests install the same packages again and again, so npm need not ask the registry what it has cached.

@@ -6,14 +6,15 @@ use std::sync::{Arc, Mutex, OnceLock};
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::monorepo::Monorepo;
 use frontagent_text::single_spaced;
-use frontagent_workspace::{Change, Scan, Store, Tree, WorkspaceError, originals_in_git};
+use frontagent_workspace::{Change, PackageChange, Scan, Store, Tree, WorkspaceError, originals_in_git};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::places::{Places, Side, off_thread};
-use crate::{Base, Check, Options, Progress, ServerPool};
+use crate::{Base, Check, Locator, Options, Progress, ServerPool};
 
 /// The fields of a result that can hold a page's or a command's words.
 const WORDED_FIELDS: [&str; 10] =
@@ -26,7 +27,10 @@ pub(crate) struct Context<'a> {
     pub(crate) guard: Arc<Guard>,
     pub(crate) change: Arc<Change>,
     pub(crate) places: Places<'a>,
-    pub(crate) store: Store,
+    pub(crate) store: Arc<Store>,
+    pub(crate) locator: Locator,
+    /// Another package of the monorepo imports this one.
+    pub(crate) is_used_by_others: bool,
     pub(crate) tree_id: String,
     pub(crate) base_id: Option<String>,
     on_progress: &'a (dyn Fn(Progress) + Sync),
@@ -39,30 +43,35 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// Opens the project at `options.root` alone, even if it is one package of many.
     pub(crate) async fn open(
         options: &'a Options,
         pool: &'a ServerPool,
         store: Store,
+    ) -> Result<Self, WorkspaceError> {
+        let monorepo = Monorepo::around(&options.root);
+        let change = read_change(options, &store).await?;
+        let part = PackageChange::of(&options.root, monorepo.as_ref(), change);
+        Self::new(options, monorepo.as_ref(), part, Arc::new(store), pool, &|_| {})
+    }
+
+    pub(crate) fn new(
+        options: &'a Options,
+        monorepo: Option<&Monorepo>,
+        part: PackageChange,
+        store: Arc<Store>,
+        pool: &'a ServerPool,
         on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Result<Self, WorkspaceError> {
-        let guard = Arc::new(Guard::new(&options.root, options.spec.clone()));
-        let scan = Scan::of(&options.root, &guard, options.package_manager.as_deref())?;
-        let root = options.root.clone();
-        let base = options.base.clone();
-        let folder = store.folder("originals");
-        let read = move || {
-            let originals = match base {
-                Base::None => None,
-                Base::Git { since } => originals_in_git(&root, since.as_deref(), &folder)?,
-                Base::Originals(originals) => Some(originals),
-            };
-            Ok::<_, WorkspaceError>(Arc::new(Change::new(Tree::read(&root), originals.as_ref())))
-        };
-        let change = off_thread(read).await?;
+        let change = Arc::new(part.change);
+        let guard = Arc::new(Guard::new(&options.root, options.spec.clone()).within(change.tree.top()));
+        let scan = Scan::of(&options.root, monorepo, &guard, options.package_manager.as_deref())?;
         Ok(Self {
             tree_id: change.tree.id(),
             base_id: change.base.as_ref().map(Tree::id),
-            places: Places::new(options, pool, &scan, change.clone(), store.folder("copies")),
+            places: Places::new(options, pool, &scan, change.clone(), part.builds, store.folder("copies")),
+            locator: Locator::new(&options.root),
+            is_used_by_others: part.is_used,
             passes: Mutex::default(),
             old_faulty_files: Mutex::default(),
             logs: Mutex::default(),
@@ -147,7 +156,9 @@ impl<'a> Context<'a> {
                 (path.contains(".env") || SOURCE_ENDINGS.split(' ').any(|known| known == ending))
                     && !is_lockfile(path)
             };
-            tree.paths()
+            tree.paths_with_siblings()
+                .iter()
+                .map(String::as_str)
                 .filter(is_source)
                 .filter_map(|path| tree.text(path))
                 .map(|text| single_spaced(&text) + " ")
@@ -202,6 +213,21 @@ impl<'a> Context<'a> {
         }
         text
     }
+}
+
+pub(crate) async fn read_change(options: &Options, store: &Store) -> Result<Change, WorkspaceError> {
+    let root = options.root.clone();
+    let base = options.base.clone();
+    let folder = store.folder("originals");
+    off_thread(move || {
+        let originals = match base {
+            Base::None => None,
+            Base::Git { since } => originals_in_git(&root, since.as_deref(), &folder)?,
+            Base::Originals(originals) => Some(originals),
+        };
+        Ok(Change::new(Tree::read(&root), originals.as_ref()))
+    })
+    .await
 }
 
 /// Whether `source` has `text` as a whole string.

@@ -1,6 +1,7 @@
 //! The guard's check: no file has a new error, and each package that was added is installed.
 
 use frontagent_guard::{Diagnostic, Guard, Manifest};
+use frontagent_mcp_kit::monorepo::top_of;
 use frontagent_text::count;
 use frontagent_workspace::Store;
 
@@ -70,7 +71,7 @@ async fn diagnostics_of_base(context: &Context<'_>) -> Option<Vec<Diagnostic>> {
         return stored;
     }
     let place = context.places.of(Side::Base, Job::Read).await.ok()?;
-    let guard = Guard::new(&place.root, context.options.spec.clone());
+    let guard = Guard::new(&place.root, context.options.spec.clone()).within(&top_of(&place.root));
     let found = off_thread(move || guard.check(&guard.sources())).await;
     context.store.put(&key, &found);
     Some(found)
@@ -84,5 +85,5 @@ fn uninstalled_packages(context: &Context) -> Vec<String> {
     }
     let earlier = Manifest::parse(&base.text("package.json").unwrap_or_default()).unwrap_or_default();
     let added = scan.manifest.dependencies.keys().filter(|package| !earlier.declares(package));
-    added.filter(|package| context.guard.installed_version(package).is_none()).cloned().collect()
+    added.filter(|package| !context.guard.is_installed(package)).cloned().collect()
 }

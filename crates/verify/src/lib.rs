@@ -7,6 +7,8 @@
 mod context;
 mod guard;
 pub mod limits;
+mod locator;
+mod monorepo;
 mod options;
 mod pages;
 mod places;
@@ -16,13 +18,16 @@ pub mod server;
 pub mod steps;
 mod suggestion;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use frontagent_workspace::{AppSettings, SETTINGS_FILE, Store, WorkspaceError};
+use frontagent_mcp_kit::monorepo::{Monorepo, top_of};
+use frontagent_workspace::{AppSettings, PackageChange, SETTINGS_FILE, Store, WorkspaceError};
 use futures::future::join_all;
 
-use crate::context::Context;
+use crate::context::{Context, read_change};
 pub use crate::guard::judge as judge_guard;
+pub use crate::locator::Locator;
 pub use crate::options::{Base, Options, Placement, Progress};
 pub use crate::pages::LiveApp;
 pub use crate::places::ServerPool;
@@ -30,7 +35,7 @@ pub use crate::report::{
     Check, CheckOutcome, CheckResult, Evidence, PageReport, Problem, Report, Scene, UnseenPage, Verdict,
     ViewReport,
 };
-pub use crate::scripts::{judge_tests, located};
+pub use crate::scripts::judge_tests;
 pub use crate::suggestion::suggested_settings;
 
 const SCRIPTS: [Check; 4] = [Check::Types, Check::Lint, Check::Build, Check::Tests];
@@ -44,31 +49,53 @@ pub async fn verify(
 ) -> Result<Report, WorkspaceError> {
     let temporary = temporary_folder()?;
     let store = open_store(options, temporary.path(), on_progress).await?;
-    let context = Context::open(options, pool, store, on_progress).await?;
-    let settings = pages::Settings::read(&context)?;
+    let change = read_change(options, &store).await?;
+    let store = Arc::new(store);
+    let is_idle = change.base.is_some() && change.files.is_empty() && !options.asks_beyond_the_change();
+    let lacks_base = change.base.is_none() && matches!(options.base, Base::Git { .. });
 
-    let mut report = Report::of_change(&context.change);
-    report.notes = notes_on(&context);
-    let is_unchanged = context.change.base.is_some() && context.change.files.is_empty();
-    if is_unchanged && !options.asks_beyond_the_change() {
-        return Ok(report);
+    let mut report = match Monorepo::around(&options.root) {
+        Some(_) if is_idle => Report::of_change(&change),
+        Some(monorepo) => monorepo::verify(options, &monorepo, &change, &store, pool, on_progress).await?,
+        None => {
+            let part = PackageChange::of(&options.root, None, change);
+            let context = Context::new(options, None, part, store, pool, on_progress)?;
+            if is_idle {
+                // A mistake in the settings is worth knowing before there is a change to verify.
+                pages::Settings::read(&context)?;
+                return Ok(Report::of_change(&context.change));
+            }
+            check_project(&context).await?
+        }
+    };
+    if lacks_base {
+        report.notes.insert(0, "the project has no commit to compare with, so every fault counts".to_owned());
     }
+    report.evidence.keep_alive(temporary);
+    Ok(report)
+}
 
-    let runner = scripts::Runner::new(&context);
+async fn check_project(context: &Context<'_>) -> Result<Report, WorkspaceError> {
+    let options = context.options;
+    let settings = pages::Settings::read(context)?;
+    let mut report = Report::of_change(&context.change);
+    report.notes = loosened_settings(context);
+
+    let runner = scripts::Runner::new(context);
     let scripts =
         SCRIPTS.into_iter().filter(|check| options.runs(*check)).map(|check| scripts::check(&runner, check));
     let (guard, scripts, pages) = if options.placement == Placement::OneAtATime {
-        let guard = guard::check(&context).await;
+        let guard = guard::check(context).await;
         let mut results = Vec::new();
         for script in scripts {
             results.push(script.await);
         }
-        (guard, results, Box::pin(pages::check(&context, &settings, &runner)).await)
+        (guard, results, Box::pin(pages::check(context, &settings, &runner)).await)
     } else {
         tokio::join!(
-            guard::check(&context),
+            guard::check(context),
             join_all(scripts),
-            Box::pin(pages::check(&context, &settings, &runner))
+            Box::pin(pages::check(context, &settings, &runner))
         )
     };
     report.checks.extend(guard);
@@ -76,7 +103,6 @@ pub async fn verify(
     report.add(pages);
     report.evidence.old_faulty_files = context.old_faulty_files();
     report.evidence.logs = context.take_logs();
-    report.evidence.keep_alive(temporary);
     context.store_passes().await;
     Ok(report)
 }
@@ -85,7 +111,7 @@ pub async fn verify(
 pub async fn record_base(options: &Options, pool: &ServerPool) -> Result<(), WorkspaceError> {
     let temporary = temporary_folder()?;
     let store = open_store(options, temporary.path(), &|_| {}).await?;
-    let context = Context::open(options, pool, store, &|_| {}).await?;
+    let context = Context::open(options, pool, store).await?;
     Box::pin(pages::record(&context, &pages::Settings::read(&context)?)).await;
     Ok(())
 }
@@ -102,9 +128,11 @@ async fn open_store(
     on_progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Store, WorkspaceError> {
     let mut cache = options.cache.as_deref().unwrap_or(temporary);
+    // The packages of a monorepo share their copies.
+    let top = top_of(&options.root);
     let mut has_waited = false;
     loop {
-        match Store::try_open(cache, &options.root) {
+        match Store::try_open(cache, &top) {
             Ok(Some(store)) => return Ok(store),
             Ok(None) if !has_waited => {
                 has_waited = true;
@@ -117,13 +145,8 @@ async fn open_store(
     }
 }
 
-fn notes_on(context: &Context) -> Vec<String> {
-    let Some(base) = &context.change.base else {
-        let is_wanted = matches!(context.options.base, Base::Git { .. });
-        let note = "the project has no commit to compare with, so every fault counts".to_owned();
-        return if is_wanted { vec![note] } else { Vec::new() };
-    };
-    let Ok(earlier) = AppSettings::parse(&base.text(SETTINGS_FILE).unwrap_or_default()) else {
+fn loosened_settings(context: &Context) -> Vec<String> {
+    let Some(earlier) = context.change.base.as_ref().and_then(AppSettings::of_tree) else {
         return Vec::new();
     };
     let loosened = context.scan.app.loosened_since(&earlier);

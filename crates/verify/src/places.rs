@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use frontagent_mcp_kit::client::{Launcher, Server, Servers};
 use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::monorepo::json_in;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_workspace::limits::COMMAND_TIMEOUT;
-use frontagent_workspace::{Change, Scan, ScratchCopy, shell};
+use frontagent_workspace::{Change, Scan, ScratchCopy, SiblingBuild, shell};
 use futures::future::join_all;
 use tokio::sync::OnceCell;
 
-use crate::{Options, Placement};
+use crate::{Locator, Options, Placement};
 
 /// The name of the copy that the dev server runs in.
 const DEV_FOLDER: &str = "dev";
@@ -66,7 +67,11 @@ pub(crate) enum Job {
 
 pub(crate) struct Place {
     pub(crate) root: PathBuf,
+    pub(crate) locator: Locator,
+    /// In a monorepo their root is the top, so that a sandbox has all of it.
     pub(crate) servers: Arc<Servers>,
+    /// The package's folder under that.
+    pub(crate) folder: Option<String>,
     /// What goes before each command.
     pub(crate) variables: &'static str,
     pub(crate) timeout: Option<Duration>,
@@ -75,9 +80,16 @@ pub(crate) struct Place {
 impl Place {
     /// The error says why the command could not start.
     pub(crate) async fn run(&self, command: &str) -> Result<CommandState, String> {
-        let timeout = Some(self.timeout.unwrap_or(COMMAND_TIMEOUT).as_millis() as u64);
-        let call =
-            RunCommand { command: format!("{}{command}", self.variables), timeout, ..RunCommand::default() };
+        self.run_in(self.folder.clone(), command).await
+    }
+
+    async fn run_in(&self, folder: Option<String>, command: &str) -> Result<CommandState, String> {
+        let call = RunCommand {
+            command: format!("{}{command}", self.variables),
+            working_directory: folder,
+            timeout: Some(self.timeout.unwrap_or(COMMAND_TIMEOUT).as_millis() as u64),
+            ..RunCommand::default()
+        };
         Ok(self.servers.call(call).await.map_err(|error| error.to_string())?.typed)
     }
 }
@@ -98,7 +110,8 @@ pub(crate) struct Places<'a> {
     change: Arc<Change>,
     folder: PathBuf,
     install: String,
-    is_pnpm: bool,
+    package_manager: &'static str,
+    builds: Vec<SiblingBuild>,
     shares_output: bool,
     slots: [OnceCell<Result<Place, String>>; 6],
 }
@@ -109,11 +122,13 @@ impl<'a> Places<'a> {
         pool: &'a ServerPool,
         scan: &Scan,
         change: Arc<Change>,
+        builds: Vec<SiblingBuild>,
         folder: PathBuf,
     ) -> Self {
         Self {
             install: scan.install.clone(),
-            is_pnpm: scan.package_manager == "pnpm",
+            package_manager: scan.package_manager,
+            builds,
             shares_output: scan.dev_and_build_share_output(),
             slots: Default::default(),
             options,
@@ -133,17 +148,27 @@ impl<'a> Places<'a> {
         self.folder.join(DEV_FOLDER)
     }
 
+    /// Returns the other packages whose output must be made anew before this one can be checked.
+    pub(crate) fn builds(&self) -> &[SiblingBuild] {
+        &self.builds
+    }
+
     fn slot(&self, side: Side, job: Job) -> Slot {
         let placement = self.options.placement;
+        // Building another package in the project would overwrite what the user's own servers show.
+        let needs_copy = self.builds.iter().any(|build| !build.scripts.is_empty());
         match (side, job) {
             (Side::Base, Job::Build) if self.shares_output => Slot::BaseBuild,
             (Side::Base, _) => Slot::Base,
             _ if placement == Placement::OneAtATime => Slot::Project,
             (_, Job::Rewrite) => Slot::Rewrite,
-            (_, Job::Read) if placement == Placement::ScriptsAside => Slot::Rewrite,
-            (_, Job::Serve) if self.shares_output || placement == Placement::ServeAside => Slot::Dev,
+            (_, Job::Read) if needs_copy || placement == Placement::ScriptsAside => Slot::Rewrite,
+            (_, Job::Serve) if needs_copy || self.shares_output || placement == Placement::ServeAside => {
+                Slot::Dev
+            }
             (_, Job::Build)
-                if self.shares_output
+                if needs_copy
+                    || self.shares_output
                     || matches!(placement, Placement::BuildAside | Placement::ScriptsAside)
                     || self.options.server.is_some() =>
             {
@@ -156,13 +181,10 @@ impl<'a> Places<'a> {
     async fn prepare(&self, slot: Slot) -> Result<Place, String> {
         let name = match slot {
             Slot::Project => {
-                let root = self.options.root.clone();
-                return Ok(Place {
-                    servers: self.pool.servers_in(&root),
-                    root,
-                    variables: "",
-                    timeout: self.options.command_timeout,
-                });
+                let place = self.place_at(&self.options.root, self.change.tree.top());
+                let place = Place { timeout: self.options.command_timeout, ..place };
+                self.build_siblings(&place, self.change.tree.top()).await?;
+                return Ok(place);
             }
             Slot::Dev => DEV_FOLDER,
             Slot::Build => "build",
@@ -177,7 +199,7 @@ impl<'a> Places<'a> {
             let tree = if is_base { change.base.as_ref().ok_or("there is no base")? } else { &change.tree };
             let copy = ScratchCopy::of(tree, folder)?;
             let mut is_ready = true;
-            if is_base && change.base_needs_install() {
+            if is_base && change.base_needs_install {
                 is_ready = copy.has_install_for(tree)?;
             } else {
                 copy.share_packages(tree)?;
@@ -187,13 +209,9 @@ impl<'a> Places<'a> {
         let (copy, is_ready) = off_thread(make).await.map_err(|error| error.to_string())?;
 
         // pnpm would see that its packages have moved, and install them again.
-        let variables = if self.is_pnpm { "pnpm_config_verify_deps_before_run=false " } else { "" };
-        let place = Place {
-            servers: self.pool.servers_in(&copy.root),
-            root: copy.root.clone(),
-            variables,
-            timeout: None,
-        };
+        let is_pnpm = self.package_manager == "pnpm";
+        let variables = if is_pnpm { "pnpm_config_verify_deps_before_run=false " } else { "" };
+        let place = Place { variables, ..self.place_at(&copy.root, &copy.top) };
         if let (false, Some(base)) = (is_ready, &self.change.base) {
             let state = place.run(&self.install).await?;
             if let Some(failure) = shell::failure(&self.install, &state) {
@@ -201,7 +219,38 @@ impl<'a> Places<'a> {
             }
             copy.note_install_for(base).map_err(|error| error.to_string())?;
         }
+        for build in self.builds.iter().filter(|build| !build.scripts.is_empty()) {
+            copy.clear_output(build).map_err(|error| error.to_string())?;
+        }
+        self.build_siblings(&place, &copy.top).await?;
         Ok(place)
+    }
+
+    fn place_at(&self, root: &Path, top: &Path) -> Place {
+        let folder = self.change.tree.folder();
+        Place {
+            root: root.to_owned(),
+            locator: Locator::new(root),
+            servers: self.pool.servers_in(top),
+            folder: (!folder.is_empty()).then(|| folder.to_owned()),
+            variables: "",
+            timeout: None,
+        }
+    }
+
+    async fn build_siblings(&self, place: &Place, top: &Path) -> Result<(), String> {
+        for SiblingBuild { folder, scripts, .. } in &self.builds {
+            // The base may lack the package, or the script.
+            let manifest = json_in(&top.join(folder).join("package.json"));
+            for script in scripts.iter().filter(|script| manifest["scripts"][script].is_string()) {
+                let command = format!("{} run {}", self.package_manager, shell::quoted(script));
+                let state = place.run_in(Some(folder.clone()), &command).await?;
+                if let Some(failure) = shell::failure(&command, &state) {
+                    return Err(format!("it needs {folder}, which can't be built: {failure}"));
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use frontagent_guard::Diagnostic;
 use frontagent_text::shorten;
-use frontagent_workspace::Change;
 use frontagent_workspace::limits::MAX_FAILURE_BYTES;
+use frontagent_workspace::{Change, Scan};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -73,6 +73,9 @@ pub enum Verdict {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PageReport {
+    /// In a monorepo, the folder of the package that serves it, unless the user has started there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
     pub path: String,
     pub changed: bool,
     /// Each difference from the base, in words.
@@ -96,6 +99,9 @@ pub struct ViewReport {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct UnseenPage {
+    /// In a monorepo, the folder of the package that has it, unless the user has started there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
     pub route: String,
     pub why: String,
 }
@@ -151,6 +157,9 @@ pub enum CheckOutcome {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Problem {
+    /// In a monorepo, the folder of the package that was checked, unless the user has started there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
     /// The path of the page on which it shows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub page: Option<String>,
@@ -191,6 +200,26 @@ impl Report {
     }
 }
 
+impl PageReport {
+    pub fn name(&self) -> String {
+        page_name(self.package.as_deref(), &self.path)
+    }
+}
+
+impl UnseenPage {
+    pub fn name(&self) -> String {
+        page_name(self.package.as_deref(), &self.route)
+    }
+}
+
+/// Two apps may each have a page at one path.
+fn page_name(package: Option<&str>, path: &str) -> String {
+    match package {
+        Some(package) => format!("{path} in {package}"),
+        None => path.to_owned(),
+    }
+}
+
 impl Evidence {
     pub(crate) fn keep_alive(&mut self, folder: TempDir) {
         self.folder = Some(folder);
@@ -198,6 +227,18 @@ impl Evidence {
 }
 
 impl Check {
+    /// Returns the project's own command for it, if it is one of the scripts.
+    #[doc(hidden)]
+    pub fn command_in(self, scan: &Scan) -> Option<&str> {
+        match self {
+            Self::Types => scan.type_check.as_deref(),
+            Self::Lint => scan.lint.as_deref(),
+            Self::Build => scan.build.as_deref(),
+            Self::Tests => scan.test.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Guard => "guard",
@@ -251,13 +292,19 @@ impl Problem {
     #[doc(hidden)]
     pub fn group_in_words(alike: &[&Self]) -> String {
         let first = alike[0];
-        let pages: Vec<_> = alike.iter().filter_map(|problem| problem.page.clone()).collect();
+        let pages: Vec<_> = alike.iter().filter_map(|problem| problem.page_name()).collect();
         let mut line = first.message.clone();
         if !pages.is_empty() {
             let width = first.width.map(|width| format!(", {width} px wide")).unwrap_or_default();
             line = format!("At {}{width}: {line}", frontagent_text::first_few(&pages));
         }
-        if let Some(place) = first.place().filter(|place| !pages.is_empty() && !line.contains(place)) {
+        // A package's tools name its files from its own folder.
+        let lacks_folder =
+            first.package.is_some() && first.file.as_ref().is_some_and(|file| !line.contains(file));
+        if let Some(place) = first.place()
+            && (!pages.is_empty() || lacks_folder)
+            && !line.contains(&place)
+        {
             line += &format!(" (in {place})");
         }
         line
@@ -276,6 +323,12 @@ impl Problem {
             }
         }
         groups
+    }
+
+    /// Such as `/cart in apps/web`.
+    #[doc(hidden)]
+    pub fn page_name(&self) -> Option<String> {
+        Some(page_name(self.package.as_deref(), self.page.as_ref()?))
     }
 
     /// Such as `src/App.tsx:12`.

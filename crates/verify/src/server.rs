@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand, StopCommand};
-use frontagent_workspace::Scan;
 use frontagent_workspace::shell::failure;
+use frontagent_workspace::{Scan, is_dev_server, with_arguments};
 use tokio::net::TcpStream;
 use url::Url;
 
@@ -23,32 +23,76 @@ pub struct Running {
     pub url: Url,
 }
 
-/// `variables` go before the command, and `usual_port` counts if it prints no URL. The error says why nothing is served.
-pub async fn start(
-    servers: &Servers,
-    variables: &str,
-    command: &str,
-    usual_port: u16,
-) -> Result<Running, String> {
-    let attempt = async |command: &str| match try_start(servers, variables, command, usual_port).await {
-        Ok(outcome) => outcome,
-        Err(error) => Err(error.to_string()),
-    };
-    match attempt(command).await {
-        Err(why) if why.contains(BYPASS_LOCK) => attempt(&Scan::with_arguments(command, BYPASS_LOCK)).await,
-        outcome => outcome,
+/// How to start one server.
+#[derive(Clone)]
+pub struct Launch {
+    pub(crate) command: String,
+    /// Where it runs, if not at the shell's root.
+    pub(crate) folder: Option<String>,
+    /// They go before the command.
+    pub(crate) variables: String,
+    /// It counts if the server prints no URL.
+    pub(crate) usual_port: u16,
+    pub(crate) takes_port_flag: bool,
+}
+
+impl Launch {
+    pub fn of(scan: &Scan, command: &str) -> Self {
+        // A flag reaches only the last command of a script.
+        let last = scan.line_behind(command).rsplit(['&', ';', '|']).next().unwrap_or_default();
+        let is_webpack = last.contains("webpack") && is_dev_server(last) && !last.contains('"');
+        Self {
+            // Unlike the others, webpack opens the user's own browser whatever `BROWSER` says.
+            command: if is_webpack { with_arguments(command, "--no-open") } else { command.to_owned() },
+            folder: None,
+            variables: scan.framework.map_or("", |framework| framework.server_variables).to_owned(),
+            usual_port: scan.dev_port,
+            takes_port_flag: is_dev_server(last)
+                || [" preview", "next start", "nx run"].iter().any(|words| last.contains(words)),
+        }
+    }
+
+    pub(crate) fn suggest_free_port(&mut self) {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0");
+        if let Ok(address) = listener.and_then(|listener| listener.local_addr()) {
+            self.variables += &format!("PORT={} ", address.port());
+            self.usual_port = address.port();
+        }
+    }
+
+    /// A flag outranks a port in the script or in a config, which `PORT` does not.
+    pub(crate) fn force_free_port(&mut self) {
+        self.suggest_free_port();
+        if self.takes_port_flag {
+            self.command = with_arguments(&self.command, &format!("--port {}", self.usual_port));
+        }
+    }
+
+    /// The error says why nothing is served.
+    pub async fn start(&self, servers: &Servers) -> Result<Running, String> {
+        let attempt = async |launch: &Self| match try_start(servers, launch).await {
+            Ok(outcome) => outcome,
+            Err(error) => Err(error.to_string()),
+        };
+        match attempt(self).await {
+            Err(why) if why.contains(BYPASS_LOCK) => {
+                attempt(&Self { command: with_arguments(&self.command, BYPASS_LOCK), ..self.clone() }).await
+            }
+            outcome => outcome,
+        }
     }
 }
 
-async fn try_start(
-    servers: &Servers,
-    variables: &str,
-    command: &str,
-    usual_port: u16,
-) -> Result<Result<Running, String>, CallError> {
-    // Some dev servers would open the user's own browser.
-    let line = format!("BROWSER=none {variables}{command}");
-    let call = RunCommand { command: line, background: true, timeout: Some(200), ..RunCommand::default() };
+async fn try_start(servers: &Servers, launch: &Launch) -> Result<Result<Running, String>, CallError> {
+    let Launch { command, variables, usual_port, .. } = launch;
+    let call = RunCommand {
+        // Some dev servers would open the user's own browser.
+        command: format!("BROWSER=none {variables}{command}"),
+        working_directory: launch.folder.clone(),
+        background: true,
+        timeout: Some(200),
+        ..RunCommand::default()
+    };
     let id = servers.call(call).await?.typed.id;
     let started = Instant::now();
     let mut listening_since = None;
@@ -62,7 +106,7 @@ async fn try_start(
         }
         let printed = state.url.as_deref().and_then(|url| Url::parse(url).ok());
         // Anyone else on the usual port is a stranger, and must not be tested in our server's place.
-        let is_on_usual_port = state.ports.contains(&usual_port);
+        let is_on_usual_port = state.ports.contains(usual_port);
         let usual =
             if is_on_usual_port { Url::parse(&format!("http://localhost:{usual_port}/")).ok() } else { None };
         if let Some(url) = printed.clone().or(usual)
@@ -81,10 +125,6 @@ async fn try_start(
         }
         tokio::time::sleep(POLL_INTERVAL).await;
     }
-}
-
-pub(crate) fn free_port() -> Option<u16> {
-    Some(std::net::TcpListener::bind("127.0.0.1:0").ok()?.local_addr().ok()?.port())
 }
 
 /// `why` is the reason that a server did not start.

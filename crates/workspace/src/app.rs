@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use frontagent_mcp_kit::monorepo::name_of;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::WorkspaceError;
+use crate::{Tree, WorkspaceError};
 
 pub const SETTINGS_FILE: &str = "frontagent.toml";
 const DEFAULT_WIDTHS: [u32; 2] = [1280, 390];
@@ -75,6 +76,57 @@ impl AppSettings {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(WorkspaceError::Input(format!("can't read {SETTINGS_FILE}: {error}"))),
         }
+    }
+
+    /// Reads the settings of the package at `root`, which takes what it leaves out from those at the monorepo's `top`.
+    pub(crate) fn read_in(root: &Path, top: &Path) -> Result<Self, WorkspaceError> {
+        let own = Self::read(root)?;
+        let Some(up) = name_of(top, root, top).filter(|up| !up.is_empty()) else { return Ok(own) };
+        Ok(own.over(Self::read(top)?, &up))
+    }
+
+    /// Does the same for a tree that may be no longer on the disk. Returns `None` if its settings can't be read.
+    pub fn of_tree(tree: &Tree) -> Option<Self> {
+        let parse = |path: &str| Self::parse(&tree.text(path).unwrap_or_default()).ok();
+        let own = parse(SETTINGS_FILE)?;
+        if tree.prefix.is_empty() {
+            return Some(own);
+        }
+        Some(own.over(parse(&tree.in_project(SETTINGS_FILE))?, tree.in_project("").trim_end_matches('/')))
+    }
+
+    /// A command is right only in its own folder, so of the top's only a `false` is taken. `up` leads to the top.
+    fn over(mut self, top: Self, up: &str) -> Self {
+        fn fill<T: Default + PartialEq>(own: &mut T, shared: T) {
+            if *own == T::default() {
+                *own = shared;
+            }
+        }
+        for (own, shared) in [
+            (&mut self.dev, &top.dev),
+            (&mut self.preview, &top.preview),
+            (&mut self.types, &top.types),
+            (&mut self.lint, &top.lint),
+            (&mut self.format, &top.format),
+            (&mut self.build, &top.build),
+            (&mut self.tests, &top.tests),
+        ] {
+            if *shared == CommandSetting::Off {
+                fill(own, CommandSetting::Off);
+            }
+        }
+        fill(&mut self.routes, top.routes);
+        fill(&mut self.skip_routes, top.skip_routes);
+        fill(&mut self.sign_in, top.sign_in);
+        fill(
+            &mut self.storage_state,
+            top.storage_state.map(|file| Path::new(up).join(file).display().to_string()),
+        );
+        fill(&mut self.mocks, top.mocks);
+        fill(&mut self.flows, top.flows);
+        fill(&mut self.widths, top.widths);
+        fill(&mut self.reads, top.reads);
+        self
     }
 
     /// `text` is the whole file, whose other tables are passed over.

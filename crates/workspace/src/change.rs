@@ -26,13 +26,15 @@ pub struct Change {
     pub base: Option<Tree>,
     /// Those that were added, edited or deleted, apart from tools' output. With no base, all the files.
     pub files: Vec<String>,
+    /// The base needs other packages than those that are installed.
+    pub base_needs_install: bool,
 }
 
 impl Change {
     pub fn new(mut tree: Tree, originals: Option<&Originals>) -> Self {
         let Some(originals) = originals else {
             let files = tree.paths().map(str::to_owned).collect();
-            return Self { tree, base: None, files };
+            return Self { tree, base: None, files, base_needs_install: false };
         };
         let mut base = tree.clone();
         let mut files = Vec::new();
@@ -60,38 +62,24 @@ impl Change {
         if files.iter().any(|path| is_schema(path)) {
             base.files.retain(|path, entry| entry.counts || !path.contains("generated"));
         }
-        Self { tree, base: Some(base), files }
+        let base_needs_install = needs_other_packages(&base, &tree, &files);
+        Self { tree, base: Some(base), files, base_needs_install }
     }
 
-    /// The build of another package that has changed, if the project uses it and git ignores it. It is then either stale, or
-    /// the same on both sides.
-    pub fn unbuilt_sibling(&self) -> Option<String> {
-        self.base.as_ref()?;
-        let tree = &self.tree;
-        let own = Manifest::parse(&tree.text("package.json")?).unwrap_or_default();
-        for (path, entry) in &tree.files {
-            let Some(package) = path.strip_suffix("/package.json").map(|folder| format!("{folder}/")) else {
-                continue;
-            };
-            let is_changed =
-                |file: &String| file.starts_with("../") && tree.key_of(file).starts_with(&package);
-            if !self.files.iter().any(is_changed) {
-                continue;
-            }
-            let text = std::fs::read_to_string(&entry.source).unwrap_or_default();
-            let manifest: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
-            let entry_points = ["main", "module", "exports"].map(|key| manifest[key].to_string()).concat();
-            let is_used = manifest["name"].as_str().is_some_and(|name| own.declares(name));
-            for output in ["dist/", "build/"] {
-                let folder = format!("{package}{output}");
-                let is_ignored =
-                    tree.files.iter().any(|(path, file)| path.starts_with(&folder) && !file.counts);
-                if is_used && is_ignored && entry_points.contains(output) {
-                    return Some(tree.in_project(&folder));
-                }
+    /// Returns the change as the package in `folder` sees it, with only those files, by their paths from the top, that
+    /// `bears_on_it`. A new package has no base.
+    pub fn seen_from(&self, folder: &str, bears_on_it: impl Fn(&str) -> bool) -> Self {
+        let tree = self.tree.seen_from(folder);
+        let mut base = self.base.as_ref().map(|base| base.seen_from(folder));
+        base.take_if(|base| tree.has("package.json") && !base.has("package.json"));
+        let mut files = Vec::new();
+        for file in &self.files {
+            let from_top = self.tree.key_of(file);
+            if bears_on_it(&from_top) {
+                files.push(tree.in_project(&from_top));
             }
         }
-        None
+        Self { tree, base, files, base_needs_install: self.base_needs_install }
     }
 
     /// By its old path, the new path of each file that was moved, whether or not it was edited too.
@@ -114,23 +102,22 @@ impl Change {
         }
         moves
     }
+}
 
-    /// Whether the base needs other packages than those installed. It doesn't if the change only added some.
-    pub fn base_needs_install(&self) -> bool {
-        let Some(base) = &self.base else { return false };
-        self.files.iter().any(|path| {
-            let Some(then) = base.text(path) else { return path.ends_with(".lockb") };
-            let now = self.tree.text(path).unwrap_or_default();
-            if is_lockfile(path) {
-                return !holds_every_line(&now, &then);
-            }
-            let packages = |text: &str| Manifest::parse(text).unwrap_or_default().dependencies;
-            path.ends_with("package.json") && {
-                let now = packages(&now);
-                packages(&then).iter().any(|(name, range)| now.get(name) != Some(range))
-            }
-        })
-    }
+/// The base doesn't need other packages if the change only added some.
+fn needs_other_packages(base: &Tree, tree: &Tree, changed: &[String]) -> bool {
+    changed.iter().any(|path| {
+        let Some(then) = base.text(path) else { return path.ends_with(".lockb") };
+        let now = tree.text(path).unwrap_or_default();
+        if is_lockfile(path) {
+            return !holds_every_line(&now, &then);
+        }
+        let packages = |text: &str| Manifest::parse(text).unwrap_or_default().dependencies;
+        path.ends_with("package.json") && {
+            let now = packages(&now);
+            packages(&then).iter().any(|(name, range)| now.get(name) != Some(range))
+        }
+    })
 }
 
 fn is_schema(path: &str) -> bool {
@@ -182,7 +169,11 @@ mod tests {
 
     #[test]
     fn a_sibling_package_is_a_part_of_the_change() {
-        let project = Project::with(&[("pnpm-workspace.yaml", ""), ("apps/web/a.ts", "1"), ("ui/b.ts", "2")]);
+        let project = Project::with(&[
+            ("pnpm-workspace.yaml", "packages: [apps/*]"),
+            ("apps/web/package.json", "{}"),
+            ("ui/b.ts", "2"),
+        ]);
         project.commit();
         project.write("ui/b.ts", "3");
         let change = change_of(&project, "apps/web");
@@ -205,30 +196,12 @@ mod tests {
     }
 
     #[test]
-    fn a_changed_sibling_that_is_used_through_its_ignored_build_is_named() {
-        for (main, expected) in [("dist/b.js", Some("../../ui/dist/")), ("b.ts", None)] {
-            let project = Project::with(&[
-                ("pnpm-workspace.yaml", ""),
-                ("apps/web/package.json", r#"{ "dependencies": { "ui": "workspace:*" } }"#),
-                ("ui/package.json", &format!(r#"{{ "name": "ui", "main": "{main}" }}"#)),
-                ("ui/b.ts", "2"),
-            ]);
-            project.commit();
-            project.write(".git/info/exclude", "dist\n");
-            project.write("ui/dist/b.js", "2");
-            assert_eq!(change_of(&project, "apps/web").unbuilt_sibling(), None);
-            project.write("ui/b.ts", "3");
-            assert_eq!(change_of(&project, "apps/web").unbuilt_sibling().as_deref(), expected);
-        }
-    }
-
-    #[test]
     fn the_base_needs_its_own_packages_unless_some_were_only_added() {
         let project = Project::with(&[("yarn.lock", "a@1\nb@1\n")]);
         project.commit();
         for (lockfile, needs_install) in [("a@1\nb@1\nc@1\n", false), ("a@2\nb@1\n", true)] {
             project.write("yarn.lock", lockfile);
-            assert_eq!(change_of(&project, ".").base_needs_install(), needs_install);
+            assert_eq!(change_of(&project, ".").base_needs_install, needs_install);
         }
     }
 }

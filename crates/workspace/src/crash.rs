@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::file::{Changes, Checkpoint, Rollback, content_hash, last_changes_since};
+use frontagent_mcp_kit::monorepo::path_of;
 use frontagent_mcp_kit::platform::last_touched;
 use frontagent_text::first_few;
 
@@ -119,7 +120,7 @@ impl<'a> Death<'a> {
     }
 
     fn came_before_change_to(&self, path: &str) -> bool {
-        let file = self.root.join(path);
+        let file = path_of(path, self.root);
         let mut folders = file.ancestors().skip(1);
         if file.symlink_metadata().is_err() {
             // A deleted file has no time of its own, but its going moves that of the folder above it.
@@ -128,7 +129,7 @@ impl<'a> Death<'a> {
         }
         // Moving a folder touches nothing inside it, and leaves its time of writing as it was.
         let was_moved = |folder: &Path| self.was_touched(folder) && !self.was_written_in(folder);
-        self.was_touched(&file) || folders.take_while(|folder| *folder != self.root).any(was_moved)
+        self.was_touched(&file) || folders.take_while(|folder| !self.root.starts_with(folder)).any(was_moved)
     }
 
     fn was_touched(&self, path: &Path) -> bool {

@@ -1,15 +1,12 @@
 //! Where the dev server will probably listen. The URL that it prints wins over this.
 
-use frontagent_guard::Manifest;
+use crate::Framework;
 
 const VITE_PORT: u16 = 5173;
-const FRAMEWORK_PORTS: [(&str, u16); 5] =
-    [("next", 3000), ("nuxt", 3000), ("react-scripts", 3000), ("@angular/core", 4200), ("astro", 4321)];
 
-pub(crate) fn detect(vite_config: Option<u16>, script: Option<&str>, manifest: &Manifest) -> u16 {
-    let framework =
-        FRAMEWORK_PORTS.into_iter().find(|(package, _)| manifest.declares(package)).map(|(_, port)| port);
-    vite_config.or_else(|| in_script(script?)).or(framework).unwrap_or(VITE_PORT)
+pub(crate) fn detect(vite_config: Option<u16>, script: Option<&str>, framework: Option<&Framework>) -> u16 {
+    let usual = framework.map_or(VITE_PORT, |framework| framework.port);
+    vite_config.or_else(|| in_script(script?)).unwrap_or(usual)
 }
 
 fn in_script(script: &str) -> Option<u16> {

@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::tree::{Tree, top_of};
+use frontagent_mcp_kit::monorepo::top_of;
+
+use crate::tree::Tree;
 use crate::{Original, Originals, WorkspaceError};
 
 /// The files that differ from `since`, or from its merge base with `HEAD`, each checked out into `folder` as it was.
@@ -14,7 +16,7 @@ pub fn originals_in_git(
     since: Option<&str>,
     folder: &Path,
 ) -> Result<Option<Originals>, WorkspaceError> {
-    let top = top_of(root);
+    let top = &top_of(root);
     let Some(commit) = base_commit(top, since)? else { return Ok(None) };
     let failed = |why| WorkspaceError::Input(format!("git can't compare the project with {commit}: {why}"));
     let list = |arguments: &[&str]| -> Result<Vec<String>, WorkspaceError> {
@@ -73,6 +75,10 @@ fn base_commit(folder: &Path, since: Option<&str>) -> Result<Option<String>, Wor
     let commit_of =
         |name: &str| ask(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
     let Some(since) = since else {
+        // On a Mac without the developer tools, starting `git` opens a dialog.
+        if !folder.ancestors().any(|above| above.join(".git").exists()) {
+            return Ok(None);
+        }
         // A project that lies untracked in some repository above it has no history there.
         let is_tracked = ask(&["rev-parse", "--verify", "HEAD:./"]).is_some();
         return Ok(if is_tracked { commit_of("HEAD") } else { None });

@@ -2,7 +2,7 @@
 //!
 //! **Reading.** A [`Project`] is a folder with its spec, and a [`Scan`] says which commands check and serve it. A
 //! [`Change`] is its files now beside its files as they were, and a [`Store`] keeps the scratch copies in which the
-//! earlier files can be built and served.
+//! earlier files can be built and served. In a monorepo, a [`PackageGraph`] says which packages a change can break.
 //!
 //! **Writing.** A [`Workspace`] is a project that one run has open. An [`Action`] on it goes through the [`gate`], then
 //! the [`Journal`], then an MCP server. So [`PastRun`] can undo it, and [`repository`] can commit it and nothing else.
@@ -15,16 +15,22 @@ pub mod crash;
 mod dev_port;
 mod environment;
 mod error;
+mod framework;
 pub mod gate;
 mod git;
 pub mod journal;
 mod lessons;
 pub mod limits;
 mod lock;
+mod nx;
+mod package_manager;
+mod packages;
 mod project;
 pub mod repository;
 mod scan;
 mod scratch;
+mod script_kind;
+mod scripts;
 mod set_aside;
 pub mod shell;
 mod store;
@@ -40,13 +46,18 @@ pub use app::{AppSettings, CommandSetting, SETTINGS_FILE, StepJson};
 pub use change::{Change, Original, Originals};
 pub use environment::Environment;
 pub use error::WorkspaceError;
+pub use framework::Framework;
 pub use git::originals_in_git;
 pub use journal::Journal;
 pub use lessons::{LESSONS_FILE, Lessons};
 pub use lock::{ProjectLock, is_alive};
+pub use package_manager::{PACKAGE_MANAGERS, exec};
+pub use packages::{PackageChange, PackageGraph, SiblingBuild};
 pub use project::{Project, ProjectPath, canonical_root, is_test_file};
-pub use scan::{PACKAGE_MANAGERS, Scan, exec};
+pub use scan::{Scan, UnstartableCommand, is_ui_file};
 pub use scratch::ScratchCopy;
+pub use script_kind::is_dev_server;
+pub use scripts::with_arguments;
 pub use store::Store;
 pub use tree::{REPORT_START, Tree};
 pub use undo::{PastRun, run_to_redo, run_to_undo};

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use frontagent_mcp_kit::file::LOCKS_FOLDER;
 use frontagent_mcp_kit::limits::HEARTBEAT;
+use frontagent_mcp_kit::monorepo::top_of;
 
 use crate::WorkspaceError;
 use crate::journal::{Journal, Record};
@@ -17,6 +18,8 @@ const PROJECT: &str = "project";
 
 pub struct ProjectLock {
     _project: File,
+    /// A run in any package of a monorepo may change all of it.
+    _top: Option<File>,
     folder: PathBuf,
 }
 
@@ -30,22 +33,10 @@ pub(crate) struct Lifeline {
 impl ProjectLock {
     /// Fails at once if a run is at work. Waits for the servers of one that was killed.
     pub async fn take(root: &Path) -> Result<Self, WorkspaceError> {
+        let project = lock_folder(root)?;
+        let top = top_of(root);
+        let top = if top == root { None } else { Some(lock_folder(&top)?) };
         let folder = root.join(LOCKS_FOLDER);
-        fs::create_dir_all(&folder).map_err(unusable)?;
-        let ignore = root.join(".frontagent/.gitignore");
-        if ignore.symlink_metadata().is_err() {
-            fs::write(ignore, "*\n").map_err(unusable)?;
-        }
-        let project = open(&folder.join(PROJECT)).map_err(unusable)?;
-        let busy = || {
-            WorkspaceError::Stopped(
-                "another run is at work in this project. Wait for it, or stop it".to_owned(),
-            )
-        };
-        project.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => busy(),
-            TryLockError::Error(error) => unusable(error),
-        })?;
         let started = Instant::now();
         for entry in
             fs::read_dir(&folder).map_err(unusable)?.flatten().filter(|entry| entry.file_name() != PROJECT)
@@ -57,7 +48,7 @@ impl ProjectLock {
                 tokio::time::sleep(Duration::from_millis(10)).await;
             }
         }
-        Ok(Self { _project: project, folder })
+        Ok(Self { _project: project, _top: top, folder })
     }
 
     /// Returns the latest time at which the commands of a killed run can have been alive.
@@ -88,6 +79,25 @@ impl Drop for Lifeline {
             drop(fs::remove_file(&self.path));
         }
     }
+}
+
+fn lock_folder(root: &Path) -> Result<File, WorkspaceError> {
+    let folder = root.join(LOCKS_FOLDER);
+    fs::create_dir_all(&folder).map_err(unusable)?;
+    let ignore = root.join(".frontagent/.gitignore");
+    if ignore.symlink_metadata().is_err() {
+        fs::write(ignore, "*\n").map_err(unusable)?;
+    }
+    let file = open(&folder.join(PROJECT)).map_err(unusable)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(busy()),
+        Err(TryLockError::Error(error)) => Err(unusable(error)),
+    }
+}
+
+fn busy() -> WorkspaceError {
+    WorkspaceError::Stopped("another run is at work in this project. Wait for it, or stop it".to_owned())
 }
 
 pub(crate) fn lifeline_path(root: &Path, run_id: &str) -> PathBuf {

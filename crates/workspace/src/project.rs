@@ -1,12 +1,15 @@
 //! A project's folder and rules, and paths that stay inside it.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 
+use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_mcp_kit::generated::is_output_name;
 use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::monorepo::{Monorepo, name_of, path_of};
 use frontagent_sdd::{ApprovalRule, PathGlob, Spec, find_spec};
 
 use crate::limits::MAX_SHOWN_FILE_BYTES;
@@ -24,13 +27,17 @@ static SETTINGS_RULE: LazyLock<ApprovalRule> = LazyLock::new(|| ApprovalRule {
 pub struct Project {
     /// It is canonical.
     pub root: PathBuf,
+    /// The one that it is the top or a package of. All of that may then be read and changed.
+    pub monorepo: Option<Monorepo>,
     pub spec: Arc<Spec>,
     spec_file: Option<PathBuf>,
+    /// The specs of the monorepo's top and its other packages, by folder. Each protects its own files.
+    other_specs: HashMap<PathBuf, Arc<Spec>>,
     /// These are a team's tests, which no later role may change.
     locked: Mutex<Vec<String>>,
 }
 
-/// A path that is relative to the project and inside it, with `/` and with every link followed.
+/// A path that is relative to the project and inside it or its monorepo, with `/` and with every link followed.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ProjectPath(String);
 
@@ -62,6 +69,26 @@ pub fn canonical_root(folder: &Path) -> Result<PathBuf, WorkspaceError> {
     root.ok_or_else(|| WorkspaceError::Input(format!("{} is not an existing folder", folder.display())))
 }
 
+fn differs_only_in_case(one: &Path, other: &Path) -> bool {
+    one != other && one.as_os_str().eq_ignore_ascii_case(other)
+}
+
+fn other_specs(
+    root: &Path,
+    monorepo: Option<&Monorepo>,
+) -> Result<HashMap<PathBuf, Arc<Spec>>, WorkspaceError> {
+    let mut specs = HashMap::new();
+    for folder in monorepo.map(Monorepo::folders).unwrap_or_default() {
+        if folder != root
+            && let Some(file) = find_spec(&folder)
+        {
+            let spec = Spec::load(&file).map_err(|error| WorkspaceError::Input(error.to_string()))?;
+            specs.insert(folder, Arc::new(spec));
+        }
+    }
+    Ok(specs)
+}
+
 impl Project {
     pub fn open(folder: &Path, spec_file: Option<&Path>) -> Result<Self, WorkspaceError> {
         let root = canonical_root(folder)?;
@@ -70,9 +97,12 @@ impl Project {
         let spec = spec.map_err(|error| {
             WorkspaceError::Input(error.to_string().replace(&format!("{}/", root.display()), ""))
         })?;
+        let monorepo = Monorepo::around(&root);
         Ok(Self {
             spec: Arc::new(spec.unwrap_or_default()),
             spec_file: spec_file.and_then(|file| file.canonicalize().ok()),
+            other_specs: other_specs(&root, monorepo.as_ref())?,
+            monorepo,
             root,
             locked: Mutex::default(),
         })
@@ -82,6 +112,8 @@ impl Project {
     pub fn open_without_spec(folder: &Path) -> Result<Self, WorkspaceError> {
         Ok(Self {
             root: canonical_root(folder)?,
+            monorepo: None,
+            other_specs: HashMap::new(),
             spec: Arc::default(),
             spec_file: None,
             locked: Mutex::default(),
@@ -98,18 +130,36 @@ impl Project {
                 part => real.push(part),
             }
             if real.symlink_metadata().is_ok() {
-                real = real.canonicalize().map_err(|_| format!("`{given}` leads through a broken link"))?;
+                let found =
+                    real.canonicalize().map_err(|_| format!("`{given}` leads through a broken link"))?;
+                // On a Mac both names are one file, which a plan that writes one and deletes the other would lose.
+                if differs_only_in_case(&real, &found) && !real.is_symlink() {
+                    let name = found.file_name().unwrap_or_default().display();
+                    return Err(format!(
+                        "`{given}` is spelt {name} on this disk. To change only that, run `git mv`"
+                    ));
+                }
+                real = found;
             }
         }
-        let relative = real.strip_prefix(&self.root).ok().and_then(Path::to_str).ok_or_else(outside)?;
+        let relative = name_of(&real, &self.root, self.top()).ok_or_else(outside)?;
         if relative.contains(char::is_control) {
             return Err(outside());
         }
-        Ok(ProjectPath(relative.to_owned()))
+        Ok(ProjectPath(relative))
+    }
+
+    /// Returns the top of its monorepo, or else its own folder.
+    pub fn top(&self) -> &Path {
+        self.monorepo.as_ref().map_or(&self.root, |monorepo| &monorepo.top)
+    }
+
+    pub fn new_guard(&self) -> Guard {
+        Guard::new(&self.root, self.spec.clone()).within(self.top())
     }
 
     pub fn absolute(&self, path: &ProjectPath) -> PathBuf {
-        self.root.join(&path.0)
+        path_of(&path.0, &self.root)
     }
 
     /// An empty spec is more likely a failed save than a wish for no rules.
@@ -135,16 +185,32 @@ impl Project {
                 "{path} is one of the team's tests, which can't be changed; change the code that it tests"
             ));
         }
-        self.spec
-            .protection(path)
-            .map(|pattern| format!("{path} is protected by `{}` in sdd.yaml", pattern.as_str()))
+        self.specs_for(path).iter().find_map(|(spec, own_name)| {
+            let pattern = spec.protection(own_name)?;
+            Some(format!("{path} is protected by `{}` in sdd.yaml", pattern.as_str()))
+        })
     }
 
-    pub fn approval_rule(&self, path: &str) -> Option<&ApprovalRule> {
-        if path.eq_ignore_ascii_case(SETTINGS_FILE) {
-            return Some(&SETTINGS_RULE);
+    pub fn approval_rule(&self, path: &str) -> Option<ApprovalRule> {
+        if path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(SETTINGS_FILE)) {
+            return Some(SETTINGS_RULE.clone());
         }
-        self.spec.approval_rule(path)
+        self.specs_for(path).iter().find_map(|(spec, own_name)| spec.approval_rule(own_name).cloned())
+    }
+
+    /// Returns each spec that has a say over `path`, with the name that the file has there.
+    fn specs_for(&self, path: &str) -> Vec<(Arc<Spec>, String)> {
+        let mut specs = Vec::new();
+        if !path.starts_with("../") {
+            specs.push((self.spec.clone(), path.to_owned()));
+        }
+        let file = path_of(path, &self.root);
+        for folder in file.ancestors() {
+            if let Some(spec) = self.other_specs.get(folder) {
+                specs.extend(name_of(&file, folder, folder).map(|name| (spec.clone(), name)));
+            }
+        }
+        specs
     }
 
     /// `None` for a file that is missing, is not text, holds secrets, or is reached by a link out of the project.
@@ -163,7 +229,7 @@ impl Project {
     /// Returns what each file of secrets holds, whether or not git ignores it.
     pub fn files_of_secrets(&self) -> Vec<Vec<u8>> {
         let mut contents = Vec::new();
-        let mut folders = vec![self.root.clone()];
+        let mut folders = vec![self.top().to_owned()];
         while let Some(folder) = folders.pop() {
             for entry in folder.read_dir().into_iter().flatten().flatten() {
                 let name = entry.file_name();

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use frontagent_mcp_kit::file::{content_hash, is_lockfile};
 use frontagent_mcp_kit::platform::{link_to, set_mode};
 
-use crate::WorkspaceError;
 use crate::git::lend_history;
 use crate::limits::MAX_HASHED_FILE_BYTES;
 use crate::tree::{Entry, Tree, is_cache, stamp_of};
+use crate::{SiblingBuild, WorkspaceError};
 
 /// By path, the hash of what was written there and the stamp that the file then had.
 type Written = BTreeMap<String, (String, String)>;
@@ -18,7 +19,7 @@ type Written = BTreeMap<String, (String, String)>;
 pub struct ScratchCopy {
     /// It holds the copy, and the records of what is in it.
     folder: PathBuf,
-    top: PathBuf,
+    pub top: PathBuf,
     /// The project's own folder in the copy.
     pub root: PathBuf,
 }
@@ -96,6 +97,17 @@ impl ScratchCopy {
         share().map_err(WorkspaceError::io("give the project's packages to its copy"))
     }
 
+    /// Removes what a package's build made, and the records by which it would take that for up to date.
+    pub fn clear_output(&self, build: &SiblingBuild) -> Result<(), WorkspaceError> {
+        let package = self.top.join(&build.folder);
+        let mut paths: Vec<_> = build.outputs.iter().map(|name| package.join(name)).collect();
+        paths.extend(["node_modules/.cache", "node_modules/.tmp"].map(|cache| package.join(cache)));
+        let files = package.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.extend(files.filter(|path| path.extension().is_some_and(|ending| ending == "tsbuildinfo")));
+        let cleared = paths.iter().try_for_each(|path| remove(path));
+        cleared.map_err(WorkspaceError::io(format!("clear the copy of {}", build.folder)))
+    }
+
     /// Whether the copy has its own install, for this tree's lockfile. If not, it is cleared for one.
     pub fn has_install_for(&self, tree: &Tree) -> Result<bool, WorkspaceError> {
         if self.has_packages(&install_stamp(tree)) {
@@ -139,6 +151,8 @@ fn write(entry: &Entry, target: &Path) -> io::Result<String> {
     }
     // A hard link would be quicker, but a script that rewrote the file in the copy would rewrite the user's too.
     fs::copy(&entry.source, target)?;
+    // macOS gives a copy its source's time, and a compiler would then take an older text for one that it has seen.
+    fs::File::open(target)?.set_modified(SystemTime::now())?;
     if let Some(mode) = entry.mode {
         set_mode(target, mode)?;
     }

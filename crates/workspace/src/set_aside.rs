@@ -25,7 +25,8 @@ pub(crate) fn set_aside(
     let copy_all = || {
         make_private_folder(&root.join(FOLDER))?;
         for (path, copy) in copies {
-            copy_to(root, copy, &root.join(&folder).join(path))?;
+            // A file of another package must not land outside the folder.
+            copy_to(root, copy, &root.join(&folder).join(path.replace("../", "up/")))?;
         }
         io::Result::Ok(())
     };

@@ -71,7 +71,8 @@ impl<'a> ToolOutput<'a> {
 
     pub(crate) fn includes(&self, path: &str) -> bool {
         // At any other time, a lockfile changes because the user has installed something.
-        if is_lockfile(path) || path.starts_with(".pnp.") || path.starts_with(".yarn/") {
+        let from_top = path.trim_start_matches("../");
+        if is_lockfile(path) || from_top.starts_with(".pnp.") || from_top.starts_with(".yarn/") {
             return self.is_install;
         }
         is_generated(path)

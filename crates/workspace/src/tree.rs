@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use frontagent_mcp_kit::file::content_hash;
 use frontagent_mcp_kit::generated::{is_generated, is_output_name};
+use frontagent_mcp_kit::monorepo::top_of;
 
 use crate::limits::{MAX_HASHED_FILE_BYTES, MAX_IGNORED_FILES};
+use crate::packages::entry_points;
 
 /// Each HTML report starts so. One that is saved in the project is then no page of it, and no change to it.
 pub const REPORT_START: &str = "<!-- A report by FrontAgent -->";
@@ -65,7 +67,7 @@ pub(crate) fn stamp_of(metadata: &Metadata) -> String {
 
 impl Tree {
     pub(crate) fn empty(root: &Path) -> Self {
-        let top = top_of(root).to_owned();
+        let top = top_of(root);
         let prefix = root
             .strip_prefix(&top)
             .into_iter()
@@ -90,7 +92,7 @@ impl Tree {
                 if name == "node_modules" {
                     tree.package_folders.push(path);
                 } else if NEVER_LISTED.contains(&name.as_str())
-                    || !counts && (ignored_files >= MAX_IGNORED_FILES || tree.is_rebuilt(&path, &name))
+                    || !counts && (ignored_files >= MAX_IGNORED_FILES || tree.is_rebuilt(&folder, &name))
                 {
                     continue;
                 } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
@@ -105,17 +107,21 @@ impl Tree {
         tree
     }
 
-    /// Whether an ignored path is output that a copy makes for itself. A sibling package's build is not.
-    fn is_rebuilt(&self, path: &str, name: &str) -> bool {
-        let is_siblings_build = !path.starts_with(&self.prefix) && ["dist", "build"].contains(&name);
+    /// Whether an ignored path is output that a copy makes for itself. What a package offers to the others is not.
+    fn is_rebuilt(&self, folder: &str, name: &str) -> bool {
+        let is_offered = || {
+            let manifest = std::fs::read_to_string(self.top.join(folder).join("package.json"));
+            let entries = entry_points(&manifest.unwrap_or_default());
+            !folder.is_empty() && entries.iter().any(|entry| entry.split('/').next() == Some(name))
+        };
         let is_generated_source =
             name.contains("generated") || name.ends_with(".ts") || name.ends_with(".js");
-        is_output_name(name) && !is_siblings_build && !is_generated_source
+        is_output_name(name) && !is_generated_source && !is_offered()
     }
 
     /// It is the same for two trees exactly if their code, the other files that count and the installed packages are the same.
     pub fn id(&self) -> String {
-        let mut listing = self.packages_stamp();
+        let mut listing = self.packages_stamp() + &self.prefix;
         // Code that git ignores, such as a generated client or a sibling's build, is run all the same.
         let is_code = |path: &str| {
             [".js", ".mjs", ".jsx", ".ts", ".tsx", ".css"].iter().any(|ending| path.ends_with(ending))
@@ -168,6 +174,34 @@ impl Tree {
             .filter_map(|(path, _)| path.strip_prefix(&self.prefix))
     }
 
+    /// Returns those that count in all of the monorepo.
+    pub fn paths_with_siblings(&self) -> Vec<String> {
+        let counted = self.files.iter().filter(|(_, entry)| entry.counts);
+        counted.map(|(path, _)| self.in_project(path)).collect()
+    }
+
+    /// Returns the files that an entry point stands for, given by its path from the top. It may lack its ending.
+    pub(crate) fn files_matching<'a>(&'a self, entry: &'a str) -> impl Iterator<Item = &'a Entry> {
+        let (start, end) = entry.split_once('*').unwrap_or((entry, ""));
+        let alike = self.files.range(start.to_owned()..).take_while(move |(path, _)| path.starts_with(start));
+        alike.filter(move |(path, _)| path.ends_with(end)).map(|(_, file)| file)
+    }
+
+    /// Returns the same files, as the package in `folder` names them.
+    pub(crate) fn seen_from(&self, folder: &str) -> Self {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        Self { prefix, ..self.clone() }
+    }
+
+    /// Returns the project's path from the top, which is empty for the top itself.
+    pub fn folder(&self) -> &str {
+        self.prefix.trim_end_matches('/')
+    }
+
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
     /// The path from the top.
     pub(crate) fn key_of(&self, path: &str) -> String {
         if path.starts_with("../") {
@@ -187,21 +221,7 @@ impl Tree {
 
 /// A folder in `node_modules` that tools write as they run.
 pub(crate) fn is_cache(name: &str) -> bool {
-    name.starts_with(".vite") || [".cache", ".tmp", ".astro", ".vue-global-types"].contains(&name)
-}
-
-/// The top of the workspace that the project is a package of, or else the project itself.
-pub(crate) fn top_of(root: &Path) -> &Path {
-    for folder in root.ancestors() {
-        let manifest = std::fs::read_to_string(folder.join("package.json")).unwrap_or_default();
-        if folder.join("pnpm-workspace.yaml").is_file() || manifest.contains("\"workspaces\"") {
-            return folder;
-        }
-        if folder.join(".git").exists() {
-            break;
-        }
-    }
-    root
+    name.starts_with(".vite") || [".cache", ".tmp", ".astro", ".vue-global-types", "$app"].contains(&name)
 }
 
 fn unignored_paths(top: &Path) -> HashSet<PathBuf> {

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use frontagent_mcp_kit::client::{Launcher, Servers};
 use frontagent_mcp_kit::file::{Changes, Rollback, snapshot_of_run};
+use frontagent_mcp_kit::monorepo::top_of;
 use frontagent_text::first_few;
 
 use crate::journal::{Journal, JournalStore, Record, run_ids};
 use crate::lock::{Lifeline, ProjectLock};
 use crate::set_aside::set_aside;
+use crate::workspace::file_servers;
 use crate::{WorkspaceError, crash};
 
 /// A run that has ended, with the project locked.
@@ -30,7 +32,8 @@ impl PastRun {
         launcher: Arc<dyn Launcher>,
     ) -> Result<Self, WorkspaceError> {
         let lifeline = lock.lifeline(&journal)?;
-        Ok(Self { servers: Servers::new(&root, launcher), root, journal, _lifeline: lifeline, _lock: lock })
+        let servers = file_servers(&root, &top_of(&root), launcher);
+        Ok(Self { servers, root, journal, _lifeline: lifeline, _lock: lock })
     }
 
     /// Restores the run's files, having stored what they hold now. If one was edited since, it takes `force`.

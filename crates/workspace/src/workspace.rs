@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use frontagent_guard::Guard;
 use frontagent_mcp_kit::client::{CallError, Launcher, Server, Servers};
 use frontagent_mcp_kit::file::{Changes, Rollback};
 use frontagent_mcp_kit::locked;
+use frontagent_mcp_kit::monorepo::Monorepo;
 use tokio::sync::OnceCell;
 
 use crate::lock::{Lifeline, lifeline_path};
@@ -24,12 +25,16 @@ pub struct WorkspaceOptions {
     pub dry_run: bool,
 }
 
+/// Each comes with its package's folder.
+type Scans = Arc<[(String, Scan)]>;
+
 pub struct Workspace {
     pub project: Project,
     pub options: WorkspaceOptions,
     pub journal: Arc<Journal>,
     pub servers: Servers,
     scan: Mutex<Scan>,
+    other_scans: Mutex<Option<Scans>>,
     guard: Mutex<Guard>,
     /// What a dry run would have written. It has `None` for a file that it would have removed.
     pretended: Mutex<BTreeMap<String, Option<String>>>,
@@ -53,14 +58,23 @@ impl Deref for WriteLock<'_> {
 
 impl Workspace {
     pub fn open(
-        project: Project,
+        mut project: Project,
         journal: Arc<Journal>,
         options: WorkspaceOptions,
     ) -> Result<Self, WorkspaceError> {
-        let guard = Guard::new(&project.root, project.spec.clone());
-        let scan = Scan::of(&project.root, &guard, options.package_manager.as_deref())?;
-        let servers = Servers::new(&project.root, options.launcher.clone())
-            .with_arguments(Server::Shell, options.shell_arguments.clone())
+        // An environment keeps a copy of the project's own folder alone.
+        if options.environment.is_some() {
+            project.monorepo = None;
+        }
+        let guard = project.new_guard();
+        let monorepo = project.monorepo.as_ref();
+        let scan = Scan::of(&project.root, monorepo, &guard, options.package_manager.as_deref())?;
+        let mut shell_arguments = options.shell_arguments.clone();
+        if project.top() != project.root {
+            shell_arguments.push("--workspace".to_owned());
+        }
+        let servers = file_servers(&project.root, project.top(), options.launcher.clone())
+            .with_arguments(Server::Shell, shell_arguments)
             .with_lifeline(lifeline_path(&project.root, &journal.run_id));
         Ok(Self {
             project,
@@ -68,6 +82,7 @@ impl Workspace {
             journal,
             servers,
             scan: Mutex::new(scan),
+            other_scans: Mutex::default(),
             guard: Mutex::new(guard),
             pretended: Mutex::default(),
             writer: Default::default(),
@@ -109,6 +124,41 @@ impl Workspace {
         locked(&self.scan).clone()
     }
 
+    /// Returns the scans of the rest of the monorepo, each with its folder. Verifying tells of one that can't be read.
+    pub fn other_scans(&self) -> Scans {
+        let scan_all = || {
+            let Project { root, monorepo, .. } = &self.project;
+            // The run may have added a package.
+            let Some(monorepo) = monorepo.as_ref().and_then(|_| Monorepo::around(root)) else {
+                return Arc::default();
+            };
+            let scans = Scan::of_other_packages(root, &monorepo, self.options.package_manager.as_deref());
+            scans.into_iter().filter_map(|(folder, scan)| Some((folder, scan.ok()?))).collect()
+        };
+        locked(&self.other_scans).get_or_insert_with(scan_all).clone()
+    }
+
+    /// Returns each package that has a page, with its folder. The project's own comes first, and its folder is empty.
+    pub fn apps(&self) -> Vec<(String, Scan)> {
+        let mut apps = vec![(String::new(), self.scan())];
+        apps.extend(self.other_scans().iter().filter(|(_, scan)| scan.has_page).cloned());
+        apps.retain(|(_, scan)| scan.has_page);
+        apps
+    }
+
+    /// Returns what `pick` takes from the scan of each package, with no command twice.
+    pub fn commands_of_all(&self, pick: impl Fn(&Scan) -> Vec<String>) -> Vec<String> {
+        let mut commands = pick(&self.scan());
+        for (_, scan) in self.other_scans().iter() {
+            for command in pick(scan) {
+                if !commands.contains(&command) {
+                    commands.push(command);
+                }
+            }
+        }
+        commands
+    }
+
     pub fn environment(&self) -> Option<&dyn Environment> {
         self.options.environment.as_deref()
     }
@@ -126,9 +176,11 @@ impl Workspace {
         let mut guard = self.guard();
         guard.refresh();
         // The run had a readable package.json when it began. If it has broken that, the guard says where.
-        if let Ok(scan) = Scan::of(&self.project.root, &guard, self.options.package_manager.as_deref()) {
+        let Project { root, monorepo, .. } = &self.project;
+        if let Ok(scan) = Scan::of(root, monorepo.as_ref(), &guard, self.options.package_manager.as_deref()) {
             *locked(&self.scan) = scan;
         }
+        *locked(&self.other_scans) = None;
     }
 
     /// Does as [`Self::refresh`], and makes the guard forget the files and packages that it was promised.
@@ -170,4 +222,13 @@ impl Workspace {
     pub(crate) fn batch(&self) -> Option<String> {
         Some(self.journal.run_id.clone())
     }
+}
+
+/// Returns servers whose `mcp-file` reaches all of the monorepo under `top`, and names each file as `root` does.
+pub(crate) fn file_servers(root: &Path, top: &Path, launcher: Arc<dyn Launcher>) -> Servers {
+    let servers = Servers::new(root, launcher);
+    if top == root {
+        return servers;
+    }
+    servers.with_arguments(Server::File, vec![top.to_string_lossy().into_owned()])
 }

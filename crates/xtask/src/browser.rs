@@ -19,9 +19,12 @@ pub(crate) fn diagnose(frontagent: &Path, check: &str) -> anyhow::Result<Value> 
         .with_context(|| format!("doctor has no check {check}"))
 }
 
-pub(crate) fn ensure_installed(frontagent: &Path) -> anyhow::Result<()> {
+/// Only the tests need a driver, as they drive the browser both with one and without.
+pub(crate) fn ensure_installed(frontagent: &Path, needs_driver: bool) -> anyhow::Result<()> {
     // Firefox would pass too, and the tests need both.
-    if diagnose(frontagent, "browser")?["detail"].as_str().is_some_and(|name| name.starts_with("chrom")) {
+    let has_chrome =
+        diagnose(frontagent, "browser")?["detail"].as_str().is_some_and(|name| name.starts_with("chrom"));
+    if has_chrome && (!needs_driver || has_driver()) {
         return Ok(());
     }
     // Ubuntu's package is a snap, which a driver can't start from a scratch profile.
@@ -39,6 +42,12 @@ pub(crate) fn ensure_installed(frontagent: &Path) -> anyhow::Result<()> {
         finding["detail"].as_str().unwrap_or_default()
     );
     Ok(())
+}
+
+fn has_driver() -> bool {
+    std::env::var_os("CHROMEDRIVER_PATH").is_some()
+        || which::which("chromedriver").is_ok()
+        || cache("browser").is_ok_and(|folder| folder.join("chromedriver").exists())
 }
 
 fn chrome_for_testing() -> anyhow::Result<()> {

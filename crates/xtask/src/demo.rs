@@ -12,7 +12,7 @@ const TASK: &str = "Add a Footer component that says \"Free shipping on orders o
 
 pub(crate) fn run(task: Option<&str>) -> anyhow::Result<ExitCode> {
     let frontagent = build::lean_agent()?;
-    browser::ensure_installed(&frontagent)?;
+    browser::ensure_installed(&frontagent, false)?;
     let shop = fresh_shop()?;
 
     let mut run = Command::new(&frontagent);

@@ -96,6 +96,8 @@ enum Part {
     },
     /// A run's own time, what it gains by writing files side by side, and a command's cost in a large project
     Run,
+    /// `verify` on one package of a hundred, against that package and its dependants alone
+    Monorepo,
     /// The MCP servers' speed and size, against the usual servers of each kind and ripgrep
     Servers {
         /// The servers to measure [default: all]
@@ -114,7 +116,9 @@ impl Part {
     fn programs(&self) -> &'static [&'static str] {
         match self {
             Self::Builder | Self::Studio => &["frontagent-studio", "mcp-file", "mcp-shell", "mcp-web"],
-            Self::Game | Self::Run | Self::Verify(_) => &["frontagent", "mcp-file", "mcp-shell", "mcp-web"],
+            Self::Game | Self::Monorepo | Self::Run | Self::Verify(_) => {
+                &["frontagent", "mcp-file", "mcp-shell", "mcp-web"]
+            }
             Self::Guard { .. } => &["frontagent", "gate_time"],
             Self::Classes { .. } | Self::Rag { .. } | Self::Start => &["frontagent"],
             Self::Servers { .. } => &["mcp-file", "mcp-shell", "mcp-web"],
@@ -153,6 +157,7 @@ fn measure(part: Part, profile: Profile, builds: bool) -> anyhow::Result<()> {
         Part::Game => bench::game(),
         Part::Guard { folder } => bench::guard(folder),
         Part::Rag { only, flags } => bench::rag(only, &flags),
+        Part::Monorepo => bench::monorepo(),
         Part::Run => bench::run(),
         Part::Servers { kinds } => bench::servers(&kinds),
         Part::Start => bench::start(),

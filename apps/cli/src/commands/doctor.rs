@@ -13,6 +13,7 @@ use frontagent_mcp_kit::web::BrowserNavigate;
 use frontagent_text::count;
 use serde::Serialize;
 
+use super::apps::apps_of;
 use crate::args::DoctorArgs;
 use crate::settings::{self, Settings};
 use crate::{Exit, render};
@@ -49,6 +50,7 @@ pub(crate) async fn doctor(project: &Path, args: DoctorArgs) -> anyhow::Result<E
         finding("node", node()),
         finding("project", project_health(project)),
     ];
+    findings.extend(app_findings(&project.canonicalize()?));
     for server in [Server::File, Server::Shell, Server::Web] {
         findings.push(finding(
             server.program(),
@@ -74,6 +76,20 @@ pub(crate) async fn doctor(project: &Path, args: DoctorArgs) -> anyhow::Result<E
     });
     let is_ready = findings.iter().all(|finding| matches!(finding.status, Health::Ok | Health::Optional));
     Ok(if is_ready { Exit::Done } else { Exit::Failed })
+}
+
+/// A project that can't be read has been found broken already.
+fn app_findings(root: &Path) -> Vec<Finding> {
+    let mut apps = apps_of(root).unwrap_or_default();
+    let has_others = apps.len() > 1;
+    let is_project = root.join("package.json").is_file();
+    apps.retain(|app| app.has_page() || !app.problems.is_empty() || is_project && !has_others);
+    let mut findings = Vec::new();
+    for app in apps {
+        let status = if app.problems.is_empty() { Health::Ok } else { Health::Broken };
+        findings.push(Finding { name: "app", status, detail: app.lines().join("\n") });
+    }
+    findings
 }
 
 fn finding(name: &'static str, outcome: Result<String, impl Into<anyhow::Error>>) -> Finding {

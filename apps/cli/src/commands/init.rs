@@ -4,6 +4,7 @@ use anyhow::{Context, ensure};
 use console::Style;
 use frontagent_guard::{Guard, Manifest, infer_spec};
 use frontagent_mcp_kit::file::CreateFile;
+use frontagent_mcp_kit::monorepo::{Monorepo, top_of};
 use frontagent_sdd::{TEMPLATES, find_spec};
 use frontagent_workspace::{SETTINGS_FILE, Scan};
 
@@ -16,7 +17,11 @@ const HEADING: &str = "# The team's rules, starting from some that the code alre
 pub(crate) async fn init(project: &Path, args: InitArgs) -> anyhow::Result<Exit> {
     let root = project.canonicalize()?;
     if args.app {
-        render::print(app_settings(&root)?.context("this project has no page to visit")?.trim_end());
+        render::print(
+            app_settings(&root)?
+                .context("this folder has no page to visit. In a monorepo, name an app with -C")?
+                .trim_end(),
+        );
         return Ok(Exit::Done);
     }
     let existing = find_spec(&root).and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
@@ -46,8 +51,8 @@ pub(crate) async fn init(project: &Path, args: InitArgs) -> anyhow::Result<Exit>
 
 /// `None` for a project with no page.
 fn app_settings(root: &Path) -> anyhow::Result<Option<String>> {
-    let guard = Guard::new(root, Default::default());
-    let scan = Scan::of(root, &guard, None)?;
+    let guard = Guard::new(root, Default::default()).within(&top_of(root));
+    let scan = Scan::of(root, Monorepo::around(root).as_ref(), &guard, None)?;
     Ok(scan.has_page.then(|| frontagent_verify::suggested_settings(root, &scan, &guard.routes())))
 }
 

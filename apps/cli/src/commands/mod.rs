@@ -1,5 +1,6 @@
 //! One file a command.
 
+mod apps;
 mod chat;
 mod check;
 mod doctor;

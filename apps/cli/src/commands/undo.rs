@@ -40,7 +40,7 @@ pub(super) fn options(run_id: Option<String>, force: bool) -> UndoOptions {
 pub(super) fn tell_undone(project: &Path, undone: &Undone, redo: &str) -> Exit {
     let exit = tell(project, undone, "Undone", &format!("run {}; {redo} takes that back", undone.run_id));
     let note = |text: &str| render::print(&render::labelled("Note", &Style::new().cyan(), text));
-    if undone.restored_files.iter().any(|file| file == "package.json")
+    if undone.restored_files.iter().any(|file| file.ends_with("package.json"))
         && project.join("node_modules").exists()
     {
         note("node_modules is as the run left it");

@@ -1,5 +1,8 @@
 //! A check's findings: for people, for GitHub's annotations, and as SARIF 2.1.0.
 
+use std::path::Path;
+
+use frontagent_mcp_kit::monorepo::path_of;
 use std::collections::BTreeSet;
 
 use console::style;
@@ -62,7 +65,8 @@ pub(super) fn annotations<'a>(
 ) -> impl Iterator<Item = String> {
     let data = |text: &str| super::plain(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     all.map(move |Annotation { severity, file, line, column, title, text }| {
-        let file = data(&format!("{place}{file}")).replace(':', "%3A").replace(',', "%2C");
+        let file =
+            data(&path_of(file, Path::new(place)).to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
         format!(
             "::{} file={file},line={line},col={column},title={title}::{}",
             level(severity, "notice"),

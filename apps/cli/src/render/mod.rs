@@ -62,7 +62,7 @@ fn width() -> usize {
 }
 
 /// Prose that is to stand beside a label.
-fn wrapped(text: &str) -> String {
+pub(crate) fn wrapped(text: &str) -> String {
     textwrap::fill(text, width() - LABEL_WIDTH - 1)
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use etcetera::BaseStrategy;
+use frontagent_mcp_kit::monorepo::Monorepo;
 use frontagent_workspace::{AppSettings, SETTINGS_FILE};
 
 pub(crate) fn verify_cache() -> Option<PathBuf> {
@@ -17,7 +18,12 @@ pub(crate) fn verify_cache() -> Option<PathBuf> {
 /// A variable that isn't set is left out, and the step that needs it says so. `keys` are those that hold a service's key.
 pub(crate) fn step_variables(project: &Path, keys: &[String]) -> anyhow::Result<BTreeMap<String, String>> {
     let mut variables = BTreeMap::new();
-    for name in AppSettings::read(project)?.variable_names() {
+    let mut settings = vec![AppSettings::read(project)?];
+    if let Some(monorepo) = Monorepo::around(&project.canonicalize()?) {
+        // Another package's mistake is told only when that package is verified.
+        settings.extend(monorepo.folders().iter().filter_map(|folder| AppSettings::read(folder).ok()));
+    }
+    for name in settings.iter().flat_map(AppSettings::variable_names) {
         let is_key = keys.iter().any(|key| key == name);
         ensure!(!is_key, "{SETTINGS_FILE}: a step may not type {name}, as that holds a key of FrontAgent's");
         if let Ok(value) = std::env::var(name) {

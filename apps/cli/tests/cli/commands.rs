@@ -38,16 +38,19 @@ fn doctor_tries_each_part_and_says_how_to_mend_it() {
     let (project, model) = (library(), ScriptedModel::new([]));
     let healthy = project.frontagent(&["doctor", "--json"]).model(&model).exits(0).json();
     let names: Vec<_> = healthy["checks"].as_array().unwrap().iter().map(|check| &check["name"]).collect();
-    assert_eq!(names, ["model", "node", "project", "mcp-file", "mcp-shell", "mcp-web", "browser", "sandbox"]);
-    assert_eq!(healthy["checks"][7]["status"], "ok");
+    assert_eq!(
+        names,
+        ["model", "node", "project", "app", "mcp-file", "mcp-shell", "mcp-web", "browser", "sandbox"]
+    );
+    assert_eq!(healthy["checks"][8]["status"], "ok");
 
-    let sick = project.frontagent(&["doctor"]).env("CHROMEDRIVER_PATH", "no-such-driver").exits(1).stdout;
+    let sick = project.frontagent(&["doctor"]).env("CHROME_PATH", "no-such-browser").exits(1).stdout;
     assert_has(&sick, "Problem model: no model is configured");
-    assert_has(&sick, "Problem browser: CHROMEDRIVER_PATH");
+    assert_has(&sick, "Problem browser: CHROME_PATH");
 }
 
 #[test]
-fn doctor_names_an_old_node_a_driver_of_another_version_and_a_sandbox_that_fails() {
+fn doctor_names_an_old_node_a_browser_that_ends_at_once_and_a_sandbox_that_fails() {
     let (project, model) = (library(), ScriptedModel::new([]));
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let doctor = || project.frontagent(&["doctor"]).model(&model).env("PATH", &path);
@@ -57,10 +60,10 @@ fn doctor_names_an_old_node_a_driver_of_another_version_and_a_sandbox_that_fails
     assert_has(&notes, "No permissions to create new namespace");
 
     project.write_program("bin/node", "echo v20.9.0");
-    project.write_program("bin/old-chrome", "echo Chromium 90.0.4430.212");
+    project.write_program("bin/old-chrome", "echo libnss3 is missing >&2");
     let sick = doctor().env("CHROME_PATH", "old-chrome").exits(1).stdout;
     assert_has(&sick, "Problem node: v20.9.0 is too old. Get 20.19 or later");
-    assert_has(&sick, "and the browser is 90. Update both");
+    assert_has(&sick, "Its last words: libnss3 is missing");
 }
 
 #[test]

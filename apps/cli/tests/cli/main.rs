@@ -17,6 +17,7 @@ mod knowledge;
 mod mcp_install;
 mod mcp_serve;
 mod model;
+mod monorepo;
 mod packages;
 mod planning;
 mod processes;

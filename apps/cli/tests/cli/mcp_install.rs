@@ -112,5 +112,9 @@ fn the_agent_is_installed_beside_the_servers_and_approves_itself_only_where_it_c
         args.extend(cannot_ask.then_some("--yes"));
         assert_eq!(servers["frontagent"]["args"], serde_json::json!(args));
         assert_eq!(notes.contains("runs any command"), cannot_ask, "{notes}");
+        let agent = &servers["frontagent"];
+        assert_eq!(agent["timeout"] == 3600, client == "zed");
+        assert_eq!(agent["tool_timeout_sec"] == 3600, client == "codex");
+        assert_eq!(agent["env_vars"].to_string().contains("\"OPENAI_API_KEY\""), client == "codex");
     }
 }

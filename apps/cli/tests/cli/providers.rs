@@ -163,9 +163,8 @@ fn doctor_asks_each_model_for_one_token() {
     let model =
         ScriptedModel::new([]).refusing(|body| body["model"] == "typo", Reply::error(404, "no model typo"));
     let project = library();
-    let doctor = project
-        .frontagent(&["doctor", "--model-for", "plan=typo"])
-        .env("CHROMEDRIVER_PATH", "no-such-driver");
+    let doctor =
+        project.frontagent(&["doctor", "--model-for", "plan=typo"]).env("CHROME_PATH", "no-such-browser");
     assert_has(doctor.model(&model).exits(1).stdout, "has no model `typo`");
     assert_eq!(
         (sent(&model, "model"), sent(&model, "max_tokens")),

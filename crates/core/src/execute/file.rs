@@ -171,7 +171,7 @@ pub(crate) async fn write_file(
         };
         let mut objections = Vec::new();
         if let Ok(text) = &draft {
-            if path.as_str() == "package.json" && !context.options.is_ungated {
+            if path.as_str().rsplit('/').next() == Some("package.json") && !context.options.is_ungated {
                 objections = lint::invented_in_manifest(context, base.unwrap_or_default(), text).await?;
             }
             if !is_given && let Some(writer) = writer {

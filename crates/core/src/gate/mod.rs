@@ -3,6 +3,8 @@
 
 mod weakening;
 
+use std::collections::BTreeMap;
+
 use frontagent_guard::Review;
 use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use frontagent_workspace::checkpoint::{self, CommandChanges, Ending, Policy};
@@ -229,15 +231,16 @@ fn rules(context: &Context) -> Rules {
     };
     // With no plan, a test that has failed is the one sign that the work is to mend it.
     let may_be_mending = context.options.is_for_agents() && progress.have_tests_failed;
+    let mut check_scripts = BTreeMap::new();
+    if let Some(baseline) = &progress.baseline {
+        check_scripts.clone_from(&baseline.scripts_of_packages);
+        check_scripts.insert("package.json".to_owned(), baseline.check_scripts.clone());
+    }
     Rules {
         allowed,
         keeps_tests: is_debugging || may_be_mending || progress.is_mending(),
         // A broken build may well be its config's fault.
         keeps_setup: progress.is_mending() || to_mend.iter().any(|check| *check != Check::Build),
-        check_scripts: progress
-            .baseline
-            .as_ref()
-            .map(|baseline| baseline.check_scripts.clone())
-            .unwrap_or_default(),
+        check_scripts,
     }
 }

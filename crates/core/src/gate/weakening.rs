@@ -63,8 +63,8 @@ pub(super) struct Rules {
     pub(super) keeps_tests: bool,
     /// The aim is to get a check to pass, so its config and its script must stay as strict.
     pub(super) keeps_setup: bool,
-    /// The scripts of package.json that the checks run, by name.
-    pub(super) check_scripts: BTreeMap<String, String>,
+    /// The scripts that the checks run, by the path of their package.json and then by name.
+    pub(super) check_scripts: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 impl Rules {
@@ -98,14 +98,16 @@ impl Rules {
         if let Some((1.., path)) = gain(rewrites, is_tool_config, |text| count_in_code(&LOOSENING, text)) {
             return Some(format!("{path} would check less than it did; fix the code instead"));
         }
-        let manifest = rewrites.iter().find(|file| file.path == "package.json")?;
-        for (name, script) in &self.check_scripts {
-            let entry = format!("{}:{}", serde_json::json!(name), serde_json::json!(script)).replace(' ', "");
-            let has_entry = |text: &str| text.replace(' ', "").contains(&entry);
-            if has_entry(&manifest.removed) && !has_entry(&manifest.added) {
-                return Some(format!(
-                    "the `{name}` script of package.json is one of the checks, and must stay as it is"
-                ));
+        for Rewrite { path, removed, added } in rewrites {
+            for (name, script) in self.check_scripts.get(path).into_iter().flatten() {
+                let entry =
+                    format!("{}:{}", serde_json::json!(name), serde_json::json!(script)).replace(' ', "");
+                let has_entry = |text: &str| text.replace(' ', "").contains(&entry);
+                if has_entry(removed) && !has_entry(added) {
+                    return Some(format!(
+                        "the `{name}` script of {path} is one of the checks, and must stay as it is"
+                    ));
+                }
             }
         }
         None

@@ -2,29 +2,20 @@
 
 use std::sync::LazyLock;
 
-use frontagent_guard::package_name;
+use frontagent_mcp_kit::monorepo::name_of;
 use frontagent_mcp_kit::shell::RunCommand;
-use frontagent_mcp_kit::shell_syntax::{self, Part, Word};
 use frontagent_workspace::shell::quoted;
-use frontagent_workspace::{PACKAGE_MANAGERS, Project, Scan};
+use frontagent_workspace::{Project, Scan};
 use regex::Regex;
 use serde_json::{Value, json};
 
+use super::install_line::{installs_in, is_from_registry, named_by};
 use super::work::{Fault, Install, Work};
 use crate::Step;
 
-/// With one of these, a name may not be the usual registry's.
-const ELSEWHERE: [&str; 7] = ["--registry", "--workspace", "-w", "--filter", "-F", "--prefix", "-C"];
-
-struct InstallLine {
-    manager: String,
-    flags: Vec<String>,
-    specs: Vec<String>,
-}
-
 pub(super) fn lint(step: &mut Step, project: &Project, scan: &Scan, by_model: bool) -> Result<Work, Fault> {
     if by_model {
-        use_own_manager(step, scan);
+        use_own_manager(step, project, scan)?;
     }
     let command: RunCommand = serde_path_to_error::deserialize(Value::Object(step.params.clone()))
         .map_err(|error| format!("the params of run_command are not valid: {error}"))?;
@@ -64,9 +55,7 @@ pub(super) fn lint(step: &mut Step, project: &Project, scan: &Scan, by_model: bo
             return Ok(Work::Nothing);
         }
     }
-    let usual = parts.iter().flatten().filter(|part| {
-        !part.flags.iter().any(|flag| ELSEWHERE.contains(&flag.split('=').next().unwrap_or(flag)))
-    });
+    let usual = parts.iter().flatten().filter(|part| !part.is_elsewhere);
     let to_look_up =
         usual.flat_map(|part| &part.specs).filter(|spec| is_from_registry(spec)).cloned().collect();
     let install = Install { packages, to_look_up, is_all: parts.iter().all(Option::is_some) };
@@ -74,74 +63,42 @@ pub(super) fn lint(step: &mut Step, project: &Project, scan: &Scan, by_model: bo
 }
 
 /// Models say `npm install` whatever the project uses, which would leave a second lockfile.
-fn use_own_manager(step: &mut Step, scan: &Scan) {
+fn use_own_manager(step: &mut Step, project: &Project, scan: &Scan) -> Result<(), Fault> {
     let installs = installs_in(step.text("command").unwrap_or_default());
-    let [Some(install)] = &installs[..] else { return };
-    if install.manager == scan.package_manager {
-        return;
+    let [Some(install)] = &installs[..] else { return Ok(()) };
+    let manager = scan.package_manager;
+    if install.manager == manager || install.is_elsewhere {
+        return Ok(());
     }
-    let is_dev = install.flags.iter().any(|flag| ["-D", "--save-dev", "--dev"].contains(&flag.as_str()));
     let verb = if install.specs.is_empty() {
         "install"
-    } else if is_dev {
+    } else if install.is_dev {
         "add -D"
     } else {
         "add"
     };
-    let specs: String = install.specs.iter().map(|spec| format!(" {}", quoted(spec))).collect();
-    step.params.insert("command".to_owned(), json!(format!("{} {verb}{specs}", scan.package_manager)));
-}
-
-/// Returns one entry for each command of the line, however deep, which is `None` if that command is no install.
-fn installs_in(line: &str) -> Vec<Option<InstallLine>> {
-    let mut installs = Vec::new();
-    for part in shell_syntax::parts(line) {
-        match part {
-            Part::Command(words) => installs.push(install_line(words)),
-            Part::Unreadable(_) => installs.push(None),
-            Part::Sets(_) | Part::Writes(_) => {}
-        }
+    let mut line = format!("{manager} {verb}");
+    for spec in &install.specs {
+        let is_sibling = project.monorepo.as_ref().is_some_and(|all| all.package_named(spec).is_some());
+        // npm links a sibling by its name alone, which these would look for in the registry.
+        let protocol = if is_sibling && ["pnpm", "bun"].contains(&manager) { "@workspace:*" } else { "" };
+        line += &format!(" {}", quoted(&format!("{spec}{protocol}")));
     }
-    installs
-}
-
-fn install_line(words: Vec<Word>) -> Option<InstallLine> {
-    let (flags, words): (Vec<_>, Vec<_>) =
-        words.into_iter().map(|word| word.text).partition(|word| word.starts_with('-'));
-    let [manager, verb, specs @ ..] = &words[..] else { return None };
-    let installs = PACKAGE_MANAGERS.contains(&manager.as_str())
-        && ["install", "i", "add", "ci"].contains(&verb.as_str());
-    installs.then(|| InstallLine { manager: manager.clone(), flags, specs: specs.to_vec() })
-}
-
-/// `@scope/name` of `alias@npm:@scope/name@2`.
-fn named_by(spec: &str) -> Option<&str> {
-    let spec = spec.rsplit("npm:").next()?;
-    package_name(spec.rfind('@').filter(|at| *at > 0).map_or(spec, |at| &spec[..at]))
-}
-
-/// Not a path, a URL, a repository or an alias.
-pub(crate) fn is_from_registry(spec: &str) -> bool {
-    let rest = named_by(spec).and_then(|name| spec.strip_prefix(name));
-    rest.is_some_and(|rest| (rest.is_empty() || rest.starts_with('@')) && !rest.contains([':', '/']))
-        && !spec.ends_with(".tgz")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_install_is_found_wherever_the_shell_would_run_it() {
-        for (line, specs) in [
-            ("npm i -D left@2 > log 2>&1", "left@2"),
-            ("(cd . && CI=true pnpm add 'left')", "left"),
-            ("echo $(yarn add left); if true; then bun add right; fi", "left right"),
-            ("echo 'a; npm i left'", ""),
-        ] {
-            let found: Vec<_> =
-                installs_in(line).into_iter().flatten().flat_map(|install| install.specs).collect();
-            assert_eq!(found.join(" "), specs, "{line}");
-        }
+    let mut lines = Vec::new();
+    for target in &install.targets {
+        let folder =
+            folder_of(project, target).ok_or_else(|| format!("the project has no package `{target}`"))?;
+        lines.push(format!("(cd {} && {line})", quoted(&format!("./{folder}"))));
     }
+    let command = if lines.is_empty() { line } else { lines.join(" && ") };
+    step.params.insert("command".to_owned(), json!(command));
+    Ok(())
+}
+
+/// `target` is a package's name, or its folder from the top.
+fn folder_of(project: &Project, target: &str) -> Option<String> {
+    let monorepo = project.monorepo.as_ref()?;
+    let package =
+        monorepo.package_named(target).or_else(|| monorepo.package_of(target.trim_start_matches("./")))?;
+    name_of(&monorepo.path_of(&package.folder), &project.root, &monorepo.top)
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod complete;
 pub(crate) mod features;
+mod install_line;
 mod order;
 mod registry;
 mod steps;

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use frontagent_guard::Manifest;
+use frontagent_mcp_kit::monorepo::Monorepo;
 use frontagent_mcp_kit::shell::RunCommand;
 use frontagent_workspace::shell::quoted;
 use futures::future::join_all;
 
-use super::commands::is_from_registry;
+use super::install_line::{is_from_registry, named_by};
 use super::work::{LintedPlan, Work};
 use crate::Error;
 use crate::context::Context;
@@ -41,7 +42,11 @@ pub(crate) async fn invented_in_manifest(
     invented(context, specs).await
 }
 
-async fn invented(context: &Context, specs: Vec<String>) -> Result<Vec<String>, Error> {
+async fn invented(context: &Context, mut specs: Vec<String>) -> Result<Vec<String>, Error> {
+    // It is read again, as the run may have added the package that another is now to use.
+    if let Some(monorepo) = Monorepo::around(&context.project().root) {
+        specs.retain(|spec| named_by(spec).is_none_or(|name| monorepo.package_named(name).is_none()));
+    }
     // In a caller's environment no command reaches the registry, and an install runs none of a package's code.
     if specs.is_empty() || context.host.environment.is_some() || names_own_registry(&context.project().root) {
         return Ok(Vec::new());

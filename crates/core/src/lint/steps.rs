@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use frontagent_guard::Guard;
 use frontagent_mcp_kit::file::{ApplyPatch, holds_secrets};
 use frontagent_workspace::{Project, ProjectPath, Scan};
 use serde_json::{Map, Value, json};
@@ -146,7 +145,7 @@ impl<'a> Linter<'a> {
     fn writable(&self, given: &str) -> Result<ProjectPath, String> {
         let path = self.unprotected(given)?;
         // No rewrite of the file could mend these.
-        let misplaced = Guard::new(&self.project.root, self.project.spec.clone()).check_path(path.as_str());
+        let misplaced = self.project.new_guard().check_path(path.as_str());
         match misplaced.iter().find(|fault| fault.is_error() && !self.project.absolute(&path).exists()) {
             Some(fault) => {
                 let help = fault.help.as_deref().unwrap_or_default();

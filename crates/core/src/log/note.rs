@@ -59,6 +59,9 @@ pub(crate) struct Baseline {
     pub(crate) packages: BTreeSet<String>,
     /// The scripts of package.json that the checks run, by name.
     pub(crate) check_scripts: BTreeMap<String, String>,
+    /// The same for the other packages of a monorepo, by the path of each one's package.json.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) scripts_of_packages: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 #[derive(Deserialize)]

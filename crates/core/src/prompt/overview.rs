@@ -2,10 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
+use frontagent_guard::{Guard, RouteTable};
 use frontagent_llm::TokenBudget;
+use frontagent_mcp_kit::monorepo::path_of;
 use frontagent_text::{shorten, single_spaced};
+use frontagent_workspace::Scan;
 use regex::Regex;
 
 use super::ranking::RankedFile;
@@ -52,6 +56,7 @@ fn outline(context: &Context, files: &[RankedFile], mut budget: TokenBudget) -> 
     let mut files = Vec::from_iter(files);
     files.sort_by_key(|file| (Reverse(file.importers.len()), &file.path));
     let sections = [
+        ("The other packages of this monorepo, which you may read and change too", other_packages(context)),
         ("Routes, each with the file of its page", routes(context)),
         ("Design tokens. Use these, and not new values", design_tokens(context, &files)),
         ("Shared components, with their props", components(context, &files)),
@@ -65,12 +70,45 @@ fn outline(context: &Context, files: &[RankedFile], mut budget: TokenBudget) -> 
     paragraphs(parts)
 }
 
+/// The apps come first, then what the project declares, as the list may be cut short.
+fn other_packages(context: &Context) -> Vec<String> {
+    let own = context.workspace.scan();
+    let scans = context.workspace.other_scans();
+    let mut scans = Vec::from_iter(scans.iter());
+    let is_declared =
+        |scan: &Scan| scan.manifest.name.as_ref().is_some_and(|name| own.manifest.declares(name));
+    scans.sort_by_key(|(_, scan)| Reverse((scan.has_page, is_declared(scan))));
+    let mut lines = Vec::new();
+    for (folder, scan) in scans {
+        let mut line = format!("{folder}: {}", scan.manifest.name.as_deref().unwrap_or("no name"));
+        if scan.has_page {
+            line += &format!(", an app ({}). To see its /cart, open {folder}/cart", scan.stack.join(", "));
+        }
+        lines.push(line);
+    }
+    lines
+}
+
 fn routes(context: &Context) -> Vec<String> {
-    let table = context.workspace.guard().routes();
-    let routes = table.routes.iter().filter(|route| !route.is_fallback);
-    routes
-        .map(|route| format!("{} {}", route.pattern, route.files.first().map_or("", String::as_str)))
-        .collect()
+    let project = context.project();
+    let mut lines = route_lines(&context.workspace.guard().routes(), "");
+    if context.workspace.scan().has_page {
+        return lines;
+    }
+    for (folder, _) in context.workspace.apps() {
+        let guard = Guard::new(&path_of(&folder, &project.root), Default::default()).within(project.top());
+        lines.extend(route_lines(&guard.routes(), &folder));
+    }
+    lines
+}
+
+fn route_lines(table: &RouteTable, folder: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for route in table.routes.iter().filter(|route| !route.is_fallback) {
+        let file = Path::new(folder).join(route.files.first().map_or("", String::as_str));
+        lines.push(format!("{folder}{} {}", route.pattern, file.display()));
+    }
+    lines
 }
 
 /// Returns the variables of the global stylesheets, each with its first value, and the theme of a Tailwind config.

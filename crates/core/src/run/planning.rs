@@ -11,7 +11,7 @@ use crate::lint::{invented_by, lint_given, unrunnable};
 use crate::prompt::{guidance, knowledge, skills};
 use crate::small::{self, SmallCoder};
 use crate::submission::task_of;
-use crate::{Answer, Error, Event, Plan, TaskType};
+use crate::{Answer, Error, Event, Plan, TaskType, verify};
 
 pub(super) enum Outcome {
     Plan(Plan),
@@ -35,6 +35,9 @@ impl Planning {
         let scan = context.workspace.scan();
         let files = context.workspace.guard().files().len();
         context.log.emit(Event::Scanned { stack: scan.stack, files, dev_port: scan.dev_port })?;
+        if !is_question {
+            verify::mention_unstartable_checks(&context)?;
+        }
         skills::announce(&context)?;
         knowledge::consult(&context).await?;
 

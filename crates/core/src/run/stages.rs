@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use frontagent_workspace::crash;
+use frontagent_workspace::{Scan, crash};
 
 use super::dry_run;
 use super::planning::{Outcome, Planning, load_tools_of};
@@ -79,7 +79,15 @@ async fn approve(context: &Context, planned_in: &Context, plan: &Plan) -> Result
         context.model()?;
     }
     deliver::check_readiness(context, plan).await?;
-    let checks = if context.options.verify { planned_in.workspace.scan().commands() } else { Vec::new() };
+    let mut checks = Vec::new();
+    if context.options.verify {
+        checks = planned_in.workspace.scan().commands();
+        for command in planned_in.workspace.commands_of_all(Scan::check_commands) {
+            if !checks.contains(&command) {
+                checks.push(command);
+            }
+        }
+    }
     context.user.approve_plan(checks).await
 }
 

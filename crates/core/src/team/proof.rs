@@ -25,7 +25,7 @@ pub(super) async fn prove(
         let (result, output) = team_tests_check(context, &tests, false).await?;
         own = Some(result);
         log = output;
-    } else if !context.workspace.scan().has_page {
+    } else if context.workspace.apps().is_empty() {
         own = Some(start_check(context).await?);
     }
 

@@ -8,6 +8,7 @@ use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_mcp_kit::survey::HoldWrites;
 use frontagent_mcp_kit::web::{self, GetNetworkRequests, Handling};
 use frontagent_verify::LiveApp;
+use frontagent_workspace::Scan;
 use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use url::Url;
@@ -51,8 +52,8 @@ pub(super) fn add_all(tools: &mut Registry<Toolbox>) {
 }
 
 pub(super) fn has_app(context: &Context) -> bool {
-    let scan = context.workspace.scan();
-    scan.has_page && scan.dev.is_some() || context.options.url.is_some() || context.host.environment.is_some()
+    let can_serve = context.workspace.apps().iter().any(|(_, app)| app.dev.is_some());
+    can_serve || context.options.url.is_some() || context.host.environment.is_some()
 }
 
 fn run<'a>(toolbox: &'a Toolbox, call: Call<'a>) -> BoxFuture<'a, ToolResult> {
@@ -68,7 +69,10 @@ fn run<'a>(toolbox: &'a Toolbox, call: Call<'a>) -> BoxFuture<'a, ToolResult> {
             ensure_uploadable(context, path)?;
         }
         let mut slot = context.lasting.app.running.lock().await;
-        let app = up_to_date(context, &mut slot).await.map_err(|error| toolbox.tolerate_refusal(error))?;
+        let (folder, scan) = choose_app(context, slot.as_ref(), call.arguments["url"].as_str());
+        let app = up_to_date(context, &mut slot, folder, scan)
+            .await
+            .map_err(|error| toolbox.tolerate_refusal(error))?;
         let target = target_of(&call);
         context.log.emit(Event::Looked { how: call.name.to_owned(), target, found: true })?;
         use_browser(context, app, call).await
@@ -97,13 +101,32 @@ fn ensure_uploadable(context: &Context, given: &str) -> Result<(), String> {
     Ok(())
 }
 
+/// In a monorepo, an address that starts with an app's folder names that app. Any other stays with the one that is open.
+fn choose_app(context: &Context, open: Option<&RunningApp>, address: Option<&str>) -> (String, Scan) {
+    let apps = context.workspace.apps();
+    let is_named = |folder: &str| address.is_some_and(|address| path_in_app(address, folder).is_some());
+    let named = apps.iter().filter(|(folder, _)| is_named(folder)).max_by_key(|(folder, _)| folder.len());
+    let open = apps.iter().find(|(folder, _)| open.is_some_and(|open| open.folder == *folder));
+    named.or(open).or(apps.first()).cloned().unwrap_or_else(|| (String::new(), context.workspace.scan()))
+}
+
+/// Returns `/cart` of `apps/web/cart`.
+fn path_in_app<'a>(address: &'a str, folder: &str) -> Option<&'a str> {
+    let path = address.strip_prefix(folder)?;
+    (!folder.is_empty() && (path.is_empty() || path.starts_with('/'))).then_some(path)
+}
+
 /// Starts the app if it isn't running, or if it must be started anew to show the project as it is now.
 async fn up_to_date<'a>(
     context: &Context,
     slot: &'a mut Option<RunningApp>,
+    folder: String,
+    scan: Scan,
 ) -> Result<&'a mut RunningApp, Error> {
     let environment = context.workspace.environment();
-    if let Some(mut app) = slot.take() {
+    if let Some(mut app) = slot.take()
+        && app.folder == folder
+    {
         if let Some(environment) = environment {
             environment.before_command().await.map_err(Error::Failed)?;
         }
@@ -118,7 +141,6 @@ async fn up_to_date<'a>(
         server = Some(environment.serve().await.map_err(Error::Failed)?);
     }
     if server.is_none() {
-        let scan = context.workspace.scan();
         if !scan.is_installed {
             return Err(Error::Failed(
                 "the packages aren't installed yet, so the app can't start".to_owned(),
@@ -126,16 +148,22 @@ async fn up_to_date<'a>(
         }
         context.user.approve_checks(Vec::from_iter(scan.dev)).await?;
     }
-    let live = LiveApp::start(&app_options(context, server), servers).await?;
+    let live = LiveApp::start(&app_options(context, &folder, server), servers).await?;
     context.log.emit(Event::ServerStarted { url: live.url_of("/").to_string() })?;
-    Ok(slot.insert(RunningApp { live, is_entered: false, allowed_writes: Vec::new() }))
+    Ok(slot.insert(RunningApp {
+        live,
+        folder,
+        reads: scan.app.reads,
+        is_entered: false,
+        allowed_writes: Vec::new(),
+    }))
 }
 
 async fn use_browser(context: &Context, app: &mut RunningApp, mut call: Call<'_>) -> ToolResult {
     let failed =
         |app: &RunningApp, error: CallError| ToolError::Failed(app.live.without_address(&error.to_string()));
     let mut arguments = call.arguments.clone();
-    let destination = destination(&app.live, &arguments)?;
+    let destination = destination(app, &arguments)?;
     if let Some(url) = &destination {
         arguments["url"] = json!(url.as_str());
     }
@@ -158,7 +186,7 @@ async fn use_browser(context: &Context, app: &mut RunningApp, mut call: Call<'_>
     let browser = app.live.browser();
     let mut held_before = 0;
     if holds_writes {
-        let except = [context.workspace.scan().app.reads, app.allowed_writes.clone()].concat();
+        let except = [app.reads.clone(), app.allowed_writes.clone()].concat();
         browser.call(HoldWrites { except }).await.map_err(|error| failed(app, error))?;
         held_before = held_requests(&app.live).await.len();
     } else if may_write && !app.allowed_writes.is_empty() {
@@ -180,13 +208,14 @@ async fn use_browser(context: &Context, app: &mut RunningApp, mut call: Call<'_>
 }
 
 /// Returns the page that a call opens. The browser is for this app alone, so any other address is refused.
-fn destination(app: &LiveApp, arguments: &Value) -> Result<Option<Url>, String> {
+fn destination(running: &RunningApp, arguments: &Value) -> Result<Option<Url>, String> {
     let Some(given) = arguments["url"].as_str().filter(|url| !["back", "forward", "reload"].contains(url))
     else {
         return Ok(None);
     };
+    let app = &running.live;
     match Url::parse(given) {
-        Err(_) => Ok(Some(app.url_of(given))),
+        Err(_) => Ok(Some(app.url_of(path_in_app(given, &running.folder).unwrap_or(given)))),
         // The model can't know which port the app has got.
         Ok(url) if matches!(url.host_str(), Some("localhost" | "127.0.0.1")) => {
             Ok(Some(app.url_of(&url[url::Position::BeforePath..])))

@@ -65,15 +65,8 @@ impl Tool<Toolbox> for RunCommand {
 fn check_run_by(context: &Context, line: &str) -> Option<Check> {
     let scan = context.workspace.scan();
     let bare = |line: &str| line.trim().trim_start_matches("CI=true ").replace(" run ", " ");
-    let commands = [
-        (Check::Types, scan.type_check),
-        (Check::Lint, scan.lint),
-        (Check::Build, scan.build),
-        (Check::Tests, scan.test),
-    ];
-    let (check, _) =
-        commands.into_iter().find(|(_, command)| command.as_deref().map(bare) == Some(bare(line)))?;
-    Some(check)
+    let checks = [Check::Types, Check::Lint, Check::Build, Check::Tests];
+    checks.into_iter().find(|check| check.command_in(&scan).map(bare) == Some(bare(line)))
 }
 
 async fn shown_output(context: &Context, state: &CommandState, budget: TokenBudget) -> String {

@@ -1,14 +1,15 @@
 //! Noting the project as it is before the first change.
 
-use frontagent_guard::Guard;
+use std::collections::BTreeMap;
+
 use frontagent_workspace::journal::Record;
-use frontagent_workspace::{Project, shell};
+use frontagent_workspace::{Project, Scan, shell};
 
 use super::checks::record_running_server;
 use crate::context::Context;
 use crate::gate::Gate;
 use crate::log::{Baseline, Note};
-use crate::{Diagnostic, Error, Severity};
+use crate::{Diagnostic, Error, Sandbox, Severity};
 
 /// Files can be generated meanwhile, as `gate` keeps them off the disk.
 pub(crate) async fn take_baseline(context: &Context, gate: Gate<'_>) -> Result<(), Error> {
@@ -20,23 +21,54 @@ pub(crate) async fn take_baseline(context: &Context, gate: Gate<'_>) -> Result<(
         record_running_server(context).await?;
     }
     let scan = context.workspace.scan();
-    let commands = [&scan.type_check, &scan.lint, &scan.build, &scan.test];
-    let mut check_scripts = scan.manifest.scripts.clone();
-    check_scripts
-        .retain(|name, _| commands.into_iter().flatten().any(|line| line.ends_with(&format!(" {name}"))));
-    let packages = scan.manifest.dependencies.keys().cloned().collect();
+    let mut scripts_of_packages = BTreeMap::new();
+    for (folder, other) in context.workspace.other_scans().iter() {
+        scripts_of_packages.insert(format!("{folder}/package.json"), check_scripts(other));
+    }
     let baseline = Baseline {
         diagnostics: guard_baseline(context.project()),
         has_references: true,
-        packages,
-        check_scripts,
+        packages: scan.manifest.dependencies.keys().cloned().collect(),
+        check_scripts: check_scripts(&scan),
+        scripts_of_packages,
     };
     context.log.note(Note::Baseline(baseline.into()))
 }
 
+fn check_scripts(scan: &Scan) -> BTreeMap<String, String> {
+    let commands = [&scan.type_check, &scan.lint, &scan.build, &scan.test];
+    let mut scripts = scan.manifest.scripts.clone();
+    scripts.retain(|name, _| {
+        commands.into_iter().flatten().any(|line| line.split(' ').any(|word| word == name))
+    });
+    scripts
+}
+
+/// Says before any request which checks can't start. If an install is broken so that none can, the run stops there.
+pub(crate) fn mention_unstartable_checks(context: &Context) -> Result<(), Error> {
+    let options = &context.options;
+    // A sandbox and an environment have programs of their own.
+    let runs_here = options.sandbox == Sandbox::None && context.host.environment.is_none();
+    if !options.verify || options.dry_run || !runs_here {
+        return Ok(());
+    }
+    let root = &context.project().root;
+    let has_programs = root.ancestors().any(|folder| folder.join("node_modules/.bin").is_dir());
+    let own = (String::new(), context.workspace.scan());
+    for (folder, scan) in [own].iter().chain(context.workspace.other_scans().iter()) {
+        for unstartable in scan.unstartable_commands(&root.join(folder)) {
+            if !has_programs && !scan.manifest.dependencies.is_empty() && options.plan.is_none() {
+                return Err(Error::Input(format!("{unstartable}. Run `{}`, and try again", scan.install)));
+            }
+            context.log.notice_once(unstartable.to_string())?;
+        }
+    }
+    Ok(())
+}
+
 /// It uses a guard of its own, as the run's may hold promises.
 pub(crate) fn guard_baseline(project: &Project) -> Vec<Diagnostic> {
-    let guard = Guard::new(&project.root, project.spec.clone());
+    let guard = project.new_guard();
     let mut found = guard.check(&guard.sources());
     found.retain(|found| found.severity != Severity::Note);
     found

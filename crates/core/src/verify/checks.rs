@@ -1,8 +1,9 @@
 //! Running the project's own checks and the browser as a part of a run: approved, journalled and undoable.
 
+use frontagent_mcp_kit::monorepo::path_of;
 use frontagent_verify::steps::{Step as AcceptanceStep, local_path};
 use frontagent_verify::{Base, Options, Placement, Progress, Report, server};
-use frontagent_workspace::{Original, Originals};
+use frontagent_workspace::{Original, Originals, Scan};
 use url::Url;
 
 use super::verification::Verification;
@@ -30,10 +31,11 @@ pub(super) async fn run_checks(context: &Context, acceptance: &[AcceptanceStep])
 
 async fn run_once(context: &Context, options: &mut Options) -> Result<Report, Error> {
     let gate = Gate::enter(context).await;
-    let scan = context.workspace.scan();
-    let commands = scan.check_commands();
+    let commands = context.workspace.commands_of_all(Scan::check_commands);
     context.user.approve_checks(commands.clone()).await?;
-    context.lasting.app.give_up_port(scan.dev_port).await;
+    for (_, app) in context.workspace.apps() {
+        context.lasting.app.give_up_port(app.dev_port).await;
+    }
     let work = async {
         let environment = context.workspace.environment();
         if let Some(environment) = environment {
@@ -56,18 +58,9 @@ pub(crate) async fn check_as_it_is(context: &Context, checks: Vec<Check>) -> Res
     if context.options.sandbox == Sandbox::E2b {
         return Err(Error::Failed("in this sandbox, nothing can run before the plan is approved".to_owned()));
     }
-    let scan = context.workspace.scan();
-    let mut commands = Vec::new();
-    for (check, command) in [
-        (Check::Types, scan.type_check),
-        (Check::Lint, scan.lint),
-        (Check::Build, scan.build),
-        (Check::Tests, scan.test),
-    ] {
-        if checks.contains(&check) {
-            commands.extend(command);
-        }
-    }
+    let commands = context.workspace.commands_of_all(|scan| {
+        checks.iter().filter_map(|check| check.command_in(scan)).map(str::to_owned).collect()
+    });
     context.user.approve_checks(commands).await?;
     let mut options = Options { only: checks, all: true, ..shared_options(context) };
     if options.placement == Placement::InPlace {
@@ -99,8 +92,9 @@ pub(super) async fn record_running_server(context: &Context) -> Result<(), Error
 }
 
 /// Returns the options under which the app is served for a model to look at.
-pub(crate) fn app_options(context: &Context, server: Option<Url>) -> Options {
-    Options { placement: Placement::ServeAside, server: server.map(Ok), ..shared_options(context) }
+pub(crate) fn app_options(context: &Context, folder: &str, server: Option<Url>) -> Options {
+    let root = path_of(folder, &context.project().root);
+    Options { root, placement: Placement::ServeAside, server: server.map(Ok), ..shared_options(context) }
 }
 
 fn shared_options(context: &Context) -> Options {

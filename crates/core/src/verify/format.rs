@@ -3,9 +3,9 @@
 use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_mcp_kit::generated::is_generated;
 use frontagent_verify::limits::MAX_NAMED_FILES;
-use frontagent_workspace::Scan;
 use frontagent_workspace::journal::Record;
 use frontagent_workspace::shell::{as_argument, failure};
+use frontagent_workspace::with_arguments;
 
 use crate::Error;
 use crate::context::Context;
@@ -18,7 +18,7 @@ pub(super) async fn format_written_files(context: &Context) -> Result<(), Error>
         let arguments: Vec<_> = files.iter().map(|file| as_argument(file)).collect();
         let gate = Gate::enter(context).await;
         context.workspace.journal.record(Record::Formatting { files: files.to_vec() })?;
-        let state = gate.run_check(&Scan::with_arguments(&formatter, &arguments.join(" "))).await?;
+        let state = gate.run_check(&with_arguments(&formatter, &arguments.join(" "))).await?;
         if let Some(why) = failure(&formatter, &state) {
             context.log.notice_once(format!("not every file was formatted: {why}"))?;
         }

@@ -11,7 +11,7 @@ mod visual;
 
 use frontagent_verify::steps::Step as AcceptanceStep;
 
-pub(crate) use self::baseline::{guard_baseline, old_diagnostics, take_baseline};
+pub(crate) use self::baseline::{guard_baseline, mention_unstartable_checks, old_diagnostics, take_baseline};
 pub(crate) use self::checks::{app_options, check_as_it_is, running_server};
 pub(crate) use self::playwright::emit_test;
 pub(crate) use self::teamwork::{start_check, team_tests_check};
@@ -45,7 +45,7 @@ pub(crate) async fn verify_fully(
         context.log.notice_once(note)?;
     }
     for page in report.pages_not_seen {
-        context.log.notice_once(format!("{} was not seen: {}", page.route, page.why))?;
+        context.log.notice_once(format!("{} was not seen: {}", page.name(), page.why))?;
     }
     verification.results.extend(report.checks);
     verification.evidence = report.evidence;
@@ -95,5 +95,5 @@ pub(crate) fn uninstalled_packages(context: &Context) -> Vec<String> {
         return Vec::new();
     }
     let added = scan.manifest.dependencies.into_keys().filter(|package| !old.contains(package));
-    added.filter(|package| context.workspace.guard().installed_version(package).is_none()).collect()
+    added.filter(|package| !context.workspace.guard().is_installed(package)).collect()
 }

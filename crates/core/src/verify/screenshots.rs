@@ -16,7 +16,7 @@ pub(super) fn keep(context: &Context, report: &Report, verification: &mut Verifi
     let mut pages = Vec::from_iter(&report.pages);
     // The pages with a problem come first, then those that the steps were on, then those that changed most.
     pages.sort_by_key(|page| {
-        let has_problem = problems().any(|problem| problem.page.as_ref() == Some(&page.path));
+        let has_problem = problems().any(|problem| problem.page_name() == Some(page.name()));
         let mut scenes = report.evidence.scenes.iter();
         let was_stepped_on = scenes.any(|scene| scene.name.split(' ').next() == Some(&page.path));
         Reverse((has_problem, was_stepped_on, page.changes.len()))
@@ -25,7 +25,7 @@ pub(super) fn keep(context: &Context, report: &Report, verification: &mut Verifi
         for view in page.views.iter().filter(|view| !view.dark) {
             for (before, png) in [(true, &view.before), (false, &view.after)] {
                 if let Some(path) = png.clone() {
-                    wanted.push(Screenshot { before, width: view.width, scene: page.path.clone(), path });
+                    wanted.push(Screenshot { before, width: view.width, scene: page.name(), path });
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand, StopCommand};
-use frontagent_verify::{judge_tests, located};
+use frontagent_verify::{Locator, judge_tests};
 use frontagent_workspace::shell::{self, as_argument};
 use frontagent_workspace::{Scan, exec, is_test_file};
 
@@ -25,7 +25,7 @@ pub(crate) async fn team_tests_check(
     context.user.approve_checks(vec![command.clone()]).await?;
     let state = gate.run_check(&command).await?;
     let output = shell::whole_log(&context.workspace.servers, &state).await;
-    let result = judge_tests(check, &command, &state, &output, &context.project().root);
+    let result = judge_tests(check, &command, &state, &output, &Locator::new(&context.project().root));
     context.log.emit(Event::CheckFinished { result: result.clone(), baseline })?;
     Ok((result, output))
 }
@@ -84,7 +84,7 @@ pub(crate) async fn start_check(context: &Context) -> Result<CheckResult, Error>
         context.user.approve_checks(vec![line.clone()]).await?;
         let state = gate.watch_checks(line, start_briefly(context, line)).await?;
         if let Some(failure) = shell::failure(line, &state) {
-            result = CheckResult::failed(check, vec![located(&failure, &context.project().root)]);
+            result = CheckResult::failed(check, vec![Locator::new(&context.project().root).locate(&failure)]);
             break;
         }
     }

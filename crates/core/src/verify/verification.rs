@@ -139,7 +139,7 @@ impl Verification {
                 let shot = if result.check == Check::Acceptance {
                     at_width.next_back()
                 } else {
-                    at_width.find(|shot| problem.page.as_ref().is_none_or(|page| *page == shot.scene))
+                    at_width.find(|shot| problem.page_name().is_none_or(|page| page == shot.scene))
                 };
                 if let Some(shot) = shot {
                     let picture = (format!("{}, {} px wide", shot.scene, shot.width), shot.path.clone());

@@ -35,7 +35,7 @@ impl Guard {
         let is_known = self.caches.listing.get().is_some_and(|listing| listing.files.contains(&file));
         is_known
             || self.disk.proposal(path).is_some()
-            || path.ancestors().take_while(|part| *part != self.root).all(is_listed)
+            || path.ancestors().take_while(|part| !self.root.starts_with(part)).all(is_listed)
     }
 
     fn may_yet_exist(&self, from: &Path, path: &Path) -> bool {

@@ -78,7 +78,7 @@ impl Guard {
     pub(crate) fn own_packages(&self) -> impl Iterator<Item = (PathBuf, std::sync::Arc<Manifest>)> {
         let manifests = self.files().iter().filter(|file| file_name(file) == "package.json");
         manifests.filter_map(|file| {
-            let folder = self.root.join(file).parent()?.to_owned();
+            let folder = self.absolute(file).parent()?.to_owned();
             self.manifest_in(&folder).map(|manifest| (folder, manifest))
         })
     }

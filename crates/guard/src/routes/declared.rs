@@ -214,7 +214,7 @@ impl Routers<'_> {
     }
 
     fn resolved(&self, file: &str, specifier: &str) -> Option<String> {
-        let Target::File(path) = self.guard.resolve(&self.guard.root.join(file), specifier) else {
+        let Target::File(path) = self.guard.resolve(&self.guard.absolute(file), specifier) else {
             return None;
         };
         self.guard.relative(&path)

@@ -101,7 +101,7 @@ impl Guard {
             let is_named_so = ["404", "notfound"]
                 .iter()
                 .any(|name| file.to_lowercase().replace(['-', '_'], "").contains(name));
-            let source = &self.module(&self.root.join(file)).source;
+            let source = &self.module(&self.absolute(file)).source;
             let uses_its_path =
                 ["params", "Params", "query", ".path"].iter().any(|word| source.contains(word));
             !is_named_so

@@ -98,9 +98,15 @@ pub(super) fn route<'a>(path: &str, files: impl Iterator<Item = &'a String>) -> 
     })
 }
 
+/// Where the first page is in `src`, that is the folder that is served. Only the first page is surely no template.
+fn html_pages_in_src(files: &BTreeSet<String>) -> Vec<Route> {
+    let Some(first) = files.get("src/index.html") else { return Vec::new() };
+    vec![Route { pattern: "/".to_owned(), files: vec![first.clone()], is_fallback: false }]
+}
+
 pub(super) fn html_pages(files: &BTreeSet<String>) -> Vec<Route> {
     if !files.contains("index.html") {
-        return Vec::new();
+        return html_pages_in_src(files);
     }
     let is_source =
         |file: &str| ["src/", "dist/", "build/", "coverage/"].iter().any(|top| file.starts_with(top));

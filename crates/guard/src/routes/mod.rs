@@ -91,7 +91,7 @@ impl Guard {
     }
 
     fn route_table(&self) -> RouteTable {
-        let manifest = self.manifest_in(&self.root).unwrap_or_default();
+        let manifest = self.manifest();
         let mut table = RouteTable::default();
         for route in folders::routes(self.files(), &manifest) {
             table.add(route);
@@ -109,8 +109,9 @@ impl Guard {
 
     /// The project's own code, with each file's text.
     fn app_sources(&self) -> impl Iterator<Item = (&String, Arc<Module>)> {
-        let files = self.files().iter().filter(|file| is_code(file) && !is_test(file));
-        files.map(|file| (file, self.module(&self.root.join(file))))
+        let files =
+            self.files().iter().filter(|file| is_code(file) && !is_test(file) && !file.starts_with("../"));
+        files.map(|file| (file, self.module(&self.absolute(file))))
     }
 
     fn read_addressing(&self, table: &mut RouteTable) {

@@ -54,7 +54,7 @@ impl Reach {
 impl Guard {
     pub fn reach(&self, table: &RouteTable, changed: &[String]) -> Reach {
         let importers = self.importers_by_file();
-        let manifest = self.manifest_in(&self.root).unwrap_or_default();
+        let manifest = self.manifest();
         let has_auto_imports = AUTO_IMPORTERS.iter().any(|package| manifest.declares(package));
         let mut reached = BTreeSet::new();
         let mut queue: Vec<&str> = changed.iter().map(String::as_str).collect();
@@ -81,7 +81,7 @@ impl Guard {
             }
             reached.extend(routes.iter().map(|route| route.pattern.clone()));
             for user in users {
-                let is_handed_to_route = table.route_imports.contains(&((*user).to_owned(), file.to_owned()));
+                let is_handed_to_route = table.route_imports.contains(&(user.clone(), file.to_owned()));
                 if !is_handed_to_route && seen.insert(user) {
                     queue.push(user);
                 }
@@ -98,7 +98,7 @@ impl Guard {
 
     /// Once it has loaded, such a style applies to every page.
     fn has_global_style(&self, file: &str) -> bool {
-        let module = self.module(&self.root.join(file));
+        let module = self.module(&self.absolute(file));
         let is_unscoped = |tag: &str| {
             let attributes = tag.split('>').next().unwrap_or_default();
             !attributes.contains("scoped") && !attributes.contains("module")
@@ -111,8 +111,10 @@ impl Guard {
 
 /// A test, a document or a tool's settings, which no page loads.
 fn is_beside_the_app(file: &str) -> bool {
+    let file = file.trim_start_matches("../");
     let is_test = file.split(['/', '.']).any(|part| TEST_MARKS.contains(&part.trim_matches('_')));
-    let is_document = extension(file) == "md" && (!file.contains('/') || file_name(file) == "README.md");
+    let is_document = extension(file) == "md"
+        && (!file.contains('/') || ["README.md", "CHANGELOG.md"].contains(&file_name(file)));
     is_test || is_document || is_declarations(file) || TOOLING.iter().any(|start| file.starts_with(start))
 }
 

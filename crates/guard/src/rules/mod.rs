@@ -46,7 +46,7 @@ impl Subject<'_> {
 
 /// The file's findings, and notes about other files that kept some of it from being checked.
 pub(crate) fn run(guard: &Guard, file: &str, module: &Module) -> (Vec<Finding>, Vec<(String, Finding)>) {
-    let path = guard.root.join(file);
+    let path = guard.absolute(file);
     let subject = Subject { guard, file, scope: guard.scope(&path), path, module, helped: Cell::new(0) };
     let (mut findings, mut lacks_packages) = (module.findings.clone(), false);
     findings.extend(sdd::in_file(&subject));

@@ -81,6 +81,33 @@ mod tests {
     }
 
     #[test]
+    fn a_federated_remote_is_known_from_a_config_that_a_script_names() {
+        let scripts = r#"{ "scripts": { "dev": "rspack serve --config=config/dev.js" } }"#;
+        judge(
+            &Project::with(&[("package.json", scripts)]),
+            &[
+                ("config/dev.js", "export default { remotes: { cart: 'cart@/entry.js' } }", &[]),
+                (
+                    "config/webpack.common.js",
+                    "export default { remotes: { search: 'search@/entry.js' } }",
+                    &[],
+                ),
+                ("src/a.js", "import 'cart/Button'\nimport 'search/Box'\nimport 'other/Box'", &["`other`"]),
+            ],
+        );
+    }
+
+    #[test]
+    fn flow_needs_no_pragma_where_the_project_uses_it() {
+        let typed = "export function double(count: number): number { return count * 2 }";
+        judge(
+            &Project::declaring(&["flow-bin"]),
+            &[("typed.js", typed, &[]), ("broken.js", "export const a = (", &["error syntax"])],
+        );
+        judge(&Project::declaring(&[]), &[("typed.js", typed, &["error syntax"])]);
+    }
+
+    #[test]
     fn a_forbidden_package_is_never_suggested() {
         let project = Project::declaring(&["dayjs", "moment"]);
         project.write("sdd.yaml", "techStack: { forbiddenPackages: [moment] }");

@@ -147,7 +147,7 @@ pub(super) fn import_lines(subject: &Subject, name: &str, usage: Usage) -> Vec<I
     }
     providers.sort_by_key(|found| std::cmp::Reverse(found.uses));
     let known = providers.iter().filter_map(|found| {
-        let target = found.file.as_ref().map(|other| guard.root.join(other));
+        let target = found.file.as_ref().map(|other| guard.absolute(other));
         let works_here = |specifier: &String| {
             guard
                 .entry(path, specifier)

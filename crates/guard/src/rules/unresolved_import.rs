@@ -96,7 +96,7 @@ pub(super) fn with_same_name(subject: &Subject, import: &Import, finding: Findin
     let namesakes: Vec<_> =
         guard.index().named(import.path()).iter().filter(|other| *other != subject.file).collect();
     let fits = |other: &&&String| {
-        let exports = guard.all_exports(&guard.root.join(other));
+        let exports = guard.all_exports(&guard.absolute(other));
         let has = |name: &str| exports.may_have(name) || name == NAMESPACE;
         import.names.iter().all(|name| has(&name.name) || has(&name.local))
     };
@@ -131,7 +131,7 @@ fn specifier_for(subject: &Subject, import: &Import, file: &str) -> String {
     let tails = std::iter::once(&named[..]).chain(named.match_indices('/').map(|(at, _)| &named[at + 1..]));
     let leads_there = |specifier: &String| {
         let trial = Import { kind: import.kind, ..Import::new(specifier, import.span) };
-        subject.guard.target(&subject.path, &trial) == Target::File(subject.guard.root.join(file))
+        subject.guard.target(&subject.path, &trial) == Target::File(subject.guard.absolute(file))
     };
     let aliased = alias.and_then(|alias| tails.map(|tail| format!("{alias}/{tail}")).find(leads_there));
     aliased.unwrap_or_else(|| relative_specifier(subject.file, &named))

@@ -93,7 +93,7 @@ impl Tailwind {
         let configs: Vec<_> = guard.files().iter().filter(is_config).collect();
         configs.first()?;
         for file in configs {
-            self.add_config(guard, &guard.root.join(file))?;
+            self.add_config(guard, &guard.absolute(file))?;
         }
         Some(())
     }
@@ -107,8 +107,8 @@ impl Tailwind {
                 || !sheet.utilities.is_empty()
                 || !sheet.variants.is_empty()
         };
-        let sheets = guard
-            .stylesheets_from(styles.map(|file| guard.root.join(file)).filter(is_for_tailwind).collect());
+        let sheets =
+            guard.stylesheets_from(styles.map(|file| guard.absolute(file)).filter(is_for_tailwind).collect());
         let entries = sheets.found.iter().filter(|(_, module)| module.stylesheet.loads_tailwind).count();
         if entries == 0 || sheets.has_unread {
             return None;

@@ -15,6 +15,7 @@ use super::stamp::Stamp;
 use super::version_1::IgnoreRules;
 use super::watched::{Listing, is_replaceable};
 use super::{Change, Snapshot, SnapshotId, State, Store};
+use crate::roots::Root;
 
 /// The git tree that stands for every path of which a checkpoint has no record.
 #[derive(Serialize, Deserialize)]
@@ -51,8 +52,8 @@ impl Checkpoints {
     pub(crate) fn take(&mut self, store: &Store, id: &SnapshotId) -> anyhow::Result<()> {
         let root = &store.0.path;
         let (listing, head) = std::thread::scope(|scope| {
-            let walk = scope.spawn(|| Listing::of(root, HashSet::new()));
-            let head = git::head_tree(root).and_then(|id| Some((self.tree(root, &id)?, id)));
+            let walk = scope.spawn(|| Listing::of(root, store.0.inner.iter().cloned().collect()));
+            let head = git::head_tree(root).and_then(|id| Some((self.tree(store.0, &id)?, id)));
             (walk.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), head)
         });
         let listing = listing?;
@@ -79,7 +80,7 @@ impl Checkpoints {
         let root = &store.0.path;
         let tree = match &then.header.base {
             Some(base) => {
-                self.tree(root, &base.tree).context("git no longer has that checkpoint's commit")?
+                self.tree(store.0, &base.tree).context("git no longer has that checkpoint's commit")?
             }
             None => Arc::default(),
         };
@@ -87,7 +88,7 @@ impl Checkpoints {
         if let Some(base) = &then.header.base {
             before.extend(tree.iter().map(|(path, entry)| (path.as_str(), base.state_of(entry))));
         }
-        let mut unwatched = HashSet::new();
+        let mut unwatched: HashSet<_> = store.0.inner.iter().cloned().collect();
         for record in &then.changes {
             before.insert(record.path.to_str().unwrap_or_default(), record.before.clone());
             if record.before == State::Unwatched {
@@ -114,17 +115,24 @@ impl Checkpoints {
         Ok(changes)
     }
 
-    fn tree(&mut self, root: &Path, id: &str) -> Option<Arc<Tree>> {
+    fn tree(&mut self, root: &Root, id: &str) -> Option<Arc<Tree>> {
         if let Some((known, tree)) = &self.tree
             && known == id
         {
             return Some(tree.clone());
         }
         let (tree, index) = std::thread::scope(|scope| {
-            let index = scope.spawn(|| git::read_index(root));
-            (git::read_tree(root, id), index.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            let index = scope.spawn(|| git::read_index(&root.path));
+            (
+                git::read_tree(&root.path, id),
+                index.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
         });
-        let tree = Arc::new(tree?);
+        let mut tree = tree?;
+        for inner in root.inner.iter().filter_map(|inner| inner.strip_prefix(&root.path).ok()) {
+            tree.retain(|path, _| !Path::new(path).starts_with(inner));
+        }
+        let tree = Arc::new(tree);
         self.git_ids = index.unwrap_or_default();
         self.tree = Some((id.to_owned(), tree.clone()));
         Some(tree)

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use frontagent_mcp_kit::file::{Changes, Checkpoint, last_changes_since};
+use frontagent_mcp_kit::monorepo::path_of;
 use frontagent_mcp_kit::{Call, Outcome, Reply};
 use frontagent_text::count;
 
@@ -28,9 +29,11 @@ pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint, call: &Call) -
     let since = SnapshotId::parse(since)?;
     let only = args.only.map(|paths| with_their_folders(workspace, &paths));
     let mut result = Changes { snapshot_id: id.0.clone(), ..Changes::default() };
+    let mut is_known = false;
     for (store, checkpoints) in turn.stores() {
-        let then = store.load(&since)?.filter(|snapshot| snapshot.header.checkpoint);
-        let then = then.with_context(|| format!("There is no checkpoint {}", since.0))?;
+        // The server that took it may have had fewer roots.
+        let Some(then) = store.load(&since)?.filter(|snapshot| snapshot.header.checkpoint) else { continue };
+        is_known = true;
         let previewed = checkpoints.previewed.take().filter(|(id, _)| args.as_previewed && *id == since);
         let mut changes = match previewed {
             Some((_, changes)) => changes,
@@ -49,6 +52,7 @@ pub(crate) fn checkpoint(workspace: &Workspace, args: Checkpoint, call: &Call) -
             }
         }
     }
+    ensure!(is_known, "There is no checkpoint {}", since.0);
     turn.memory.open_checkpoint.take_if(|open| *open == since);
 
     let Changes { changed, unrestorable, .. } = &result;
@@ -75,7 +79,7 @@ pub(super) fn with_their_folders(workspace: &Workspace, files: &[String]) -> Has
     let mut paths = HashSet::new();
     for file in files {
         // No link is followed, as one may have taken the place of a file or of its folder.
-        let path = workspace.roots.all()[0].path.join(file);
+        let path = path_of(file, &workspace.roots.all()[0].path);
         paths.extend(path.ancestors().map(PathBuf::from));
     }
     paths

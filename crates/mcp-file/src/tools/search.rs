@@ -148,12 +148,12 @@ impl Search<'_> {
                 if let Ok(entry) = entry
                     && entry.file_type().is_some_and(|kind| kind.is_file())
                     && !names.matched(entry.path(), false).is_ignore()
-                    && let Ok(relative) = entry.path().strip_prefix(&start.root.path)
+                    && let Some(place) = self.workspace.roots.holding(entry.path())
+                    // With no path, a root inside this one has been searched already.
+                    && (self.args.path.is_some() || place.root.path == start.root.path)
+                    && (!is_in_own_folder || !place.is_in_snapshots())
                 {
-                    let place = start.root.place(relative);
-                    if !is_in_own_folder || !place.is_in_snapshots() {
-                        self.visit(&mut searcher, &place, self.workspace.hides_as(given, &place));
-                    }
+                    self.visit(&mut searcher, &place, self.workspace.hides_as(given, &place));
                 }
                 if call.is_cancelled() { WalkState::Quit } else { WalkState::Continue }
             })

@@ -47,7 +47,8 @@ impl Bwrap {
 
     /// Folders that stand empty and read-only, though something may be put inside them.
     fn hidden(&self) -> Vec<String> {
-        let root = &self.confinement.root;
+        let Confinement { writable, surroundings, .. } = &self.confinement;
+        let root = surroundings.iter().find(|folder| writable.starts_with(folder)).unwrap_or(writable);
         // Else the folders above a project in /tmp would seem writable.
         let in_scratch = root.ancestors().skip(1).find(|folder| folder.parent() == Some(Path::new("/tmp")));
         let home = home().filter(|home| home != Path::new("/tmp"));
@@ -70,7 +71,8 @@ impl Bwrap {
 
 impl Sandbox for Bwrap {
     fn launch(&self, args: &RunCommand, folder: &Path) -> Launch {
-        let (root, hidden) = (text(&self.confinement.root), self.hidden());
+        let writable = text(&self.confinement.writable);
+        let hidden = self.hidden();
         // Without its capabilities, root can't mount anything writable again.
         let mut launch = Launch::of(&[&text(&self.program), "--unshare-all", "--cap-drop", "ALL"]);
         SYSTEM.iter().for_each(|path| launch.add(&["--ro-bind-try", path, path]));
@@ -86,7 +88,10 @@ impl Sandbox for Bwrap {
             launch.add(&["--ro-bind", "/dev/null", &text(file)]);
         }
         self.toolchain.iter().for_each(|(from, to)| launch.add(&["--ro-bind-try", &text(from), &text(to)]));
-        launch.add(&["--bind", &root, &root]);
+        for path in self.confinement.surroundings.iter().map(|path| text(path)) {
+            launch.add(&["--ro-bind", &path, &path]);
+        }
+        launch.add(&["--bind", &writable, &writable]);
         self.confinement.read_only().for_each(|path| launch.add(&["--ro-bind", &path, &path]));
         hidden.iter().map(String::as_str).chain(["/"]).for_each(|path| launch.add(&["--remount-ro", path]));
         for (name, value) in [("HOME", SCRATCH_HOME), ("TMPDIR", "/tmp"), ("PATH", &self.search_path)] {

@@ -47,8 +47,9 @@ impl Container {
 
 impl Sandbox for Container {
     fn launch(&self, args: &RunCommand, folder: &Path) -> Launch {
-        let Confinement { root, network, memory_mib, processes, .. } = &self.confinement;
-        let (root, name) = (text(root), format!("mcp-shell-{}", uuid::Uuid::new_v4().simple()));
+        let Confinement { writable, surroundings, network, memory_mib, processes, .. } = &self.confinement;
+        let root = text(writable);
+        let name = format!("mcp-shell-{}", uuid::Uuid::new_v4().simple());
         let mut launch = Launch::of(&[&self.engine, "run", "--rm", "--name", &name]);
         launch.add(&[
             "--cap-drop",
@@ -66,6 +67,9 @@ impl Sandbox for Container {
         }
         if args.pty || args.background {
             launch.add(&[if args.pty { "-it" } else { "-i" }]);
+        }
+        for path in surroundings.iter().map(|path| text(path)) {
+            launch.add(&["--volume", &format!("{path}:{path}:ro")]);
         }
         launch.add(&["--volume", &format!("{root}:{root}"), "--workdir", &text(folder)]);
         self.confinement.read_only().for_each(|path| launch.add(&["--volume", &format!("{path}:{path}:ro")]));

@@ -4,6 +4,7 @@ mod bwrap;
 mod container;
 mod e2b;
 mod quota;
+mod surroundings;
 mod variables;
 
 use std::ffi::OsString;
@@ -69,6 +70,9 @@ pub(crate) struct SandboxFlags {
     /// A folder outside the project that a sandbox shows too, read-only
     #[arg(long, value_name = "PATH")]
     show: Vec<PathBuf>,
+    /// Where the root is a package of a monorepo, let a sandbox write in all of that, which it otherwise only shows
+    #[arg(long)]
+    workspace: bool,
     /// A variable that commands in bubblewrap or a container get too
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pass_env: Vec<String>,
@@ -99,6 +103,10 @@ enum Switch {
 
 struct Confinement {
     root: PathBuf,
+    /// The root, or the top of its monorepo.
+    writable: PathBuf,
+    /// What the project needs to read beyond that. It may hold the root.
+    surroundings: Vec<PathBuf>,
     /// Real paths. A container shows none of them anyway.
     hidden: Vec<PathBuf>,
     shown: Vec<PathBuf>,
@@ -127,9 +135,18 @@ impl SandboxFlags {
             root.display()
         );
         let real = |path: &PathBuf| path.canonicalize().with_context(|| format!("--show {}", path.display()));
+        let hidden: Vec<_> = self.hide.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let top = surroundings::top(root, &hidden);
+        let mut surroundings = Vec::from_iter(surroundings::git_folder(&top));
+        let writable = if self.workspace { top.clone() } else { root.to_owned() };
+        if top != writable {
+            surroundings.insert(0, top);
+        }
         let confinement = Confinement {
             root: root.to_owned(),
-            hidden: self.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            writable,
+            surroundings,
+            hidden,
             shown: self.show.iter().map(real).collect::<Result<_, _>>()?,
             passed_variables: self.pass_env,
             network: self.network == Some(Switch::On),
@@ -161,7 +178,9 @@ impl Confinement {
 
     fn read_only(&self) -> impl Iterator<Item = String> {
         // Mounting a link would show what it points at.
-        let paths = KEPT_READ_ONLY.iter().map(|name| self.root.join(name));
+        let mut folders = vec![&self.writable, &self.root];
+        folders.dedup();
+        let paths = folders.into_iter().flat_map(|folder| KEPT_READ_ONLY.map(|name| folder.join(name)));
         paths
             .filter(|path| path.exists() && !path.is_symlink())
             .chain(self.shown.clone())

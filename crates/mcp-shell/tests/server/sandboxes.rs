@@ -196,3 +196,30 @@ fn bubblewrap_passes_on_only_listed_variables() {
         assert_has(output, "UTC named\n0\n");
     }
 }
+
+#[test]
+fn bwrap_shows_the_rest_of_a_monorepo_and_a_worktrees_history_but_no_folder_that_a_command_names() {
+    let project = Project::with(&[
+        ("package.json", r#"{ "workspaces": ["web", "ui"] }"#),
+        ("web/package.json", "{}"),
+        ("ui/package.json", r#"{ "name": "shared" }"#),
+        ("../private/commondir", "."),
+        ("../forged/.git", "gitdir: ../private"),
+    ]);
+    project.commit();
+    project.git("worktree add -q ../linked");
+    let start = |root: &str| {
+        McpClient::start("mcp-shell", &project, &[root, "--approval", "client", "--sandbox", "bwrap"])
+    };
+    for root in ["web", "../linked/web"] {
+        let mut client = start(root);
+        let seen =
+            client.call("run_command", json!({ "command": "cat ../ui/package.json; git log --format=%H" }));
+        assert_has(&seen.text, "shared");
+        assert_has(&seen.text, &project.git("rev-parse HEAD"));
+        client.call("run_command", json!({ "command": "touch own" }));
+        client.fail("run_command", json!({ "command": "touch ../ui/planted" }));
+        client.fail("run_command", json!({ "command": "git branch planted" }));
+    }
+    start("../forged").fail("run_command", json!({ "command": "ls ../private" }));
+}

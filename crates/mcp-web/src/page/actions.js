@@ -150,17 +150,33 @@ export const fill = onElement(async (given, /** @type {{ selector: string, text:
     setValue(element, text)
     return {}
   }
-  if (isInput) element.select()
-  else {
-    getSelection()?.selectAllChildren(element)
-    // An editor learns of the selection by an event.
-    await nextFrame()
-  }
-  if (text || !isInput || element.value) document.execCommand(text ? 'insertText' : 'delete', false, text)
+  if (!isInput) return { editor: { text: contentOf(field), isOnMac: navigator.platform.startsWith('Mac') } }
+  element.select()
+  if (text || element.value) document.execCommand(text ? 'insertText' : 'delete', false, text)
   await nextFrame()
-  const differs = isInput && element.value !== text.replaceAll('\r\n', '\n')
+  const differs = element.value !== text.replaceAll('\r\n', '\n')
   return differs ? { note: element.type === 'password' ? 'The page changed the text' : `The page made it ${quoted(element.value)}` } : {}
 })
+
+/** An editor's text, without its placeholder or the invisible letters that hold its empty lines open. @param {HTMLElement} editor */
+function contentOf(editor) {
+  let text = editor.innerText
+  for (const fixed of editor.querySelectorAll('[contenteditable=false]')) text = text.replace(fixed.textContent, '')
+  return tidy(text.replaceAll(/[\u200b\ufeff]/g, ''))
+}
+
+/** Puts text into the editor that has the focus, which real keys have emptied. Returns what it then holds, if not that. @param {{ text: string }} request */
+export async function insertInEditor({ text }) {
+  const editor = focused()
+  if (!(editor instanceof HTMLElement)) return null
+  await nextFrame()
+  // An editor with a model of its own acts on this event, which `execCommand` doesn't send.
+  const typing = new InputEvent('beforeinput', { inputType: 'insertText', data: text, bubbles: true, cancelable: true, composed: true })
+  if (text && editor.dispatchEvent(typing)) document.execCommand('insertText', false, text)
+  await nextFrame()
+  await nextFrame()
+  return contentOf(editor) === tidy(text) ? null : contentOf(editor)
+}
 
 export const choose = onElement((given, /** @type {{ selector: string, values: string[] }} */ { values }) => {
   const list = given instanceof HTMLLabelElement ? given.control : given

@@ -1,9 +1,10 @@
 // Runs before a page's own scripts, and answers the server's calls.
 
 import {
-  aim, awaitShown, choose, clickOutcome, dropOnto, elementBox, fileInput, fill, focus, focusedName, frameCorners, pageBoxes, scrollPage, scrollWithin,
+  aim, awaitShown, choose, clickOutcome, dropOnto, elementBox, fileInput, fill, focus, focusedName, frameCorners, insertInEditor, pageBoxes,
+  scrollPage, scrollWithin,
 } from './actions.js'
-import { beginAction, settle, watchActivity } from './activity.js'
+import { beginAction, nextFrame, settle, watchActivity } from './activity.js'
 import { accessibility, measure } from './audit.js'
 import { toJson, watchConsole } from './console.js'
 import { handles, tidy, watchShadowRoots } from './dom.js'
@@ -20,7 +21,7 @@ const offered = {
   accessibility, aim, awaitShown, beginAction, changes, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName,
   frameCorners, measure, pageBoxes, scrollPage, scrollWithin, settle, snapshot, toJson,
   aimAtOpener, checkExpectation, comeToRest, dropOnto, findTarget, hasOpened, readiness, storedHere, surveyBoxes, surveyContent,
-  surveyFaults, surveyWithAxe, inspect,
+  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame,
 }
 
 /**

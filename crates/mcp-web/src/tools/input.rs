@@ -7,7 +7,7 @@ use frontagent_mcp_kit::web::{
     BrowserClick, BrowserHover, BrowserMouse, BrowserPressKey, BrowserScroll, BrowserSelect, BrowserType,
     BrowserUpload, MouseAction, Visit,
 };
-use frontagent_text::count;
+use frontagent_text::{count, shorten};
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
@@ -86,7 +86,10 @@ async fn point_at(
 
 pub(crate) async fn browser_type(browser: Arc<Browser>, args: BrowserType) -> Outcome<Visit> {
     let typing = async {
-        let found = browser.on_element("fill", &args.selector, json!({ "text": args.text })).await?;
+        let mut found = browser.on_element("fill", &args.selector, json!({ "text": args.text })).await?;
+        if found.answer.result["editor"].is_object() {
+            type_in_editor(&browser, &mut found, &args.text).await?;
+        }
         // A real key follows the text, for pages that listen for keys and not for input.
         browser.input(&found.context, chord(if args.submit { "Enter" } else { "Shift" })?).await?;
         Ok(done("Typed into", found))
@@ -150,6 +153,25 @@ pub(crate) async fn browser_scroll(browser: Arc<Browser>, args: BrowserScroll) -
         Ok(done("Scrolled", found))
     };
     browser.perform(scrolling).await
+}
+
+/// A rich-text editor keeps its own selection and undoes edits that it didn't make, so real keys empty it.
+async fn type_in_editor(browser: &Browser, found: &mut Found, text: &str) -> anyhow::Result<()> {
+    let editor = found.answer.result["editor"].take();
+    if editor["text"] != "" {
+        let select_all = if editor["isOnMac"] == true { "Meta+a" } else { "Control+a" };
+        for keys in [select_all, "Backspace"] {
+            browser.input(&found.context, chord(keys)?).await?;
+            browser.call::<Value>(&found.context, "nextFrame", json!({})).await?;
+        }
+    }
+    let answer = browser.call::<Option<String>>(&found.context, "insertInEditor", json!({ "text": text }));
+    if let Some(held) = answer.await?.result {
+        let has_refused = held.is_empty() || editor["text"] == held;
+        ensure!(!has_refused, "{} did not take the text, and holds {held:?}", found.name());
+        found.answer.result["note"] = json!(format!("The page made it {:?}", shorten(&held, 200)));
+    }
+    Ok(())
 }
 
 fn done(verb: &str, found: Found) -> Done {

@@ -8,6 +8,7 @@ in_each_browser!(
     a_form_can_be_filled_in,
     the_mouse_clicks_and_drags_at_points,
     typing_replaces_the_state_of_a_controlled_input,
+    typing_replaces_the_text_of_a_rich_text_editor,
     a_dialog_or_a_new_tab_is_reported_at_once,
     scripts_give_their_value_or_their_error,
 );
@@ -226,4 +227,36 @@ fn the_mouse_clicks_and_drags_at_points(browser: &str) {
         web.refusal("browser_mouse", json!({ "action": "drag", "x": 1, "y": 1 })),
         "needs toX and toY",
     );
+}
+
+fn typing_replaces_the_text_of_a_rich_text_editor(browser: &str) {
+    let editor = "import { registerRichText } from '@lexical/rich-text'
+import { $createParagraphNode, $createTextNode, $getRoot, createEditor } from 'lexical'
+const editor = createEditor({ onError: console.error })
+editor.setRootElement(document.querySelector('#note'))
+registerRichText(editor)
+editor.update(() => {
+  for (const text of ['Dear', 'Ada']) $getRoot().append($createParagraphNode().append($createTextNode(text)))
+})
+window.stored = () => editor.getEditorState().read(() => $getRoot().getTextContent())";
+    let project = Project::with(&[
+        ("package.json", r#"{ "type": "module" }"#),
+        ("vite.config.js", "export default { cacheDir: '.cache' }"),
+        (
+            "index.html",
+            "<div id=note contenteditable></div><div id=locked contenteditable onbeforeinput='return false'>Fixed</div>\
+             <script type=module src=main.js></script>",
+        ),
+        ("main.js", editor),
+    ]);
+    project.link_test_packages();
+    let mut web = Web::in_project(project, browser);
+    let (_server, url) = dev_server(&web.project, "node_modules/.bin/vite --port 0");
+    web.open(&url);
+    web.text("browser_wait_for_selector", json!({ "selector": "#note p", "timeout": 60_000 }));
+    for text in ["Hello there", "", "Again"] {
+        web.text("browser_type", json!({ "selector": "#note", "text": text }));
+        assert_eq!(web.value("stored()"), text);
+    }
+    assert_has(web.refusal("browser_type", json!({ "selector": "#locked", "text": "New" })), "did not take");
 }

@@ -1,7 +1,7 @@
-use frontagent_testkit::{McpClient, Project, Site, assert_has};
+use frontagent_testkit::{Project, Site, assert_has};
 use serde_json::json;
 
-use crate::Web;
+use crate::{Web, start_server};
 
 in_each_browser!(
     mocks_answer_matching_requests_until_they_are_cleared,
@@ -29,11 +29,7 @@ fn starts_with_saved_storage(browser: &str) {
     let origin = json!({ "origin": site.origin, "localStorage": [{ "name": "user", "value": "Ada" }] });
     project.write("state.json", json!({ "cookies": [cookie], "origins": [origin] }).to_string());
     let file = project.path("state.json");
-    let client = McpClient::start(
-        "mcp-web",
-        &project,
-        &["--browser", browser, "--storage-state", file.to_str().unwrap()],
-    );
+    let client = start_server(&project, browser, &["--storage-state", file.to_str().unwrap()]);
     let mut web = Web { client, site, project };
     assert_has(
         web.show("<body><script>document.body.append(`${localStorage.user} ${document.cookie}`)</script>"),

@@ -1,7 +1,7 @@
-use frontagent_testkit::{McpClient, Site, assert_has, assert_lacks, free_port};
+use frontagent_testkit::{Site, assert_has, assert_lacks, free_port};
 use serde_json::json;
 
-use crate::Web;
+use crate::{Web, start_server};
 
 in_each_browser!(no_file_outside_the_root_is_shown, only_the_allowed_origins_are_reached);
 
@@ -45,11 +45,7 @@ fn no_file_outside_the_root_is_shown(browser: &str) {
 fn only_the_allowed_origins_are_reached(browser: &str) {
     let mut web = Web::start(browser);
     let other = Site::serve(&web.project);
-    web.client = McpClient::start(
-        "mcp-web",
-        &web.project,
-        &["--browser", browser, "--allow-origin", &web.site.origin],
-    );
+    web.client = start_server(&web.project, browser, &["--allow-origin", &web.site.origin]);
     let elsewhere = &other.origin;
     let opened = web.show(&format!(
         "<img src='{elsewhere}/image'><iframe src='{elsewhere}/frame'></iframe><a href='{elsewhere}/link'>Go</a>\

@@ -102,8 +102,8 @@ fn audits_a_page(browser: &str) {
     assert_has(audit.typed["brokenImages"][0].as_str().unwrap(), "absent.png");
     assert!(audit.typed["lcpMs"].as_f64() > Some(0.0), "{}", audit.text);
     match browser {
-        "chromium" => assert!(audit.typed["cls"].as_f64() > Some(0.05), "{}", audit.text),
-        _ => assert_has(&audit.text, "CLS: not measured"),
+        "firefox" => assert_has(&audit.text, "CLS: not measured"),
+        _ => assert!(audit.typed["cls"].as_f64() > Some(0.05), "{}", audit.text),
     }
     assert_eq!(web.value("axe"), "own");
 

@@ -1,13 +1,13 @@
 use frontagent_testkit::{McpClient, Project, assert_has, free_port, wait_until};
 use serde_json::json;
 
-use crate::Web;
+use crate::{Web, start_server};
 
 in_each_browser!(the_browser_ends_with_the_server_however_that_ends, the_next_call_recovers_from_a_crash);
 
 fn the_browser_ends_with_the_server_however_that_ends(browser: &str) {
     let project = Project::with(&[]);
-    let clients = [(); 3].map(|()| McpClient::start("mcp-web", &project, &["--browser", browser]));
+    let clients = [(); 3].map(|()| start_server(&project, browser, &[]));
     assert_eq!(project.processes().len(), 3, "no browser starts before its first use");
     // All at once, so that a shared profile would be locked.
     let clients = clients.map(|mut client| {
@@ -75,7 +75,7 @@ fn a_webdriver_server_elsewhere_is_used_and_left_clean() {
 }
 
 #[test]
-fn a_driver_is_started_again_only_while_its_port_is_taken() {
+fn a_driver_is_started_again_only_while_its_port_is_taken_and_is_then_passed_over() {
     let taken = "IPv4 port not available. Exiting...";
     let real = std::env::var("CHROMEDRIVER_PATH").unwrap_or("chromedriver".to_owned());
     for (complaint, failures, starts) in [(taken, 2, 3), (taken, 9, 5), ("Out of memory", 9, 1)] {
@@ -89,14 +89,24 @@ fn a_driver_is_started_again_only_while_its_port_is_taken() {
         project.write_program("driver", &script);
         let variables = [("CHROMEDRIVER_PATH", driver.to_str().unwrap())];
         let mut client = McpClient::start_with("mcp-web", &project, &["--browser", "chromium"], &variables);
-        let page = json!({ "url": "data:text/html,Hello" });
-        if starts > failures {
-            assert_has(client.call("browser_navigate", page).text, "Hello");
-        } else {
-            assert_has(client.fail("browser_navigate", page).text, complaint);
-        }
+        assert_has(client.call("browser_navigate", json!({ "url": "data:text/html,Hello" })).text, "Hello");
+        let has_driver = project.processes().iter().any(|line| line.contains("--port=0"));
+        assert_eq!(has_driver, starts > failures);
         assert_eq!(project.read("starts").len(), starts);
     }
+}
+
+#[test]
+fn edge_is_found_where_it_is_the_only_browser() {
+    let project = Project::with(&[]);
+    project.write_program("bin/microsoft-edge", "echo 'I am Edge' >&2");
+    // With no Node on it, the search path would be widened.
+    project.write_program("bin/node", "");
+    let [bin, cache] = ["bin", "cache"].map(|folder| project.path(folder).display().to_string());
+    let variables =
+        [("PATH", &*bin), ("XDG_CACHE_HOME", &cache), ("CHROME_PATH", ""), ("CHROMEDRIVER_PATH", "none")];
+    let mut client = McpClient::start_with("mcp-web", &project, &["--browser", "chromium"], &variables);
+    assert_has(client.fail("browser_navigate", json!({ "url": "about:blank" })).text, "I am Edge");
 }
 
 #[test]

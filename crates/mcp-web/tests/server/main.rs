@@ -1,10 +1,13 @@
-//! `mcp-web`, as a client sees it. Each test of a page runs in Chromium and in Firefox.
+//! `mcp-web`, as a client sees it. Each test of a page runs in Chromium, with its driver and alone, and in Firefox.
 #![cfg(test)]
 
 macro_rules! in_each_browser {
     ($($test:ident),* $(,)?) => {
         mod chromium {
             $(#[test] fn $test() { super::$test("chromium") })*
+        }
+        mod chromium_alone {
+            $(#[test] fn $test() { super::$test(crate::ALONE) })*
         }
         mod firefox {
             $(#[test] fn $test() { super::$test("firefox") })*
@@ -23,6 +26,14 @@ mod snapshots;
 use frontagent_testkit::{McpClient, Project, Site, ToolResult};
 use serde_json::{Value, json};
 
+/// The server takes it for `chromium`, and the tests start that one with no driver.
+const ALONE: &str = "chrome";
+
+fn start_server(project: &Project, browser: &str, flags: &[&str]) -> McpClient {
+    let variables: &[_] = if browser == ALONE { &[("CHROMEDRIVER_PATH", "no-such-driver")] } else { &[] };
+    McpClient::start_with("mcp-web", project, &[&["--browser", browser], flags].concat(), variables)
+}
+
 struct Web {
     client: McpClient,
     site: Site,
@@ -35,7 +46,7 @@ impl Web {
     }
 
     fn in_project(project: Project, browser: &str) -> Self {
-        let client = McpClient::start("mcp-web", &project, &["--browser", browser]);
+        let client = start_server(&project, browser, &[]);
         Self { client, site: Site::serve(&project), project }
     }
 

@@ -65,7 +65,11 @@ impl<'a> Crawl<'a> {
             if route.is_fallback {
                 crawl.add(&route.pattern.replace('*', NO_SUCH_PAGE));
             } else {
-                crawl.unseen.push(UnseenPage { route: route.pattern.clone(), why: NO_EXAMPLE.to_owned() });
+                crawl.unseen.push(UnseenPage {
+                    package: None,
+                    route: route.pattern.clone(),
+                    why: NO_EXAMPLE.to_owned(),
+                });
             }
         }
         crawl.visit_queued().await;
@@ -145,7 +149,7 @@ impl<'a> Crawl<'a> {
         } else {
             return self.queue.push(path.to_owned());
         };
-        self.unseen.push(UnseenPage { route: path.to_owned(), why });
+        self.unseen.push(UnseenPage { package: None, route: path.to_owned(), why });
     }
 
     /// Its route's pattern, or else its shape, in which each segment with a digit stands for any.

@@ -7,7 +7,7 @@ use frontagent_text::count;
 use super::fault::{Fault, Kind};
 use super::visit::View;
 use crate::context::Context;
-use crate::{Check, CheckOutcome, CheckResult, Problem, Report, UnseenPage, located};
+use crate::{Check, CheckOutcome, CheckResult, Problem, Report, UnseenPage};
 
 /// Changes that the browser's result names. The report has the rest.
 const MOST_NAMED_CHANGES: usize = 3;
@@ -129,7 +129,11 @@ impl Findings {
     }
 
     pub(super) fn add_unseen(&mut self, route: &str, why: impl Into<String>) {
-        self.report.pages_not_seen.push(UnseenPage { route: route.to_owned(), why: why.into() });
+        self.report.pages_not_seen.push(UnseenPage {
+            package: None,
+            route: route.to_owned(),
+            why: why.into(),
+        });
     }
 
     pub(super) fn into_report(mut self, context: &Context) -> Report {
@@ -213,7 +217,7 @@ fn place_of(context: &Context, fault: &Fault) -> Problem {
         if change.tree.has(source) {
             places.push(Problem::in_file(source, None, ""));
         } else {
-            places.push(located(source.trim_start_matches('/'), &context.options.root));
+            places.push(context.locator.locate(source.trim_start_matches('/')));
         }
     }
     places.retain(|place| place.file.is_some());

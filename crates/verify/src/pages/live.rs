@@ -40,6 +40,8 @@ struct ServedCopy {
     folder: PathBuf,
     tree_id: String,
     setup_id: String,
+    /// The copy holds fresh builds of other packages, which a new copying would overwrite.
+    has_builds: bool,
 }
 
 impl LiveApp {
@@ -50,7 +52,7 @@ impl LiveApp {
         let store = Store::try_open(folder.path(), &options.root)?;
         let store =
             store.ok_or_else(|| WorkspaceError::Failed("a new temporary folder is in use".to_owned()))?;
-        let context = Context::open(options, pool, store, &|_| {}).await?;
+        let context = Context::open(options, pool, store).await?;
         let settings = Settings::read(&context)?;
         let table = context.guard.routes();
         let browsers = Browsers::new(&context);
@@ -75,6 +77,7 @@ impl LiveApp {
                 folder: context.places.dev_folder(),
                 tree_id: context.tree_id.clone(),
                 setup_id: setup_id(&context.change.tree),
+                has_builds: !context.places.builds().is_empty(),
             });
         }
         Ok(Self {
@@ -95,7 +98,7 @@ impl LiveApp {
         if tree_id == copy.tree_id {
             return Ok(true);
         }
-        if setup_id(&tree) != copy.setup_id {
+        if copy.has_builds || setup_id(&tree) != copy.setup_id {
             return Ok(false);
         }
         let folder = copy.folder.clone();

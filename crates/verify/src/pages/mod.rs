@@ -28,10 +28,12 @@ mod views;
 mod visit;
 mod words;
 
+use std::path::Path;
+
 use frontagent_guard::Reach;
 use frontagent_text::shorten;
 use frontagent_workspace::limits::MAX_FAILURE_BYTES;
-use frontagent_workspace::{CommandSetting, Store};
+use frontagent_workspace::{CommandSetting, SETTINGS_FILE, Store, is_test_file, is_ui_file};
 
 use self::browsers::Browsers;
 use self::compare::{Comparison, compare};
@@ -46,7 +48,7 @@ pub(crate) use self::visit::is_sign_in_path;
 use crate::context::Context;
 use crate::places::{Job, Side, off_thread};
 use crate::scripts::Runner;
-use crate::{Check, CheckOutcome, CheckResult, Evidence, Problem, Progress, Report, Verdict, located};
+use crate::{Check, CheckOutcome, CheckResult, Evidence, Problem, Progress, Report, Verdict};
 
 pub(crate) async fn check(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -> Report {
     let options = context.options;
@@ -102,15 +104,8 @@ async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -
     let options = context.options;
     let scan = &context.scan;
     if scan.dev.is_none() && options.server.is_none() {
-        return match (scan.has_page, scan.app.dev == CommandSetting::Off) {
-            (_, true) => without_pages(context, CheckOutcome::Skipped, "frontagent.toml switches it off"),
-            (true, _) => without_pages(
-                context,
-                CheckOutcome::Unavailable,
-                "package.json has no dev script to serve the page",
-            ),
-            (false, _) => without_pages(context, CheckOutcome::Skipped, "the project has no page"),
-        };
+        let (outcome, why) = without_dev_command(context);
+        return without_pages(context, outcome, &why);
     }
     if !scan.is_installed && matches!(options.base, crate::Base::Git { .. }) {
         return without_pages(
@@ -152,10 +147,10 @@ async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -
 
     let mut findings = Findings::default();
     findings.report.evidence.url = site.url.to_string();
-    if let Some(folder) = context.change.unbuilt_sibling() {
+    for build in context.places.builds().iter().filter(|build| build.scripts.is_empty()) {
         findings.add_obstacle(format!(
-            "the app uses the build in {folder}, which git ignores, so what that package was before the change can't be shown. \
-             Have the app import the package's source"
+            "the app uses a build of {}, which the change has outdated. Give that package a `build` script",
+            build.folder
         ));
     }
     let views = visit_pages(&sites, &site, &reach, &mut findings).await;
@@ -165,6 +160,31 @@ async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -
     tokio::join!(sites.stop(Side::Tree), sites.stop(Side::Base));
     production::check(tour, &views, &mut findings).await;
     findings.into_report(context)
+}
+
+/// Says what it means that no command serves the project. Not to find one is no pass if the change could show on a page.
+fn without_dev_command(context: &Context) -> (CheckOutcome, String) {
+    let Context { scan, change, .. } = context;
+    let skipped = |why: &str| (CheckOutcome::Skipped, why.to_owned());
+    if scan.app.dev == CommandSetting::Off {
+        return skipped("frontagent.toml switches it off");
+    }
+    if !scan.has_page {
+        let has_routes = || context.guard.routes().routes.iter().any(|route| !route.is_fallback);
+        if context.is_used_by_others || scan.is_library && !has_routes() {
+            return skipped("it is a library, so no page was seen");
+        }
+        let is_ui = |file: &String| is_ui_file(file) && !is_test_file(file) && !file.starts_with("../");
+        if !change.files.iter().any(is_ui) {
+            return skipped("the project has no page");
+        }
+    }
+    let setting = Path::new(change.tree.folder()).join(SETTINGS_FILE);
+    let why = format!(
+        "no dev script was found to serve the page. Under `[app]` in {}, set `dev` to the command, or to false if there is no page",
+        setting.display()
+    );
+    (CheckOutcome::Unavailable, why)
 }
 
 async fn visit_pages(
@@ -217,7 +237,7 @@ async fn without_server(sites: &Sites<'_>, why: &str) -> Report {
     let mut report = without_pages(context, CheckOutcome::Failed, why);
     report.checks[0] = CheckResult::failed(
         Check::Browser,
-        vec![Problem { message: why.to_owned(), ..located(why, &context.options.root) }],
+        vec![Problem { message: why.to_owned(), ..context.locator.locate(why) }],
     );
     report
 }

@@ -9,7 +9,7 @@ use super::findings::Findings;
 use super::sites::{Sites, Tour};
 use super::visit::Plan;
 use crate::places::{Job, Side};
-use crate::{Check, Problem, located, scripts};
+use crate::{Check, Problem, scripts};
 
 const CIRCUMSTANCE: &str = "In the production build";
 
@@ -85,7 +85,7 @@ async fn blame(sites: &Sites<'_>, why: &str, findings: &mut Findings) {
     if context.change.base.is_some()
         && sites.site(Side::Base).await.is_ok_and(|base| base.sign_in_failure.is_none())
     {
-        let place = located(why, &context.options.root);
+        let place = context.locator.locate(why);
         findings.add_problem(Problem { message: format!("{CIRCUMSTANCE}: {why}"), ..place });
     } else {
         let first =

@@ -67,7 +67,6 @@ impl Settings {
 }
 
 fn sign_in_of_base(context: &Context) -> Option<Vec<Step>> {
-    let text = context.change.base.as_ref()?.text(SETTINGS_FILE)?;
-    let steps = parse_own(&AppSettings::parse(&text).ok()?.sign_in).ok()?;
+    let steps = parse_own(&AppSettings::of_tree(context.change.base.as_ref()?)?.sign_in).ok()?;
     if steps.is_empty() { None } else { Some(steps) }
 }

@@ -1,6 +1,5 @@
 //! The app as one server serves it, and how its paths become URLs.
 
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use frontagent_mcp_kit::client::Servers;
@@ -9,6 +8,7 @@ use frontagent_workspace::shell::log_of;
 use regex::Regex;
 use url::{Host, Position, Url};
 
+use crate::Locator;
 use crate::places::Side;
 
 #[derive(Clone)]
@@ -18,8 +18,8 @@ pub(super) struct Site {
     pub(super) url: Url,
     /// Its router keeps the path after a `#`.
     pub(super) is_hash: bool,
-    /// The folder that it is served from.
-    pub(super) root: PathBuf,
+    /// It knows the folder that the app is served from.
+    pub(super) locator: Locator,
     /// What each visit starts with.
     pub(super) storage: StorageState,
     /// Why the steps of `sign_in` don't hold here.
@@ -80,9 +80,7 @@ impl Site {
         static CACHE_KEY: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"[?&][tv]=[0-9a-f]+|webpack-internal:///\([^)]*\)/\./").expect("valid")
         });
-        let text = text
-            .replace(&self.url.origin().ascii_serialization(), "")
-            .replace(&format!("{}/", self.root.display()), "");
+        let text = self.locator.shorten_paths(&text.replace(&self.url.origin().ascii_serialization(), ""));
         CACHE_KEY.replace_all(&text, "").into_owned()
     }
 }
@@ -111,7 +109,7 @@ pub(super) mod tests {
             side: Side::Tree,
             url: Url::parse(url).unwrap(),
             is_hash,
-            root: PathBuf::from("/app"),
+            locator: Locator::new("/app".as_ref()),
             storage: StorageState::default(),
             sign_in_failure: None,
             process: None,

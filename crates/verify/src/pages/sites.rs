@@ -17,7 +17,8 @@ use crate::context::Context;
 use crate::limits::STEP_PATIENCE;
 use crate::places::{Job, Side};
 use crate::scripts::Runner;
-use crate::{scripts, server};
+use crate::server::Launch;
+use crate::{Locator, scripts, server};
 
 /// What all work in the browser has at hand.
 #[derive(Clone, Copy)]
@@ -99,7 +100,7 @@ impl<'a> Sites<'a> {
     async fn listen(&self, side: Side) -> Result<Site, String> {
         let context = self.tour.context;
         if let (Some(given), Side::Tree, Job::Serve) = (&context.options.server, side, self.job) {
-            return Ok(self.site_at(side, given.clone()?, context.options.root.clone()));
+            return Ok(self.site_at(side, given.clone()?, context.locator.clone()));
         }
         let command = if self.job == Job::Serve { &context.scan.dev } else { &context.scan.preview };
         let command = command.as_ref().ok_or("package.json has no dev script to serve it")?;
@@ -107,21 +108,26 @@ impl<'a> Sites<'a> {
             return Err("its build fails".to_owned());
         }
         let place = context.places.of(side, self.job).await?;
-        let mut variables = place.variables.to_owned();
-        let mut port = context.scan.dev_port;
+        let mut launch = Launch::of(&context.scan, command);
+        launch.folder.clone_from(&place.folder);
+        launch.variables += place.variables;
         // `next start` gives up if its port is taken, as by the user's own dev server.
-        if self.job == Job::Build
-            && let Some(free) = server::free_port()
-        {
-            variables += &format!("PORT={free} ");
-            port = free;
+        if self.job == Job::Build {
+            launch.suggest_free_port();
         }
-        let running = server::start(&place.servers, &variables, command, port).await?;
-        let site = self.site_at(side, running.url, place.root.clone());
+        // A backend may answer only pages at the usual port, so the base first waits for the tree's server to free it.
+        let may_move = side == Side::Tree || self.takes_turns.load(Ordering::Relaxed);
+        let mut running = launch.start(&place.servers).await;
+        if may_move && running.as_ref().is_err_and(|why| server::is_port_taken(why)) {
+            launch.force_free_port();
+            running = launch.start(&place.servers).await.or(running);
+        }
+        let running = running?;
+        let site = self.site_at(side, running.url, place.locator.clone());
         Ok(Site { process: Some((place.servers.clone(), running.id)), ..site })
     }
 
-    fn site_at(&self, side: Side, mut url: Url, root: std::path::PathBuf) -> Site {
+    fn site_at(&self, side: Side, mut url: Url, locator: Locator) -> Site {
         let table = self.tour.table;
         let own_path = if url.path().ends_with(".html") { "" } else { url.path().trim_end_matches('/') };
         let path = format!("{}/", if own_path.is_empty() { &table.base } else { own_path });
@@ -129,7 +135,15 @@ impl<'a> Sites<'a> {
         url.set_query(None);
         url.set_fragment(None);
         let is_hash = table.history == History::Hash;
-        Site { side, url, is_hash, root, storage: Default::default(), sign_in_failure: None, process: None }
+        Site {
+            side,
+            url,
+            is_hash,
+            locator,
+            storage: Default::default(),
+            sign_in_failure: None,
+            process: None,
+        }
     }
 
     /// Finds out how it keeps its paths, and signs in.

@@ -269,6 +269,7 @@ fn add_page(context: &Context, views: &[Comparison], findings: &mut Findings) {
     }
     let views = views.iter().filter(|view| !view.tree.lacks_scheme).map(view_report).collect();
     findings.report.pages.push(PageReport {
+        package: None,
         path: path.clone(),
         changed: !changes.is_empty(),
         changes,

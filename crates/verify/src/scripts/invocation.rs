@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use frontagent_guard::Guard;
 use frontagent_workspace::shell::{as_argument, quoted};
-use frontagent_workspace::{Scan, Tree, exec};
+use frontagent_workspace::{Scan, Tree, exec, with_arguments};
 use serde::Serialize;
 
 use super::lint;
@@ -13,9 +13,6 @@ use crate::context::Context;
 use crate::limits::MAX_NAMED_FILES;
 
 const COMPILERS: [&str; 5] = ["tsc", "tsgo", "vue-tsc", "svelte-check", "svelte-kit"];
-/// Next's own types are generated and git-ignored, so a new clone lacks them and an old one has those of old routes.
-/// Before 15.5 it has no command for them, and they don't depend on the routes.
-const NEXT_TYPES: &str = r#"next typegen || test -f next-env.d.ts || printf '/// <reference types="%s" />\n' next next/image-types/global > next-env.d.ts"#;
 
 /// How a command's output is read.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -70,8 +67,10 @@ impl Script {
             Check::Types => {
                 let command = scan.type_check.as_ref()?;
                 let mut invocations = compilers(scan, command);
-                if scan.is_next() {
-                    invocations.insert(0, Invocation::whole(standing_alone(NEXT_TYPES), Reader::Compiler));
+                if let Some(generate) = type_generator(scan)
+                    && !scan.line_behind(command).contains(generate)
+                {
+                    invocations.insert(0, Invocation::whole(standing_alone(generate), Reader::Compiler));
                 }
                 (command, invocations)
             }
@@ -126,6 +125,11 @@ impl Script {
     }
 }
 
+/// Git ignores a framework's generated types, so a new clone lacks them and an old one has those of old routes.
+pub(super) fn type_generator(scan: &Scan) -> Option<&'static str> {
+    if scan.has_page { scan.framework?.generate_types } else { None }
+}
+
 /// The words of a command that a shell would not act on.
 pub(super) fn plain_words(line: &str) -> Option<Vec<String>> {
     if line.contains(['&', '|', ';', '>', '<', '$', '`']) { None } else { shlex::split(line) }
@@ -159,7 +163,7 @@ pub(super) fn changed_files(context: &Context, check: Check) -> Option<Vec<Strin
 /// A part of a script as a command of its own, which finds the project's programs as the script would.
 pub(super) fn standing_alone(part: &str) -> String {
     format!(
-        "PATH=node_modules/.bin:../node_modules/.bin:../../node_modules/.bin:\"$PATH\" sh -c {}",
+        "PATH=node_modules/.bin:../node_modules/.bin:../../node_modules/.bin:../../../node_modules/.bin:\"$PATH\" sh -c {}",
         quoted(part)
     )
 }
@@ -193,9 +197,9 @@ fn incremental(scan: &Scan, command: &str) -> String {
     {
         command.to_owned()
     } else if has("-b") || has("--build") {
-        Scan::with_arguments(command, "--incremental")
+        with_arguments(command, "--incremental")
     } else if has("--noEmit") {
-        Scan::with_arguments(
+        with_arguments(
             command,
             "--incremental --tsBuildInfoFile node_modules/.cache/frontagent/types.tsbuildinfo",
         )
@@ -232,7 +236,7 @@ fn tests(context: &Context, command: &str) -> Invocation {
         && flags.iter().all(|flag| flag.trim_start_matches('\'').starts_with('-'));
     let files = if may_narrow { changed_files(context, Check::Tests) } else { None };
     let Some(files) = files else {
-        return Invocation::whole(Scan::with_arguments(command, reporters), Reader::TestRunner);
+        return Invocation::whole(with_arguments(command, reporters), Reader::TestRunner);
     };
     let flags = flags.join(" ");
     let narrowed = match runner.as_str() {

@@ -1,14 +1,13 @@
 //! Reading the JSON that linters and test runners print.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use frontagent_text::shorten;
 use regex::Regex;
 use serde_json::Value;
 
-use super::output::{Reported, located, relative};
-use crate::Problem;
+use super::output::Reported;
+use crate::{Locator, Problem};
 
 const MOST_CAUSE_BYTES: usize = 900;
 
@@ -27,10 +26,10 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn finding(file: &str, line: &Value, rule: &str, message: &str, root: &Path) -> Reported {
-    let file = relative(file, root);
+fn finding(file: &str, line: &Value, rule: &str, message: &str, locator: &Locator) -> Reported {
+    let file = locator.shorten_paths(file);
     let line = line.as_u64().map(|line| line as usize);
-    let summary = relative(message.lines().next().unwrap_or_default(), root);
+    let summary = locator.shorten_paths(message.lines().next().unwrap_or_default());
     let mut problem = Problem::in_file(file.trim_start_matches("./"), line, "");
     let named = if rule.is_empty() || summary.contains(rule) { String::new() } else { format!(" [{rule}]") };
     problem.message = format!("{}: {summary}{named}", problem.place().unwrap_or_default());
@@ -38,7 +37,7 @@ fn finding(file: &str, line: &Value, rule: &str, message: &str, root: &Path) -> 
 }
 
 /// `None` if the linter printed no report, as when it could not start.
-pub(super) fn eslint(log: &str, root: &Path, denies_warnings: bool) -> Option<Vec<Reported>> {
+pub(super) fn eslint(log: &str, locator: &Locator, denies_warnings: bool) -> Option<Vec<Reported>> {
     let report = json_in(log, "[{\"filePath\"")?;
     let mut found = Vec::new();
     for file in items(&report) {
@@ -50,7 +49,7 @@ pub(super) fn eslint(log: &str, root: &Path, denies_warnings: bool) -> Option<Ve
                     &message["line"],
                     text(&message["ruleId"]),
                     text(&message["message"]),
-                    root,
+                    locator,
                 ));
             }
         }
@@ -58,7 +57,7 @@ pub(super) fn eslint(log: &str, root: &Path, denies_warnings: bool) -> Option<Ve
     Some(found)
 }
 
-pub(super) fn oxlint(log: &str, root: &Path, denies_warnings: bool) -> Option<Vec<Reported>> {
+pub(super) fn oxlint(log: &str, locator: &Locator, denies_warnings: bool) -> Option<Vec<Reported>> {
     let Some(report) = json_in(log, "{ \"diagnostics\"") else {
         return log.contains("No files found").then(Vec::new);
     };
@@ -66,12 +65,12 @@ pub(super) fn oxlint(log: &str, root: &Path, denies_warnings: bool) -> Option<Ve
         items(&report["diagnostics"]).filter(|found| denies_warnings || found["severity"] == "error");
     let read = |found: &Value| {
         let line = &found["labels"][0]["span"]["line"];
-        finding(text(&found["filename"]), line, text(&found["code"]), text(&found["message"]), root)
+        finding(text(&found["filename"]), line, text(&found["code"]), text(&found["message"]), locator)
     };
     Some(serious.map(read).collect())
 }
 
-pub(super) fn stylelint(log: &str, root: &Path) -> Option<Vec<Reported>> {
+pub(super) fn stylelint(log: &str, locator: &Locator) -> Option<Vec<Reported>> {
     let report = json_in(log, "[{\"source\"")?;
     let mut found = Vec::new();
     for file in items(&report) {
@@ -81,7 +80,7 @@ pub(super) fn stylelint(log: &str, root: &Path) -> Option<Vec<Reported>> {
                 &warning["line"],
                 text(&warning["rule"]),
                 text(&warning["text"]),
-                root,
+                locator,
             ));
         }
     }
@@ -89,7 +88,7 @@ pub(super) fn stylelint(log: &str, root: &Path) -> Option<Vec<Reported>> {
 }
 
 /// Biome's annotations, the files that Prettier lists, and lines such as `src/a.ts:3:1: error …`.
-pub(super) fn lint_text(log: &str, root: &Path) -> Vec<Reported> {
+pub(super) fn lint_text(log: &str, locator: &Locator) -> Vec<Reported> {
     static LINE: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
             r"^::error title=(?<rule>[^,]*),file=(?<annotated>[^,]+),line=(?<at>\d+)[^:]*::(?<said>.*)",
@@ -107,18 +106,18 @@ pub(super) fn lint_text(log: &str, root: &Path) -> Vec<Reported> {
         } else {
             part(&["said", "message"])
         };
-        finding(part(&["annotated", "unformatted", "file"]), &line, part(&["rule"]), message, root)
+        finding(part(&["annotated", "unformatted", "file"]), &line, part(&["rule"]), message, locator)
     };
     LINE.captures_iter(log).map(read).collect()
 }
 
 /// Of Vitest and Jest: how many tests ran, and each that failed.
-pub(super) fn tests(log: &str, root: &Path) -> Option<(u64, Vec<Reported>)> {
+pub(super) fn tests(log: &str, locator: &Locator) -> Option<(u64, Vec<Reported>)> {
     let report =
         json_in(log, "{\"numTotalTestSuites\"").or_else(|| json_in(log, "{\"numFailedTestSuites\""))?;
     let mut failures = Vec::new();
     for suite in items(&report["testResults"]) {
-        let file = relative(text(&suite["name"]), root);
+        let file = locator.shorten_paths(text(&suite["name"]));
         let failed: Vec<_> =
             items(&suite["assertionResults"]).filter(|test| test["status"] == "failed").collect();
         for test in &failed {
@@ -127,24 +126,24 @@ pub(super) fn tests(log: &str, root: &Path) -> Option<(u64, Vec<Reported>)> {
                 .map(text)
                 .filter(|name| !name.is_empty())
                 .collect();
-            failures.push(failed_test(&file, &names.join(" > "), text(&test["failureMessages"][0]), root));
+            failures.push(failed_test(&file, &names.join(" > "), text(&test["failureMessages"][0]), locator));
         }
         if failed.is_empty() && suite["status"] == "failed" {
-            failures.push(failed_test(&file, "the file doesn't load", text(&suite["message"]), root));
+            failures.push(failed_test(&file, "the file doesn't load", text(&suite["message"]), locator));
         }
     }
     Some((report["numTotalTests"].as_u64().unwrap_or_default(), failures))
 }
 
-fn failed_test(file: &str, name: &str, cause: &str, root: &Path) -> Reported {
+fn failed_test(file: &str, name: &str, cause: &str, locator: &Locator) -> Reported {
     let own = cause
         .lines()
         .map(str::trim)
         .filter(|line| !line.is_empty() && !line.contains("node_modules") && !line.contains("node:"));
-    let cause = shorten(&relative(&own.collect::<Vec<_>>().join("\n"), root), MOST_CAUSE_BYTES);
+    let cause = shorten(&locator.shorten_paths(&own.collect::<Vec<_>>().join("\n")), MOST_CAUSE_BYTES);
     // The file is the test's own, so that the test is known again whichever line throws.
     let line =
-        cause.lines().map(|line| located(line, root)).find(|place| place.file.as_deref() == Some(file));
+        cause.lines().map(|line| locator.locate(line)).find(|place| place.file.as_deref() == Some(file));
     let message = format!("Test failed: {file} > {name}\n{cause}");
     Reported {
         key: name.to_owned(),
@@ -170,17 +169,19 @@ mod tests {
             { "ruleId": null, "severity": 1, "message": "File ignored" },
         ] }]);
         let log = format!("> eslint [1]\n{}\nExit 1", report.to_string().replace("no-x", "no\n-x"));
-        let read = |denies_warnings| messages(eslint(&log, Path::new("/app"), denies_warnings).unwrap());
+        let read = |denies_warnings| {
+            messages(eslint(&log, &Locator::new("/app".as_ref()), denies_warnings).unwrap())
+        };
         assert_eq!(read(false), ["a.ts:3: No x. [no-x]"]);
         assert_eq!(read(true).len(), 2);
-        assert!(eslint("Oops! Something went wrong", Path::new("/app"), false).is_none());
+        assert!(eslint("Oops! Something went wrong", &Locator::new("/app".as_ref()), false).is_none());
     }
 
     #[test]
     fn other_linters_findings_have_their_places() {
         let log = "::error title=lint/noVar,file=a.ts,line=2,endLine=2::Use let.\n[warn] b.css\n[warn] Code style issues found.\nc.ts:7:1: bad";
         assert_eq!(
-            messages(lint_text(log, Path::new("/app"))),
+            messages(lint_text(log, &Locator::new("/app".as_ref()))),
             ["a.ts:2: Use let. [lint/noVar]", "b.css: it is not formatted as Prettier would", "c.ts:7: bad"]
         );
     }
@@ -192,7 +193,7 @@ mod tests {
             { "name": "/app/a.test.ts", "status": "failed", "assertionResults": [test("adds", "failed"), test("sums", "passed")] },
             { "name": "/app/b.test.ts", "status": "failed", "assertionResults": [], "message": "No module" },
         ] });
-        let (count, failures) = tests(&report.to_string(), Path::new("/app")).unwrap();
+        let (count, failures) = tests(&report.to_string(), &Locator::new("/app".as_ref())).unwrap();
         assert_eq!(count, 2);
         assert_eq!(
             messages(failures),

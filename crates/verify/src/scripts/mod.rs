@@ -12,8 +12,7 @@ use frontagent_workspace::{CommandSetting, Store};
 use regex::Regex;
 use tokio::sync::OnceCell;
 
-use self::invocation::{Reader, Script};
-pub use self::output::located;
+use self::invocation::{Reader, Script, type_generator};
 use self::run::ScriptRun;
 pub use self::run::judge_tests;
 use crate::context::Context;
@@ -213,7 +212,7 @@ async fn run_on(runner: &Runner<'_>, script: &Script, side: Side) -> Result<Scri
     }
     // A linter that we don't know may rewrite files with no flag that says so.
     let may_rewrite = script.invocations.iter().any(|invocation| invocation.reader == Reader::OtherLinter);
-    let generates_types = script.check == Check::Types && context.scan.is_next();
+    let generates_types = script.check == Check::Types && type_generator(&context.scan).is_some();
     let job = if may_rewrite || generates_types { Job::Rewrite } else { Job::Read };
     ScriptRun::of(context, script, context.places.of(side, job).await?).await
 }

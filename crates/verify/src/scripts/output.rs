@@ -1,13 +1,12 @@
 //! Finding each error, and its place, in what compilers, bundlers and test runners print.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use frontagent_text::shorten;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::Problem;
+use crate::{Locator, Problem};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Reported {
@@ -26,33 +25,8 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("valid")
 }
 
-/// `text`, with the first of the project's own files that it names.
-pub fn located(text: &str, root: &Path) -> Problem {
-    static PLACE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"([^\s'"`:]+\.\w+)(?:(?:[:(]|\s\()([0-9]+)|"\s([0-9]+):|["'])"#));
-    let message = relative(text, root);
-    let mut places = PLACE.captures_iter(&message).filter_map(|found| {
-        let written = found.get(1)?.as_str();
-        let candidates =
-            [written, written.trim_start_matches(['(', '['])].map(|path| path.trim_start_matches("./"));
-        let file = candidates.into_iter().find(|path| {
-            !path.contains("node_modules") && !path.starts_with(['/', '.']) && root.join(path).is_file()
-        })?;
-        Some((file.to_owned(), found.get(2).or(found.get(3)).and_then(|line| line.as_str().parse().ok())))
-    });
-    let first = places.next();
-    let (file, line) =
-        first.clone().into_iter().chain(places).find(|(_, line)| line.is_some()).or(first).unzip();
-    Problem { file, line: line.flatten(), ..Problem::unplaced(message) }
-}
-
-pub(super) fn relative(text: &str, root: &Path) -> String {
-    let inside = format!("{}/", root.display());
-    text.replace(&format!("file://{inside}"), "").replace(&inside, "")
-}
-
 /// Of tsc, vue-tsc and svelte-check, each with the lines that explain it.
-pub(super) fn type_errors(log: &str, root: &Path) -> Vec<Reported> {
+pub(super) fn type_errors(log: &str, locator: &Locator) -> Vec<Reported> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r#"(?m)^.*?(error TS.*)(?:\n  .*)*|^[0-9]+ ERROR "[^"]+" [0-9:]+ (.*)|^\S+:[0-9]+:[0-9]+\n(?:Error|Type error): (.*)"#,
@@ -67,13 +41,13 @@ pub(super) fn type_errors(log: &str, root: &Path) -> Vec<Reported> {
         } else {
             &found[0]
         };
-        Reported { key, problem: located(text, root) }
+        Reported { key, problem: locator.locate(text) }
     };
     ERROR.captures_iter(log).map(reported).collect()
 }
 
 /// Of Vitest, Jest, Mocha, Bun and `node --test`, each by its name.
-pub(super) fn failed_tests(log: &str, root: &Path) -> Vec<Reported> {
+pub(super) fn failed_tests(log: &str, locator: &Locator) -> Vec<Reported> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"^\s*(?:FAIL  (?<vitest>.+)|● (?<jest>.+)|not ok [0-9]+ - (?<tap>.+)|✖ (?<node>.+?) \([0-9.]+m?s\)|\(fail\) (?<bun>.+?)(?: \[[0-9.]+m?s\])?|[0-9]+\) (?<mocha>.+)|⎯+ (?<stray>Unhandled Rejection|Uncaught Exception) ⎯+)$",
@@ -82,7 +56,7 @@ pub(super) fn failed_tests(log: &str, root: &Path) -> Vec<Reported> {
     static END: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"^\s*(⎯⎯|\.\.\.$|Test Suites:|FAIL |PASS |\(pass\) |✔ |▶ |ℹ |[0-9]+ (passing|pass)\b)")
     });
-    let log = relative(log, root);
+    let log = locator.shorten_paths(log);
     let lines: Vec<_> = log.lines().collect();
     let is_boundary = |line: &&&str| NAME.is_match(line) || END.is_match(line);
     let (mut failures, mut is_summary) = (Vec::<Reported>::new(), false);
@@ -119,7 +93,7 @@ pub(super) fn failed_tests(log: &str, root: &Path) -> Vec<Reported> {
                 found.name("vitest").and(name.split_once(" > ")).map_or(name, |(_, rest)| rest).to_owned()
             }
         };
-        let problem = located(&shorten(&format!("Test failed: {name}\n{}", cause.join("\n")), 900), root);
+        let problem = locator.locate(&shorten(&format!("Test failed: {name}\n{}", cause.join("\n")), 900));
         if failures.iter().all(|old| old.problem != problem) {
             failures.push(Reported { key, problem });
         }
@@ -143,9 +117,9 @@ mod tests {
         folder
     }
 
-    fn check(read: fn(&str, &Path) -> Vec<Reported>, log: &str, key: &str, told: &str) {
+    fn check(read: fn(&str, &Locator) -> Vec<Reported>, log: &str, key: &str, told: &str) {
         let folder = project();
-        let found = read(&log.replace("ROOT", folder.path().to_str().unwrap()), folder.path());
+        let found = read(&log.replace("ROOT", folder.path().to_str().unwrap()), &Locator::new(folder.path()));
         let [Reported { key: own, problem }] = &found[..] else { panic!("{found:#?} in {log}") };
         assert_eq!((own.as_str(), problem.line), (key, Some(8)), "{log}");
         assert!(
@@ -222,7 +196,8 @@ mod tests {
         #[test]
         fn only_a_file_of_the_project_is_ever_named(log in r"(\(fail\) |● |not ok 1 - |error TS|\.\./|/|src/cart\.ts|:|\(|8|é| |\n)*") {
             let folder = project();
-            for found in failed_tests(&log, folder.path()).into_iter().chain(type_errors(&log, folder.path())) {
+            let locator = Locator::new(folder.path());
+            for found in failed_tests(&log, &locator).into_iter().chain(type_errors(&log, &locator)) {
                 prop_assert!(found.problem.file.is_none_or(|file| file == "src/cart.ts"));
             }
         }

@@ -1,7 +1,6 @@
 //! One run of a script, and what it comes to beside a run on the base.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use frontagent_mcp_kit::shell::CommandState;
 use frontagent_text::{count, shorten};
@@ -10,16 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use super::invocation::{Reader, Script};
 use super::machine;
-use super::output::{Reported, failed_tests, located, relative, type_errors};
+use super::output::{Reported, failed_tests, type_errors};
 use crate::context::Context;
 use crate::places::Place;
-use crate::{Check, CheckOutcome, CheckResult, Problem, Progress};
+use crate::{Check, CheckOutcome, CheckResult, Locator, Problem, Progress};
 
 /// What a shell exits with when the program isn't there.
 const NOT_FOUND: i32 = 127;
 const NO_TESTS: [&str; 4] = ["No test files found", "No tests found", "# tests 0\n", "ℹ tests 0\n"];
 /// A test runner that needs a browser says so when this machine lacks it.
-const NO_BROWSER: [&str; 2] = ["Executable doesn't exist at", "Cypress executable not found"];
+const NO_BROWSER: [&str; 3] =
+    ["Executable doesn't exist at", "Cypress executable not found", "No binary for Chrome"];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct ScriptRun {
@@ -44,9 +44,15 @@ pub(crate) struct ScriptRun {
 }
 
 /// The verdict on a command that ran tests, with no base to excuse a failure.
-pub fn judge_tests(check: Check, command: &str, state: &CommandState, log: &str, root: &Path) -> CheckResult {
+pub fn judge_tests(
+    check: Check,
+    command: &str,
+    state: &CommandState,
+    log: &str,
+    locator: &Locator,
+) -> CheckResult {
     let mut run = ScriptRun { description: command.to_owned(), ..ScriptRun::default() };
-    run.add(Reader::TestRunner, state, log, root);
+    run.add(Reader::TestRunner, state, log, locator);
     run.judge(check, None)
 }
 
@@ -59,7 +65,7 @@ impl ScriptRun {
                 context.tell(Progress::Notice(notice.trim_start_matches("Notice: ")));
             }
             let log = shell::whole_log(&place.servers, &state).await;
-            run.add(invocation.reader, &state, &log, &place.root);
+            run.add(invocation.reader, &state, &log, &place.locator);
         }
         if context.options.command_timeout.is_some() {
             run.is_missing = false;
@@ -68,7 +74,7 @@ impl ScriptRun {
         Ok(run)
     }
 
-    fn add(&mut self, reader: Reader, state: &CommandState, log: &str, root: &Path) {
+    fn add(&mut self, reader: Reader, state: &CommandState, log: &str, locator: &Locator) {
         // The machine output is of no use to a reader.
         let prose: Vec<_> =
             log.lines().filter(|line| line.len() < 2_000 && !line.starts_with("{\"num")).collect();
@@ -80,13 +86,13 @@ impl ScriptRun {
                 format!("`{}` needs a browser that isn't installed\n{}", self.description, line.trim());
         }
         let errors = match reader {
-            Reader::TestRunner => Some(self.read_tests(log, root, failure.is_some())),
+            Reader::TestRunner => Some(self.read_tests(log, locator, failure.is_some())),
             _ if failure.is_none() => return,
-            Reader::Compiler => Some(type_errors(log, root)),
-            Reader::Eslint(denies_warnings) => machine::eslint(log, root, denies_warnings),
-            Reader::Oxlint(denies_warnings) => machine::oxlint(log, root, denies_warnings),
-            Reader::Stylelint => machine::stylelint(log, root),
-            Reader::LintText | Reader::OtherLinter => Some(machine::lint_text(log, root)),
+            Reader::Compiler => Some(type_errors(log, locator)),
+            Reader::Eslint(denies_warnings) => machine::eslint(log, locator, denies_warnings),
+            Reader::Oxlint(denies_warnings) => machine::oxlint(log, locator, denies_warnings),
+            Reader::Stylelint => machine::stylelint(log, locator),
+            Reader::LintText | Reader::OtherLinter => Some(machine::lint_text(log, locator)),
         };
         // Such a linter fails for a named file that it ignores, though its report finds nothing.
         let is_exact = matches!(reader, Reader::Eslint(_) | Reader::Oxlint(_) | Reader::Stylelint);
@@ -97,26 +103,26 @@ impl ScriptRun {
         let errors = errors.unwrap_or_default();
         // A compiler's and a linter's errors are whole as they are, but a test may have printed its cause.
         if errors.is_empty() || reader == Reader::TestRunner {
-            self.log += &relative(&prose.output, root);
+            self.log += &locator.shorten_paths(&prose.output);
         }
         if errors.is_empty() {
-            self.unread_failure.get_or_insert(located(&failure, root));
+            self.unread_failure.get_or_insert(locator.locate(&failure));
             let complaints = prose.output.lines().filter(|line| line.to_lowercase().contains("error"));
             self.complaints.extend(
-                complaints.map(|line| relative(line, root).replace(|c: char| c.is_ascii_digit(), "")),
+                complaints.map(|line| locator.shorten_paths(line).replace(|c: char| c.is_ascii_digit(), "")),
             );
         }
         self.errors.extend(errors);
-        self.failure.get_or_insert(located(&failure, root));
+        self.failure.get_or_insert(locator.locate(&failure));
         self.is_missing |= state.exit_code == Some(NOT_FOUND) || no_browser.is_some();
         self.has_timed_out |= state.timed_out;
     }
 
-    fn read_tests(&mut self, log: &str, root: &Path, has_failed: bool) -> Vec<Reported> {
-        let report = machine::tests(log, root);
+    fn read_tests(&mut self, log: &str, locator: &Locator, has_failed: bool) -> Vec<Reported> {
+        let report = machine::tests(log, locator);
         let none_ran = NO_TESTS.iter().any(|words| log.contains(words))
             || !has_failed && report.as_ref().is_some_and(|(ran, _)| *ran == 0);
-        let in_text = if has_failed { failed_tests(log, root) } else { Vec::new() };
+        let in_text = if has_failed { failed_tests(log, locator) } else { Vec::new() };
         let failures =
             match report {
                 Some((_, mut failures)) => {

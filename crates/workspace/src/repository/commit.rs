@@ -1,8 +1,10 @@
 //! A commit of what this run changed, and of nothing that the user has staged or left uncommitted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use frontagent_mcp_kit::file::{Changes, Checkpoint, FileCopy, holds_secrets};
+use frontagent_mcp_kit::monorepo::path_of;
 
 use super::git::{Git, words};
 use super::pull_request::open_for;
@@ -11,6 +13,8 @@ use crate::{WorkspaceError, checkpoint};
 
 const BRANCH_PREFIX: &str = "frontagent/";
 const AS_PATCH: &str = "diff-tree -r -p --binary --full-index --no-renames --no-commit-id";
+/// In a subfolder, `git apply` would pass over the files outside it in silence.
+const AT_TOP: &str = r#"-C "./$(git rev-parse --show-cdup)""#;
 const WAY_OUT: &str = "Commit those files yourself, and `frontagent resume` does the rest";
 
 /// Says whether a file's text holds a secret that none of the other texts does.
@@ -47,8 +51,8 @@ pub async fn commit(git: &Git<'_>, commit: &Commit<'_>) -> Result<Option<Committ
     } else {
         refuse_others_edits(git, &conflicts).await?;
         git.read_head().await?;
-        let apply =
-            format!("{} apply --cached --3way --whitespace=nowarn {}", git.aside(), git.path("patch"));
+        let patch = git.path("patch");
+        let apply = format!("{} {AT_TOP} apply --cached --3way --whitespace=nowarn {patch}", git.aside());
         git.run(&apply).await.map_err(|error| {
             WorkspaceError::Failed(format!(
                 "the run's change can't be told apart from your uncommitted work. {WAY_OUT}\n{error}"
@@ -93,10 +97,12 @@ async fn write_patch(
     let after = git.working_tree().await?;
     let files = words(files);
     // The user may have saved one of them after the run began, and before the run first wrote it.
-    let differing =
-        format!("diff-tree -r -z --name-only --no-renames --relative --end-of-options {origin} {after}");
+    let differing = format!("diff-tree -r -z --name-only --no-renames --end-of-options {origin} {after}");
     let differing = git.run(&format!("git --literal-pathspecs {differing} -- {files}")).await?;
-    let originals = differing.split('\0').filter_map(|path| originals.get_key_value(path));
+    let differing: HashSet<_> = differing.split('\0').map(Path::new).collect();
+    let place = git.run("git rev-parse --show-prefix").await?;
+    let originals =
+        originals.iter().filter(|(path, _)| differing.contains(&*path_of(path, Path::new(&place))));
     let before = git.tree_with(&origin, &git.workspace.project.root, originals).await?;
 
     let patch = git.path("patch");
@@ -164,7 +170,7 @@ async fn switch_branch(git: &Git<'_>, commit: &Commit<'_>) -> Result<(), Workspa
 async fn bring_index_along(git: &Git<'_>, may_be_done: bool) -> Result<(), WorkspaceError> {
     let patch = git.path("patch");
     git.run(&format!("git {AS_PATCH} --root --output={patch} HEAD")).await?;
-    let apply = format!("git apply --cached --whitespace=nowarn {patch}");
+    let apply = format!("git {AT_TOP} apply --cached --whitespace=nowarn {patch}");
     if may_be_done && git.run(&format!("{apply} --reverse --check")).await.is_ok() {
         return Ok(());
     }

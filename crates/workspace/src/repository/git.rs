@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use frontagent_mcp_kit::client::{Server, Servers};
 use frontagent_mcp_kit::file::FileCopy;
+use frontagent_mcp_kit::monorepo::path_of;
 use frontagent_mcp_kit::shell::RunCommand;
 
 use crate::limits::COMMAND_TIMEOUT;
@@ -104,7 +105,8 @@ impl<'a> Git<'a> {
     /// The project as it is on disk, as a git tree.
     pub(super) async fn working_tree(&self) -> Result<String, WorkspaceError> {
         self.read_head().await?;
-        self.run(&format!("{} add --all -- .", self.aside())).await?;
+        let top = quoted(&self.workspace.project.top().to_string_lossy());
+        self.run(&format!("{} --literal-pathspecs add --all -- {top}", self.aside())).await?;
         self.run(&format!("{} write-tree", self.aside())).await
     }
 
@@ -118,7 +120,7 @@ impl<'a> Git<'a> {
         let top = tempfile::tempdir().map_err(no_scratch)?;
         let project = top.path().join(self.run("git rev-parse --show-prefix").await?);
         for (path, copy) in copies {
-            copy_to(root, copy, &project.join(path)).map_err(no_scratch)?;
+            copy_to(root, copy, &path_of(path, &project)).map_err(no_scratch)?;
         }
         let git = self.aside();
         let repository = quoted(&self.run("git rev-parse --absolute-git-dir").await?);

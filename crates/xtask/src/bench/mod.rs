@@ -27,4 +27,5 @@ pub(crate) use self::run::run;
 pub(crate) use self::servers::{Kind, run as servers};
 pub(crate) use self::start::run as start;
 pub(crate) use self::studio::run as studio;
+pub(crate) use self::verify::monorepo::run as monorepo;
 pub(crate) use self::verify::{VerifyArgs, run as verify};

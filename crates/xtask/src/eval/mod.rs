@@ -131,7 +131,7 @@ fn measure(tasks: &[Task], args: &EvalArgs) -> anyhow::Result<()> {
         Some(given) => given.canonicalize().with_context(|| format!("can't find {}", given.display()))?,
         None => build::agent()?,
     };
-    browser::ensure_installed(&program)?;
+    browser::ensure_installed(&program, false)?;
     let ollama =
         (browser::diagnose(&program, "model")?["status"] == "missing").then(Ollama::start).transpose()?;
     let variables = ollama.as_ref().map(Ollama::variables).transpose()?.unwrap_or_default();

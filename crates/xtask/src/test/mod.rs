@@ -68,7 +68,7 @@ fn check(selection: &Selection) -> anyhow::Result<()> {
     docs::ensure_current()?;
 
     if let Some(filter) = selection.filter() {
-        browser::ensure_installed(&debug_program("frontagent")?)?;
+        browser::ensure_installed(&debug_program("frontagent")?, true)?;
         system::ensure_installed()?;
         nextest::ensure_installed()?;
         say("Running the tests");

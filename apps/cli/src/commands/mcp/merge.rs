@@ -2,12 +2,16 @@
 
 use anyhow::Context;
 use frontagent_mcp_kit::edit::saved_like;
+use frontagent_settings::model_variables;
 use frontagent_text::without_bom;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
 use super::{Entry, McpClient};
+
+/// Zed and Codex give up on a call after a minute, unless the entry says otherwise.
+const AGENT_TIMEOUT_SECONDS: i64 = 3600;
 
 pub(super) fn merged(client: McpClient, old: &str, entries: &[Entry]) -> anyhow::Result<String> {
     let text = without_bom(old);
@@ -53,6 +57,9 @@ fn in_json(client: McpClient, text: &str, entries: &[Entry]) -> anyhow::Result<S
             Some(command) => command.set_value(entry.command.as_str().into()),
             None => drop(server.append("command", entry.command.as_str().into())),
         }
+        if client == McpClient::Zed && entry.is_agent && server.get("timeout").is_none() {
+            server.append("timeout", AGENT_TIMEOUT_SECONDS.into());
+        }
         let Some(args) = server.get("args") else {
             server.append("args", CstInputValue::Array(entry.args().map(Into::into).collect()));
             continue;
@@ -90,6 +97,11 @@ fn in_toml(client: McpClient, text: &str, entries: &[Entry]) -> anyhow::Result<S
         let first = args.as_array_mut().and_then(|args| args.get_mut(entry.lead.len()));
         if let Some(first) = first.filter(|first| first.as_str().is_some_and(|first| entry.replaces(first))) {
             set_text(first, &entry.root);
+        }
+        if entry.is_agent {
+            server.entry("tool_timeout_sec").or_insert(toml_edit::value(AGENT_TIMEOUT_SECONDS));
+            // Codex hands a server only the variables that it is told of. Their values stay out of the file.
+            server.entry("env_vars").or_insert(toml_edit::value(Array::from_iter(model_variables())));
         }
     }
     Ok(document.to_string())

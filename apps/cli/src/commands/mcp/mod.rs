@@ -24,6 +24,8 @@ struct Entry {
     lead: &'static [&'static str],
     root: String,
     flags: &'static [&'static str],
+    /// It is the whole agent, whose calls take minutes and which needs the model's key.
+    is_agent: bool,
 }
 
 pub(crate) fn mcp(project: &Path, command: McpCommand) -> anyhow::Result<Exit> {
@@ -56,6 +58,7 @@ fn entries(client: McpClient, root: &Path, agent: bool) -> anyhow::Result<Vec<En
             lead: &["-C"],
             root: text(root)?,
             flags,
+            is_agent: true,
         }]);
     }
     let entry = |server: Server| {
@@ -69,6 +72,7 @@ fn entries(client: McpClient, root: &Path, agent: bool) -> anyhow::Result<Vec<En
             lead: &[],
             root: text(root)?,
             flags: if leaves_asking { &["--approval", "client"] } else { &[] },
+            is_agent: false,
         })
     };
     [Server::File, Server::Shell, Server::Web].into_iter().map(entry).collect()

@@ -21,9 +21,8 @@ pub(crate) fn verification(report: &Report, base: &str) -> String {
     let title = summary(report);
     let problems: Vec<_> =
         report.checks.iter().flat_map(|result| Problem::grouped(&result.problems)).collect();
-    let has_problem = |page: &PageReport| {
-        problems.iter().flatten().any(|problem| problem.page.as_ref() == Some(&page.path))
-    };
+    let has_problem =
+        |page: &PageReport| problems.iter().flatten().any(|problem| problem.page_name() == Some(page.name()));
     let (notable, others): (Vec<_>, Vec<_>) =
         report.pages.iter().partition(|page| page.changed || has_problem(page));
     let results: Vec<_> = report.checks.iter().map(without_problems).collect();
@@ -46,7 +45,7 @@ pub(crate) fn verification(report: &Report, base: &str) -> String {
         (checks(&results))
         @if !report.pages_not_seen.is_empty() { section {
             h2 { "Not seen" }
-            ul.steps { @for page in &report.pages_not_seen { li { code { (page.route) } p { (page.why) } } } }
+            ul.steps { @for page in &report.pages_not_seen { li { code { (page.name()) } p { (page.why) } } } }
         } }
         @if !report.notes.is_empty() { section {
             h2 { "Notes" }
@@ -55,7 +54,7 @@ pub(crate) fn verification(report: &Report, base: &str) -> String {
         @if !others.is_empty() { section {
             h2 { (if report.has_base { "Unchanged " } else { "Pages " }) small { (count(others.len(), "page")) } }
             div.shots.thumbnails { @for page in &others {
-                @if let Some(view) = page.views.first() { (picture(&page.path, view.after.as_deref(), view.width, &[])) }
+                @if let Some(view) = page.views.first() { (picture(&page.name(), view.after.as_deref(), view.width, &[])) }
             } }
         } }
     };
@@ -72,7 +71,7 @@ fn without_problems(result: &CheckResult) -> CheckResult {
 
 fn compared(page: &PageReport) -> Markup {
     html! {
-        h3 { code { (page.path) } }
+        h3 { code { (page.name()) } }
         ul.steps { @for change in &page.changes { li.sentence { (change) } } }
         @for (index, view) in page.views.iter().enumerate() {
             details.view open[index == 0 || !has_marks(&page.views[0]) && has_marks(view)] {

@@ -36,9 +36,9 @@ pub(crate) fn as_markdown(report: &Report) -> String {
         }
     }
     let (changed, unchanged): (Vec<_>, Vec<_>) = report.pages.iter().partition(|page| page.changed);
-    let changed = changed.iter().map(|page| item(&format!("{}: {}", page.path, page.changes.join("; "))));
-    let unchanged: Vec<_> = unchanged.iter().map(|page| page.path.as_str()).collect();
-    let unseen = report.pages_not_seen.iter().map(|page| item(&format!("{}: {}", page.route, page.why)));
+    let changed = changed.iter().map(|page| item(&format!("{}: {}", page.name(), page.changes.join("; "))));
+    let unchanged: Vec<_> = unchanged.iter().map(|page| page.name()).collect();
+    let unseen = report.pages_not_seen.iter().map(|page| item(&format!("{}: {}", page.name(), page.why)));
 
     text += &section("Problems", problems);
     text += &section("Pages that changed", changed.collect());

@@ -45,7 +45,7 @@ fn check(result: &CheckResult) -> String {
 /// Such as `src/Cart.tsx:12, on /cart at 390 px`. `None` if the message says all that is known.
 pub(super) fn whereabouts(alike: &[&Problem]) -> Option<String> {
     let first = alike[0];
-    let pages: Vec<_> = alike.iter().filter_map(|problem| problem.page.clone()).collect();
+    let pages: Vec<_> = alike.iter().filter_map(|problem| problem.page_name()).collect();
     let mut parts = Vec::new();
     parts.extend(first.place().filter(|place| !first.message.contains(place)));
     if !pages.is_empty() {
@@ -70,7 +70,7 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
     let (changed, unchanged): (Vec<_>, Vec<_>) = report.pages.iter().partition(|page| page.changed);
     let alike_pages: Vec<_> = changed.chunk_by(|a, b| a.changes == b.changes).collect();
     for pages in alike_pages.iter().take(MOST_SHOWN) {
-        let paths: Vec<_> = pages.iter().map(|page| page.path.clone()).collect();
+        let paths: Vec<_> = pages.iter().map(|page| page.name()).collect();
         lines.push(labelled(
             "Changed",
             &cyan,
@@ -82,7 +82,7 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
         lines.push(labelled("Changed", &cyan, &count(more, "other page")));
     }
     if !unchanged.is_empty() {
-        let paths: Vec<_> = unchanged.iter().map(|page| page.path.as_str()).collect();
+        let paths: Vec<_> = unchanged.iter().map(|page| page.name()).collect();
         lines.push(labelled(
             if report.has_base { "Unchanged" } else { "Seen" },
             &green,
@@ -90,7 +90,7 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
         ));
     }
     for pages in report.pages_not_seen.chunk_by(|a, b| a.why == b.why) {
-        let routes: Vec<_> = pages.iter().map(|page| page.route.as_str()).collect();
+        let routes: Vec<_> = pages.iter().map(|page| page.name()).collect();
         lines.push(labelled(
             "Not seen",
             &yellow,

@@ -8,6 +8,7 @@ mod pages;
 mod runs;
 mod safety;
 mod scripts;
+mod serving;
 mod settings;
 mod steps;
 mod unseen;

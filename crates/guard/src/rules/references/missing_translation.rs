@@ -58,7 +58,7 @@ fn has_other_messages(guard: &Guard) -> bool {
     *guard.caches.references.has_other_messages.get_or_init(|| {
         let mut outcomes = Vec::new();
         for file in guard.files().iter().filter(|file| is_code(file) && !is_test(file)) {
-            let module = guard.module(&guard.root.join(file));
+            let module = guard.module(&guard.absolute(file));
             outcomes.extend(module.references.keys.iter().map(|used| is_found(guard.messages(), used)));
         }
         mostly_fail(outcomes.into_iter())

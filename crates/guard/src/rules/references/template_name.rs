@@ -83,7 +83,7 @@ fn advice_on_component(subject: &Subject, written: &str) -> Option<String> {
             .files()
             .iter()
             .filter(|other| other.ends_with("components.d.ts"))
-            .map(|other| guard.root.join(other));
+            .map(|other| guard.absolute(other));
         list = LISTS
             .iter()
             .map(|list| scope.folder.join(list))

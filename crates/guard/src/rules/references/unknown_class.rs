@@ -11,6 +11,10 @@ use crate::tailwind::{Advice, Class, Fault, Tailwind};
 const OTHER_FRAMEWORKS: [&str; 6] =
     ["bootstrap", "bulma", "primeflex", "quasar", "vuetify", "foundation-sites"];
 
+/// Other sites read these classes of microformats, which need no CSS.
+const MICROFORMATS: &str = "h-card h-entry h-feed h-event h-cite h-adr h-geo h-review h-recipe h-product h-item h-resume \
+    p-name p-summary p-author p-category p-note p-org p-location p-locality p-content";
+
 pub(super) fn check(subject: &Subject) -> Vec<Finding> {
     let Subject { guard, module, .. } = subject;
     let references = &module.references;
@@ -41,7 +45,8 @@ fn check_class(subject: &Subject, tailwind: &Tailwind, span: Span) -> Option<Fin
     let text = span.source_text(&subject.module.source);
     let class = tailwind.parse(text)?;
     tailwind.fault_in(&class)?;
-    if !tailwind.looks_like_utility(&class) && class.variants.is_empty() {
+    let is_microformat = MICROFORMATS.split(' ').any(|name| name == text);
+    if is_microformat || !tailwind.looks_like_utility(&class) && class.variants.is_empty() {
         return None;
     }
     tailwind.read_plugins(subject.guard);
@@ -128,7 +133,7 @@ mod tests {
             &project,
             "bg-brand/50 wide:night:group-hover/a:-mt-13 w-1/3 p-(--a,1px) [&>p]:grow font-bold! text-lead tab-4 md:flex-center \
              @md:grid-cols-[1fr_auto] group peer/b ticket-row content-wrapper top-bar my-account row-2 i-mdi:home text-field--wide \
-             text-wrapper flex-item animate-on-scroll",
+             text-wrapper flex-item animate-on-scroll h-card p-name",
             &[
                 ("bg-primary", "add `--color-primary` to `@theme`, or use one of `bg-brand`"),
                 ("hover:text-slate-550", "did you mean `hover:text-slate-500`?"),

@@ -1,5 +1,6 @@
 //! `unknown-env`: an environment variable that the bundler never gives to the browser.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use crate::Rule;
@@ -45,6 +46,7 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = Vec::new();
+    let declared = LazyCell::new(|| declared_names(subject));
     for used in &module.references.env {
         let name = used.name.source_text(&module.source);
         let Some((object, prefix)) = exposed_as(subject, used) else { continue };
@@ -62,7 +64,6 @@ pub(super) fn check(subject: &Subject) -> Vec<Finding> {
             continue;
         }
         let wanted = format!("{prefix}{}", without_prefix(name));
-        let declared = declared_names(subject);
         let help =
             match nearest(&wanted, declared.iter().map(String::as_str).filter(|own| own.starts_with(prefix)))
                 .first()

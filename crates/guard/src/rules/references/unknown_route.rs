@@ -47,7 +47,7 @@ fn has_other_routes(guard: &Guard, destinations: &Destinations) -> bool {
     *guard.caches.references.has_other_routes.get_or_init(|| {
         let mut outcomes = Vec::new();
         for file in guard.files().iter().filter(|file| is_code(file) && !is_test(file)) {
-            let module = guard.module(&guard.root.join(file));
+            let module = guard.module(&guard.absolute(file));
             outcomes.extend(
                 module
                     .references

@@ -32,6 +32,12 @@ pub(super) fn all(folder: &Path) -> anyhow::Result<[Browser; 3]> {
     ])
 }
 
+/// Ours, as on a machine that has only the browser.
+pub(super) fn without_driver(folder: &Path) -> anyhow::Result<Browser> {
+    let ours = ours(folder, &chromium()?)?;
+    Ok(Browser { server: ours.server.env("CHROMEDRIVER_PATH", "no-such-driver"), ..ours })
+}
+
 /// The one that `mcp-web` would choose, so that its driver matches.
 fn chromium() -> anyhow::Result<PathBuf> {
     if let Some(path) = std::env::var_os("CHROME_PATH").filter(|path| !path.is_empty()) {

@@ -22,6 +22,11 @@ pub(super) fn measure() -> anyhow::Result<Table> {
     table.row("click", Unit::Milliseconds, Target::Fraction(2), figures(0));
     table.row("snapshot time", Unit::Milliseconds, Target::Fraction(3), figures(1));
     table.row("snapshot size", Unit::Bytes, Target::Fraction(2), figures(2));
+    let alone = cost(&browsers::without_driver(scratch.path())?, &url)?;
+    for (at, measure) in ["click, with no driver", "snapshot, with no driver"].into_iter().enumerate() {
+        let figures = [(servers[0].name, alone[at]), ("with ChromeDriver", costs[0][at])];
+        table.row(measure, Unit::Milliseconds, Target::Times(1.2), figures);
+    }
     Ok(table)
 }
 

@@ -1,5 +1,6 @@
 //! `frontagent verify`: one change and the next, against the checks of an earlier release.
 
+pub(super) mod monorepo;
 mod visits;
 
 use std::fs;
@@ -39,12 +40,7 @@ pub(crate) fn run(args: &VerifyArgs) -> anyhow::Result<()> {
     let folder = args.folder.clone().unwrap_or_else(|| repository().join("examples/shop"));
     command("cp -RPp").arg(folder.canonicalize()?).arg(&app).run()?;
     if !app.join(".git").exists() {
-        fs::write(app.join(".gitignore"), "node_modules\ndist\n")?;
-        for line in
-            ["init -q", "add -A", "-c user.name=Bench -c user.email=bench@example.com commit -qm Start"]
-        {
-            command(&format!("git {line}")).current_dir(&app).run()?;
-        }
+        commit_all(&app)?;
     }
     let original =
         fs::read_to_string(app.join(&args.page)).with_context(|| format!("can't read {}", args.page))?;
@@ -79,6 +75,14 @@ pub(crate) fn run(args: &VerifyArgs) -> anyhow::Result<()> {
     print_ratio("unchanged, to the first", unchanged, first, 0.05);
     visits::against_playwright(&app)?;
     visits::as_pages_grow(scratch.path())
+}
+
+fn commit_all(folder: &Path) -> anyhow::Result<()> {
+    fs::write(folder.join(".gitignore"), "node_modules\ndist\n")?;
+    for line in ["init -q", "add -A", "-c user.name=Bench -c user.email=bench@example.com commit -qm Start"] {
+        command(&format!("git {line}")).current_dir(folder).run()?;
+    }
+    Ok(())
 }
 
 fn print_ratio(what: &str, seconds: f64, reference: f64, most: f64) {
