@@ -19,6 +19,8 @@ pub struct Imports {
     pub files: Vec<String>,
     /// Those that it reaches by their names, and not as files of the project. They may be unbuilt, or not installed.
     pub packages: Vec<String>,
+    /// One of its imports leads nowhere.
+    pub is_dangling: bool,
 }
 
 #[derive(Default)]
@@ -105,6 +107,7 @@ impl Guard {
             let packages = by_name.filter_map(|import| package_name(&import.specifier));
             all.push(Imports {
                 importer: file.clone(),
+                is_dangling: edges.dangling,
                 files: edges.targets.iter().filter_map(|(target, _)| self.relative(target)).collect(),
                 packages: packages.map(str::to_owned).collect(),
             });

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use frontagent_mcp_kit::web::{ConsoleMessage, Handling, Level, NetworkRequest};
 use frontagent_text::{shorten, single_spaced};
 use regex::Regex;
+use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
@@ -38,6 +39,15 @@ struct Request {
     /// A stream never ends, and a page that is left takes its requests with it.
     is_awaited: bool,
     seen: NetworkRequest,
+}
+
+/// A response as the page's own `fetch` got it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FetchAnswer {
+    url: String,
+    status: u64,
+    content_type: String,
 }
 
 impl Journal {
@@ -111,6 +121,25 @@ impl Journal {
     pub(crate) fn set_refusal(&mut self, id: &str, text: &str) {
         if let Some(entry) = self.requests.iter_mut().rfind(|entry| entry.item.id == id) {
             entry.item.seen.refusal = Some(shorten(&single_spaced(text), SHOWN_REFUSAL_BYTES));
+        }
+    }
+
+    /// A busy Chromium may tell of a response late, or never if the page doesn't read its body. The page itself knows.
+    pub(crate) fn fill_in(&mut self, tab: &str, answers: &[FetchAnswer]) {
+        let own = self.requests.iter_mut().filter(|entry| entry.tab == tab);
+        let mut unmatched: Vec<_> = own.map(|entry| &mut entry.item.seen).collect();
+        for answer in answers.iter().rev().filter(|answer| answer.status > 0) {
+            let is_it = |seen: &&mut NetworkRequest| seen.url == answer.url && seen.destination.is_empty();
+            let Some(index) = unmatched.iter().rposition(is_it) else { continue };
+            let seen = unmatched.remove(index);
+            let has_failed_itself = seen.error.as_ref().is_some_and(|error| !error.contains("ABORTED"));
+            if seen.status.is_none() && !has_failed_itself {
+                seen.status = Some(answer.status);
+            }
+            if seen.media_type.is_empty() && seen.status == Some(answer.status) {
+                seen.media_type =
+                    answer.content_type.split(';').next().unwrap_or_default().trim().to_lowercase();
+            }
         }
     }
 
@@ -295,6 +324,31 @@ mod tests {
                 journal.request("tab", step, &json!({ "request": request, "response": response }), None);
             }
             assert!(journal.requests("tab")[0].got_page_for_data());
+        }
+    }
+
+    #[test]
+    fn a_response_that_the_browser_has_not_told_of_is_taken_from_the_page() {
+        let url = "http://localhost:1/api/cart";
+        for (status, content_type) in [(404, ""), (200, "text/html; charset=utf-8")] {
+            for later_step in [None, Some("fetchError")] {
+                let mut journal = Journal::default();
+                let request = json!({ "request": "1", "url": url, "goog:resourceType": "Fetch" });
+                for step in ["beforeRequestSent"].into_iter().chain(later_step) {
+                    journal.request(
+                        "tab",
+                        step,
+                        &json!({ "request": request, "errorText": "net::ERR_ABORTED" }),
+                        None,
+                    );
+                }
+                assert!(!journal.requests("tab")[0].has_failed());
+                journal.fill_in(
+                    "tab",
+                    &[FetchAnswer { url: url.to_owned(), status, content_type: content_type.to_owned() }],
+                );
+                assert!(journal.requests("tab")[0].has_failed(), "{status}");
+            }
         }
     }
 

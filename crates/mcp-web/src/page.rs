@@ -255,3 +255,24 @@ pub(crate) fn value_of(mut evaluated: Value) -> anyhow::Result<Value> {
     }
     Ok(evaluated["result"].take())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use regex::Regex;
+
+    use super::*;
+
+    /// Once the modules are joined, a later function would take an earlier one's place with no error.
+    #[test]
+    fn no_two_modules_have_a_function_of_one_name() {
+        let function = Regex::new(r"(?m)^(?:async )?function\*? (\w+)").unwrap();
+        let script = installer();
+        let mut names = HashSet::new();
+        for found in function.captures_iter(&script) {
+            assert!(names.insert(found[1].to_owned()), "two modules have `{}`", &found[1]);
+        }
+        assert!(names.contains("answer"));
+    }
+}

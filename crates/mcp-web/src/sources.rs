@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::Instant;
 
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::web::ConsoleMessage;
 use percent_encoding::percent_decode_str;
+use regex::Regex;
 use sourcemap::DecodedMap;
 use url::Url;
 
@@ -107,7 +108,17 @@ impl Sources {
         };
         let token = map.decoded.lookup_token(line.checked_sub(1)?, column.saturating_sub(1))?;
         let file = self.file_name(&map.url.join(token.get_source()?).ok()?);
-        Some(format!("{file}:{}:{}", token.get_src_line() + 1, token.get_src_col() + 1))
+        let line = token.get_src_line() as usize + 1 + self.lines_before_astro_script(&script, &file).await;
+        Some(format!("{file}:{line}:{}", token.get_src_col() + 1))
+    }
+
+    /// Astro serves each `<script>` of a component alone, with a map that starts at the script's own first line.
+    async fn lines_before_astro_script(&self, script: &Url, file: &str) -> usize {
+        let query = script.query().unwrap_or_default();
+        let Some(rest) = query.strip_prefix("astro&type=script&index=") else { return 0 };
+        let Some((_, text)) = self.read_own_file(file).await else { return 0 };
+        let index = rest.split('&').next().and_then(|number| number.parse().ok());
+        lines_before_script(&text, index.unwrap_or_default()).unwrap_or_default()
     }
 
     async fn map_of(&self, script: &Url, deadline: Instant) -> Option<Arc<Map>> {
@@ -198,4 +209,25 @@ pub(crate) fn described(message: &ConsoleMessage) -> String {
     let place = own.or(message.stack.first()).map(|frame| format!(" ({frame})")).unwrap_or_default();
     let times = if message.times > 1 { format!(" ×{}", message.times) } else { String::new() };
     format!("{}: {}{place}{times}", format!("{:?}", message.level).to_lowercase(), message.text)
+}
+
+/// Astro bundles only a script that has no attribute but `src`, and trims its text.
+fn lines_before_script(component: &str, index: usize) -> Option<usize> {
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"<script(\s+src=\S+?)?\s*/?>\s*").expect("valid"));
+    let tag = TAG.find_iter(component).nth(index)?;
+    Some(component[..tag.end()].matches('\n').count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_scripts_that_astro_bundles_are_counted() {
+        let component =
+            "<script is:inline>a</script>\n<script src='./b.ts'></script>\n<script>\n\n  c\n</script>";
+        assert_eq!(lines_before_script(component, 1), Some(4));
+        assert_eq!(lines_before_script(component, 2), None);
+    }
 }

@@ -84,6 +84,9 @@ fn uninstalled_packages(context: &Context) -> Vec<String> {
         return Vec::new();
     }
     let earlier = Manifest::parse(&base.text("package.json").unwrap_or_default()).unwrap_or_default();
-    let added = scan.manifest.dependencies.keys().filter(|package| !earlier.declares(package));
+    // The scan's list may hold those of the monorepo's top too.
+    let now =
+        Manifest::parse(&context.change.tree.text("package.json").unwrap_or_default()).unwrap_or_default();
+    let added = now.dependencies.keys().filter(|package| !earlier.declares(package));
     added.filter(|package| !context.guard.is_installed(package)).cloned().collect()
 }

@@ -80,6 +80,12 @@ impl Locator {
         if let Some(file) = found_from(&self.root).or_else(|| found_from(&self.top)) {
             return Some(file);
         }
+        // Nuxt serves its `app` folder, or else the project's own, under this name.
+        if let Some(served) = written.strip_prefix("_nuxt/") {
+            return [format!("app/{served}"), served.to_owned()]
+                .iter()
+                .find_map(|path| self.file_called(path, lead));
+        }
         let mut candidates = Vec::new();
         for package in self.packages.iter() {
             if let Some(file) = found_from(&self.top.join(&package.folder)) {

@@ -6,6 +6,7 @@ use frontagent_mcp_kit::client::{CallError, Servers};
 use frontagent_mcp_kit::shell::{CommandState, ReadOutput, RunCommand, StopCommand};
 use frontagent_workspace::shell::failure;
 use frontagent_workspace::{Scan, is_dev_server, with_arguments};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use url::Url;
 
@@ -16,6 +17,9 @@ const PRINT_DELAY: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// Vite names this flag when it refuses to start beside another server of the project, such as the user's own.
 const BYPASS_LOCK: &str = "--bypass-lock";
+
+/// It would open the user's own browser whatever `BROWSER` says, and by default its frames lead to no line of the source.
+const WEBPACK_FLAGS: &str = "--no-open --devtool cheap-module-source-map";
 
 pub struct Running {
     /// The command's id at the shell.
@@ -33,20 +37,25 @@ pub struct Launch {
     pub(crate) variables: String,
     /// It counts if the server prints no URL.
     pub(crate) usual_port: u16,
-    pub(crate) takes_port_flag: bool,
+    takes_port_flag: bool,
+    answers_before_ready: bool,
 }
 
 impl Launch {
     pub fn of(scan: &Scan, command: &str) -> Self {
         // A flag reaches only the last command of a script.
         let last = scan.line_behind(command).rsplit(['&', ';', '|']).next().unwrap_or_default();
-        let is_webpack = last.contains("webpack") && is_dev_server(last) && !last.contains('"');
+        // A quoted command is another program's to start, which would get the flags.
+        let is_webpack = ["webpack serve", "webpack-cli serve", "webpack-dev-server"]
+            .iter()
+            .any(|words| last.contains(words))
+            && !last.contains(['"', '\'']);
         Self {
-            // Unlike the others, webpack opens the user's own browser whatever `BROWSER` says.
-            command: if is_webpack { with_arguments(command, "--no-open") } else { command.to_owned() },
+            command: if is_webpack { with_arguments(command, WEBPACK_FLAGS) } else { command.to_owned() },
             folder: None,
             variables: scan.framework.map_or("", |framework| framework.server_variables).to_owned(),
             usual_port: scan.dev_port,
+            answers_before_ready: scan.framework.is_some_and(|framework| framework.answers_before_ready),
             takes_port_flag: is_dev_server(last)
                 || [" preview", "next start", "nx run"].iter().any(|words| last.contains(words)),
         }
@@ -111,6 +120,7 @@ async fn try_start(servers: &Servers, launch: &Launch) -> Result<Result<Running,
             if is_on_usual_port { Url::parse(&format!("http://localhost:{usual_port}/")).ok() } else { None };
         if let Some(url) = printed.clone().or(usual)
             && accepts(&url).await
+            && !(launch.answers_before_ready && is_starting(&url).await)
             && (printed.is_some()
                 || listening_since.get_or_insert_with(Instant::now).elapsed() >= PRINT_DELAY)
         {
@@ -125,6 +135,18 @@ async fn try_start(servers: &Servers, launch: &Launch) -> Result<Result<Running,
         }
         tokio::time::sleep(POLL_INTERVAL).await;
     }
+}
+
+/// Whether it still answers every request with a 503.
+async fn is_starting(url: &Url) -> bool {
+    let ask = async {
+        let mut stream = TcpStream::connect(&url.socket_addrs(|| None)?[..]).await?;
+        stream.write_all(b"HEAD /favicon.ico HTTP/1.0\r\nHost: localhost\r\n\r\n").await?;
+        let mut status = [0; "HTTP/1.1 503".len()];
+        stream.read_exact(&mut status).await?;
+        std::io::Result::Ok(status.ends_with(b" 503"))
+    };
+    matches!(tokio::time::timeout(PRINT_DELAY, ask).await, Ok(Ok(true)) | Err(_))
 }
 
 /// `why` is the reason that a server did not start.

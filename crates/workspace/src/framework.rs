@@ -19,6 +19,8 @@ pub struct Framework {
     pub(crate) preview: Option<&'static str>,
     /// These variables keep its servers in the foreground, and keep them from ending the user's own.
     pub server_variables: &'static str,
+    /// Its dev server prints its address, and answers with a 503, while it is still starting.
+    pub answers_before_ready: bool,
     /// Its dev server and its build write into one folder, so no two of them may share a copy of the project.
     pub shares_output: bool,
 }
@@ -34,6 +36,7 @@ const PLAIN: Framework = Framework {
     type_check: None,
     preview: None,
     server_variables: "",
+    answers_before_ready: false,
     shares_output: false,
 };
 
@@ -52,6 +55,7 @@ const FRAMEWORKS: [Framework; 9] = [
         type_check: Some(("nuxt typecheck", "vue-tsc")),
         preview: Some("nuxt preview"),
         server_variables: "NUXT_IGNORE_LOCK=1 ",
+        answers_before_ready: true,
         shares_output: true,
         ..PLAIN
     },
@@ -65,6 +69,7 @@ const FRAMEWORKS: [Framework; 9] = [
         // Started by what it takes for an agent, it would move into the background, unless it is there already.
         server_variables: "ASTRO_DEV_BACKGROUND=1 ",
         shares_output: true,
+        ..PLAIN
     },
     Framework {
         package: "@sveltejs/kit",

@@ -16,6 +16,7 @@ pub(crate) struct NxProject {
     settings: Value,
     name: String,
     file_names: Vec<String>,
+    has_tests_in_vite_config: bool,
     exec: String,
 }
 
@@ -31,9 +32,14 @@ impl NxProject {
         }
         let folder = root.file_name()?.to_str();
         let entries = root.read_dir().ok()?.flatten();
+        let vite_configs =
+            ["ts", "mts", "js", "mjs"].map(|ending| root.join(format!("vite.config.{ending}")));
         Some(Self {
             name: settings["name"].as_str().or(manifest["name"].as_str()).or(folder)?.to_owned(),
             file_names: entries.filter_map(|entry| entry.file_name().into_string().ok()).collect(),
+            has_tests_in_vite_config: vite_configs
+                .iter()
+                .any(|config| std::fs::read_to_string(config).is_ok_and(|text| text.contains("test:"))),
             // Yarn offers a package only the programs that it declares itself.
             exec: exec(if package_manager == "yarn" { "npm" } else { package_manager }),
             settings,
@@ -64,7 +70,9 @@ impl NxProject {
     }
 
     pub(crate) fn tests(&self) -> Option<String> {
-        let command = self.command(&["test"], &[("vitest", "vitest run"), ("jest", "jest")])?;
+        let tools = [("vitest", "vitest run"), ("jest", "jest"), ("vite", "vitest run")];
+        let command =
+            self.command(&["test"], if self.has_tests_in_vite_config { &tools } else { &tools[..2] })?;
         Some(format!("CI=true {command}"))
     }
 

@@ -6,15 +6,22 @@ use std::sync::Arc;
 
 use frontagent_guard::{Guard, Manifest};
 use frontagent_mcp_kit::file::is_lockfile;
+use frontagent_mcp_kit::generated::is_generated;
 use frontagent_mcp_kit::monorepo::Monorepo;
-use serde_json::Value;
 
-use crate::{Change, Tree};
+use crate::entry_points::entry_points;
+use crate::{Change, Tree, is_test_file};
 
 /// The folder of the top, which counts as a package here.
 const TOP: &str = "";
 /// Files at the top that no build, check or page depends on, by the starts of their names.
-const INERT_AT_TOP: [&str; 9] = [
+const INERT_AT_TOP: [&str; 15] = [
+    ".changeset/",
+    ".claude/",
+    ".cursor/",
+    ".husky/",
+    ".vscode/",
+    "docs/",
     ".git",
     ".editorconfig",
     ".dockerignore",
@@ -34,6 +41,8 @@ pub struct PackageGraph<'a> {
     uses: HashMap<&'a str, BTreeSet<&'a str>>,
     /// Each pair of a package and one that it uses only as source, as through an alias.
     source_uses: HashSet<(&'a str, &'a str)>,
+    /// The files outside the packages that something imports.
+    imported_at_top: HashSet<String>,
     /// The packages that the change can break.
     affected: BTreeSet<&'a str>,
 }
@@ -83,6 +92,7 @@ impl<'a> PackageGraph<'a> {
             change,
             uses: HashMap::new(),
             source_uses: HashSet::new(),
+            imported_at_top: HashSet::new(),
             affected: BTreeSet::new(),
         };
         graph.read_uses();
@@ -140,14 +150,35 @@ impl<'a> PackageGraph<'a> {
             let declared = manifest.dependencies.keys().filter_map(|name| by_name.get(name.as_str()));
             self.uses.entry(&package.folder).or_default().extend(declared);
         }
+        let entries: HashSet<_> =
+            packages.iter().flat_map(|package| self.entries_of(&package.folder)).collect();
+        let patterns: Vec<_> = entries.iter().filter_map(|entry| entry.split_once('*')).collect();
+        let deleted = self.change.files.iter().filter(|file| !self.change.tree.has(file));
+        let shrunk: BTreeSet<_> = deleted.map(|file| self.owner_of(file)).collect();
         let mut named_uses = HashSet::new();
         for imports in Guard::new(&self.monorepo.top, Arc::default()).imports() {
             let user = self.owner_of(&imports.importer);
-            for file in &imports.files {
-                self.source_uses.insert((user, self.owner_of(file)));
+            for file in imports.files {
+                let owner = self.owner_of(&file);
+                // A package may offer its source for the types, and its output for the code.
+                let is_entry = || {
+                    entries.contains(&file)
+                        || patterns.iter().any(|(start, end)| file.starts_with(start) && file.ends_with(end))
+                };
+                if owner != user && is_entry() {
+                    named_uses.insert((user, owner));
+                }
+                self.source_uses.insert((user, owner));
+                if owner == TOP {
+                    self.imported_at_top.insert(file);
+                }
             }
             for used in imports.packages.iter().filter_map(|name| by_name.get(name.as_str())) {
                 named_uses.insert((user, *used));
+            }
+            // An import of a file that the change has deleted no longer shows whose that was.
+            if imports.is_dangling {
+                self.source_uses.extend(shrunk.iter().map(|owner| (user, *owner)));
             }
         }
         for (user, used) in self.source_uses.union(&named_uses) {
@@ -188,9 +219,12 @@ impl<'a> PackageGraph<'a> {
         if is_lockfile(file) {
             return self.change.base_needs_install;
         }
-        let was_a_package = file.ends_with("/package.json") && !self.change.tree.has(file);
-        let is_inert = file.ends_with(".md") || INERT_AT_TOP.iter().any(|start| file.starts_with(start));
-        was_a_package || file.starts_with("patches/") || !file.contains('/') && !is_inert
+        let is_inert = file.ends_with(".md")
+            || is_test_file(file)
+            || INERT_AT_TOP.iter().any(|start| file.starts_with(start));
+        // The imports say whom a module bears on, though a config at the very top may be read in other ways too.
+        let is_module = file.contains('/') && self.imported_at_top.contains(file);
+        !is_inert && !is_module
     }
 
     /// Returns all that `folder` uses, however indirectly, each after those that it uses itself.
@@ -214,20 +248,27 @@ impl<'a> PackageGraph<'a> {
         Manifest::parse(&text).unwrap_or_default()
     }
 
+    /// Returns its entry points, by their paths from the top.
+    fn entries_of(&self, folder: &str) -> Vec<String> {
+        let manifest = self.change.tree.text(&format!("{folder}/package.json")).unwrap_or_default();
+        entry_points(&manifest).iter().map(|entry| format!("{folder}/{entry}")).collect()
+    }
+
     /// Returns `None` if the package is used as source, or if its output is there and the change leaves it as it is.
     fn build_of(&self, folder: &str) -> Option<SiblingBuild> {
         let tree = &self.change.tree;
-        let text = tree.text(&format!("{folder}/package.json"))?;
-        let entries: Vec<_> = entry_points(&text).iter().map(|entry| format!("{folder}/{entry}")).collect();
-        let outputs: Vec<_> = entries.iter().filter(|entry| !is_source(tree, entry)).collect();
-        let is_missing = outputs.iter().any(|output| tree.files_matching(output).next().is_none());
-        if outputs.is_empty() || !is_missing && !self.is_affected(folder) {
-            return None;
-        }
         let mut scripts: Vec<_> = self.manifest_of(folder).scripts.into_keys().collect();
         let has_one_build = scripts.iter().any(|name| name == "build");
         scripts.retain(|name| if has_one_build { name == "build" } else { name.starts_with("build:") });
         scripts.retain(|name| !name.contains("watch"));
+        // Some packages commit their `dist`, which is outdated all the same.
+        let is_output = |path: &str| !is_source(tree, path) || !scripts.is_empty() && is_generated(path);
+        let entries = self.entries_of(folder);
+        let outputs: Vec<_> = entries.iter().filter(|entry| is_output(entry)).collect();
+        let is_missing = outputs.iter().any(|output| tree.files_matching(output).next().is_none());
+        if outputs.is_empty() || !is_missing && !self.is_affected(folder) {
+            return None;
+        }
         // With no way to build it, only output that is there and has no source beside it can mislead.
         if scripts.is_empty() && (is_missing || outputs.len() < entries.len()) {
             return None;
@@ -236,32 +277,12 @@ impl<'a> PackageGraph<'a> {
         for output in outputs {
             let name = output[folder.len() + 1..].split('/').next().unwrap_or_default();
             let is_plain = !["", ".", ".."].contains(&name) && !name.contains('*');
-            if is_plain && !is_source(tree, &format!("{folder}/{name}/")) {
+            if is_plain && is_output(&format!("{folder}/{name}/")) {
                 names.insert(name.to_owned());
             }
         }
         Some(SiblingBuild { folder: folder.to_owned(), scripts, outputs: names })
     }
-}
-
-/// Returns the paths by which others import the package that has this package.json. They may hold a `*`.
-pub(crate) fn entry_points(manifest: &str) -> Vec<String> {
-    let manifest: Value = serde_json::from_str(frontagent_text::without_bom(manifest)).unwrap_or_default();
-    let mut values = vec![&manifest["exports"]];
-    if manifest["exports"].is_null() {
-        values = ["main", "module", "types"].iter().map(|field| &manifest[field]).collect();
-    }
-    let mut paths = Vec::new();
-    while let Some(value) = values.pop() {
-        match value {
-            Value::String(path) => paths.push(path.trim_start_matches("./").to_owned()),
-            Value::Array(items) => values.extend(items),
-            Value::Object(conditions) => values.extend(conditions.values()),
-            _ => {}
-        }
-    }
-    paths.retain(|path| path != "package.json");
-    paths
 }
 
 /// Whether git holds the entry point, or would.
@@ -314,12 +335,37 @@ mod tests {
             ("package-lock.json", "a\nb\n", ""),
             ("package-lock.json", "b\n", all),
             ("tsconfig.base.json", "{}", all),
+            ("scripts/build.mjs", "", all),
         ] {
             let project = shop();
             project.write(file, text);
             let affected = with_graph(&project, |graph| Vec::from_iter(graph.affected.clone()).join(" "));
             assert_eq!(affected, expected, "{file}");
         }
+    }
+
+    #[test]
+    fn a_deleted_file_affects_a_package_that_imported_it_by_its_path() {
+        let project = shop();
+        project.write("packages/ui/button.ts", "");
+        project.write("apps/admin/main.ts", "import '../../packages/ui/button'");
+        project.git("add -A && git commit -qm Button && git rm -q packages/ui/button.ts");
+        assert!(with_graph(&project, |graph| graph.is_affected("apps/admin")));
+    }
+
+    #[test]
+    fn output_is_built_though_the_types_come_from_the_source_and_git_holds_it() {
+        let project = shop();
+        let exports = r#""exports": { "types": "./index.ts", "default": "./dist/index.js" }"#;
+        project.write(
+            "packages/ui/package.json",
+            format!(r#"{{ "name": "ui", {exports}, "scripts": {{ "build": "tsc" }} }}"#),
+        );
+        project.write("apps/web/main.ts", "import 'ui'");
+        project.write("packages/ui/dist/index.js", "");
+        project.git("add -Af && git commit -qm Built");
+        project.write("packages/ui/index.ts", "");
+        assert_eq!(with_graph(&project, |graph| graph.part_for("apps/web").builds.len()), 1);
     }
 
     #[test]

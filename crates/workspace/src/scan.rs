@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use frontagent_guard::{Guard, Manifest};
+use frontagent_mcp_kit::generated::is_generated;
 use frontagent_mcp_kit::monorepo::{Monorepo, json_in, name_of};
 
 use crate::nx::NxProject;
@@ -77,7 +78,8 @@ impl Scan {
         ensure_readable_manifest(root)?;
         let mut manifest = guard.manifest();
         let is_top = monorepo.is_some() && top == root;
-        if is_top {
+        // Under Nx the top may be a project itself, whose scripts are then its own.
+        if is_top && !root.join("project.json").is_file() {
             manifest.scripts.retain(|_, script| !fans_out(script));
         }
         let app = AppSettings::read_in(root, top)?;
@@ -91,7 +93,7 @@ impl Scan {
         let nx = nx.as_ref();
         let framework = Framework::of(&manifest);
 
-        let offers_code = offers_code(root) || nx.is_some_and(NxProject::is_library);
+        let offers_code = offers_code(root, &scripts) || nx.is_some_and(NxProject::is_library);
         let starts_server = ["dev", "start", "serve"].iter().any(|name| is_dev_server(scripts.text(name)));
         let has_page = HTML_ENTRIES.iter().any(|entry| root.join(entry).is_file())
             || framework.is_some_and(|framework| framework.has_app_in(root))
@@ -286,13 +288,23 @@ fn stack_of(manifest: &Manifest, guard: &Guard) -> Vec<String> {
 }
 
 /// Whether its package.json names code for others to import. `npm init` names an `index.js` that may never be written.
-fn offers_code(root: &Path) -> bool {
+fn offers_code(root: &Path, scripts: &Scripts) -> bool {
     let manifest = json_in(&root.join("package.json"));
-    let has_main = match manifest["main"].as_str() {
-        Some("index.js") => ["index.js", "index.ts"].iter().any(|file| root.join(file).is_file()),
-        main => main.is_some(),
+    if !manifest["exports"].is_null() || !manifest["module"].is_null() {
+        return true;
+    }
+    let Some(main) = manifest["main"].as_str().map(|main| main.trim_start_matches("./")) else {
+        return false;
     };
-    has_main || ["exports", "module"].iter().any(|field| !manifest[field].is_null())
+    // An app may name the file that it starts from.
+    let starts_it = |name: &&str| {
+        let script = scripts.text(name);
+        let runs_main = script.split(' ').any(|word| [".", main].contains(&word.trim_start_matches("./")));
+        runs_main && !is_watcher(script) || is_dev_server(script) && !is_generated(main)
+    };
+    let is_there =
+        main != "index.js" || ["index.js", "index.ts"].iter().any(|file| root.join(file).is_file());
+    is_there && !["dev", "start", "serve"].iter().any(starts_it)
 }
 
 /// A server in a monorepo that has none is an API, and not a site. The markup below the top is its packages'.
@@ -302,8 +314,16 @@ fn has_markup(guard: &Guard, is_top: bool) -> bool {
 
 /// Whether a file holds markup or styles.
 pub fn is_ui_file(path: &str) -> bool {
-    const ENDINGS: &str = "jsx tsx vue svelte astro html css scss sass less ejs hbs pug njk liquid";
-    path.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.split(' ').any(|known| known == ending))
+    is_template(path) || has_ending(path, "jsx tsx vue svelte astro css scss sass less")
+}
+
+/// Whether a file is a page, or a template for one.
+pub fn is_template(path: &str) -> bool {
+    has_ending(path, "html ejs hbs pug njk liquid")
+}
+
+fn has_ending(path: &str, endings: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| endings.split(' ').any(|known| known == ending))
 }
 
 /// Where `dev` only builds, as it often does beside webpack, another script serves the page.
@@ -402,6 +422,12 @@ mod tests {
             ),
             (json!({ "scripts": { "dev": "node server.js" } }), "server.js", Some("dev")),
             (json!({ "main": "dist/a.js", "scripts": { "dev": "node watch.js" } }), "src/a.tsx", None),
+            (
+                json!({ "main": "server.js", "scripts": { "dev": "nodemon server.js" } }),
+                "server.js",
+                Some("dev"),
+            ),
+            (json!({ "main": "src/a.js", "scripts": { "dev": "webpack serve" } }), "src/a.js", Some("dev")),
             (json!({ "scripts": { "dev": "tsc -w" } }), "src/a.ts", None),
             (
                 json!({ "exports": "./a.js", "peerDependencies": { "next": "*" }, "scripts": { "dev": "tsup" } }),

@@ -33,17 +33,16 @@ pub(crate) fn is_watcher(script: &str) -> bool {
     BUILDER.is_match(script.trim()) && !script.contains("--onSuccess")
 }
 
-/// Whether a script at the top of a monorepo hands its work on to the packages.
+/// Whether a script at the top of a monorepo hands all its work on to the packages.
 pub(crate) fn fans_out(script: &str) -> bool {
     static RUNNER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(&[
             r"(^|[\s/])(turbo|nx|lerna|moon|lage|wireit|rush)\s",
             r"\b(npm|pnpm|yarn|bun)\s([^&|;]*\s)?(-r|--recursive|-F|--filter|-ws|--workspaces?|workspaces?|-C|--dir|--cwd|--prefix|--parallel)([\s=]|$)",
             r"\bnpm\s([^&|;]*\s)?-w[\s=]",
-            r"^cd\s",
         ])
     });
-    RUNNER.is_match(script)
+    script.starts_with("cd ") || script.split("&&").all(|part| RUNNER.is_match(part))
 }
 
 #[cfg(test)]
@@ -80,7 +79,14 @@ mod tests {
                 "npm run dev -w web",
                 "yarn workspace web dev",
             ],
-            &["eslint .", "tsc -b -w", "next dev --turbo", "pnpm run lint:css", "vitest run --dir src"],
+            &[
+                "eslint .",
+                "tsc -b -w",
+                "next dev --turbo",
+                "pnpm run lint:css",
+                "vitest run --dir src",
+                "vitest run && pnpm -r test",
+            ],
         );
     }
 }

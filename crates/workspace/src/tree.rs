@@ -8,8 +8,8 @@ use frontagent_mcp_kit::file::content_hash;
 use frontagent_mcp_kit::generated::{is_generated, is_output_name};
 use frontagent_mcp_kit::monorepo::top_of;
 
+use crate::entry_points::entry_points;
 use crate::limits::{MAX_HASHED_FILE_BYTES, MAX_IGNORED_FILES};
-use crate::packages::entry_points;
 
 /// Each HTML report starts so. One that is saved in the project is then no page of it, and no change to it.
 pub const REPORT_START: &str = "<!-- A report by FrontAgent -->";

@@ -1,6 +1,6 @@
 //! Putting back every byte that a run changed, and taking that back in turn.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use frontagent_mcp_kit::client::{Launcher, Servers};
@@ -32,7 +32,7 @@ impl PastRun {
         launcher: Arc<dyn Launcher>,
     ) -> Result<Self, WorkspaceError> {
         let lifeline = lock.lifeline(&journal)?;
-        let servers = file_servers(&root, &top_of(&root), launcher);
+        let servers = file_servers(&root, &top_of_run(&root, &journal.run_id), launcher);
         Ok(Self { servers, root, journal, _lifeline: lifeline, _lock: lock })
     }
 
@@ -100,6 +100,15 @@ impl PastRun {
             self.journal.notice(format!("the edits that were overwritten are in {folder}"))?;
         }
         Ok(changes)
+    }
+}
+
+/// The run may have broken the very file that makes its folder a package, so its own snapshot says how far it reached.
+fn top_of_run(root: &Path, run_id: &str) -> PathBuf {
+    let snapshot = format!(".frontagent/snapshots/{run_id}.jsonl");
+    match root.ancestors().skip(1).find(|folder| folder.join(&snapshot).is_file()) {
+        Some(top) => top.to_owned(),
+        None => top_of(root),
     }
 }
 

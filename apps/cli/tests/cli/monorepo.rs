@@ -191,9 +191,15 @@ fn an_install_for_one_package_and_a_dependency_on_a_sibling_both_work() {
         .serving(run_in_web(&project, &[write("package.json", manifest), command("pnpm install")]))
         .exits(0);
 
-    let model = ScriptedModel::new([("plan", plan(&[command("npm i shout -w apps/web")]))]);
-    registry.serving(run(&project, &model)).exits(0);
-    assert_has(project.read("apps/web/package.json"), "shout");
+    for line in
+        ["npm i shout -w apps/web", "cd apps/web && npm install shout", "npm i shout --prefix apps/web"]
+    {
+        project.write("apps/web/package.json", manifest);
+        let model = ScriptedModel::new([("plan", plan(&[command(line)]))]);
+        registry.serving(run(&project, &model)).exits(0);
+        assert_has(project.read("apps/web/package.json"), "shout");
+        assert!(!project.has("apps/web/package-lock.json"), "{line}");
+    }
     assert_eq!(project.read("package.json"), "{}");
     assert!(project.has("apps/web/node_modules/ui") && !project.has("package-lock.json"));
 }
@@ -212,6 +218,19 @@ fn a_siblings_spec_and_settings_hold_and_nothing_above_the_top_can_be_written() 
         assert_has(format!("{}{}", finished.stdout, finished.stderr), refusal);
         assert_eq!(project.git("status --short"), before);
     }
+}
+
+#[test]
+fn a_run_that_takes_its_app_out_of_the_workspace_is_still_undone_whole() {
+    let project = shop();
+    let steps = [
+        write("../../packages/ui/price.js", "export const price = String\n"),
+        write("../../package.json", "{}\n"),
+    ];
+    run_in_web(&project, &steps).args(&["--no-verify"]).exits_with_any(&[0, 1]);
+    assert_eq!(project.read("package.json"), "{}\n");
+    project.frontagent(&["-C", "apps/web", "undo"]).exits(0);
+    assert_eq!(project.git("status --short"), "");
 }
 
 #[test]

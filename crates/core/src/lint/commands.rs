@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use frontagent_mcp_kit::monorepo::name_of;
+use frontagent_mcp_kit::monorepo::{name_of, path_of};
 use frontagent_mcp_kit::shell::RunCommand;
 use frontagent_workspace::shell::quoted;
 use frontagent_workspace::{Project, Scan};
@@ -55,7 +55,8 @@ pub(super) fn lint(step: &mut Step, project: &Project, scan: &Scan, by_model: bo
             return Ok(Work::Nothing);
         }
     }
-    let usual = parts.iter().flatten().filter(|part| !part.is_elsewhere);
+    // Another folder may have a registry of its own.
+    let usual = parts.iter().flatten().filter(|part| part.folder.is_none() && !part.has_own_registry);
     let to_look_up =
         usual.flat_map(|part| &part.specs).filter(|spec| is_from_registry(spec)).cloned().collect();
     let install = Install { packages, to_look_up, is_all: parts.iter().all(Option::is_some) };
@@ -64,10 +65,23 @@ pub(super) fn lint(step: &mut Step, project: &Project, scan: &Scan, by_model: bo
 
 /// Models say `npm install` whatever the project uses, which would leave a second lockfile.
 fn use_own_manager(step: &mut Step, project: &Project, scan: &Scan) -> Result<(), Fault> {
-    let installs = installs_in(step.text("command").unwrap_or_default());
+    static CHANGE_OF_FOLDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^\s*cd\s+([\w./@-]+)\s*&&(.*)$").expect("valid"));
+    let given = step.text("command").unwrap_or_default();
+    let (folder, given) = match CHANGE_OF_FOLDER.captures(given).map(|found| found.extract()) {
+        Some((_, [folder, rest])) => (Some(folder), rest),
+        None => (None, given),
+    };
+    let installs = installs_in(given);
     let [Some(install)] = &installs[..] else { return Ok(()) };
     let manager = scan.package_manager;
-    if install.manager == manager || install.is_elsewhere {
+    let folder = folder.or(install.folder.as_deref());
+    // A folder that is no package of the monorepo may use another manager.
+    let is_own = |folder: &str| {
+        let path = path_of(folder, &project.root);
+        project.monorepo.as_ref().is_some_and(|all| all.folders().contains(&path))
+    };
+    if install.manager == manager || install.has_own_registry || !folder.is_none_or(is_own) {
         return Ok(());
     }
     let verb = if install.specs.is_empty() {
@@ -90,7 +104,11 @@ fn use_own_manager(step: &mut Step, project: &Project, scan: &Scan) -> Result<()
             folder_of(project, target).ok_or_else(|| format!("the project has no package `{target}`"))?;
         lines.push(format!("(cd {} && {line})", quoted(&format!("./{folder}"))));
     }
-    let command = if lines.is_empty() { line } else { lines.join(" && ") };
+    let command = match folder {
+        _ if !lines.is_empty() => lines.join(" && "),
+        Some(folder) => format!("cd {} && {line}", quoted(folder)),
+        None => line,
+    };
     step.params.insert("command".to_owned(), json!(command));
     Ok(())
 }

@@ -4,8 +4,7 @@ use frontagent_guard::package_name;
 use frontagent_mcp_kit::shell_syntax::{self, Part, Word};
 use frontagent_workspace::PACKAGE_MANAGERS;
 
-/// With one of these, a name may not be the usual registry's.
-const ELSEWHERE_FLAGS: [&str; 5] = ["--registry", "--prefix", "-C", "--dir", "--cwd"];
+const FOLDER_FLAGS: [&str; 4] = ["--prefix", "-C", "--dir", "--cwd"];
 
 #[derive(Default)]
 pub(super) struct InstallLine {
@@ -14,7 +13,9 @@ pub(super) struct InstallLine {
     /// The packages of a monorepo to install in, by name or by folder.
     pub(super) targets: Vec<String>,
     pub(super) is_dev: bool,
-    pub(super) is_elsewhere: bool,
+    /// The folder that a flag has it run in.
+    pub(super) folder: Option<String>,
+    pub(super) has_own_registry: bool,
 }
 
 /// Returns one entry for each command of the line, however deep, which is `None` if that command is no install.
@@ -45,8 +46,10 @@ fn install_line(words: Vec<Word>) -> Option<InstallLine> {
         };
         if names_package {
             line.targets.extend(value());
-        } else if ELSEWHERE_FLAGS.contains(&flag) {
-            line.is_elsewhere = value().is_some();
+        } else if FOLDER_FLAGS.contains(&flag) {
+            line.folder = value();
+        } else if flag == "--registry" {
+            line.has_own_registry = value().is_some();
         } else if word.starts_with('-') {
             line.is_dev |= ["-D", "-d", "--save-dev", "--dev"].contains(&flag);
         } else if verb.is_none() {

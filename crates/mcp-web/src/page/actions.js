@@ -150,7 +150,11 @@ export const fill = onElement(async (given, /** @type {{ selector: string, text:
     setValue(element, text)
     return {}
   }
-  if (!isInput) return { editor: { text: contentOf(field), isOnMac: navigator.platform.startsWith('Mac') } }
+  if (!isInput) {
+    // Firefox may leave the selection elsewhere when an editor gets the focus.
+    if (!field.contains(getSelection()?.anchorNode ?? null)) getSelection()?.selectAllChildren(field)
+    return { editor: { text: editorText(field), isOnMac: navigator.platform.startsWith('Mac') } }
+  }
   element.select()
   if (text || element.value) document.execCommand(text ? 'insertText' : 'delete', false, text)
   await nextFrame()
@@ -159,7 +163,7 @@ export const fill = onElement(async (given, /** @type {{ selector: string, text:
 })
 
 /** An editor's text, without its placeholder or the invisible letters that hold its empty lines open. @param {HTMLElement} editor */
-function contentOf(editor) {
+function editorText(editor) {
   let text = editor.innerText
   for (const fixed of editor.querySelectorAll('[contenteditable=false]')) text = text.replace(fixed.textContent, '')
   return tidy(text.replaceAll(/[\u200b\ufeff]/g, ''))
@@ -175,7 +179,7 @@ export async function insertInEditor({ text }) {
   if (text && editor.dispatchEvent(typing)) document.execCommand('insertText', false, text)
   await nextFrame()
   await nextFrame()
-  return contentOf(editor) === tidy(text) ? null : contentOf(editor)
+  return editorText(editor) === tidy(text) ? null : editorText(editor)
 }
 
 export const choose = onElement((given, /** @type {{ selector: string, values: string[] }} */ { values }) => {
@@ -262,7 +266,8 @@ export const frameCorners = () =>
   })
 
 export function pageBoxes() {
-  const { scrollWidth, scrollHeight } = document.documentElement
+  // A document that has only begun to load has no element yet.
+  const { scrollWidth, scrollHeight } = document.documentElement ?? { scrollWidth: 0, scrollHeight: 0 }
   return {
     viewport: [scrollX, scrollY, innerWidth, innerHeight],
     whole: [0, 0, Math.max(scrollWidth, innerWidth), Math.max(scrollHeight, innerHeight)],

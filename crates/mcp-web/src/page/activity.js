@@ -21,6 +21,20 @@ let causeOfFrame = null
 /** When something that the last action set off last asked for a frame. */
 let frameAskedAt = -Infinity
 
+const MOST_ANSWERS = 200
+/** @type {{ url: string, status: number, contentType: string }[]} */
+const answers = []
+
+/** @param {Response} response */
+function noteAnswer(response) {
+  answers.push({ url: response.url, status: response.status, contentType: response.headers.get('content-type') ?? '' })
+  if (answers.length > MOST_ANSWERS) answers.shift()
+  return response
+}
+
+/** What `fetch` has been answered in this document. */
+export const fetchAnswers = () => answers
+
 export function watchActivity() {
   /** @param {TimerHandler} handler @param {number} [delay] @param {unknown[]} rest */
   function setTimeout(handler, delay = 0, ...rest) {
@@ -57,7 +71,7 @@ export function watchActivity() {
   function fetch(...parts) {
     const response = request(...parts)
     underWay.add(response)
-    return response.finally(() => underWay.delete(response))
+    return response.then(noteAnswer).finally(() => underWay.delete(response))
   }
   Object.assign(window, { setTimeout, clearTimeout, requestAnimationFrame, fetch })
 

@@ -4,7 +4,7 @@ import {
   aim, awaitShown, choose, clickOutcome, dropOnto, elementBox, fileInput, fill, focus, focusedName, frameCorners, insertInEditor, pageBoxes,
   scrollPage, scrollWithin,
 } from './actions.js'
-import { beginAction, nextFrame, settle, watchActivity } from './activity.js'
+import { beginAction, fetchAnswers, nextFrame, settle, watchActivity } from './activity.js'
 import { accessibility, measure } from './audit.js'
 import { toJson, watchConsole } from './console.js'
 import { handles, tidy, watchShadowRoots } from './dom.js'
@@ -21,7 +21,7 @@ const offered = {
   accessibility, aim, awaitShown, beginAction, changes, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName,
   frameCorners, measure, pageBoxes, scrollPage, scrollWithin, settle, snapshot, toJson,
   aimAtOpener, checkExpectation, comeToRest, dropOnto, findTarget, hasOpened, readiness, storedHere, surveyBoxes, surveyContent,
-  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame,
+  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame, fetchAnswers,
 }
 
 /**

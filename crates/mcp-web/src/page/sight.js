@@ -5,7 +5,8 @@ import { drawnChildren, lineage } from './dom.js'
 /** The panels and badges that dev servers and devtools add to a page. */
 export const DEV_TOOLS =
   'nextjs-portal, vite-error-overlay, astro-dev-toolbar, #nuxt-devtools-container, #__vue-devtools-container__, ' +
-  '#vue-inspector-container, .tsqd-parent-container, .TanStackRouterDevtools, next-route-announcer, #svelte-announcer'
+  '#vue-inspector-container, .tsqd-parent-container, .TanStackRouterDevtools, next-route-announcer, #svelte-announcer, ' +
+  'nuxt-error-overlay, devframes-onboard, rsbuild-error-overlay, #webpack-dev-server-client-overlay'
 
 /** What a layout puts around each of its pages. */
 export const SHARED_PART = 'header, nav, aside, footer, [role=banner], [role=navigation], [data-sidebar]'

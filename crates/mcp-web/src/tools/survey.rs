@@ -16,6 +16,7 @@ use url::Url;
 use super::screenshot::top_of_page;
 use crate::axe;
 use crate::browser::{Browser, Stalled};
+use crate::journal::FetchAnswer;
 use crate::keys::chord;
 use crate::limits::{
     BLANK_AFTER_ERROR, CODE_LOAD_TIMEOUT, EMPTY_MAIN_PATIENCE, MAX_REREADS, RESTLESS_SETTLE,
@@ -82,6 +83,8 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         browser.sources.map_frames(sources.collect()).await;
     }
 
+    let answers = browser.read::<Vec<FetchAnswer>>(&tab, "fetchAnswers").await?.result;
+    browser.state.send_modify(|state| state.journal.fill_in(&tab, &answers));
     browser.read_refusals().await;
     let messages = {
         let state = browser.state.borrow();

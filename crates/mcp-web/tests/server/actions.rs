@@ -238,13 +238,14 @@ registerRichText(editor)
 editor.update(() => {
   for (const text of ['Dear', 'Ada']) $getRoot().append($createParagraphNode().append($createTextNode(text)))
 })
+locked.addEventListener('beforeinput', (event) => event.preventDefault())
 window.stored = () => editor.getEditorState().read(() => $getRoot().getTextContent())";
     let project = Project::with(&[
         ("package.json", r#"{ "type": "module" }"#),
         ("vite.config.js", "export default { cacheDir: '.cache' }"),
         (
             "index.html",
-            "<div id=note contenteditable></div><div id=locked contenteditable onbeforeinput='return false'>Fixed</div>\
+            "<div id=note contenteditable></div><div id=locked contenteditable>Fixed</div>\
              <script type=module src=main.js></script>",
         ),
         ("main.js", editor),

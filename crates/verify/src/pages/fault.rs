@@ -206,6 +206,7 @@ fn is_fault(message: &ConsoleMessage) -> bool {
         let warnings = [
             r"\[Vue warn\]: (Failed to resolve|Property .* was accessed|Invalid prop|Missing required prop|Hydration|Duplicate keys|Unhandled error|injection .* not found|Invalid vnode|Maximum recursive|Set operation)",
             r"\[Vue Router warn\]: No match",
+            r"\[NUXT_E\d+\] Error caught",
             r"No routes matched location",
             r"\[intlify\] Not found",
             r"i18next::translator: missingKey",

@@ -20,6 +20,7 @@ mod perform;
 mod pixels;
 mod production;
 mod recording;
+mod server_log;
 mod settings;
 mod site;
 mod sites;
@@ -33,7 +34,7 @@ use std::path::Path;
 use frontagent_guard::Reach;
 use frontagent_text::shorten;
 use frontagent_workspace::limits::MAX_FAILURE_BYTES;
-use frontagent_workspace::{CommandSetting, SETTINGS_FILE, Store, is_test_file, is_ui_file};
+use frontagent_workspace::{CommandSetting, SETTINGS_FILE, Store, is_template, is_test_file, is_ui_file};
 
 use self::browsers::Browsers;
 use self::compare::{Comparison, compare};
@@ -49,6 +50,9 @@ use crate::context::Context;
 use crate::places::{Job, Side, off_thread};
 use crate::scripts::Runner;
 use crate::{Check, CheckOutcome, CheckResult, Evidence, Problem, Progress, Report, Verdict};
+
+const UI_PACKAGES: [&str; 9] =
+    ["react", "react-dom", "preact", "vue", "svelte", "solid-js", "lit", "astro", "@angular/core"];
 
 pub(crate) async fn check(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -> Report {
     let options = context.options;
@@ -175,7 +179,10 @@ fn without_dev_command(context: &Context) -> (CheckOutcome, String) {
             return skipped("it is a library, so no page was seen");
         }
         let is_ui = |file: &String| is_ui_file(file) && !is_test_file(file) && !file.starts_with("../");
-        if !change.files.iter().any(is_ui) {
+        // A stylesheet with no framework and no markup beside it is no part of an app.
+        let is_app = UI_PACKAGES.iter().any(|package| scan.manifest.declares(package))
+            || change.tree.paths().any(|path| is_template(path) && !is_test_file(path));
+        if !is_app || !change.files.iter().any(is_ui) {
             return skipped("the project has no page");
         }
     }

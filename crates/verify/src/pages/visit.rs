@@ -17,6 +17,7 @@ use url::Url;
 
 use super::explore::{Explorer, TriedOpeners};
 use super::fault::{Fault, Kind, faults_in, flood_in};
+use super::server_log::last_error;
 use super::site::{Site, bare};
 use super::sites::Tour;
 use crate::limits::LOADING_PATIENCE;
@@ -337,12 +338,11 @@ pub(super) async fn faults_with_log(survey: &Survey, site: &Site) -> Vec<Fault> 
     let proxy_fails =
         is_gateway_error || ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"].iter().any(|code| log.contains(code));
     let mut faults = faults_in(survey, site, proxy_fails);
-    let last_error = log.rfind("Error").map(|at| &log[log[..at].rfind('\n').map_or(0, |line| line + 1)..]);
     for fault in faults
         .iter_mut()
         .filter(|fault| fault.kind == Kind::Request(Some(500)) && fault.unreachable.is_none())
     {
-        if let Some(error) = last_error.map(|error| site.without_address(error)) {
+        if let Some(error) = last_error(&log).map(|error| site.without_address(error)) {
             fault.message +=
                 &format!(". The server says: {}", error.lines().next().unwrap_or_default().trim());
             fault.sources.push(error);

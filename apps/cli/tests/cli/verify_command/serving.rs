@@ -17,7 +17,9 @@ fn a_page_in_src_is_found_through_the_start_script() {
 #[test]
 fn changed_markup_that_nothing_serves_is_unverified_unless_it_is_a_librarys() {
     for (manifest, file, status, told) in [
-        (json!({}), "src/Card.jsx", 3, "set `dev` to the command"),
+        (json!({ "dependencies": { "react": "*" } }), "src/Card.jsx", 3, "set `dev` to the command"),
+        (json!({}), "site/about.html", 3, "set `dev` to the command"),
+        (json!({}), "theme.css", 0, "the project has no page"),
         (json!({}), "src/sum.js", 0, "the project has no page"),
         (
             json!({ "exports": "./src/Card.jsx", "scripts": { "dev": "sleep 600" } }),
@@ -70,7 +72,8 @@ fn next_is_verified_and_undone_beside_the_users_own_dev_server_on_a_fixed_port()
         ("app/page.js", &cart("Shop")),
         ("app/cart/page.js", &cart("Cart")),
     ]);
-    project.write(".git/info/exclude", ".next\n");
+    // The user's own server writes these, some only after it has said that it is ready.
+    project.write(".git/info/exclude", ".next\nAGENTS.md\n");
     project.link_test_packages();
     // Turbopack refuses the link to the packages, which a copy does not have.
     let mut shell = McpClient::start("mcp-shell", &project, &["--approval", "client"]);
