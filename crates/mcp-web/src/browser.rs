@@ -78,9 +78,7 @@ impl Browser {
             }
         };
         let browser = Self {
-            name: ["browserName", "browserVersion"]
-                .map(|key| granted[key].as_str().unwrap_or_default())
-                .join(" "),
+            name: name_in(&granted),
             sources: Sources::new(access.clone()),
             ref_owners: Mutex::default(),
             viewport: Mutex::new([1280, 800]),
@@ -262,6 +260,14 @@ impl Browser {
             let _ = tokio::time::timeout(MAX_SETTLE, session.clone().close()).await;
         }
     }
+}
+
+/// Such as `chrome 156.0.8078.73`. With no driver, both stand in the name, and the version is a commit.
+fn name_in(capabilities: &Value) -> String {
+    let name = capabilities["browserName"].as_str().unwrap_or_default();
+    let version = capabilities["browserVersion"].as_str().unwrap_or_default();
+    let (name, version) = name.split_once('/').unwrap_or((name, version));
+    format!("{} {version}", name.to_lowercase())
 }
 
 async fn hold_unless_query(bidi: Bidi, state: watch::Sender<State>, request: Value) {

@@ -12,7 +12,10 @@ fn the_browser_ends_with_the_server_however_that_ends(browser: &str) {
     // All at once, so that a shared profile would be locked.
     let clients = clients.map(|mut client| {
         let visit = client.call("browser_navigate", json!({ "url": "about:blank" })).typed;
-        assert_eq!(visit["browser"].as_str().unwrap().starts_with("firefox"), browser == "firefox");
+        assert_has(
+            visit["browser"].as_str().unwrap(),
+            if browser == "firefox" { "firefox 1" } else { "chrome 1" },
+        );
         client
     });
     let ends = [McpClient::close, McpClient::terminate, McpClient::kill];
