@@ -29,11 +29,12 @@ pub(crate) struct TerminalApprover {
     pub(crate) progress: Arc<Progress>,
 }
 
-struct Question {
-    is_granted: bool,
+pub(crate) struct Question {
+    pub(crate) is_granted: bool,
     flag: String,
-    text: String,
-    always: String,
+    pub(crate) text: String,
+    /// What the answer "always" covers.
+    pub(crate) always: String,
 }
 
 impl Approver for TerminalApprover {
@@ -59,7 +60,7 @@ impl Approver for TerminalApprover {
 }
 
 impl TerminalApprover {
-    fn question(&self, request: &ApprovalRequest) -> Question {
+    pub(crate) fn question(&self, request: &ApprovalRequest) -> Question {
         let scope = if self.interrupt.is_some() { "chat" } else { "run" };
         let usual = |is_allowed: bool, text: String, always: &str| Question {
             is_granted: self.yes || is_allowed,

@@ -7,7 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 #[cfg(feature = "games")]
 use crate::commands::GameCommand;
 use crate::commands::{
-    ChatArgs, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs, SkillCommand, VerifyArgs,
+    AcpArgs, ChatArgs, HooksCommand, McpClient, RagCommand, ResumeArgs, ReviewArgs, RunArgs, ServeArgs,
+    SkillCommand, VerifyArgs,
 };
 pub(crate) use crate::settings::ModelArgs;
 
@@ -27,8 +28,13 @@ pub(crate) enum Command {
     Run(Box<RunArgs>),
     /// Talk about the project, and change it turn by turn
     Chat(Box<ChatArgs>),
+    /// Be that chat in an editor, over the Agent Client Protocol on stdio
+    Acp(Box<AcpArgs>),
     /// Find what a change broke, on every page that it can reach. Needs no model
     Verify(Box<VerifyArgs>),
+    /// Put the guard and verify behind Claude Code, Codex, Cursor or git. Needs no model
+    #[command(subcommand)]
+    Hooks(HooksCommand),
     /// Review a diff with the guard and a model
     Review(Box<ReviewArgs>),
     /// Find invented imports, exports and packages, and breaches of sdd.yaml. Needs no model
@@ -94,7 +100,7 @@ pub(crate) enum McpCommand {
         #[arg(long)]
         agent: bool,
     },
-    /// Offer run, check, review and rag_query to a client, over stdio
+    /// Offer verify, run, check, review and rag_query to a client, over stdio
     Serve(Box<ServeArgs>),
 }
 

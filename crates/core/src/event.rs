@@ -32,6 +32,9 @@ pub enum Event {
     /// The next piece of an answer in a chat. Not journalled.
     #[non_exhaustive]
     ModelText { text: String },
+    /// The next piece of the model's thinking in a chat, where the provider shows it. Not journalled.
+    #[non_exhaustive]
+    ModelThought { text: String },
     /// The reply broke off, and its pieces count for nothing. Not journalled.
     #[non_exhaustive]
     ModelAbandoned {},
@@ -78,7 +81,13 @@ pub enum Event {
     FileRefused { step_id: String, path: String, reasons: Vec<String>, diagnostics: Vec<Diagnostic> },
     /// In a chat: the gate has passed this change, which may still need approval. Not journalled.
     #[non_exhaustive]
-    FileProposed { path: String, diff: String },
+    FileProposed {
+        path: String,
+        diff: String,
+        /// The whole new text, which the JSON leaves out.
+        #[serde(skip)]
+        content: String,
+    },
     /// `fixed` is what the gate mended without the model.
     #[non_exhaustive]
     FileWritten { step_id: String, path: String, created: bool, fixed: Vec<Diagnostic> },

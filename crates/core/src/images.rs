@@ -19,22 +19,21 @@ pub(crate) fn is_image(path: &Path) -> bool {
 pub(crate) fn read(file: &Path, name: &str) -> Result<String, String> {
     let unreadable = |error| format!("can't read the image {name}: {error}");
     let facts = file.metadata().map_err(unreadable)?;
-    let no_image = format!("{name} is not a PNG, JPEG, GIF or WebP image");
     if !facts.is_file() {
-        return Err(no_image);
+        return Err(no_image(name));
     }
-    if facts.len() > MAX_IMAGE_BYTES as u64 {
-        return Err(format!(
-            "{name} has {} bytes, and an image may have {MAX_IMAGE_BYTES}. Make it smaller",
-            facts.len()
-        ));
-    }
-    let bytes = std::fs::read(file).map_err(unreadable)?;
-    let kind = imagesize::image_type(&bytes);
+    ensure_small(facts.len(), name)?;
+    encode(&std::fs::read(file).map_err(unreadable)?, name)
+}
+
+/// Does the same for an image that is in no file.
+pub(crate) fn encode(bytes: &[u8], name: &str) -> Result<String, String> {
+    ensure_small(bytes.len() as u64, name)?;
+    let kind = imagesize::image_type(bytes);
     if !matches!(kind, Ok(ImageType::Png | ImageType::Jpeg | ImageType::Gif | ImageType::Webp)) {
-        return Err(no_image);
+        return Err(no_image(name));
     }
-    let size = imagesize::blob_size(&bytes).map_err(|_| no_image)?;
+    let size = imagesize::blob_size(bytes).map_err(|_| no_image(name))?;
     if size.width.max(size.height) > MAX_IMAGE_SIDE {
         return Err(format!(
             "{name} is {} by {} pixels, and a side may have {MAX_IMAGE_SIDE}. Crop it",
@@ -42,4 +41,17 @@ pub(crate) fn read(file: &Path, name: &str) -> Result<String, String> {
         ));
     }
     Ok(BASE64_STANDARD.encode(bytes))
+}
+
+fn ensure_small(bytes: u64, name: &str) -> Result<(), String> {
+    if bytes > MAX_IMAGE_BYTES as u64 {
+        return Err(format!(
+            "{name} has {bytes} bytes, and an image may have {MAX_IMAGE_BYTES}. Make it smaller"
+        ));
+    }
+    Ok(())
+}
+
+fn no_image(name: &str) -> String {
+    format!("{name} is not a PNG, JPEG, GIF or WebP image")
 }

@@ -163,7 +163,8 @@ impl RunOptions {
     }
 
     /// Returns the flags that give `mcp-shell` its sandbox and its rules.
-    pub(crate) fn shell_arguments(&self) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn shell_arguments(&self) -> Vec<String> {
         let rules = DENIED.into_iter().chain(self.deny.iter().map(String::as_str));
         let mut arguments: Vec<_> = rules.map(|rule| format!("--deny={rule}")).collect();
         if let Some(sandbox) = self.sandbox.name() {

@@ -26,6 +26,8 @@ pub enum ModelEvent<'a> {
     Progress(usize),
     /// The next piece of its text.
     Text(&'a str),
+    /// The next piece of its thinking, where the provider shows that.
+    Thought(&'a str),
     /// The reply broke off, and its pieces of text count for nothing.
     Abandoned,
     Replied(Usage),
@@ -103,6 +105,7 @@ impl Model {
                 told_bytes.fetch_add(text.len(), Ordering::Relaxed);
                 tell(ModelEvent::Text(text));
             }
+            Streamed::Thought(text) => tell(ModelEvent::Thought(text)),
             Streamed::Abandoned if told_bytes.swap(0, Ordering::Relaxed) > 0 => tell(ModelEvent::Abandoned),
             _ => {}
         };

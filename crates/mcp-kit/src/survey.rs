@@ -1,4 +1,4 @@
-//! The tools of `mcp-web` that `verify` uses. They are not listed to other clients, as their results are for a program.
+//! The tools of `mcp-web` that `verify` and `/pick` use. They are not listed to other clients, as their results are for a program.
 
 use std::collections::BTreeMap;
 
@@ -19,6 +19,18 @@ tools! {
     FindTarget: "find_target", ReadOnly -> Vec<Target>;
     CheckExpectation: "check_expectation", ReadOnly -> Finding;
     DragElement: "drag_element", Destructive -> Visit;
+    PickElement: "pick_element", ReadOnly -> Option<Picked>;
+}
+
+/// Wait until the user has clicked an element in the browser's window, or has given up.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PickElement {}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Picked {
+    /// Such as `ref=e12`.
+    pub selector: String,
+    pub url: String,
 }
 
 /// Open a URL under these conditions, and wait until the page shows its content.

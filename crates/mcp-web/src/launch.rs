@@ -19,7 +19,7 @@ use crate::driver::{Driver, PipedChrome, scratch_folder};
 use crate::limits::{DRIVER_TIMEOUT, LAST_WORDS_TIMEOUT, MAX_DRIVER_STARTS};
 use crate::{install, mapper};
 
-const QUIET_CHROMIUM: [&str; 12] = [
+const QUIET_CHROMIUM: [&str; 11] = [
     // A page kept for the Back button keeps its socket, and takes the errors that a dev server means for the next.
     "--disable-back-forward-cache",
     // The address bar's suggestions are pages of their own. Loading them is two fifths of the work of starting.
@@ -31,7 +31,6 @@ const QUIET_CHROMIUM: [&str; 12] = [
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
-    "--hide-scrollbars",
     // An edge that is drawn again in part, beside an animation, is smoothed differently from one that is drawn whole.
     "--disable-partial-raster",
     // A dev server on https mostly signs its own certificate. Any other host's is checked as usual.
@@ -156,9 +155,17 @@ impl LaunchOptions {
     }
 
     fn chromium_flags(&self) -> Vec<String> {
+        let mut flags = QUIET_CHROMIUM.to_vec();
+        if self.headed {
+            flags.push("--window-size=1280,900");
+        } else {
+            flags.extend(["--headless", "--hide-scrollbars"]);
+        }
         // Chromium refuses to start as root with its sandbox on.
-        let chosen = [(!self.headed).then_some("--headless"), platform::is_root().then_some("--no-sandbox")];
-        QUIET_CHROMIUM.into_iter().chain(chosen.into_iter().flatten()).map(str::to_owned).collect()
+        if platform::is_root() {
+            flags.push("--no-sandbox");
+        }
+        flags.into_iter().map(str::to_owned).collect()
     }
 
     /// Firefox speaks BiDi itself, so its users need no driver.

@@ -1,8 +1,7 @@
-//! Finding a rule or an element in the text that it was compiled from, where no source map tells.
+//! Finding a rule in the text that it was compiled from, where no source map tells.
 
 use std::sync::LazyLock;
 
-use frontagent_mcp_kit::inspection::Inspection;
 use regex::Regex;
 
 /// Returns the line and the column, from 1. `occurrence` counts the earlier rules with the same selector.
@@ -45,27 +44,6 @@ fn starts_of_rule(text: &str, selector: &str) -> Vec<usize> {
         return Vec::new();
     };
     rule.captures_iter(text).filter_map(|found| found.get(1)).map(|selector| selector.start()).collect()
-}
-
-/// Returns the line of the tag that holds the first of the element's marks to occur only once in a template.
-pub(crate) fn line_of_element(text: &str, element: &Inspection) -> Option<usize> {
-    let template_start = text.find("<template")?;
-    let template = &text[template_start..text.rfind("</template>").unwrap_or(text.len()).max(template_start)];
-    let mut marks = vec![
-        format!("id=\"{}\"", element.id),
-        format!("class=\"{}\"", element.classes),
-        element.text.clone(),
-        format!("<{}", element.tag),
-    ];
-    marks.extend(element.classes.split_whitespace().map(str::to_owned));
-    for mark in marks.iter().filter(|mark| !mark.is_empty()) {
-        let mut places = template.match_indices(mark.as_str());
-        if let (Some((at, _)), None) = (places.next(), places.next()) {
-            let tag = template[..at + mark.len()].rfind('<')?;
-            return Some(place_at(text, template_start + tag).0);
-        }
-    }
-    None
 }
 
 fn place_at(text: &str, offset: usize) -> (usize, usize) {

@@ -22,6 +22,7 @@ mod sources;
 mod storage;
 mod tools;
 mod traffic;
+mod vue_template;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,7 +38,7 @@ use url::Url;
 use crate::access::{Access, Origin};
 use crate::launch::{Engine, LaunchOptions};
 use crate::session::{Web, on_page};
-use crate::tools::{audit, conditions, input, logs, look, navigate, screenshot, steps, survey};
+use crate::tools::{audit, conditions, input, logs, look, navigate, pick, screenshot, steps, survey};
 
 #[derive(Parser)]
 #[command(name = "mcp-web", version, about)]
@@ -109,6 +110,7 @@ fn main() -> ExitCode {
             .tool(on_page(steps::find_target))
             .tool(on_page(steps::check_expectation))
             .tool(on_page(steps::drag_element))
+            .tool(on_page(pick::pick_element))
             .serve_stdio()
             .await;
         web.shut_down().await;

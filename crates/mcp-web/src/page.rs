@@ -15,7 +15,7 @@ use crate::browser::{Browser, Stalled};
 use crate::limits::MAX_REREADS;
 
 /// Each after those that it imports.
-const MODULES: [&str; 21] = [
+const MODULES: [&str; 24] = [
     include_str!("page/dom.js"),
     include_str!("page/refs.js"),
     include_str!("page/roles.js"),
@@ -26,6 +26,7 @@ const MODULES: [&str; 21] = [
     include_str!("page/console.js"),
     include_str!("page/actions.js"),
     include_str!("page/audit.js"),
+    include_str!("page/vue.js"),
     include_str!("page/origin.js"),
     include_str!("page/cascade.js"),
     include_str!("page/inspect.js"),
@@ -36,12 +37,22 @@ const MODULES: [&str; 21] = [
     include_str!("page/boxes.js"),
     include_str!("page/openers.js"),
     include_str!("page/survey.js"),
+    include_str!("page/picker.js"),
+    include_str!("page/pick.js"),
     include_str!("page/main.js"),
 ];
 
 /// The functions that may give out references.
-const NUMBERING: [&str; 7] =
-    ["accessibility", "aimAtOpener", "changes", "checkExpectation", "findTarget", "measure", "snapshot"];
+const NUMBERING: [&str; 8] = [
+    "accessibility",
+    "aimAtOpener",
+    "changes",
+    "checkExpectation",
+    "findTarget",
+    "measure",
+    "pollPick",
+    "snapshot",
+];
 /// It outlives a browser, so that an old reference can never name a new element.
 static NEXT_REF: AtomicU64 = AtomicU64::new(1);
 

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::places::{Places, Side, off_thread};
-use crate::{Base, Check, Locator, Options, Progress, ServerPool};
+use crate::{Base, Check, Locator, Options, Progress, ServerPool, judged_by};
 
 /// The fields of a result that can hold a page's or a command's words.
 const WORDED_FIELDS: [&str; 10] =
@@ -65,7 +65,7 @@ impl<'a> Context<'a> {
     ) -> Result<Self, WorkspaceError> {
         let change = Arc::new(part.change);
         let guard = Arc::new(Guard::new(&options.root, options.spec.clone()).within(change.tree.top()));
-        let scan = Scan::of(&options.root, monorepo, &guard, options.package_manager.as_deref())?;
+        let scan = judged_by::scan(options, &options.root, monorepo, &guard, change.base.as_ref())?;
         Ok(Self {
             tree_id: change.tree.id(),
             base_id: change.base.as_ref().map(Tree::id),
@@ -223,7 +223,7 @@ pub(crate) async fn read_change(options: &Options, store: &Store) -> Result<Chan
         let originals = match base {
             Base::None => None,
             Base::Git { since } => originals_in_git(&root, since.as_deref(), &folder)?,
-            Base::Originals(originals) => Some(originals),
+            Base::Recorded(originals) | Base::Originals(originals) => Some(originals),
         };
         Ok(Change::new(Tree::read(&root), originals.as_ref()))
     })

@@ -6,6 +6,7 @@
 
 mod context;
 mod guard;
+mod judged_by;
 pub mod limits;
 mod locator;
 mod monorepo;
@@ -15,6 +16,7 @@ mod places;
 mod report;
 mod scripts;
 pub mod server;
+mod shard;
 pub mod steps;
 mod suggestion;
 
@@ -27,6 +29,7 @@ use futures::future::join_all;
 
 use crate::context::{Context, read_change};
 pub use crate::guard::judge as judge_guard;
+pub use crate::judged_by::spec_of;
 pub use crate::locator::Locator;
 pub use crate::options::{Base, Options, Placement, Progress};
 pub use crate::pages::LiveApp;
@@ -36,6 +39,7 @@ pub use crate::report::{
     ViewReport,
 };
 pub use crate::scripts::judge_tests;
+pub use crate::shard::Shard;
 pub use crate::suggestion::suggested_settings;
 
 const SCRIPTS: [Check; 4] = [Check::Types, Check::Lint, Check::Build, Check::Tests];
@@ -79,9 +83,18 @@ async fn check_project(context: &Context<'_>) -> Result<Report, WorkspaceError> 
     let options = context.options;
     let settings = pages::Settings::read(context)?;
     let mut report = Report::of_change(&context.change);
-    report.notes = loosened_settings(context);
-
     let runner = scripts::Runner::new(context);
+    if options.is_later_shard() {
+        for check in [Check::Guard].into_iter().chain(SCRIPTS).filter(|check| options.runs(*check)) {
+            let result = CheckResult::new(check, CheckOutcome::Skipped, "it runs in the first shard");
+            context.tell(Progress::Finished(&result));
+            report.checks.push(result);
+        }
+        report.add(Box::pin(pages::check(context, &settings, &runner)).await);
+        context.store_passes().await;
+        return Ok(report);
+    }
+    report.notes = loosened_settings(context);
     let scripts =
         SCRIPTS.into_iter().filter(|check| options.runs(*check)).map(|check| scripts::check(&runner, check));
     let (guard, scripts, pages) = if options.placement == Placement::OneAtATime {
@@ -149,6 +162,9 @@ fn loosened_settings(context: &Context) -> Vec<String> {
     let Some(earlier) = context.change.base.as_ref().and_then(AppSettings::of_tree) else {
         return Vec::new();
     };
-    let loosened = context.scan.app.loosened_since(&earlier);
+    let Some(now) = AppSettings::of_tree(&context.change.tree) else {
+        return vec![format!("{SETTINGS_FILE} can no longer be read")];
+    };
+    let loosened = now.loosened_since(&earlier);
     loosened.into_iter().map(|what| format!("{SETTINGS_FILE} checks less than in the base: {what}")).collect()
 }

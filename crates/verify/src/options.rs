@@ -10,7 +10,7 @@ use frontagent_workspace::Originals;
 use url::Url;
 
 use crate::steps::Step;
-use crate::{Check, CheckResult};
+use crate::{Check, CheckResult, Shard};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -21,7 +21,13 @@ pub struct Options {
     /// Where scratch copies and results are kept from one time to the next. With `None`, nothing is kept.
     pub cache: Option<PathBuf>,
     pub base: Base,
+    /// Go by the base's `[app]` and spec, so that a change can't switch off its own checks.
+    pub uses_base_settings: bool,
     pub placement: Placement,
+    /// Visit only this share of the pages.
+    pub shard: Option<Shard>,
+    /// A WebDriver server whose browser is used, such as a Selenium Grid.
+    pub webdriver: Option<Url>,
     /// A shorter time for each command, from a caller whose tools are known to be there and to be quick.
     /// One that is missing or too slow is then the project's fault.
     pub command_timeout: Option<Duration>,
@@ -62,7 +68,9 @@ pub enum Base {
     None,
     /// `HEAD`, or the merge base of `since` with it.
     Git { since: Option<String> },
-    /// The project as it is, but for these files.
+    /// The project as it is, but for these files, which someone else has changed.
+    Recorded(Originals),
+    /// The same, for a run's own change.
     Originals(Originals),
 }
 
@@ -108,9 +116,17 @@ impl Options {
         self.only.is_empty() || self.only.contains(&check)
     }
 
+    /// The first shard does all that is not split, so that no fault is told twice.
+    pub fn is_later_shard(&self) -> bool {
+        self.shard.is_some_and(|shard| !shard.is_first())
+    }
+
+    pub(crate) fn is_for_a_run(&self) -> bool {
+        matches!(self.base, Base::None | Base::Originals(_))
+    }
+
     /// Whether there is something to check even if no file has changed.
     pub(crate) fn asks_beyond_the_change(&self) -> bool {
-        let is_for_a_run = !matches!(self.base, Base::Git { .. });
-        is_for_a_run || self.all || !self.steps.is_empty() || self.server.is_some()
+        self.is_for_a_run() || self.all || !self.steps.is_empty() || self.server.is_some()
     }
 }

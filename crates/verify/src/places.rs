@@ -36,9 +36,19 @@ impl ServerPool {
         join_all(started.iter().map(|servers| servers.stop_all())).await;
     }
 
-    pub(crate) fn servers_in(&self, root: &Path) -> Arc<Servers> {
-        let mut servers = Servers::new(root, self.launcher.clone())
-            .with_arguments(Server::Shell, self.shell_arguments.clone());
+    fn servers_in(&self, root: &Path) -> Arc<Servers> {
+        self.add(
+            Servers::new(root, self.launcher.clone())
+                .with_arguments(Server::Shell, self.shell_arguments.clone()),
+        )
+    }
+
+    /// `arguments` are those of `mcp-web`.
+    pub(crate) fn browser_in(&self, root: &Path, arguments: Vec<String>) -> Arc<Servers> {
+        self.add(Servers::new(root, self.launcher.clone()).with_arguments(Server::Web, arguments))
+    }
+
+    fn add(&self, mut servers: Servers) -> Arc<Servers> {
         if let Some(lifeline) = &self.lifeline {
             servers = servers.with_lifeline(lifeline.clone());
         }

@@ -111,6 +111,10 @@ impl ClearedFile {
         &self.path
     }
 
+    pub fn content(&self) -> &str {
+        &self.content
+    }
+
     pub fn is_new(&self) -> bool {
         self.base.is_none()
     }

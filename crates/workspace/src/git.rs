@@ -18,59 +18,100 @@ pub fn originals_in_git(
 ) -> Result<Option<Originals>, WorkspaceError> {
     let top = &top_of(root);
     let Some(commit) = base_commit(top, since)? else { return Ok(None) };
-    let failed = |why| WorkspaceError::Input(format!("git can't compare the project with {commit}: {why}"));
-    let list = |arguments: &[&str]| -> Result<Vec<String>, WorkspaceError> {
-        let output = run(git(top).args(arguments), "").map_err(failed)?;
-        Ok(output.split_terminator('\0').map(str::to_owned).collect())
+    let read = || {
+        let Difference { edited, added } = difference(top, &commit)?;
+        let files = check_out(top, Some(&commit), &edited, folder)?;
+        Ok(as_originals(root, &files, edited, added))
     };
-    let diff = |filter| {
-        list(&[
-            "diff-index",
-            "--name-only",
-            "-z",
-            "--relative",
-            "--no-renames",
-            "--ignore-submodules",
-            filter,
-            &commit,
-        ])
-    };
-    let differing = diff("--diff-filter=a")?;
-    let added = [
-        diff("--diff-filter=A")?,
-        list(&["ls-files", "--others", "--exclude-standard", "-z", "-x", "node_modules"])?,
-    ];
-
-    // An index of our own lets git apply its filters, such as for line endings, as a checkout would.
-    let _ = std::fs::remove_dir_all(folder);
-    std::fs::create_dir_all(folder).map_err(WorkspaceError::io(format!("make {}", folder.display())))?;
-    let files = folder.join("files");
-    let place = run(git(top).args(["rev-parse", "--show-prefix"]), "").map_err(failed)?;
-    if !differing.is_empty() {
-        let aside = || {
-            let mut command = git(top);
-            command.env("GIT_INDEX_FILE", folder.join("index")).args(["-c", "core.splitIndex=false"]);
-            command
-        };
-        run(aside().args(["read-tree", &commit]), "").map_err(failed)?;
-        let prefix = format!("--prefix={}/", files.display());
-        run(aside().args(["checkout-index", "--force", "-z", "--stdin", &prefix]), &differing.join("\0"))
-            .map_err(failed)?;
-    }
-
-    let paths = Tree::empty(root);
-    let mut originals = Originals::new();
-    for path in added.concat() {
-        originals.insert(paths.in_project(&path), None);
-    }
-    for path in differing {
-        let copy = files.join(place.trim_end_matches('\n')).join(&path);
-        originals.insert(paths.in_project(&path), Some(Original { copy, mode: None }));
-    }
-    Ok(Some(originals))
+    read().map(Some).map_err(|why: String| {
+        WorkspaceError::Input(format!("git can't compare the project with {commit}: {why}"))
+    })
 }
 
-fn base_commit(folder: &Path, since: Option<&str>) -> Result<Option<String>, WorkspaceError> {
+/// The files that a commit would hold otherwise than the disk does, each checked out into `folder` as it is staged.
+pub fn staged_in_git(root: &Path, folder: &Path) -> Result<Originals, WorkspaceError> {
+    let top = &top_of(root);
+    let read = || {
+        let edited = list(top, &["diff-files", "--name-only", "-z", "--relative", "--ignore-submodules"])?;
+        let files = check_out(top, None, &edited, folder)?;
+        Ok(as_originals(root, &files, edited, untracked(top)?))
+    };
+    read().map_err(|why: String| WorkspaceError::Input(format!("git can't say what is staged: {why}")))
+}
+
+/// How the disk differs from a commit. The paths are from the top.
+pub(crate) struct Difference {
+    /// These are in the commit, and have been changed or deleted.
+    pub(crate) edited: Vec<String>,
+    pub(crate) added: Vec<String>,
+}
+
+pub(crate) fn difference(top: &Path, commit: &str) -> Result<Difference, String> {
+    let diff = |filter| {
+        let arguments =
+            ["diff-index", "--name-only", "-z", "--relative", "--no-renames", "--ignore-submodules"];
+        list(top, &[&arguments[..], &[filter, commit]].concat())
+    };
+    let added = [diff("--diff-filter=A")?, untracked(top)?].concat();
+    Ok(Difference { edited: diff("--diff-filter=a")?, added })
+}
+
+/// Returns the files that git tracks and looks at. It passes over those of a submodule, and those marked as unchanged.
+pub(crate) fn watched_files(top: &Path) -> Result<Vec<String>, String> {
+    let tagged = list(top, &["ls-files", "-v", "-z"])?;
+    Ok(tagged.iter().filter_map(|line| line.strip_prefix("H ")).map(str::to_owned).collect())
+}
+
+fn untracked(top: &Path) -> Result<Vec<String>, String> {
+    list(top, &["ls-files", "--others", "--exclude-standard", "-z", "-x", "node_modules"])
+}
+
+fn list(top: &Path, arguments: &[&str]) -> Result<Vec<String>, String> {
+    let output = run(git(top).args(arguments), "")?;
+    Ok(output.split_terminator('\0').map(str::to_owned).collect())
+}
+
+/// Writes `paths` under `folder` as they are in `commit`, or else in the index. Returns the folder that stands for `top`.
+pub(crate) fn check_out(
+    top: &Path,
+    commit: Option<&str>,
+    paths: &[String],
+    folder: &Path,
+) -> Result<PathBuf, String> {
+    let _ = std::fs::remove_dir_all(folder);
+    std::fs::create_dir_all(folder).map_err(|error| format!("can't make {}: {error}", folder.display()))?;
+    let files = folder.join("files");
+    if paths.is_empty() {
+        return Ok(files);
+    }
+    let mut checkout = git(top);
+    if let Some(commit) = commit {
+        // An index of our own lets git apply its filters, such as for line endings, as a checkout would.
+        let mut read_tree = git(top);
+        for command in [&mut read_tree, &mut checkout] {
+            command.env("GIT_INDEX_FILE", folder.join("index")).args(["-c", "core.splitIndex=false"]);
+        }
+        run(read_tree.args(["read-tree", commit]), "")?;
+    }
+    let prefix = format!("--prefix={}/", files.display());
+    run(checkout.args(["checkout-index", "--force", "-z", "--stdin", &prefix]), &paths.join("\0"))?;
+    let place = run(git(top).args(["rev-parse", "--show-prefix"]), "")?;
+    Ok(files.join(place.trim_end_matches('\n')))
+}
+
+fn as_originals(root: &Path, files: &Path, edited: Vec<String>, added: Vec<String>) -> Originals {
+    let paths = Tree::empty(root);
+    let mut originals = Originals::new();
+    for path in added {
+        originals.insert(paths.in_project(&path), None);
+    }
+    for path in edited {
+        originals.insert(paths.in_project(&path), Some(Original { copy: files.join(&path), mode: None }));
+    }
+    originals
+}
+
+pub(crate) fn base_commit(folder: &Path, since: Option<&str>) -> Result<Option<String>, WorkspaceError> {
     let ask = |arguments: &[&str]| Some(run(git(folder).args(arguments), "").ok()?.trim().to_owned());
     let commit_of =
         |name: &str| ask(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
@@ -111,6 +152,8 @@ fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
     command.current_dir(folder).env("GIT_OPTIONAL_LOCKS", "0").args(["-c", "core.fsmonitor=false"]);
     command.args(["-c", "core.hooksPath=/dev/null"]);
+    // Git sets it for a hook in a linked worktree, and would then take `folder` for the repository's top.
+    command.env_remove("GIT_DIR");
     command
 }
 

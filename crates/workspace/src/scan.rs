@@ -74,6 +74,18 @@ impl Scan {
         guard: &Guard,
         preferred_manager: Option<&str>,
     ) -> Result<Self, WorkspaceError> {
+        let app = AppSettings::read_in(root, monorepo.map_or(root, |monorepo| &monorepo.top))?;
+        Self::with_settings(root, monorepo, guard, preferred_manager, app)
+    }
+
+    /// Goes by `app`, and not by the settings that are on the disk.
+    pub fn with_settings(
+        root: &Path,
+        monorepo: Option<&Monorepo>,
+        guard: &Guard,
+        preferred_manager: Option<&str>,
+        app: AppSettings,
+    ) -> Result<Self, WorkspaceError> {
         let top = monorepo.map_or(root, |monorepo| &monorepo.top);
         ensure_readable_manifest(root)?;
         let mut manifest = guard.manifest();
@@ -82,7 +94,6 @@ impl Scan {
         if is_top && !root.join("project.json").is_file() {
             manifest.scripts.retain(|_, script| !fans_out(script));
         }
-        let app = AppSettings::read_in(root, top)?;
         let top_manifest = json_in(&top.join("package.json"));
         let declared_manager =
             manifest.package_manager.as_deref().or(top_manifest["packageManager"].as_str());

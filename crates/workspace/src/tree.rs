@@ -188,7 +188,7 @@ impl Tree {
     }
 
     /// Returns the same files, as the package in `folder` names them.
-    pub(crate) fn seen_from(&self, folder: &str) -> Self {
+    pub fn seen_from(&self, folder: &str) -> Self {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         Self { prefix, ..self.clone() }
     }

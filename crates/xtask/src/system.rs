@@ -6,7 +6,7 @@ use frontagent_platform::is_root;
 use crate::shell::{Run, command, has, say};
 
 /// Each by the names that it may have, with its package.
-const NEEDED: [(&[&str], &str); 10] = [
+const NEEDED: [(&[&str], &str); 12] = [
     (&["firefox", "firefox-esr"], "firefox-esr"),
     (&["bwrap"], "bubblewrap"),
     (&["podman"], "podman"),
@@ -17,6 +17,8 @@ const NEEDED: [(&[&str], &str); 10] = [
     (&["loimpress"], "libreoffice-impress"),
     (&["fc-list"], "fontconfig"),
     (&["pdftotext"], "poppler-utils"),
+    (&["Xvfb"], "xvfb"),
+    (&["xdotool"], "xdotool"),
 ];
 
 pub(crate) fn ensure_installed() -> anyhow::Result<()> {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::anyhow;
 use clap::Args;
-use frontagent_core::external::ToolServers;
+use frontagent_core::external::{ToolServer, ToolServers};
 use frontagent_core::{Error, Event, Host, ResumeOptions, RunOptions, RunReport, Status};
 use frontagent_mcp_kit::platform::termination_signal;
 use frontagent_sdd::PathGlob;
@@ -34,7 +34,7 @@ pub(super) struct DrivingArgs {
     push_my_commits: bool,
     /// Let a model's browser steps send requests that write, such as a POST
     #[arg(long)]
-    allow_writes: bool,
+    pub(super) allow_writes: bool,
     /// Print one JSON event a line
     #[arg(long)]
     pub(super) json: bool,
@@ -64,6 +64,11 @@ pub(super) struct Driver {
     /// What the flags and settings say, of all that a new and a resumed run both take.
     pub(super) given: ResumeOptions,
     pub(super) progress: Arc<Progress>,
+    /// It knows what the flags and the settings allow unasked, even if the host is given another.
+    pub(super) approver: Arc<TerminalApprover>,
+    tool_servers: Vec<ToolServer>,
+    /// The variables that hold a key, which no server may see.
+    pub(super) withheld_variables: Vec<String>,
     is_json: bool,
     started: Instant,
     tracer: Option<Tracer>,
@@ -126,17 +131,37 @@ impl Driver {
             interrupt,
             progress: progress.clone(),
         };
-        let mut host = super::host(project, approver);
+        let approver = Arc::new(approver);
+        let withheld_variables = settings.launcher.withheld_variables.clone();
+        let mut host = super::host(project, approver.clone());
         host.cache = settings::verify_cache();
         host.variables = settings::step_variables(project, &settings.launcher.withheld_variables)?;
         host.allow_writes = args.allow_writes || tools.allows_writes;
         host.launcher = Arc::new(settings.launcher);
-        host.tool_servers = Arc::new(ToolServers::new(tools.servers));
+        host.tool_servers = Arc::new(ToolServers::new(tools.servers.clone()));
         if !args.disable_rag {
             let knowledge = settings::knowledge(project, &args.knowledge, &args.model, given.model.as_ref())?;
             host.retriever = ProjectKnowledge::if_present(project, knowledge, progress.clone());
         }
-        Ok(Self { host, given, progress, is_json: args.json, started, tracer, _trace: None })
+        Ok(Self {
+            host,
+            given,
+            progress,
+            approver,
+            tool_servers: tools.servers,
+            withheld_variables,
+            is_json: args.json,
+            started,
+            tracer,
+            _trace: None,
+        })
+    }
+
+    /// Each takes the place of the user's own server of that name.
+    pub(super) fn add_tool_servers(&mut self, servers: Vec<ToolServer>) {
+        self.tool_servers.retain(|own| servers.iter().all(|added| added.name != own.name));
+        self.tool_servers.extend(servers);
+        self.host.tool_servers = Arc::new(ToolServers::new(self.tool_servers.clone()));
     }
 
     pub(super) fn listen(&mut self, listener: impl Fn(&Event) + Send + Sync + 'static) {

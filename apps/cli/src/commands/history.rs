@@ -6,12 +6,11 @@ use anyhow::Context;
 use frontagent_core::{RunHistory, history};
 use serde_json::json;
 
-use crate::approver::TerminalApprover;
 use crate::args::{RunsArgs, ShowArgs};
 use crate::{Exit, render};
 
 pub(crate) fn runs(project: &Path, args: RunsArgs) -> anyhow::Result<Exit> {
-    let host = super::host(project, TerminalApprover::default());
+    let host = super::host(project, Default::default());
     let mut runs = Vec::new();
     for id in frontagent_core::runs(&host)? {
         // One that can't be read must not hide the others.
@@ -35,7 +34,7 @@ pub(crate) fn runs(project: &Path, args: RunsArgs) -> anyhow::Result<Exit> {
 }
 
 pub(crate) fn show(project: &Path, args: ShowArgs) -> anyhow::Result<Exit> {
-    let host = super::host(project, TerminalApprover::default());
+    let host = super::host(project, Default::default());
     let run = history(&host, args.run.as_deref())?;
     let text = match (args.html, args.json) {
         (true, _) => render::html::page(&run, &*host.journal),

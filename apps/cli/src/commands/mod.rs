@@ -1,5 +1,6 @@
 //! One file a command.
 
+mod acp;
 mod apps;
 mod chat;
 mod check;
@@ -8,6 +9,7 @@ mod driver;
 #[cfg(feature = "games")]
 mod game;
 mod history;
+mod hooks;
 mod info;
 mod init;
 mod mcp;
@@ -23,6 +25,7 @@ mod verify;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use acp::{AcpArgs, acp};
 pub(crate) use chat::{ChatArgs, chat};
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
@@ -32,6 +35,7 @@ use frontagent_mcp_kit::file::CreateFile;
 #[cfg(feature = "games")]
 pub(crate) use game::{GameCommand, game};
 pub(crate) use history::{runs, show};
+pub(crate) use hooks::{HooksCommand, hooks};
 pub(crate) use info::info;
 pub(crate) use init::init;
 pub(crate) use mcp::{McpClient, ServeArgs, mcp};
@@ -46,9 +50,9 @@ pub(crate) use verify::{VerifyArgs, verify};
 
 use crate::approver::TerminalApprover;
 
-fn host(project: &Path, approver: TerminalApprover) -> Host {
+fn host(project: &Path, approver: Arc<TerminalApprover>) -> Host {
     // Paths in a report then start with `.frontagent`, and not with `./`.
-    let mut host = Host::local(project.strip_prefix(".").unwrap_or(project), Arc::new(approver));
+    let mut host = Host::local(project.strip_prefix(".").unwrap_or(project), approver);
     host.project = project.to_owned();
     host.skill_folders = crate::settings::skill_folders();
     host

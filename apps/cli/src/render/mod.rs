@@ -10,6 +10,7 @@ pub(crate) mod html;
 pub(crate) mod knowledge;
 pub(crate) mod markdown;
 mod narration;
+mod output;
 mod progress;
 mod report;
 pub(crate) mod review;
@@ -22,6 +23,8 @@ use std::io::Write;
 use console::{Style, style};
 pub(crate) use diagnostic::{diagnostic, problem};
 pub(crate) use history::{run_list, run_story, state_name};
+pub(crate) use narration::{brief, step_in_words};
+pub(crate) use output::Output;
 pub(crate) use progress::{Progress, status};
 pub(crate) use report::{report, verdict};
 

@@ -149,12 +149,12 @@ pub(super) fn lines(event: &Event, look: &Style) -> Vec<String> {
 }
 
 /// The outline of a page is for the model. A person has the screenshot.
-pub(super) fn brief(detail: &str) -> &str {
+pub(crate) fn brief(detail: &str) -> &str {
     detail.split(" The page shows:\n").next().unwrap_or(detail)
 }
 
 /// What it does, and what it is for.
-pub(super) fn step_in_words(step: &Step) -> (String, String) {
+pub(crate) fn step_in_words(step: &Step) -> (String, String) {
     let about =
         step.description.as_deref().or(step.text("codeDescription")).unwrap_or_default().replace('\n', " ");
     let verb = match step.action.as_str() {

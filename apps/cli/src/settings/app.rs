@@ -17,8 +17,17 @@ pub(crate) fn verify_cache() -> Option<PathBuf> {
 
 /// A variable that isn't set is left out, and the step that needs it says so. `keys` are those that hold a service's key.
 pub(crate) fn step_variables(project: &Path, keys: &[String]) -> anyhow::Result<BTreeMap<String, String>> {
+    variables_of(AppSettings::read(project)?, project, keys)
+}
+
+/// Does the same with `own` in the place of the project's own settings.
+pub(crate) fn variables_of(
+    own: AppSettings,
+    project: &Path,
+    keys: &[String],
+) -> anyhow::Result<BTreeMap<String, String>> {
     let mut variables = BTreeMap::new();
-    let mut settings = vec![AppSettings::read(project)?];
+    let mut settings = vec![own];
     if let Some(monorepo) = Monorepo::around(&project.canonicalize()?) {
         // Another package's mistake is told only when that package is verified.
         settings.extend(monorepo.folders().iter().filter_map(|folder| AppSettings::read(folder).ok()));

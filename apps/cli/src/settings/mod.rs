@@ -14,9 +14,10 @@ use frontagent_core::{LocalLauncher, ModelSettings, Provider, team};
 use frontagent_settings::{IMAGE_KEY_VARIABLE, Sources, Variables, beside_config};
 pub(crate) use frontagent_settings::{ModelArgs, describe, no_model_help, read_if_there};
 
-pub(crate) use self::app::{step_variables, verify_cache};
+pub(crate) use self::app::{step_variables, variables_of, verify_cache};
 pub(crate) use self::collector::Collector;
 pub(crate) use self::knowledge::{KnowledgeArgs, KnowledgeSettings};
+pub(crate) use self::tools::is_own_server;
 pub(crate) use self::trust::ProjectConfig;
 use crate::render;
 

@@ -156,14 +156,15 @@ fn entries_in(text: Option<&str>) -> anyhow::Result<BTreeMap<String, Entry>> {
     };
     let mut entries: BTreeMap<_, _> =
         listed.context("it has no `mcpServers` object")?.iter().map(read).collect::<Result<_, _>>()?;
-    // `mcp install` puts our own servers in the same file. Through there they would go round the gate.
-    let is_ours = |command: &String| {
-        ["mcp-file", "mcp-shell", "mcp-web", "frontagent"]
-            .iter()
-            .any(|name| Path::new(command).ends_with(name))
-    };
-    entries.retain(|_, entry| !entry.disabled && !entry.command.iter().any(is_ours));
+    entries.retain(|_, entry| {
+        !entry.disabled && !entry.command.iter().any(|command| is_own_server(command.as_ref()))
+    });
     Ok(entries)
+}
+
+/// `mcp install` puts our own servers among the user's. Through there they would go round the gate.
+pub(crate) fn is_own_server(command: &Path) -> bool {
+    ["mcp-file", "mcp-shell", "mcp-web", "frontagent"].iter().any(|name| command.ends_with(name))
 }
 
 struct Place<'a> {

@@ -1,6 +1,8 @@
 //! `frontagent`, with the real servers and a scripted model.
 #![cfg(test)]
 
+mod acp;
+mod action;
 mod chat;
 mod check;
 mod commands;
@@ -12,6 +14,7 @@ mod game;
 mod gate;
 mod healing;
 mod history;
+mod hooks;
 mod interleaving;
 mod knowledge;
 mod mcp_install;
@@ -19,6 +22,7 @@ mod mcp_serve;
 mod model;
 mod monorepo;
 mod packages;
+mod pick;
 mod planning;
 mod processes;
 mod proof;

@@ -34,7 +34,7 @@ fn both_official_sdks_hand_over_a_task_with_one_question_and_progress() {
         let output = client.envs(variables(&model)).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let seen: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(seen["tools"], json!(["run", "check", "review", "rag_query"]));
+        assert_eq!(seen["tools"], json!(["run", "verify", "check", "review", "rag_query"]));
         assert_eq!(seen["questions"].as_array().unwrap().len(), 1);
         assert_has(seen["questions"].to_string(), "Add a greeting");
         assert_has(seen["progress"].to_string(), "browser");
@@ -80,4 +80,38 @@ fn a_failed_run_is_an_error_and_a_cancelled_one_leaves_no_process() {
     assert!(!project.processes().concat().contains("sleep"));
     assert_has(client.fail("run", json!({ "task": "Try" })).text, "no luck");
     client.close();
+}
+
+#[test]
+fn verify_needs_no_model_and_returns_the_line_and_a_screenshot() {
+    let project = site(json!({}));
+    project.write("frontagent.toml", "[app]\nwidths = [800]\n");
+    project.commit();
+    let axe = node_folder().join("node_modules/axe-core/axe.min.js");
+    let variables = [("AXE_CORE_PATH", axe.to_str().unwrap()), ("OLLAMA_HOST", "127.0.0.1:0")];
+    let mut client = McpClient::start_with("frontagent", &project, &["mcp", "serve"], &variables);
+    assert_has(client.call("verify", json!({})).text, "Nothing has changed since HEAD");
+    assert_has(client.fail("verify", json!({ "since": "nowhere" })).text, "no commit `nowhere`");
+    assert_has(client.fail("verify", json!({ "steps": [{ "clik": "Add" }] })).text, "clik");
+
+    project.write("app.js", "document.body.append('Hello')\nnull.total\n");
+    let broken = client.call("verify", json!({}));
+    assert_has(&broken.text, "Failed: 1 new problem");
+    assert_has(&broken.text, "app.js:2");
+    assert_has(&broken.text, "Image 1: / at 800 px");
+    assert_eq!(
+        (&broken.typed["status"], &broken.images[0]["mimeType"]),
+        (&json!("failed"), &json!("image/png"))
+    );
+
+    project.write("app.js", "document.body.append('Welcome')\n");
+    assert_eq!(
+        client.call("verify", json!({ "steps": [{ "expect": "Welcome" }] })).typed["status"],
+        "passed"
+    );
+    assert_eq!(client.call("verify", json!({ "same": true })).typed["status"], "failed");
+    project.git("commit -qam Welcome");
+    assert_has(client.call("verify", json!({ "since": "HEAD~1", "all": true })).text, "Changed, /");
+    client.close();
+    assert_eq!(project.processes(), [""; 0]);
 }

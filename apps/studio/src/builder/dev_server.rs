@@ -13,10 +13,11 @@ use crate::error::{Answer, Code};
 use crate::studio::Shared;
 
 pub(super) const STORAGE: &str = include_str!("../../web/preview/storage.js");
-const SCRIPTS: [(&str, &str); 4] = [
+const SCRIPTS: [(&str, &str); 5] = [
     ("storage.js", STORAGE),
     ("serve.mjs", include_str!("../../web/preview/serve.mjs")),
     ("sources.mjs", include_str!("../../web/preview/sources.mjs")),
+    ("picker.js", include_str!("../../../../crates/mcp-web/src/page/picker.js")),
     ("bridge.js", include_str!("../../web/preview/bridge.js")),
 ];
 

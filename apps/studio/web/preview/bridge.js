@@ -1,4 +1,6 @@
 // Runs first in a previewed page. In the workspace's frame, it reports the console and lets an element be picked.
+import { createPicker } from '../../../../crates/mcp-web/src/page/picker.js'
+
 if (window.parent !== window) {
   const MAX_TEXT = 4000
 
@@ -62,42 +64,17 @@ if (window.parent !== window) {
     }
   }
 
-  // It lies over the page, so that the app gets no click, and a disabled control can be picked too.
-  const cover = document.createElement('div')
-  const outline = cover.appendChild(document.createElement('div'))
-  cover.style.cssText = 'position:fixed;inset:0;z-index:2147483647;cursor:crosshair'
-  outline.style.cssText = 'position:fixed;outline:2px solid #4f4cd4;background:#4f4cd422;pointer-events:none'
-  cover.id = 'studio-picker'
-
-  /** @param {MouseEvent} event */
-  const sourceUnder = ({ clientX, clientY }) =>
-    sourceOf(document.elementsFromPoint(clientX, clientY).find((element) => element !== cover) ?? null)
-
-  cover.addEventListener('pointermove', (event) => {
-    const { x = 0, y = 0, width = 0, height = 0 } = sourceUnder(event)?.element.getBoundingClientRect() ?? {}
-    Object.assign(outline.style, {
-      left: `${x}px`,
-      top: `${y}px`,
-      width: `${width}px`,
-      height: `${height}px`,
-    })
+  const picker = createPicker({
+    choose: (element) => sourceOf(element)?.element,
+    onPick(element) {
+      const { file, line } = sourceOf(element) ?? {}
+      const name = (element.getAttribute('aria-label') ?? element.textContent).trim().slice(0, 40)
+      tell({ studio: 'picked', file, line, label: `<${element.localName}> ${name}`.trim() })
+    },
+    onCancel: () => tell({ studio: 'unpicked' }),
   })
-  cover.addEventListener('click', (event) => {
-    const found = sourceUnder(event)
-    if (!found) return
-    const { element, file, line } = found
-    const name = (element.getAttribute('aria-label') ?? element.textContent).trim().slice(0, 40)
-    tell({ studio: 'picked', file, line, label: `<${element.localName}> ${name}`.trim() })
-  })
-  addEventListener(
-    'keydown',
-    ({ key }) => key === 'Escape' && cover.isConnected && tell({ studio: 'unpicked' }),
-  )
   addEventListener('message', ({ source, data }) => {
-    if (source !== window.parent || data?.studio !== 'pick') return
-    outline.style.width = outline.style.height = '0'
-    if (data.isOn) document.documentElement.append(cover)
-    else cover.remove()
+    if (source === window.parent && data?.studio === 'pick') picker.turn(data.isOn)
   })
   tell({ studio: 'loaded' })
 }

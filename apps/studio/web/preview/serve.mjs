@@ -6,9 +6,11 @@ import { createServer } from 'vite'
 import { markSources } from './sources.mjs'
 
 const root = process.cwd()
-const scripts = ['storage.js', 'bridge.js'].map((name) =>
-  readFileSync(new URL(name, import.meta.url), 'utf8'),
-)
+/** @param {string} name */
+const read = (name) => readFileSync(new URL(name, import.meta.url), 'utf8')
+// A module would run too late to hear the page's first errors, so these two are joined into one classic script.
+const bridge = (read('picker.js') + read('bridge.js')).replace(/^(export |import .*)/gm, '')
+const scripts = [read('storage.js'), `(() => {\n${bridge}\n})()`]
 const http = createHttpServer()
 
 const vite = await createServer({

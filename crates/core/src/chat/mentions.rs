@@ -1,10 +1,10 @@
-//! `@path` in a message brings that file, folder or picture with it.
+//! What a message brings with it: each file, folder or picture that it names as `@path`, and what the caller has attached.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use frontagent_agent::limits::RESULTS_SHARE;
-use frontagent_llm::Message;
+use frontagent_llm::{Message, estimate_tokens};
 use frontagent_mcp_kit::file::holds_secrets;
 use frontagent_workspace::Project;
 use regex::Regex;
@@ -12,9 +12,22 @@ use regex::Regex;
 use crate::context::Context;
 use crate::limits::MAX_IMAGES;
 use crate::prompt::skills;
-use crate::prompt::text::paragraphs;
+use crate::prompt::text::{fenced, paragraphs};
 use crate::tools::{Toolbox, listing, show_file};
 use crate::{Error, Event, images};
+
+/// It goes with the user's next message.
+pub enum Attachment {
+    /// Such as the selected lines in an editor. `name` says where it is from.
+    Text {
+        name: String,
+        text: String,
+    },
+    Image {
+        name: String,
+        bytes: Vec<u8>,
+    },
+}
 
 #[derive(PartialEq)]
 enum Mention {
@@ -25,16 +38,37 @@ enum Mention {
 }
 
 /// Returns the user's message, after what it mentions and the skills that it triggers.
-pub(super) fn message(context: &Context, toolbox: &Toolbox) -> Result<Message, Error> {
+pub(super) fn message(
+    context: &Context,
+    toolbox: &Toolbox,
+    attachments: &[Attachment],
+) -> Result<Message, Error> {
     let mentions = mentions(context)?;
     let mut budget = context.budget(RESULTS_SHARE);
     let mut parts = vec![skills::in_use(context, false)];
     let mut pictures = Vec::new();
+    for attachment in attachments {
+        match attachment {
+            Attachment::Text { name, text } => {
+                let mut share = budget.share(attachments.len() + mentions.len());
+                let text = share.cut(text);
+                share.spend(estimate_tokens(&text));
+                budget.regain(share);
+                parts.push(fenced(name, &text));
+            }
+            Attachment::Image { name, bytes } => {
+                ensure_room(context, name, pictures.len())?;
+                pictures.push(images::encode(bytes, name).map_err(Error::Input)?);
+            }
+        }
+    }
     for (index, mention) in mentions.iter().enumerate() {
         let path = match mention {
             Mention::Path(path) => path,
             Mention::Image(file) => {
-                pictures.push(picture(context, file, pictures.len())?);
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                ensure_room(context, &name, pictures.len())?;
+                pictures.push(images::read(file, &name).map_err(Error::Input)?);
                 continue;
             }
         };
@@ -58,15 +92,15 @@ pub(super) fn message(context: &Context, toolbox: &Toolbox) -> Result<Message, E
     Ok(Message::from_user(paragraphs(parts), pictures))
 }
 
-fn picture(context: &Context, file: &Path, earlier: usize) -> Result<String, Error> {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
+/// `earlier` is the number of images that the message has already.
+fn ensure_room(context: &Context, name: &str, earlier: usize) -> Result<(), Error> {
     if !context.sees_images("chat") {
         return Err(Error::Input(format!("{name} is an image, and {}", images::BLIND)));
     }
     if earlier == MAX_IMAGES {
         return Err(Error::Input(format!("a message may have {MAX_IMAGES} images")));
     }
-    images::read(file, &name).map_err(Error::Input)
+    Ok(())
 }
 
 /// A name that is no path, such as `@types/node`, is only text.

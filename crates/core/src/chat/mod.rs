@@ -2,6 +2,7 @@
 
 mod conversation;
 mod mentions;
+mod pick;
 mod turn;
 
 use std::sync::Arc;
@@ -11,7 +12,9 @@ use frontagent_mcp_kit::file::is_lockfile;
 use frontagent_workspace::{Project, run_to_undo};
 use tokio_util::sync::CancellationToken;
 
-pub use self::conversation::Conversation;
+pub use self::conversation::{Conversation, Said};
+pub use self::mentions::Attachment;
+pub use self::pick::Picked;
 use self::turn::{Instructions, Save, Turn};
 use crate::context::{Context, Lasting, client_for, secrets_of};
 use crate::ending::{self, Results};
@@ -26,6 +29,10 @@ pub struct Chat {
     options: RunOptions,
     lasting: Lasting,
     instructions: Option<Instructions>,
+    /// What `/pick` has found, for the next message.
+    picked: Vec<Attachment>,
+    /// The page on which it was last used.
+    picked_page: Option<String>,
 }
 
 impl Chat {
@@ -34,7 +41,15 @@ impl Chat {
         options.model.as_ref().ok_or(Error::NoModel)?;
         let options = RunOptions { is_chat: true, verify: false, ..options };
         let lasting = Lasting::new(&host, &options)?;
-        Ok(Self { conversation, host, options, lasting, instructions: None })
+        Ok(Self {
+            conversation,
+            host,
+            options,
+            lasting,
+            instructions: None,
+            picked: Vec::new(),
+            picked_page: None,
+        })
     }
 
     pub fn use_model(&mut self, settings: ModelSettings) -> Result<(), Error> {
@@ -67,13 +82,13 @@ impl Chat {
     pub async fn say(
         &mut self,
         text: &str,
+        mut attachments: Vec<Attachment>,
         cancel: CancellationToken,
         save: &Save,
     ) -> Result<RunReport, Error> {
-        let host = Host { cancel, ..self.host.clone() };
-        let log = RunLog::new(&host);
-        let options = RunOptions { task: text.to_owned(), ..self.options.clone() };
-        let context = &Arc::new(Context::open_with(host, options, log, self.lasting.clone())?);
+        let context = &Arc::new(self.context_for(text, cancel)?);
+        let picked = self.picked.len();
+        attachments.splice(..0, self.picked.drain(..));
         let task = context.secrets().hide(text);
         context.log.begin(&RunOptions { task: task.clone(), ..context.options.clone() })?;
         ending::announce(context, task)?;
@@ -84,6 +99,7 @@ impl Chat {
             context,
             conversation: &mut self.conversation,
             instructions: &mut self.instructions,
+            attachments: &attachments,
             save,
         };
         let outcome = context.until_cancelled(turn.take(&mut results.verification)).await;
@@ -91,7 +107,10 @@ impl Chat {
         match outcome {
             // It may be the message itself that the model can't take.
             Err(Error::Stopped(_) | Error::Input(_)) if messages.len() == earlier_messages + 1 => {
-                messages.truncate(earlier_messages)
+                messages.truncate(earlier_messages);
+                self.conversation.typed.pop();
+                // The user will send it again, and need not point again.
+                self.picked.extend(attachments.drain(..picked));
             }
             Err(Error::Cancelled) => self.conversation.note("The user interrupted that turn."),
             _ => {}
@@ -100,6 +119,34 @@ impl Chat {
         let report = ending::finish(context, results, outcome).await?;
         self.remember(&report);
         Ok(report)
+    }
+
+    /// Opens the app in a window, and waits for the user to click an element. Returns `None` if they give up.
+    pub async fn pick(
+        &mut self,
+        page: Option<&str>,
+        cancel: CancellationToken,
+    ) -> Result<Option<Picked>, Error> {
+        let context = self.context_for("", cancel)?;
+        let page = page.or(self.picked_page.as_deref()).unwrap_or("/");
+        self.picked.clear();
+        let Some((picked, attachments)) = pick::pick(&context, page).await? else { return Ok(None) };
+        self.picked = attachments;
+        self.picked_page = Some(picked.page.clone()).filter(|page| page.starts_with('/'));
+        Ok(Some(picked))
+    }
+
+    /// Forgets all that has been said and picked.
+    pub fn clear(&mut self) {
+        self.conversation = Conversation::default();
+        self.picked.clear();
+    }
+
+    fn context_for(&self, task: &str, cancel: CancellationToken) -> Result<Context, Error> {
+        let host = Host { cancel, ..self.host.clone() };
+        let log = RunLog::new(&host);
+        let options = RunOptions { task: task.to_owned(), ..self.options.clone() };
+        Context::open_with(host, options, log, self.lasting.clone())
     }
 
     /// Takes in a run that the user started beside the conversation.

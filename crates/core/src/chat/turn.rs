@@ -6,7 +6,7 @@ use frontagent_agent::Stop;
 use frontagent_llm::{Message, Request};
 
 use super::conversation::Conversation;
-use super::mentions;
+use super::mentions::{self, Attachment};
 use crate::context::Context;
 use crate::limits::{MAX_CHAT_REPAIRS, MAX_PROJECT_TOKENS, SECTION_SHARE};
 use crate::prompt::text::paragraphs;
@@ -29,6 +29,7 @@ pub(super) struct Turn<'a> {
     pub(super) context: &'a Arc<Context>,
     pub(super) conversation: &'a mut Conversation,
     pub(super) instructions: &'a mut Option<Instructions>,
+    pub(super) attachments: &'a [Attachment],
     pub(super) save: &'a Save,
 }
 
@@ -43,7 +44,8 @@ impl Turn<'_> {
         let seen = SeenFiles::with_whole(self.conversation.seen.clone());
         let toolbox = Toolbox::new(context.clone(), "chat", Access::Edit, seen);
         skills::announce(context)?;
-        self.conversation.messages.push(mentions::message(context, &toolbox)?);
+        self.conversation.messages.push(mentions::message(context, &toolbox, self.attachments)?);
+        self.conversation.typed.push(context.secrets().hide(&context.options.task));
 
         for repairs in 0..=MAX_CHAT_REPAIRS {
             self.converse(&toolbox, &tools, request.clone()).await?;

@@ -79,7 +79,8 @@ impl<'a> Gate<'a> {
                     return Err(Error::Failed(format!("{path} was not written: {why}")));
                 }
             } else if context.project().approval_rule(path).is_none() {
-                context.log.tell(&Event::FileProposed { path: path.to_owned(), diff: diff.clone() });
+                let content = file.content().to_owned();
+                context.log.tell(&Event::FileProposed { path: path.to_owned(), diff: diff.clone(), content });
                 let action = format!("{} {path}", if file.is_new() { "Create" } else { "Change" });
                 context.user.approve(ApprovalRequest::Edit { action, diff }).await?;
             }

@@ -132,9 +132,12 @@ impl RunLog {
             }
             ModelEvent::Progress(bytes) => self.tell(&Event::ModelProgress { step_id, bytes }),
             ModelEvent::Text(text) if is_for_reader => self.tell(&Event::ModelText { text: text.to_owned() }),
+            ModelEvent::Thought(text) if is_for_reader => {
+                self.tell(&Event::ModelThought { text: text.to_owned() })
+            }
             ModelEvent::Abandoned if is_for_reader => self.tell(&Event::ModelAbandoned {}),
             ModelEvent::Replied(usage) => self.emit_or_drop(Event::ModelReplied { purpose, step_id, usage }),
-            ModelEvent::Text(_) | ModelEvent::Abandoned => {}
+            ModelEvent::Text(_) | ModelEvent::Thought(_) | ModelEvent::Abandoned => {}
         }
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn add_all(tools: &mut Registry<Toolbox>) {
     }
 }
 
-pub(super) fn has_app(context: &Context) -> bool {
+pub(crate) fn has_app(context: &Context) -> bool {
     let can_serve = context.workspace.apps().iter().any(|(_, app)| app.dev.is_some());
     can_serve || context.options.url.is_some() || context.host.environment.is_some()
 }
@@ -69,8 +69,7 @@ fn run<'a>(toolbox: &'a Toolbox, call: Call<'a>) -> BoxFuture<'a, ToolResult> {
             ensure_uploadable(context, path)?;
         }
         let mut slot = context.lasting.app.running.lock().await;
-        let (folder, scan) = choose_app(context, slot.as_ref(), call.arguments["url"].as_str());
-        let app = up_to_date(context, &mut slot, folder, scan)
+        let app = running_app(context, &mut slot, call.arguments["url"].as_str())
             .await
             .map_err(|error| toolbox.tolerate_refusal(error))?;
         let target = target_of(&call);
@@ -117,12 +116,12 @@ fn path_in_app<'a>(address: &'a str, folder: &str) -> Option<&'a str> {
 }
 
 /// Starts the app if it isn't running, or if it must be started anew to show the project as it is now.
-async fn up_to_date<'a>(
+pub(crate) async fn running_app<'a>(
     context: &Context,
     slot: &'a mut Option<RunningApp>,
-    folder: String,
-    scan: Scan,
+    address: Option<&str>,
 ) -> Result<&'a mut RunningApp, Error> {
+    let (folder, scan) = choose_app(context, slot.as_ref(), address);
     let environment = context.workspace.environment();
     if let Some(mut app) = slot.take()
         && app.folder == folder
@@ -163,14 +162,15 @@ async fn use_browser(context: &Context, app: &mut RunningApp, mut call: Call<'_>
     let failed =
         |app: &RunningApp, error: CallError| ToolError::Failed(app.live.without_address(&error.to_string()));
     let mut arguments = call.arguments.clone();
-    let destination = destination(app, &arguments)?;
+    let address = arguments["url"].as_str().filter(|url| !["back", "forward", "reload"].contains(url));
+    let destination = address.map(|address| destination(app, address)).transpose()?;
     if let Some(url) = &destination {
         arguments["url"] = json!(url.as_str());
     }
     let mut notes = Vec::new();
     if !app.is_entered {
         let url = destination.unwrap_or_else(|| app.live.url_of("/"));
-        app.live.enter_at(&url).await.map_err(|error| failed(app, error))?;
+        app.live.enter_in(app.live.browser(), &url).await.map_err(|error| failed(app, error))?;
         notes.extend(
             app.live
                 .sign_in_failure()
@@ -208,19 +208,15 @@ async fn use_browser(context: &Context, app: &mut RunningApp, mut call: Call<'_>
 }
 
 /// Returns the page that a call opens. The browser is for this app alone, so any other address is refused.
-fn destination(running: &RunningApp, arguments: &Value) -> Result<Option<Url>, String> {
-    let Some(given) = arguments["url"].as_str().filter(|url| !["back", "forward", "reload"].contains(url))
-    else {
-        return Ok(None);
-    };
+pub(crate) fn destination(running: &RunningApp, given: &str) -> Result<Url, String> {
     let app = &running.live;
     match Url::parse(given) {
-        Err(_) => Ok(Some(app.url_of(path_in_app(given, &running.folder).unwrap_or(given)))),
+        Err(_) => Ok(app.url_of(path_in_app(given, &running.folder).unwrap_or(given))),
         // The model can't know which port the app has got.
         Ok(url) if matches!(url.host_str(), Some("localhost" | "127.0.0.1")) => {
-            Ok(Some(app.url_of(&url[url::Position::BeforePath..])))
+            Ok(app.url_of(&url[url::Position::BeforePath..]))
         }
-        Ok(url) if url.origin() == app.url_of("/").origin() => Ok(Some(url)),
+        Ok(url) if url.origin() == app.url_of("/").origin() => Ok(url),
         Ok(_) => Err(format!("{given} is no page of this app; give a path, such as /cart")),
     }
 }

@@ -26,7 +26,7 @@ mod verify;
 
 use frontagent_agent::Registry;
 
-pub(crate) use self::browser::is_browser_tool;
+pub(crate) use self::browser::{destination, has_app, is_browser_tool, running_app};
 pub(crate) use self::list_directory::listing;
 pub(crate) use self::read_file::show_file;
 pub(crate) use self::seen::SeenFiles;

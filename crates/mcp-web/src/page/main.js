@@ -11,6 +11,7 @@ import { handles, tidy, watchShadowRoots } from './dom.js'
 import { checkExpectation } from './expect.js'
 import { inspect } from './inspect.js'
 import { aimAtOpener, hasOpened } from './openers.js'
+import { pollPick } from './pick.js'
 import { Refusal, counter } from './refs.js'
 import { changes, snapshot } from './snapshot.js'
 import { comeToRest, readiness, storedHere, surveyBoxes, surveyContent, surveyFaults, surveyWithAxe, watchMediaQueries } from './survey.js'
@@ -21,7 +22,7 @@ const offered = {
   accessibility, aim, awaitShown, beginAction, changes, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName,
   frameCorners, measure, pageBoxes, scrollPage, scrollWithin, settle, snapshot, toJson,
   aimAtOpener, checkExpectation, comeToRest, dropOnto, findTarget, hasOpened, readiness, storedHere, surveyBoxes, surveyContent,
-  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame, fetchAnswers,
+  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame, fetchAnswers, pollPick,
 }
 
 /**

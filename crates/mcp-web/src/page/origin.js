@@ -1,11 +1,11 @@
 // Which component rendered an element, and from which line. Frameworks tell that only in development.
 
 import { lineage } from './dom.js'
+import { vueOwnerOf } from './vue.js'
 
 /**
  * @typedef {{ name?: string, displayName?: string, render?: ReactType, type?: ReactType }} ReactType
  * @typedef {{ type?: ReactType, name?: string, _debugOwner?: Fiber, _debugStack?: Error, _debugSource?: { fileName: string, lineNumber: number } }} Fiber
- * @typedef {{ type: { __file?: string }, parent?: VueInstance }} VueInstance
  */
 
 /** @param {Element} element @returns {Fiber | undefined} */
@@ -31,9 +31,7 @@ export function sourcesOf(element) {
     const place = Reflect.get(outer, '__svelte_meta')?.loc
     if (place) sources.push(`${place.file}:${place.line}:1`)
   }
-  /** @type {VueInstance | undefined} */
-  let instance = Reflect.get(element, '__vueParentComponent')
-  for (; instance; instance = instance.parent) sources.push(instance.type.__file)
+  for (let instance = vueOwnerOf(element); instance; instance = instance.parent) sources.push(instance.type.__file)
   const own = sources.filter((source) => source !== undefined).filter((source) => !source.includes('node_modules'))
   return [...new Set(own)]
 }
@@ -43,7 +41,7 @@ export function componentOf(element) {
   const owner = fiberOf(element)?._debugOwner
   if (owner) return owner.type?.displayName || owner.type?.name || owner.type?.render?.name || owner.name || ''
   /** @type {string} */
-  const file = Reflect.get(element, '__svelte_meta')?.loc?.file ?? Reflect.get(element, '__vueParentComponent')?.type.__file ?? ''
+  const file = Reflect.get(element, '__svelte_meta')?.loc?.file ?? vueOwnerOf(element)?.type.__file ?? ''
   const name = /([^/]+)\.\w+$/.exec(file)?.[1] ?? ''
   return /^[A-Z]/.test(name) ? name : ''
 }

@@ -7,6 +7,7 @@ pub(crate) mod inspect;
 pub(crate) mod logs;
 pub(crate) mod look;
 pub(crate) mod navigate;
+pub(crate) mod pick;
 pub(crate) mod screenshot;
 pub(crate) mod steps;
 pub(crate) mod survey;

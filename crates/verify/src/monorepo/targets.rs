@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use frontagent_guard::Guard;
 use frontagent_mcp_kit::monorepo::Monorepo;
-use frontagent_sdd::{Spec, find_spec};
-use frontagent_workspace::{Change, PackageChange, PackageGraph, Scan, WorkspaceError, is_ui_file};
+use frontagent_sdd::find_spec;
+use frontagent_workspace::{Change, PackageChange, PackageGraph, Scan, Tree, WorkspaceError, is_ui_file};
 
 use super::in_package;
-use crate::{Check, Options, SCRIPTS};
+use crate::{Check, Options, SCRIPTS, judged_by};
 
 const TOP: &str = "";
 
@@ -83,8 +84,15 @@ impl<'a> Chooser<'a> {
 
     fn scanned(&self, folder: &'a str) -> Result<Scanned<'a>, WorkspaceError> {
         let root = self.monorepo.path_of(folder);
-        let scan = Scan::of_package(&root, Some(self.monorepo), self.options.package_manager.as_deref());
+        let guard = Guard::new(&root, Arc::default()).within(&self.monorepo.top);
+        let base = self.base_with_settings(self.change).map(|base| base.seen_from(folder));
+        let scan = judged_by::scan(self.options, &root, Some(self.monorepo), &guard, base.as_ref());
         Ok(Scanned { folder, scan: scan.map_err(|error| in_package(folder, error))? })
+    }
+
+    /// Returns the base, if its settings are the ones to go by.
+    fn base_with_settings<'c>(&self, change: &'c Change) -> Option<&'c Tree> {
+        if self.options.uses_base_settings { change.base.as_ref() } else { None }
     }
 
     /// What is asked of the whole project is asked of the package that the user is in, and from the top of them all.
@@ -189,9 +197,7 @@ impl<'a> Chooser<'a> {
         // One package with tests is enough, which only the merged report can tell.
         options.needs_tests = false;
         if part.folder != self.own {
-            let spec = find_spec(&part.root).map(|file| Spec::load(&file)).transpose();
-            options.spec =
-                Arc::new(spec.map_err(|error| WorkspaceError::Input(error.to_string()))?.unwrap_or_default());
+            options.spec = Arc::new(judged_by::spec_of(&part.root, self.base_with_settings(&part.change))?);
             options.recording = None;
         }
         if !self.is_in_scope(&part.folder) {

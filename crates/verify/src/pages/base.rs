@@ -90,6 +90,8 @@ fn mark(sites: &Sites) -> String {
         sites.job == Job::Build,
         &context.scan.app,
         &sites.tour.settings.storage,
+        // Another machine's browser has other fonts.
+        context.options.webdriver.as_ref().map(url::Url::as_str),
     ))
 }
 

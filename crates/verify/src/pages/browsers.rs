@@ -24,9 +24,16 @@ pub(super) struct Browsers {
 
 impl Browsers {
     pub(super) fn new(context: &Context) -> Self {
+        let options = context.options;
+        let pool = context.places.pool;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let count = cores.min(MAX_BROWSERS);
-        let all = (0..count).map(|_| context.places.pool.servers_in(&context.options.root)).collect();
+        let all = match &options.webdriver {
+            // A Grid makes a second session wait for a free place, which may never come while the first is held.
+            Some(url) => vec![pool.browser_in(&options.root, vec![format!("--webdriver={url}")])],
+            None => {
+                (0..cores.min(MAX_BROWSERS)).map(|_| pool.browser_in(&options.root, Vec::new())).collect()
+            }
+        };
         Self { all, used: AtomicUsize::new(1) }
     }
 

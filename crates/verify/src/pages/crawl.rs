@@ -1,4 +1,6 @@
 //! Choosing the pages that a change can reach, and visiting them on the tree.
+//!
+//! Each shard finds all the pages, as it opens those of the others for their links. It judges only its own.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
@@ -40,6 +42,13 @@ pub(super) struct Crawl<'a> {
     /// How many pages have been queued of each route, or of each shape of path.
     examples: BTreeMap<String, usize>,
     queue: Vec<String>,
+    /// The queued pages that another shard judges.
+    others_queue: Vec<String>,
+    /// The links of this shard's pages that show only after a click or in another view, so no other shard knows them.
+    private_links: Vec<String>,
+    /// What is added from now on was found through those, and is this shard's to judge.
+    takes_every_page: bool,
+    pub(super) other_shards_have_a_page: bool,
     tried_openers: TriedOpeners,
     pub(super) pages: Vec<Page>,
     pub(super) unseen: Vec<UnseenPage>,
@@ -54,6 +63,10 @@ impl<'a> Crawl<'a> {
             known: HashSet::new(),
             examples: BTreeMap::new(),
             queue: Vec::new(),
+            others_queue: Vec::new(),
+            private_links: Vec::new(),
+            takes_every_page: false,
+            other_shards_have_a_page: false,
             tried_openers: TriedOpeners::default(),
             pages: Vec::new(),
             unseen: Vec::new(),
@@ -61,19 +74,28 @@ impl<'a> Crawl<'a> {
         crawl.queue_known_pages();
         crawl.visit_queued().await;
         crawl.scout().await;
-        for route in crawl.without_example() {
-            if route.is_fallback {
-                crawl.add(&route.pattern.replace('*', NO_SUCH_PAGE));
-            } else {
-                crawl.unseen.push(UnseenPage {
-                    package: None,
-                    route: route.pattern.clone(),
-                    why: NO_EXAMPLE.to_owned(),
-                });
-            }
+        for route in crawl.without_example().into_iter().filter(|route| route.is_fallback) {
+            crawl.add(&route.pattern.replace('*', NO_SUCH_PAGE));
         }
         crawl.visit_queued().await;
+        let links = std::mem::take(&mut crawl.private_links);
+        crawl.takes_every_page = true;
+        crawl.follow(&links);
+        crawl.visit_queued().await;
+        for route in crawl.without_example() {
+            if !route.is_fallback && crawl.is_in_shard(&route.pattern) {
+                let why = NO_EXAMPLE.to_owned();
+                crawl.unseen.push(UnseenPage { package: None, route: route.pattern.clone(), why });
+            }
+        }
         crawl
+    }
+
+    /// A family of pages is in one shard as a whole, as two jobs may meet its examples in different orders.
+    fn is_in_shard(&self, family: &str) -> bool {
+        let Some(shard) = self.tour.context.options.shard else { return true };
+        let number = self.reached_routes().position(|route| route.pattern == family);
+        shard.has(number.unwrap_or_else(|| family.bytes().map(usize::from).sum()))
     }
 
     fn reached_routes(&self) -> impl Iterator<Item = &'a Route> + use<'a> {
@@ -139,17 +161,23 @@ impl<'a> Crawl<'a> {
         if !self.known.insert(if is_given { path } else { bare(path) }.to_owned()) {
             return;
         }
-        *self.examples.entry(self.family_of(path)).or_default() += 1;
+        let family = self.family_of(path);
+        let is_own = self.takes_every_page || self.is_in_shard(&family);
+        *self.examples.entry(family).or_default() += 1;
         let why = if self.tour.settings.skips(bare(path)) {
             "`skip_routes` names it".to_owned()
         } else if signs_out(path) && !is_given {
             "it would sign the user out".to_owned()
         } else if self.pages.len() + self.queue.len() >= MAX_PAGES {
             format!("only {MAX_PAGES} pages are visited")
-        } else {
+        } else if is_own {
             return self.queue.push(path.to_owned());
+        } else {
+            return self.others_queue.push(path.to_owned());
         };
-        self.unseen.push(UnseenPage { package: None, route: path.to_owned(), why });
+        if is_own {
+            self.unseen.push(UnseenPage { package: None, route: path.to_owned(), why });
+        }
     }
 
     /// Its route's pattern, or else its shape, in which each segment with a digit stands for any.
@@ -181,18 +209,37 @@ impl<'a> Crawl<'a> {
     }
 
     async fn visit_queued(&mut self) {
-        while !self.queue.is_empty() {
+        while !self.queue.is_empty() || !self.others_queue.is_empty() {
             let paths = std::mem::take(&mut self.queue);
+            let others = std::mem::take(&mut self.others_queue);
+            for visit in self.glance_at(&others).await {
+                self.other_shards_have_a_page |= !visit.needs_sign_in && !visit.shows_nothing();
+                self.follow(&visit.links);
+            }
             let views =
                 Views { tour: self.tour, site: self.site, known: &self.known, tried: &self.tried_openers };
             for page in views.of_each(&paths, self.pages.len()).await {
+                self.follow(&page.first().links);
                 for (_, visit) in &page.visits {
-                    self.follow(&visit.links);
-                    self.follow(&visit.hidden_links);
+                    let links = [&visit.links[..], &visit.hidden_links[..]].concat();
+                    if self.tour.context.options.shard.is_some() && !self.takes_every_page {
+                        self.private_links.extend(links);
+                    } else {
+                        self.follow(&links);
+                    }
                 }
                 self.pages.push(page);
             }
         }
+    }
+
+    /// Opens pages that are not themselves judged, for their links.
+    async fn glance_at(&self, paths: &[String]) -> Vec<Visit> {
+        let view = View::light(self.tour.settings.widths[0]);
+        let plans: Vec<_> = paths.iter().map(|path| Plan::new(path, view, Depth::Content)).collect();
+        let visit =
+            |browser, plan| async move { Visitor::new(self.tour, self.site, browser).visit(plan).await };
+        self.tour.browsers.for_each(self.site, &plans, visit).await
     }
 
     fn without_example(&self) -> Vec<&'a Route> {
@@ -242,10 +289,10 @@ impl<'a> Crawl<'a> {
 
     /// Follows the links of a page that is not itself judged, and returns them.
     async fn links_from(&mut self, path: &str) -> Vec<String> {
-        let plan = Plan::new(path, View::light(self.tour.settings.widths[0]), Depth::Content);
-        let visit = Visitor::new(self.tour, self.site, self.tour.browsers.first()).visit(&plan).await;
-        self.follow(&visit.links);
-        visit.links
+        let visits = self.glance_at(&[path.to_owned()]).await;
+        let links: Vec<_> = visits.into_iter().flat_map(|visit| visit.links).collect();
+        self.follow(&links);
+        links
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) struct Findings {
     /// The pages that can't show their content without an API that the steps mock, each with that API's address.
     pub(super) pages_without_api: Vec<(String, String)>,
     pub(super) axe_failure: Option<String>,
+    /// A page that another shard judges was seen to show its content.
+    pub(super) other_shards_have_a_page: bool,
     /// Every fault that the base was seen to have, on any page.
     pub(super) base_faults: Vec<Fault>,
     pub(super) base_links: Vec<String>,
@@ -168,6 +170,9 @@ impl Findings {
             old => format!("{} from before the change", count(old, "console error")),
         };
         let mut summary = format!("{} at {}: {errors}", count(pages.len(), "page"), self.report.evidence.url);
+        if let Some(shard) = context.options.shard {
+            summary += &format!(", in {shard}");
+        }
         // A run shows only its checks, so its result says what has changed too.
         if context.options.audits_apart && context.change.base.is_some() {
             let changes: Vec<_> = pages

@@ -26,6 +26,7 @@ use crate::{Options, ServerPool};
 const WATCH_DELAY: Duration = Duration::from_millis(250);
 
 pub struct LiveApp {
+    root: PathBuf,
     site: Site,
     browser: Arc<Servers>,
     /// It opens the first page with the app's storage and mocks.
@@ -81,6 +82,7 @@ impl LiveApp {
             });
         }
         Ok(Self {
+            root: options.root.clone(),
             browser: browsers.first().clone(),
             first_load: LoadPage { random_seed: None, ..load },
             site,
@@ -109,8 +111,18 @@ impl LiveApp {
     }
 
     /// Opens `url` as a user who has just signed in, with the mocks of `[app]`. Later pages keep both.
-    pub async fn enter_at(&self, url: &Url) -> Result<(), CallError> {
-        self.browser.call(LoadPage { url: url.to_string(), ..self.first_load.clone() }).await.map(drop)
+    pub async fn enter_in(&self, browser: &Servers, url: &Url) -> Result<(), CallError> {
+        browser.call(LoadPage { url: url.to_string(), ..self.first_load.clone() }).await.map(drop)
+    }
+
+    /// Returns a second browser, whose window the user sees. The caller must stop it.
+    pub fn window(&self, pool: &ServerPool) -> Arc<Servers> {
+        pool.browser_in(&self.root, vec!["--headed".to_owned()])
+    }
+
+    /// Returns `url` whole if it is no page of this app.
+    pub fn path_of(&self, url: &str) -> String {
+        self.site.path_of(url).unwrap_or(url.to_owned())
     }
 
     pub fn browser(&self) -> &Servers {

@@ -76,6 +76,7 @@ pub(crate) async fn check(context: &Context<'_>, settings: &Settings, runner: &R
             Vec::from_iter(options.variables.keys()),
         ),
         (&options.steps, options.steps_may_write, options.steps_must_be_new, &options.allowed_writes),
+        (options.shard, options.webdriver.as_ref().map(url::Url::as_str)),
     ));
     let has_its_pictures = |(report, _): &(Report, Evidence)| {
         report
@@ -111,7 +112,7 @@ async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -
         let (outcome, why) = without_dev_command(context);
         return without_pages(context, outcome, &why);
     }
-    if !scan.is_installed && matches!(options.base, crate::Base::Git { .. }) {
+    if !scan.is_installed && !options.is_for_a_run() {
         return without_pages(
             context,
             CheckOutcome::Unavailable,
@@ -158,7 +159,9 @@ async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -
         ));
     }
     let views = visit_pages(&sites, &site, &reach, &mut findings).await;
-    flows::check_standing(&sites, &reach, &mut findings).await;
+    if !options.is_later_shard() {
+        flows::check_standing(&sites, &reach, &mut findings).await;
+    }
     let stepped = flows::check_acceptance(&sites, &mut findings).await;
     summary::require_a_page(&sites, &stepped, &mut findings);
     tokio::join!(sites.stop(Side::Tree), sites.stop(Side::Base));
@@ -207,7 +210,8 @@ async fn visit_pages(
         }
     };
     let (crawl, ()) = tokio::join!(Crawl::run(sites.tour, site, reach), start_base);
-    let Crawl { mut pages, unseen, .. } = crawl;
+    let Crawl { mut pages, unseen, other_shards_have_a_page, .. } = crawl;
+    findings.other_shards_have_a_page = other_shards_have_a_page;
     findings.report.pages_not_seen = unseen;
     let dead_links = links::dead_links(sites, &pages).await;
     pages.retain(|page| {

@@ -133,13 +133,19 @@ pub(super) fn require_a_page(sites: &Sites, stepped: &[String], findings: &mut F
     };
     let is_left_out_on_purpose = |why: &str| why.starts_with("`skip_routes`");
     if findings.report.pages.is_empty()
+        && !findings.other_shards_have_a_page
         && !unseen.iter().any(is_stepped)
         && let Some(first) = unseen.iter().find(|page| !is_left_out_on_purpose(&page.why))
     {
-        findings.add_obstacle(format!(
-            "no page that the change reaches could be seen. {}: {}",
-            first.route, first.why
-        ));
+        let mut why =
+            format!("no page that the change reaches could be seen. {}: {}", first.route, first.why);
+        if sites.tour.context.options.webdriver.is_some() {
+            why += &format!(
+                ". The browser of --webdriver must be able to reach {}",
+                findings.report.evidence.url
+            );
+        }
+        findings.add_obstacle(why);
     }
 }
 

@@ -8,6 +8,7 @@ mod run;
 
 use std::sync::LazyLock;
 
+use frontagent_guard::Manifest;
 use frontagent_workspace::{CommandSetting, Store};
 use regex::Regex;
 use tokio::sync::OnceCell;
@@ -198,13 +199,24 @@ async fn on_base(runner: &Runner<'_>, script: &Script, may_be_stored: bool) -> O
             run
         }
     };
+    if run.errors.is_empty() && !run.has_passed() && is_new_script(context, script.check) {
+        return None;
+    }
     run.follow_moves(&moves);
     Some(run)
 }
 
+/// Whether the check's command names a script that the change has added. The base then fails only for the lack of it.
+fn is_new_script(context: &Context, check: Check) -> bool {
+    let manifest = context.change.base.as_ref().and_then(|base| base.text("package.json"));
+    let earlier = Manifest::parse(&manifest.unwrap_or_default()).unwrap_or_default();
+    let mut words = check.command_in(&context.scan).unwrap_or_default().split_whitespace();
+    words.any(|word| context.scan.manifest.scripts.contains_key(word) && !earlier.scripts.contains_key(word))
+}
+
 async fn run_on(runner: &Runner<'_>, script: &Script, side: Side) -> Result<ScriptRun, String> {
     let context = runner.context;
-    if !context.scan.is_installed && matches!(context.options.base, crate::Base::Git { .. }) {
+    if !context.scan.is_installed && !context.options.is_for_a_run() {
         return Err(format!("the packages aren't installed. Run `{}`", context.scan.install));
     }
     if script.check == Check::Build {

@@ -1,4 +1,7 @@
+//! `frontagent chat`: a conversation in the terminal.
+
 mod input;
+mod session;
 mod slash;
 mod store;
 
@@ -7,19 +10,21 @@ use std::path::Path;
 
 use clap::Args;
 use console::style;
-use frontagent_core::chat::{Chat, Conversation};
+use frontagent_core::chat::Conversation;
 use frontagent_mcp_kit::locked;
 use frontagent_mcp_kit::platform::{exit_signal, termination_signal};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use self::input::{Input, Typed, as_message};
-use self::store::Store;
+pub(super) use self::session::Session;
+pub(super) use self::slash::{COMMANDS, command_in};
+pub(super) use self::store::Store;
 use super::driver::{Driver, DrivingArgs, exit_of};
 use super::run::BoundsArgs;
 use crate::approver::Interrupt;
-use crate::args::ModelArgs;
+use crate::render::Output;
 use crate::render::chat::{ChatScreen, declined, ending};
-use crate::{Exit, render, settings};
+use crate::{Exit, render};
 
 #[derive(Args)]
 pub(crate) struct ChatArgs {
@@ -35,13 +40,8 @@ pub(crate) struct ChatArgs {
     driving: DrivingArgs,
 }
 
-struct Terminal<'a> {
-    project: &'a Path,
-    bounds: &'a BoundsArgs,
-    model_args: &'a ModelArgs,
-    driver: Driver,
-    chat: Chat,
-    store: Store,
+struct Terminal {
+    session: Session,
     interrupt: Interrupt,
     /// The program is to end.
     ending: CancellationToken,
@@ -72,39 +72,31 @@ pub(crate) async fn chat(project: &Path, args: ChatArgs) -> anyhow::Result<Exit>
         _ => render::print_event(event),
     });
     args.bounds.mention_unused_e2b_key();
-    let chat = Chat::new(driver.host.clone(), args.bounds.applied(driver.options("")), conversation)?;
+    let session = Session::new(project, &args.bounds, &args.driving.model, driver, store, conversation)?;
     let (ending, signal) = (CancellationToken::new(), exit_signal()?);
     let ended = ending.clone();
     tokio::spawn(async move {
         signal.await;
         ended.cancel();
     });
-    let mut terminal = Terminal {
-        project,
-        bounds: &args.bounds,
-        model_args: &args.driving.model,
-        driver,
-        chat,
-        store,
-        interrupt,
-        ending,
-    };
+    let mut terminal = Terminal { session, interrupt, ending };
     let exit = match &args.message {
         Some(message) => terminal.take(message, "`frontagent undo`").await,
         None => terminal.converse().await,
     };
-    terminal.chat.stop_app().await;
+    terminal.session.chat.stop_app().await;
     exit
 }
 
-impl Terminal<'_> {
+impl Terminal {
     async fn converse(&mut self) -> anyhow::Result<Exit> {
         let is_typed = std::io::stdin().is_terminal();
         if is_typed {
             self.greet();
         }
-        let history = self.store.typed_lines().filter(|_| is_typed && self.store.prepare().is_ok());
-        let (mut input, mut worst) = (Input::new(self.project, history)?, Exit::Done);
+        let history =
+            self.session.store.typed_lines().filter(|_| is_typed && self.session.store.prepare().is_ok());
+        let (mut input, mut worst) = (Input::new(&self.session.project, history)?, Exit::Done);
         loop {
             let reading = tokio::task::spawn_blocking(move || (input.read(), input));
             let Some(read) = self.ending.run_until_cancelled(reading).await else {
@@ -114,7 +106,7 @@ impl Terminal<'_> {
             (typed, input) = read?;
             let typed = typed?;
             if let Typed::Line(line) = &typed {
-                input.remember(&self.chat.without_secrets(line))?;
+                input.remember(&self.session.chat.without_secrets(line))?;
             }
             let line = match typed {
                 Typed::Line(line) => as_message(&line),
@@ -143,24 +135,41 @@ impl Terminal<'_> {
 
     /// One message or command.
     async fn take(&mut self, line: &str, undo: &str) -> anyhow::Result<Exit> {
-        let outcome = match slash::command_in(line) {
-            Some((name, argument)) => self.obey(&name, argument).await.inspect(|_| render::print("")),
+        let outcome = match command_in(line) {
+            Some((name, argument)) => self.obey(&name, argument).await,
             None => self.say(line, undo).await,
         };
-        if let Err(error) = self.store.save(&self.chat.conversation) {
-            self.driver.progress.warn(&format!("{error:#}"));
+        if let Err(error) = self.session.save() {
+            self.session.driver.progress.warn(&format!("{error:#}"));
         }
         outcome
     }
 
+    async fn obey(&mut self, name: &str, argument: &str) -> anyhow::Result<Exit> {
+        let exit = match name {
+            "/clear" => self.clear()?,
+            "/help" => Output::of(slash::help()).print(),
+            _ => {
+                let turn = self.begin_turn();
+                self.session.obey(name, argument, turn.cancel.clone()).await?.print()
+            }
+        };
+        render::print("");
+        Ok(exit)
+    }
+
+    fn clear(&mut self) -> anyhow::Result<Exit> {
+        self.session.chat.clear();
+        self.session.store = Store::new(&self.session.project);
+        if std::io::stdout().is_terminal() {
+            console::Term::stdout().clear_screen()?;
+        }
+        Ok(Output::of("A new conversation begins.").print())
+    }
+
     async fn say(&mut self, message: &str, undo: &str) -> anyhow::Result<Exit> {
         let turn = self.begin_turn();
-        let store = self.store.clone();
-        // A failure is told once, by the save at the turn's end.
-        let save = move |conversation: &Conversation| drop(store.save(conversation));
-        let report = self.chat.say(message, turn.cancel.clone(), &save).await;
-        self.driver.progress.finish();
-        let report = report?;
+        let report = self.session.say(message, Vec::new(), turn.cancel.clone()).await?;
         let lines = ending(&report, undo);
         lines.iter().for_each(|line| render::print_progress(line));
         let exit = if declined(&report).is_some() { Exit::Failed } else { exit_of(&report, true) };
@@ -181,27 +190,23 @@ impl Terminal<'_> {
     }
 
     fn greet(&self) {
-        let name = self.project.canonicalize().unwrap_or_default();
+        let name = self.session.project.canonicalize().unwrap_or_default();
         let name = render::plain(&name.file_name().unwrap_or_default().to_string_lossy());
         render::print(&format!(
             "{} in {name}, with {}",
             style("FrontAgent").green().bold(),
-            self.model_in_words()
+            self.session.model_in_words()
         ));
         render::print(&format!(
             "{}\n",
             style("Ask a question or ask for a change. @ names a file, and /help lists the commands.").dim()
         ));
-        if let Some(answer) = self.chat.conversation.last_answer() {
+        if let Some(answer) = self.session.chat.conversation.last_answer() {
             render::print(&format!(
                 "{}\n{}\n",
                 style("The last answer was:").dim(),
                 render::markdown::set(answer)
             ));
         }
-    }
-
-    fn model_in_words(&self) -> String {
-        render::plain(&self.driver.given.model.as_ref().map(settings::describe).unwrap_or_default())
     }
 }

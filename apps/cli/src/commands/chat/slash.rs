@@ -1,26 +1,26 @@
 //! The commands of a chat.
 
-use std::io::IsTerminal;
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use console::{Style, style};
-use frontagent_core::chat::{Conversation, can_be_undone};
+use frontagent_core::Status;
+use frontagent_core::chat::can_be_undone;
 use frontagent_guard::Guard;
 use frontagent_text::{count, without_bom};
 use indicatif::HumanBytes;
+use tokio_util::sync::CancellationToken;
 
-use super::Terminal;
-use super::store::Store;
-use crate::commands::driver::exit_of;
+use super::Session;
 use crate::commands::undo;
-use crate::render::{self, markdown};
-use crate::{Exit, settings};
+use crate::render::{self, Output};
+use crate::settings;
 
 /// Each with its argument and what it does.
-pub(super) const COMMANDS: [(&str, &str, &str); 10] = [
+pub(in crate::commands) const COMMANDS: [(&str, &str, &str); 11] = [
     ("/run", "TASK", "Plan a task, write it, and prove it in a browser"),
+    ("/pick", "[PAGE]", "Click an element of your app; the next message is about it"),
     ("/undo", "", "Take back this conversation's last change"),
     ("/redo", "", "Take back the last undo"),
     ("/code", "", "Show the last code"),
@@ -40,55 +40,66 @@ pub(super) fn project_files(project: &Path) -> Vec<String> {
 }
 
 /// Its name and its argument. A message may well start with a path, such as `/cart/items is blank`.
-pub(super) fn command_in(line: &str) -> Option<(String, &str)> {
+pub(in crate::commands) fn command_in(line: &str) -> Option<(String, &str)> {
     let (name, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (name, argument) = (name.to_lowercase(), argument.trim());
     let is_known = COMMANDS.iter().any(|(known, ..)| *known == name);
     (is_known || name.starts_with('/') && argument.is_empty()).then_some((name, argument))
 }
 
-impl Terminal<'_> {
-    pub(super) async fn obey(&mut self, name: &str, argument: &str) -> anyhow::Result<Exit> {
+impl Session {
+    /// Carries out a command that needs no terminal.
+    pub(in crate::commands) async fn obey(
+        &mut self,
+        name: &str,
+        argument: &str,
+        cancel: CancellationToken,
+    ) -> anyhow::Result<Output> {
         match name {
-            "/run" => self.run(argument).await?,
-            "/undo" => return self.undo().await,
-            "/redo" => return self.redo().await,
-            "/code" => render::print(&markdown::set(
-                self.chat.conversation.last_code.as_deref().unwrap_or("No code has been written yet."),
-            )),
-            "/docs" => render::print(&self.docs(argument)?),
-            "/sandbox" => render::print(&self.listing(&self.files_in(argument), "file")),
-            "/model" => self.model(argument).await?,
-            "/clear" => {
-                (self.chat.conversation, self.store) = (Conversation::default(), Store::new(self.project));
-                if std::io::stdout().is_terminal() {
-                    console::Term::stdout().clear_screen()?;
-                }
-                render::print("A new conversation begins.");
+            "/run" => self.run(argument, cancel).await,
+            "/pick" => self.pick(argument, cancel).await,
+            "/undo" => self.undo().await,
+            "/redo" => self.redo().await,
+            "/code" => {
+                let code = self.chat.conversation.last_code.as_deref();
+                Ok(Output::of_markdown(code.unwrap_or("No code has been written yet.")))
             }
-            "/help" => render::print(&help()),
+            "/docs" => self.docs(argument),
+            "/sandbox" => Ok(Output::of(self.listing(&self.files_in(argument), "file"))),
+            "/model" => self.model(argument).await,
             _ => bail!("there is no command {name}. /help lists them"),
         }
-        Ok(Exit::Done)
     }
 
-    async fn run(&mut self, task: &str) -> anyhow::Result<()> {
+    async fn run(&mut self, task: &str, cancel: CancellationToken) -> anyhow::Result<Output> {
         ensure!(!task.is_empty(), "/run needs a task, such as /run Add a footer");
-        let (mut host, started) = (self.driver.host.clone(), Instant::now());
-        let (options, turn) = (self.bounds.applied(self.driver.options(task)), self.begin_turn());
-        host.cancel = turn.cancel.clone();
+        let started = Instant::now();
+        let mut host = self.driver.host.clone();
+        host.cancel = cancel;
         self.chat.stop_app().await;
-        let report = frontagent_core::run(host, options).await;
+        let report = frontagent_core::run(host, self.bounds.applied(self.driver.options(task))).await;
         self.driver.progress.finish();
         let report = report?;
-        render::print(&render::report(&report));
-        render::print(&render::verdict(&report, started.elapsed()).replace("`frontagent undo`", "/undo"));
-        exit_of(&report, false);
         self.chat.learn_of(task, &report);
-        Ok(())
+        let verdict = render::verdict(&report, started.elapsed()).replace("`frontagent undo`", "/undo");
+        let mut output = Output { lines: vec![render::report(&report), verdict], ..Output::default() };
+        if report.status == Status::Failed {
+            output.error = report.error;
+        }
+        Ok(output)
     }
 
-    async fn undo(&mut self) -> anyhow::Result<Exit> {
+    async fn pick(&mut self, page: &str, cancel: CancellationToken) -> anyhow::Result<Output> {
+        let page = if page.is_empty() { None } else { Some(page) };
+        let picked = self.chat.pick(page, cancel).await;
+        self.driver.progress.finish();
+        let Some(picked) = picked? else { return Ok(Output::of("Nothing was picked.")) };
+        let source = picked.source.unwrap_or("the page names no source line".to_owned());
+        let text = format!("{} on {}\n{source}\nYour next message is about it.", picked.name, picked.page);
+        Ok(Output::of(render::labelled("Picked", &Style::new().green(), &text)))
+    }
+
+    async fn undo(&mut self) -> anyhow::Result<Output> {
         let host = &self.driver.host;
         let conversation = &mut self.chat.conversation;
         conversation.runs.retain(|run_id| can_be_undone(host, run_id));
@@ -100,10 +111,10 @@ impl Terminal<'_> {
             "The user undid the last change. These are as they were before it: {}",
             undone.restored_files.join(", ")
         ));
-        Ok(undo::tell_undone(self.project, &undone, "/redo"))
+        Ok(undo::tell_undone(&self.project, &undone, "/redo"))
     }
 
-    async fn redo(&mut self) -> anyhow::Result<Exit> {
+    async fn redo(&mut self) -> anyhow::Result<Output> {
         let redone = frontagent_core::redo(self.driver.host.clone(), undo::options(None, false)).await;
         let redone = redone.map_err(|error| with_command(&error, "redo"))?;
         let conversation = &mut self.chat.conversation;
@@ -112,27 +123,26 @@ impl Terminal<'_> {
             "The user took an undo back. These have that change again: {}",
             redone.restored_files.join(", ")
         ));
-        Ok(undo::tell_redone(self.project, &redone))
+        Ok(undo::tell_redone(&self.project, &redone))
     }
 
-    async fn model(&mut self, name: &str) -> anyhow::Result<()> {
+    async fn model(&mut self, name: &str) -> anyhow::Result<Output> {
         if !name.is_empty() {
-            let model = settings::resolve(self.project, &self.model_args.with_model(name)).await?.model;
+            let model = settings::resolve(&self.project, &self.model_args.with_model(name)).await?.model;
             self.chat.use_model(model.clone().ok_or(frontagent_core::Error::NoModel)?)?;
             self.driver.given.model = model;
         }
-        render::print(&render::labelled("Model", &Style::new().green(), &self.model_in_words()));
-        Ok(())
+        Ok(Output::of(render::labelled("Model", &Style::new().green(), &self.model_in_words())))
     }
 
-    fn docs(&self, name: &str) -> anyhow::Result<String> {
+    fn docs(&self, name: &str) -> anyhow::Result<Output> {
         let docs = self.files_in("knowledge");
         ensure!(
             !docs.is_empty(),
             "this project has no documents. Put style guides and API contracts in knowledge/"
         );
         if name.is_empty() {
-            return Ok(format!("{}; /docs NAME shows one", self.listing(&docs, "document")));
+            return Ok(Output::of(format!("{}; /docs NAME shows one", self.listing(&docs, "document"))));
         }
         let wanted = name.trim_start_matches('@').to_lowercase();
         let path =
@@ -142,12 +152,12 @@ impl Terminal<'_> {
             std::fs::read_to_string(self.project.join(path)).with_context(|| format!("can't read {path}"))?;
         let text = without_bom(&text);
         let is_markdown = [".md", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
-        Ok(if is_markdown { markdown::set(text) } else { render::plain(text) })
+        Ok(if is_markdown { Output::of_markdown(text) } else { Output::of(render::plain(text)) })
     }
 
     fn files_in(&self, folder: &str) -> Vec<String> {
         let folder = folder.trim_start_matches(['@', '.', '/']).to_lowercase();
-        project_files(self.project)
+        project_files(&self.project)
             .into_iter()
             .filter(|path| Path::new(&path.to_lowercase()).starts_with(&folder))
             .collect()
@@ -194,7 +204,7 @@ fn with_command(error: &frontagent_core::Error, command: &str) -> anyhow::Error 
     anyhow::anyhow!(error.to_string().replace("--force", &format!("`frontagent {command} --force`")))
 }
 
-fn help() -> String {
+pub(super) fn help() -> String {
     let keys = [
         ("@path", "Show the model a file or folder; Tab completes it"),
         ("\\ then Enter", "Go on in a new line"),

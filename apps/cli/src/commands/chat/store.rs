@@ -1,6 +1,7 @@
 //! Conversations and typed lines, in the project's `.frontagent/chats`.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Context;
 use frontagent_core::chat::Conversation;
@@ -11,27 +12,45 @@ const FOLDER: &str = ".frontagent/chats";
 
 /// One conversation's file.
 #[derive(Clone)]
-pub(super) struct Store(PathBuf);
+pub(in crate::commands) struct Store(PathBuf);
 
 impl Store {
-    pub(super) fn new(project: &Path) -> Self {
+    pub(in crate::commands) fn new(project: &Path) -> Self {
         let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f");
         Self(project.join(FOLDER).join(format!("{time}.json")))
     }
 
-    /// The one that was last spoken in.
+    /// Returns the project's conversations, each with when it was last spoken in, the latest first.
+    pub(in crate::commands) fn all(project: &Path) -> Vec<(Self, SystemTime)> {
+        let mut stores = Vec::new();
+        for file in project.join(FOLDER).read_dir().into_iter().flatten().flatten() {
+            // A link could lead the next save to any of the user's files.
+            if file.path().extension().is_some_and(|kind| kind == "json")
+                && let Ok(metadata) = file.metadata()
+                && metadata.is_file()
+                && let Ok(time) = metadata.modified()
+            {
+                stores.push((Self(file.path()), time));
+            }
+        }
+        stores.sort_by(|(a, a_time), (b, b_time)| (b_time, &b.0).cmp(&(a_time, &a.0)));
+        stores
+    }
+
     pub(super) fn latest(project: &Path) -> anyhow::Result<(Self, Conversation)> {
-        let files = project.join(FOLDER).read_dir().into_iter().flatten().flatten();
-        let files = files.filter(|file| file.path().extension().is_some_and(|kind| kind == "json"));
-        // A link could lead the next save to any of the user's files.
-        let dated = files.filter_map(|file| {
-            Some((file.metadata().ok().filter(|file| file.is_file())?.modified().ok()?, file.path()))
-        });
-        let (_, path) = dated.max().context("this project has no conversation to continue")?;
-        let failed = || format!("can't continue {}", path.display());
-        let conversation = Conversation::from_json(&std::fs::read_to_string(&path).with_context(failed)?)
-            .with_context(failed)?;
-        Ok((Self(path), conversation))
+        let (store, _) =
+            Self::all(project).into_iter().next().context("this project has no conversation to continue")?;
+        let conversation = store.read()?;
+        Ok((store, conversation))
+    }
+
+    pub(in crate::commands) fn id(&self) -> String {
+        self.0.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub(in crate::commands) fn read(&self) -> anyhow::Result<Conversation> {
+        let failed = || format!("can't continue {}", self.0.display());
+        Conversation::from_json(&std::fs::read_to_string(&self.0).with_context(failed)?).with_context(failed)
     }
 
     pub(super) fn save(&self, conversation: &Conversation) -> anyhow::Result<()> {

@@ -3,6 +3,7 @@
 mod clients;
 mod merge;
 mod serve;
+mod verify;
 
 use std::path::{Path, PathBuf};
 

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use console::Style;
 use frontagent_core::review::Review;
-use frontagent_core::{CheckOptions, Query, RunReport, Status};
+use frontagent_core::{CheckOptions, Query, RunOptions, RunReport, Status};
 use frontagent_mcp_kit::{Call, Effect, Outcome, Reply, ToolCall, Toolbox, locked};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use tokio::sync::RwLock;
 use tokio_util::sync::CancellationToken;
 
+use super::verify::Verify;
 use crate::commands::driver::{Driver, DrivingArgs};
 use crate::commands::run::BoundsArgs;
 use crate::{Exit, render, settings};
@@ -93,6 +94,7 @@ macro_rules! tools {
 
 tools! {
     Run: "run", Destructive -> RunReport;
+    Verify: "verify", Additive -> Value;
     Check: "check", ReadOnly -> Value;
     ReviewChanges: "review", ReadOnly -> Review;
     RagQuery: "rag_query", ReadOnly -> Value;
@@ -108,6 +110,7 @@ pub(super) async fn serve(project: &Path, args: ServeArgs) -> anyhow::Result<Exi
     });
     let served = Toolbox::new("frontagent", agent.clone())
         .blocking_tool(|agent, run, call| agent.work(agent.run(run, call)))
+        .blocking_tool(|agent, verify, call| agent.work(agent.verify(verify, call)))
         .blocking_tool(|agent, check, _| agent.check(check))
         .blocking_tool(|agent, review, call| agent.work(agent.review(review, call)))
         .blocking_tool(|agent, query, call| agent.work(agent.rag_query(query, call)))
@@ -172,6 +175,11 @@ impl Agent {
             .collect();
         let has_failed = !matches!(report.status, Status::Succeeded | Status::Unverified);
         Ok(Reply::new(lines.join("\n"), report).failed_if(has_failed))
+    }
+
+    async fn verify(&self, verify: Verify, call: &Call) -> Outcome<Value> {
+        let bounds = self.args.bounds.applied(RunOptions::default());
+        verify.run(&self.project, &bounds, self.args.driving.allow_writes, call, &self.closing).await
     }
 
     fn check(&self, check: Check) -> Outcome<Value> {

@@ -93,7 +93,7 @@ pub(crate) struct ResumeArgs {
 }
 
 /// What holds the work in.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct BoundsArgs {
     /// Use this spec, not the project's sdd.yaml
     #[arg(short, long, value_name = "FILE")]

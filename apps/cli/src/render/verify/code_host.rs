@@ -2,9 +2,9 @@
 
 use frontagent_core::Severity;
 use frontagent_text::{inert_markdown, shorten};
-use frontagent_verify::{CheckOutcome, Problem, Report, Verdict};
+use frontagent_verify::{CheckOutcome, Problem, Report};
 
-use super::{summary, whereabouts};
+use super::{summary, verdict_name, whereabouts};
 use crate::render::findings::{Annotation, annotations};
 use crate::render::narration::brief;
 use crate::render::report::outcome_name;
@@ -12,14 +12,6 @@ use crate::render::report::outcome_name;
 /// GitHub refuses a comment of more than 65,536 characters, so each list and each item is kept short.
 const MOST_ITEMS: usize = 15;
 const MOST_ITEM_BYTES: usize = 400;
-
-fn verdict_name(report: &Report) -> &'static str {
-    match report.verdict() {
-        Verdict::Passed => "Passed",
-        Verdict::Failed => "Failed",
-        Verdict::Unverified => "Unverified",
-    }
-}
 
 pub(crate) fn as_markdown(report: &Report) -> String {
     let mut text = format!("## {}: {}\n", verdict_name(report), summary(report));

@@ -1,11 +1,13 @@
 //! What `frontagent verify` found, for a terminal. Each check is printed as it ends, and the pages after all of them.
 
+mod agent;
 mod code_host;
 mod live;
 
 use std::path::Path;
 use std::time::Duration;
 
+pub(crate) use agent::{for_agent, problem_list};
 pub(crate) use code_host::{as_markdown, for_github};
 use console::Style;
 use frontagent_text::{count, first_few};
@@ -115,8 +117,26 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
     lines.join("\n")
 }
 
+pub(crate) fn as_json(report: &Report) -> serde_json::Value {
+    #[derive(serde::Serialize)]
+    struct WithStatus<'a> {
+        status: Verdict,
+        #[serde(flatten)]
+        report: &'a Report,
+    }
+    serde_json::json!(WithStatus { status: report.verdict(), report })
+}
+
+fn verdict_name(report: &Report) -> &'static str {
+    match report.verdict() {
+        Verdict::Passed => "Passed",
+        Verdict::Failed => "Failed",
+        Verdict::Unverified => "Unverified",
+    }
+}
+
 /// The verdict in a few words.
-pub(super) fn summary(report: &Report) -> String {
+pub(crate) fn summary(report: &Report) -> String {
     let files = count(report.changed_files.len(), "changed file");
     match report.verdict() {
         Verdict::Passed if report.has_base && report.changed_files.is_empty() => "no new problem".to_owned(),

@@ -10,6 +10,7 @@ mod safety;
 mod scripts;
 mod serving;
 mod settings;
+mod shards;
 mod steps;
 mod unseen;
 

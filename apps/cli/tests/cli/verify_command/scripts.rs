@@ -255,3 +255,12 @@ fn an_old_error_hides_neither_a_new_crash_nor_a_build_that_it_stops() {
     project.write("a.ts", "export const a = 2\n");
     assert_has(detail(&verify(&project).exits(3).json(), "build"), "the rest of the build is not checked");
 }
+
+#[test]
+fn a_failing_script_that_the_change_adds_is_its_own_fault() {
+    for (name, check) in [("build", "build"), ("test", "tests"), ("lint", "lint"), ("typecheck", "types")] {
+        let project = app(&[("package.json", "{}")]);
+        project.write("package.json", json!({ "scripts": { name: "exit 1" } }).to_string());
+        verify(&project).args(&["--only", check]).exits(1);
+    }
+}

@@ -29,7 +29,7 @@ impl Page {
     /// The element in the middle of the preview.
     fn pick(&mut self) {
         self.press("button \"Select\"");
-        self.click("#studio-picker");
+        self.click("#frontagent-picker");
     }
 }
 

@@ -1,0 +1,213 @@
+//! Finding the tag of a Vue template that rendered an element. Vue names only the file.
+//!
+//! A tag fits if the element has all that the tag spells out. Of those that fit, the one that has most in common with
+//! it wins, and the tags around both count too. With no single winner there is no line, as a wrong one would mislead.
+
+use std::collections::BTreeMap;
+
+use frontagent_text::single_spaced;
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+use serde::Deserialize;
+
+const VOID_TAGS: [&str; 9] = ["area", "br", "col", "embed", "hr", "img", "input", "source", "track"];
+/// Vue or the bundler changes the values of these.
+const REWRITTEN: [&str; 8] = ["style", "src", "srcset", "poster", "href", "key", "ref", "is"];
+
+/// What the page knows of a tag.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RenderedTag {
+    name: String,
+    is_component: bool,
+    /// A value that is no string is `None`.
+    props: BTreeMap<String, Option<String>>,
+    text: String,
+    /// Its index among its siblings of the same name, and their number.
+    place: [usize; 2],
+}
+
+struct WrittenTag {
+    name: String,
+    attributes: Vec<(String, String)>,
+    /// The pieces of text that stand directly in it, around its expressions.
+    texts: Vec<String>,
+    parent: Option<usize>,
+    offset: usize,
+}
+
+/// `rendered` is the element's tag, and then those around it.
+pub(crate) fn line_of_tag(file: &str, rendered: &[RenderedTag]) -> Option<usize> {
+    let start = file.find("<template")?;
+    let end = file.rfind("</template>")?.max(start);
+    let tags = parse(&file[start..end]);
+    let own = rendered.first()?;
+
+    let mut best = Vec::new();
+    let mut best_score = Vec::new();
+    for tag in &tags {
+        let Some(likeness) = tag.likeness(own) else { continue };
+        let score = [vec![likeness], outer_likeness(&tags, tag, &rendered[1..])].concat();
+        if score > best_score {
+            best.clear();
+            best_score.clone_from(&score);
+        }
+        if score == best_score {
+            best.push(tag);
+        }
+    }
+    let [index, twins] = own.place;
+    let winner = match best[..] {
+        [only] => only,
+        [first, ..] if best.len() == twins && best.iter().all(|tag| tag.parent == first.parent) => {
+            best.get(index)?
+        }
+        _ => return None,
+    };
+    Some(file[..start + winner.offset].matches('\n').count() + 1)
+}
+
+/// Returns how like each of `rendered` the next fitting tag around `tag` is. A tag that renders nothing is passed over.
+fn outer_likeness(tags: &[WrittenTag], tag: &WrittenTag, rendered: &[RenderedTag]) -> Vec<usize> {
+    let mut outer = std::iter::successors(tag.parent, |index| tags[*index].parent);
+    let mut scores = Vec::new();
+    for rendered in rendered {
+        scores.push(outer.find_map(|index| tags[index].likeness(rendered)).unwrap_or_default());
+    }
+    scores
+}
+
+fn parse(template: &str) -> Vec<WrittenTag> {
+    let text_of = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let mut tags: Vec<WrittenTag> = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
+    for Ok(token) in Tokenizer::new_with_emitter(template, DefaultEmitter::<usize>::new_with_span()) {
+        match token {
+            Token::StartTag(tag) => {
+                let name = text_of(&tag.name);
+                let parent = open.last().copied();
+                if !tag.self_closing && !VOID_TAGS.contains(&name.as_str()) {
+                    open.push(tags.len());
+                }
+                let attributes =
+                    tag.attributes.iter().map(|(key, value)| (text_of(key), text_of(&value.value)));
+                let attributes = attributes.collect();
+                tags.push(WrittenTag { name, attributes, texts: Vec::new(), parent, offset: tag.span.start });
+            }
+            Token::EndTag(tag) => {
+                let name = text_of(&tag.name);
+                if let Some(depth) = open.iter().rposition(|index| tags[*index].name == name) {
+                    open.truncate(depth);
+                }
+            }
+            Token::String(text) => {
+                let Some(index) = open.last() else { continue };
+                for piece in text_of(&text).split("{{") {
+                    let words = single_spaced(piece.rsplit("}}").next().unwrap_or_default());
+                    if !words.is_empty() {
+                        tags[*index].texts.push(words);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    tags
+}
+
+impl WrittenTag {
+    /// Returns `None` if it can't have rendered that, and otherwise a number from 1.
+    fn likeness(&self, rendered: &RenderedTag) -> Option<usize> {
+        let has_name = plain(&self.name) == plain(&rendered.name);
+        // A component may be imported under any name.
+        let may_be_renamed = rendered.is_component && self.name.contains('-') || self.name == "component";
+        if !has_name && !may_be_renamed {
+            return None;
+        }
+        let mut score = if has_name { 10 } else { 1 };
+        for (name, value) in &self.attributes {
+            let prop = |name: &str| rendered.props.iter().find(|(own, _)| plain(own) == plain(name));
+            let name = name.split('.').next().unwrap_or_default();
+            if let Some(bound) = name.strip_prefix(':').or(name.strip_prefix("v-bind:")) {
+                score += usize::from(prop(bound).is_some());
+            } else if let Some(event) = name.strip_prefix('@').or(name.strip_prefix("v-on:")) {
+                score += usize::from(prop(&format!("on{event}")).is_some());
+            } else if !name.starts_with("v-") && !name.starts_with('#') && !REWRITTEN.contains(&name) {
+                let shown = prop(name)?.1.as_deref().unwrap_or_default();
+                let words: Vec<_> = shown.split_whitespace().collect();
+                if !value.split_whitespace().all(|word| words.contains(&word)) {
+                    return None;
+                }
+                score += 2 + value.split_whitespace().count();
+            } else if prop(name).is_some_and(|(_, shown)| shown.as_ref() == Some(value)) {
+                score += 3;
+            }
+        }
+        let shown = single_spaced(&rendered.text);
+        for text in &self.texts {
+            if *text == shown {
+                score += 4;
+            } else if shown.contains(text) {
+                score += 2;
+            } else if !rendered.is_component && !shown.ends_with('…') {
+                return None;
+            }
+        }
+        Some(score)
+    }
+}
+
+/// `el-button` and `ElButton` are one name.
+fn plain(name: &str) -> String {
+    name.replace('-', "").to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    const FILE: &str = r#"<script setup>const tag = '<li>'</script>
+<template>
+  <ul class="cart">
+    <li v-for="item in items" :key="item.id">{{ item.name }}</li>
+  </ul>
+  <ul class="saved">
+    <li v-for="item in saved" :key="item.id">{{ item.name }}</li>
+  </ul>
+  <p><b>{{ net }}</b><br>
+    <b>{{ gross }}</b></p>
+  <button @click="onAdd">{{ label }}</button>
+  <button>Add {{ count }} more</button>
+  <el-button type="primary">Pay</el-button>
+  <el-button type="primary">Cancel</el-button>
+  <i v-if="a">{{ a }}</i>
+  <i v-else>{{ b }}</i>
+</template>"#;
+
+    fn tag(name: &str, props: Value, text: &str, place: [usize; 2]) -> RenderedTag {
+        let is_component = name.starts_with("El");
+        let tag = json!({ "name": name, "isComponent": is_component, "props": props, "text": text, "place": place });
+        serde_json::from_value(tag).unwrap()
+    }
+
+    #[test]
+    fn a_tag_is_told_from_its_likes_or_else_has_no_line() {
+        let list = |class| tag("ul", json!({ "class": class }), "", [0, 2]);
+        let item = || tag("li", json!({ "key": null }), "Add", [1, 3]);
+        for (rendered, line) in [
+            (vec![item(), list("cart")], Some(4)),
+            (vec![item(), list("saved")], Some(7)),
+            (vec![tag("b", json!({}), "12", [1, 2]), tag("p", json!({}), "", [0, 1])], Some(10)),
+            (vec![tag("button", json!({ "onClick": null }), "Add", [0, 2])], Some(11)),
+            (vec![tag("button", json!({}), "Add 2 more", [1, 2])], Some(12)),
+            (vec![tag("ElButton", json!({ "type": "primary" }), "Cancel", [0, 1])], Some(14)),
+            (vec![tag("i", json!({ "key": null }), "1", [0, 1])], None),
+            (vec![tag("h1", json!({}), "Pay", [0, 1])], None),
+        ] {
+            for file in [FILE.to_owned(), format!("\u{feff}{}", FILE.replace('\n', "\r\n"))] {
+                assert_eq!(line_of_tag(&file, &rendered), line, "{}", rendered[0].text);
+            }
+        }
+    }
+}
