@@ -13,17 +13,26 @@ const VOID_TAGS: [&str; 9] = ["area", "br", "col", "embed", "hr", "img", "input"
 /// Vue or the bundler changes the values of these.
 const REWRITTEN: [&str; 8] = ["style", "src", "srcset", "poster", "href", "key", "ref", "is"];
 
-/// What the page knows of a tag.
+/// What the page knows of an element.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct RenderedTag {
+pub(crate) struct Rendering {
+    /// Its own tag, and then those around it.
+    tags: Vec<RenderedTag>,
+    /// Its index among its siblings of the same name, and their number.
+    among_siblings: [usize; 2],
+    /// The same among the component's elements that are exactly like it.
+    among_likes: [usize; 2],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RenderedTag {
     name: String,
     is_component: bool,
     /// A value that is no string is `None`.
     props: BTreeMap<String, Option<String>>,
     text: String,
-    /// Its index among its siblings of the same name, and their number.
-    place: [usize; 2],
 }
 
 struct WrittenTag {
@@ -35,18 +44,17 @@ struct WrittenTag {
     offset: usize,
 }
 
-/// `rendered` is the element's tag, and then those around it.
-pub(crate) fn line_of_tag(file: &str, rendered: &[RenderedTag]) -> Option<usize> {
+pub(crate) fn line_of_tag(file: &str, rendering: &Rendering) -> Option<usize> {
     let start = file.find("<template")?;
     let end = file.rfind("</template>")?.max(start);
     let tags = parse(&file[start..end]);
-    let own = rendered.first()?;
+    let (own, outer) = rendering.tags.split_first()?;
 
     let mut best = Vec::new();
     let mut best_score = Vec::new();
     for tag in &tags {
         let Some(likeness) = tag.likeness(own) else { continue };
-        let score = [vec![likeness], outer_likeness(&tags, tag, &rendered[1..])].concat();
+        let score = [vec![likeness], outer_likeness(&tags, tag, outer)].concat();
         if score > best_score {
             best.clear();
             best_score.clone_from(&score);
@@ -55,25 +63,32 @@ pub(crate) fn line_of_tag(file: &str, rendered: &[RenderedTag]) -> Option<usize>
             best.push(tag);
         }
     }
-    let [index, twins] = own.place;
-    let winner = match best[..] {
-        [only] => only,
-        [first, ..] if best.len() == twins && best.iter().all(|tag| tag.parent == first.parent) => {
-            best.get(index)?
-        }
+    // Where each of the equals has rendered exactly once, the element's place says which it is.
+    let is_repeated = |tag: &WrittenTag| tag.attributes.iter().any(|(name, _)| name == "v-for");
+    let is_in_loop = |tag: &&WrittenTag| is_repeated(tag) || ancestors(&tags, tag).any(is_repeated);
+    let are_siblings = best.iter().all(|tag| tag.parent == best[0].parent && !is_repeated(tag));
+    let index = match (rendering.among_siblings, rendering.among_likes) {
+        _ if best.len() == 1 => 0,
+        ([index, count], _) if count == best.len() && are_siblings => index,
+        (_, [index, count]) if count == best.len() && !best.iter().any(is_in_loop) => index,
         _ => return None,
     };
+    let winner = best.get(index)?;
     Some(file[..start + winner.offset].matches('\n').count() + 1)
 }
 
 /// Returns how like each of `rendered` the next fitting tag around `tag` is. A tag that renders nothing is passed over.
 fn outer_likeness(tags: &[WrittenTag], tag: &WrittenTag, rendered: &[RenderedTag]) -> Vec<usize> {
-    let mut outer = std::iter::successors(tag.parent, |index| tags[*index].parent);
+    let mut outer = ancestors(tags, tag);
     let mut scores = Vec::new();
     for rendered in rendered {
-        scores.push(outer.find_map(|index| tags[index].likeness(rendered)).unwrap_or_default());
+        scores.push(outer.find_map(|tag| tag.likeness(rendered)).unwrap_or_default());
     }
     scores
+}
+
+fn ancestors<'a>(tags: &'a [WrittenTag], tag: &WrittenTag) -> impl Iterator<Item = &'a WrittenTag> + use<'a> {
+    std::iter::successors(tag.parent, |index| tags[*index].parent).map(|index| &tags[index])
 }
 
 fn parse(template: &str) -> Vec<WrittenTag> {
@@ -183,30 +198,35 @@ mod tests {
   <el-button type="primary">Cancel</el-button>
   <i v-if="a">{{ a }}</i>
   <i v-else>{{ b }}</i>
+  <div><a>More</a></div>
+  <div><a>More</a></div>
 </template>"#;
 
-    fn tag(name: &str, props: Value, text: &str, place: [usize; 2]) -> RenderedTag {
-        let is_component = name.starts_with("El");
-        let tag = json!({ "name": name, "isComponent": is_component, "props": props, "text": text, "place": place });
-        serde_json::from_value(tag).unwrap()
+    fn tag(name: &str, props: Value, text: &str) -> Value {
+        json!({ "name": name, "isComponent": name.starts_with("El"), "props": props, "text": text })
     }
 
     #[test]
     fn a_tag_is_told_from_its_likes_or_else_has_no_line() {
-        let list = |class| tag("ul", json!({ "class": class }), "", [0, 2]);
-        let item = || tag("li", json!({ "key": null }), "Add", [1, 3]);
-        for (rendered, line) in [
-            (vec![item(), list("cart")], Some(4)),
-            (vec![item(), list("saved")], Some(7)),
-            (vec![tag("b", json!({}), "12", [1, 2]), tag("p", json!({}), "", [0, 1])], Some(10)),
-            (vec![tag("button", json!({ "onClick": null }), "Add", [0, 2])], Some(11)),
-            (vec![tag("button", json!({}), "Add 2 more", [1, 2])], Some(12)),
-            (vec![tag("ElButton", json!({ "type": "primary" }), "Cancel", [0, 1])], Some(14)),
-            (vec![tag("i", json!({ "key": null }), "1", [0, 1])], None),
-            (vec![tag("h1", json!({}), "Pay", [0, 1])], None),
+        let bare = |name, text| tag(name, json!({}), text);
+        let list = |class| tag("ul", json!({ "class": class }), "");
+        let item = || tag("li", json!({ "key": null }), "Add");
+        for (tags, among_siblings, among_likes, line) in [
+            (vec![item(), list("cart")], [1, 3], [0, 1], Some(4)),
+            (vec![item(), list("saved")], [1, 3], [0, 1], Some(7)),
+            (vec![item()], [1, 2], [1, 2], None),
+            (vec![bare("b", "12"), bare("p", "")], [1, 2], [0, 1], Some(10)),
+            (vec![tag("button", json!({ "onClick": null }), "Add")], [0, 2], [0, 1], Some(11)),
+            (vec![bare("button", "Add 2 more")], [1, 2], [0, 1], Some(12)),
+            (vec![tag("ElButton", json!({ "type": "primary" }), "Cancel")], [0, 1], [0, 1], Some(14)),
+            (vec![tag("i", json!({ "key": null }), "1")], [0, 1], [0, 1], None),
+            (vec![bare("a", "More"), bare("div", "")], [0, 1], [1, 2], Some(18)),
+            (vec![bare("h1", "Pay")], [0, 1], [0, 1], None),
         ] {
+            let json = json!({ "tags": tags, "amongSiblings": among_siblings, "amongLikes": among_likes });
+            let rendering = Rendering::deserialize(&json).unwrap();
             for file in [FILE.to_owned(), format!("\u{feff}{}", FILE.replace('\n', "\r\n"))] {
-                assert_eq!(line_of_tag(&file, &rendered), line, "{}", rendered[0].text);
+                assert_eq!(line_of_tag(&file, &rendering), line, "{json}");
             }
         }
     }

@@ -44,6 +44,7 @@ mod tasks;
 mod team;
 mod tool_servers;
 mod traces;
+mod tutorial;
 mod undo;
 mod users_work;
 mod verify;

@@ -73,16 +73,16 @@ export default { plugins: [svelte(), vue()], cacheDir: '.cache', server: { fs: {
             "import { createRoot } from 'react-dom/client'\nfunction Cart() {\n  return <p>\n    <button>Back</button>
     <button disabled>Pay</button>\n  </p>\n}\ncreateRoot(app).render(<Cart />)\n",
         ),
-        ("vue.html", &page("vue.js")),
-        ("vue.js", "import { createApp } from 'vue'\nimport Cart from './Cart.vue'\ncreateApp(Cart).mount(app)\n"),
+        ("vue.html", &page("main-vue.js")),
+        ("main-vue.js", "import { createApp } from 'vue'\nimport Cart from './Cart.vue'\ncreateApp(Cart).mount(app)\n"),
         ("Card.vue", "<template>\n  <p><slot /></p>\n</template>\n"),
         (
             "Cart.vue",
             "<script setup>\nimport Card from './Card.vue'\nconst [back, pay] = ['Back', 'Pay']\n</script>\n<template>\n  <Card>
     <button>{{ back }}</button>\n    <button>{{ pay }}</button>\n  </Card>\n</template>\n",
         ),
-        ("svelte.html", &page("svelte.js")),
-        ("svelte.js", "import { mount } from 'svelte'\nimport Cart from './Cart.svelte'\nmount(Cart, { target: app })\n"),
+        ("svelte.html", &page("main-svelte.js")),
+        ("main-svelte.js", "import { mount } from 'svelte'\nimport Cart from './Cart.svelte'\nmount(Cart, { target: app })\n"),
         ("Cart.svelte", "<p>\n  <button>Back</button>\n  <button>Pay</button>\n</p>\n"),
     ]);
     project.link_test_packages();

@@ -4,7 +4,7 @@ import { onElement } from './actions.js'
 import { winningRules } from './cascade.js'
 import { clip, isVisible, tidy } from './dom.js'
 import { componentOf, sourcesOf } from './origin.js'
-import { vueTagsOf } from './vue.js'
+import { vueRenderingOf } from './vue.js'
 
 const COMPUTED = ['display', 'position', 'margin', 'border-width', 'padding', 'gap', 'overflow', 'font-size', 'line-height', 'color', 'background-color']
 const USUAL_VALUES = ['0px', 'normal', 'static', 'visible', 'rgba(0, 0, 0, 0)', '']
@@ -24,7 +24,7 @@ export const inspect = onElement((element) => {
     computed: values.filter(([, value]) => !USUAL_VALUES.includes(value)),
     component: componentOf(element),
     sources: sourcesOf(element).slice(0, 4),
-    vueTags: vueTagsOf(element),
+    vue: vueRenderingOf(element),
     ...winningRules(element),
   }
 })

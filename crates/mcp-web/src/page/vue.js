@@ -38,27 +38,39 @@ function renderedTag(element, node) {
   const attributes = [...element.attributes].map(({ name, value }) => [name, value])
   const props = node ? Object.entries(node.props ?? {}) : attributes
   const type = node?.type ?? element.localName
-  const twins = [...(element.parentElement?.children ?? [])].filter((other) => other.localName === element.localName)
   const texts = [...element.childNodes].filter((child) => child instanceof Text).map((text) => tidy(text.data))
   return {
     name: typeof type === 'string' ? type : (type.name ?? type.__name ?? ''),
     isComponent: typeof type !== 'string',
     props: Object.fromEntries(props.map(([name, value]) => [name, typeof value === 'string' ? clip(value, 2000) : null])),
     text: clip(typeof type === 'string' ? texts.join(' ') : tidy(element.textContent), 500),
-    place: [twins.indexOf(element), twins.length],
   }
 }
 
-/** Returns the element's tag, and then those around it in the same template. @param {Element} element */
-export function vueTagsOf(element) {
+/** Returns two counts, each as the element's index and the total: of its siblings of one name, and of its exact likes. @param {Element} element */
+function placesOf(element) {
+  const siblings = [...(element.parentElement?.children ?? [])].filter((other) => other.localName === element.localName)
   const owner = vueOwnerOf(element)
+  const look = (/** @type {Element} */ one) => JSON.stringify(renderedTag(one, ownNode(one)))
+  const own = look(element)
+  const likes = [...document.getElementsByTagName(element.localName)].filter((other) => vueOwnerOf(other) === owner && look(other) === own)
+  return {
+    amongSiblings: [siblings.indexOf(element), siblings.length],
+    amongLikes: likes.includes(element) ? [likes.indexOf(element), likes.length] : [0, 0],
+  }
+}
+
+/** Returns the element's tag and then those around it in the same template, with its place among its likes. @param {Element} element */
+export function vueRenderingOf(element) {
+  const owner = vueOwnerOf(element)
+  if (!owner) return null
   const tags = []
   let inner
-  for (let outer = /** @type {Element | null} */ (element); owner && outer && tags.length < MOST_OUTER_TAGS; outer = outer.parentElement) {
+  for (let outer = /** @type {Element | null} */ (element); outer && tags.length < MOST_OUTER_TAGS; outer = outer.parentElement) {
     const node = ownNode(outer)
     const isWritten = node ? node !== inner && node.ctx === owner : vueOwnerOf(outer) === owner
     if (isWritten) tags.push(renderedTag(outer, node))
     inner = node
   }
-  return tags
+  return { tags, ...placesOf(element) }
 }

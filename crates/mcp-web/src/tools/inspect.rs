@@ -11,18 +11,19 @@ use serde_json::json;
 
 use crate::browser::Browser;
 use crate::lines::line_of_rule;
-use crate::vue_template::{RenderedTag, line_of_tag};
+use crate::vue_template::{Rendering, line_of_tag};
 
 pub(crate) async fn inspect_element(browser: Arc<Browser>, args: InspectElement) -> Outcome<Inspection> {
     let found = browser.on_element("inspect", &args.selector, json!({})).await?;
-    let tags: Vec<RenderedTag> = serde_json::from_value(found.answer.result["vueTags"].clone())?;
+    let vue: Option<Rendering> = serde_json::from_value(found.answer.result["vue"].clone())?;
     let mut inspection: Inspection = serde_json::from_value(found.answer.result)?;
     let sources = &browser.sources;
     sources.map_frames(inspection.sources.iter_mut().collect()).await;
     // Vue names only the component's file.
-    if let Some(file) = inspection.sources.first()
+    if let Some(vue) = vue
+        && let Some(file) = inspection.sources.first()
         && let Some((name, text)) = sources.read_own_file(file).await
-        && let Some(line) = line_of_tag(&text, &tags)
+        && let Some(line) = line_of_tag(&text, &vue)
     {
         inspection.sources[0] = format!("{name}:{line}");
     }

@@ -20,8 +20,15 @@ const STARTS: [(&str, &[&str]); 5] = [
 ];
 
 /// Folders that belong to a package although they are outside it.
-const OUTLYING: [(&str, &str); 3] =
-    [("skills", "frontagent-skills"), ("sdd", "frontagent-sdd"), ("examples", "frontagent-testkit")];
+const OUTLYING: [(&str, &str); 7] = [
+    ("skills", "frontagent-skills"),
+    ("sdd", "frontagent-sdd"),
+    ("examples", "frontagent-testkit"),
+    ("agent-skills", "frontagent"),
+    ("action", "frontagent"),
+    ("action.yml", "frontagent"),
+    ("docs/tutorial.md", "frontagent"),
+];
 
 /// As `cargo metadata` prints them.
 #[derive(Deserialize)]

@@ -26,7 +26,7 @@ pub(super) static SUITES: [Suite; 6] = [
     Suite {
         name: "the proof in a browser",
         // The exception is a whole run on a real app, which every change that reaches `frontagent` gets.
-        tests: "package(=frontagent) & test(/^(proof|verify|verify_command|dev_server|eyes|pick)::/) - test(a_type_error_and_then_an_exception)",
+        tests: "package(=frontagent) & test(/^(proof|verify|verify_command|dev_server|eyes|pick|tutorial)::/) - test(a_type_error_and_then_an_exception)",
         about: &[
             "crates/core/src/verify/",
             "crates/verify/",
@@ -40,6 +40,8 @@ pub(super) static SUITES: [Suite; 6] = [
             "crates/core/src/chat/pick.rs",
             "apps/cli/tests/cli/eyes.rs",
             "apps/cli/tests/cli/pick.rs",
+            "apps/cli/tests/cli/tutorial.rs",
+            "docs/tutorial.md",
             "apps/cli/tests/cli/proof.rs",
             "apps/cli/src/commands/verify.rs",
             "apps/cli/src/render/verify/",

@@ -2,6 +2,7 @@
 
 pub(super) mod classes;
 mod faults;
+mod hook;
 mod project;
 
 use std::ffi::OsString;
@@ -45,6 +46,7 @@ pub(crate) fn run(folder: Option<PathBuf>) -> anyhow::Result<()> {
         .sum();
     say(&format!("{}: {} TypeScript files, {lines} lines", root.display(), files.len()));
     let cold = tools.race(&root)?;
+    hook::compare(&tools.frontagent, &root)?;
     faults::compare(&tools, &root)?;
     if given.is_none() {
         let large = median_time(&mut tools.guard(&project::generate(10 * GENERATED_LINES)?), 7)?;
