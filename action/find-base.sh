@@ -66,7 +66,7 @@ if ! commit=$(commit_of "$base"); then
 fi
 commit=$(git merge-base HEAD "$commit") || fail "$base shares no history with HEAD. Name another base in \`since\`."
 
-if [[ $commit == "$head" && -z $SINCE ]]; then
+if [[ $commit == "$head" ]]; then
   annotate warning "The base is the commit that is checked out, so no commit is verified. Name a base in \`since\`."
 fi
 echo "The base is $commit."

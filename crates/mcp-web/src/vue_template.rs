@@ -13,6 +13,13 @@ const VOID_TAGS: [&str; 9] = ["area", "br", "col", "embed", "hr", "img", "input"
 /// Vue or the bundler changes the values of these.
 const REWRITTEN: [&str; 8] = ["style", "src", "srcset", "poster", "href", "key", "ref", "is"];
 
+// What each kind of agreement adds to a tag's likeness. A bound attribute or a listener adds 1.
+const SAME_NAME: usize = 10;
+const SAME_TEXT: usize = 4;
+const SAME_ADDRESS: usize = 3;
+const SAME_ATTRIBUTE: usize = 2;
+const PART_OF_TEXT: usize = 2;
+
 /// What the page knows of an element.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +29,7 @@ pub(crate) struct Rendering {
     /// Its index among its siblings of the same name, and their number.
     among_siblings: [usize; 2],
     /// The same among the component's elements that are exactly like it.
-    among_likes: [usize; 2],
+    among_identical: [usize; 2],
 }
 
 #[derive(Deserialize)]
@@ -40,6 +47,7 @@ struct WrittenTag {
     attributes: Vec<(String, String)>,
     /// The pieces of text that stand directly in it, around its expressions.
     texts: Vec<String>,
+    has_expression: bool,
     parent: Option<usize>,
     offset: usize,
 }
@@ -67,7 +75,7 @@ pub(crate) fn line_of_tag(file: &str, rendering: &Rendering) -> Option<usize> {
     let is_repeated = |tag: &WrittenTag| tag.attributes.iter().any(|(name, _)| name == "v-for");
     let is_in_loop = |tag: &&WrittenTag| is_repeated(tag) || ancestors(&tags, tag).any(is_repeated);
     let are_siblings = best.iter().all(|tag| tag.parent == best[0].parent && !is_repeated(tag));
-    let index = match (rendering.among_siblings, rendering.among_likes) {
+    let index = match (rendering.among_siblings, rendering.among_identical) {
         _ if best.len() == 1 => 0,
         ([index, count], _) if count == best.len() && are_siblings => index,
         (_, [index, count]) if count == best.len() && !best.iter().any(is_in_loop) => index,
@@ -106,7 +114,15 @@ fn parse(template: &str) -> Vec<WrittenTag> {
                 let attributes =
                     tag.attributes.iter().map(|(key, value)| (text_of(key), text_of(&value.value)));
                 let attributes = attributes.collect();
-                tags.push(WrittenTag { name, attributes, texts: Vec::new(), parent, offset: tag.span.start });
+                let offset = tag.span.start;
+                tags.push(WrittenTag {
+                    name,
+                    attributes,
+                    texts: Vec::new(),
+                    has_expression: false,
+                    parent,
+                    offset,
+                });
             }
             Token::EndTag(tag) => {
                 let name = text_of(&tag.name);
@@ -116,6 +132,7 @@ fn parse(template: &str) -> Vec<WrittenTag> {
             }
             Token::String(text) => {
                 let Some(index) = open.last() else { continue };
+                tags[*index].has_expression |= text_of(&text).contains("{{");
                 for piece in text_of(&text).split("{{") {
                     let words = single_spaced(piece.rsplit("}}").next().unwrap_or_default());
                     if !words.is_empty() {
@@ -138,7 +155,7 @@ impl WrittenTag {
         if !has_name && !may_be_renamed {
             return None;
         }
-        let mut score = if has_name { 10 } else { 1 };
+        let mut score = if has_name { SAME_NAME } else { 1 };
         for (name, value) in &self.attributes {
             let prop = |name: &str| rendered.props.iter().find(|(own, _)| plain(own) == plain(name));
             let name = name.split('.').next().unwrap_or_default();
@@ -152,17 +169,21 @@ impl WrittenTag {
                 if !value.split_whitespace().all(|word| words.contains(&word)) {
                     return None;
                 }
-                score += 2 + value.split_whitespace().count();
+                score += SAME_ATTRIBUTE + value.split_whitespace().count();
             } else if prop(name).is_some_and(|(_, shown)| shown.as_ref() == Some(value)) {
-                score += 3;
+                score += SAME_ADDRESS;
             }
         }
         let shown = single_spaced(&rendered.text);
+        let is_fixed_text = !self.has_expression && !self.texts.is_empty() && !rendered.is_component;
+        if is_fixed_text && !shown.ends_with('…') && self.texts.join(" ") != shown {
+            return None;
+        }
         for text in &self.texts {
             if *text == shown {
-                score += 4;
+                score += SAME_TEXT;
             } else if shown.contains(text) {
-                score += 2;
+                score += PART_OF_TEXT;
             } else if !rendered.is_component && !shown.ends_with('…') {
                 return None;
             }
@@ -200,6 +221,8 @@ mod tests {
   <i v-else>{{ b }}</i>
   <div><a>More</a></div>
   <div><a>More</a></div>
+  <u v-if="!day">-</u>
+  <u v-else>{{ day }}</u>
 </template>"#;
 
     fn tag(name: &str, props: Value, text: &str) -> Value {
@@ -207,11 +230,11 @@ mod tests {
     }
 
     #[test]
-    fn a_tag_is_told_from_its_likes_or_else_has_no_line() {
+    fn a_tag_is_told_from_similar_ones_or_else_has_no_line() {
         let bare = |name, text| tag(name, json!({}), text);
         let list = |class| tag("ul", json!({ "class": class }), "");
         let item = || tag("li", json!({ "key": null }), "Add");
-        for (tags, among_siblings, among_likes, line) in [
+        for (tags, among_siblings, among_identical, line) in [
             (vec![item(), list("cart")], [1, 3], [0, 1], Some(4)),
             (vec![item(), list("saved")], [1, 3], [0, 1], Some(7)),
             (vec![item()], [1, 2], [1, 2], None),
@@ -222,8 +245,11 @@ mod tests {
             (vec![tag("i", json!({ "key": null }), "1")], [0, 1], [0, 1], None),
             (vec![bare("a", "More"), bare("div", "")], [0, 1], [1, 2], Some(18)),
             (vec![bare("h1", "Pay")], [0, 1], [0, 1], None),
+            (vec![bare("a", "More than that")], [0, 1], [0, 1], None),
+            (vec![bare("u", "2027-01-04")], [0, 1], [0, 1], Some(20)),
         ] {
-            let json = json!({ "tags": tags, "amongSiblings": among_siblings, "amongLikes": among_likes });
+            let json =
+                json!({ "tags": tags, "amongSiblings": among_siblings, "amongIdentical": among_identical });
             let rendering = Rendering::deserialize(&json).unwrap();
             for file in [FILE.to_owned(), format!("\u{feff}{}", FILE.replace('\n', "\r\n"))] {
                 assert_eq!(line_of_tag(&file, &rendering), line, "{json}");

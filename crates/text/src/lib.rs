@@ -61,5 +61,8 @@ pub fn inert_markdown(raw: &str) -> String {
         c if c.is_control() => " ".to_owned(),
         c => c.to_string(),
     });
-    escaped.collect()
+    // GitHub makes links of these without any markup.
+    let escaped: String = escaped.collect();
+    let parted = escaped.replace("://", ":\u{200b}//").replace("www.", "www\u{200b}.");
+    parted.replace("GH-", "GH\u{200b}-").replace("gh-", "gh\u{200b}-")
 }

@@ -331,3 +331,86 @@ fn git_refuses_a_commit_only_for_a_new_error_in_what_is_staged() {
     assert!(commit("cd ../linked && echo >> web/old.ts && git commit -qam Space").status.success());
     assert!(!commit("cd ../linked && echo > web/price.ts && git commit -qam Empty").status.success());
 }
+
+#[test]
+fn work_counts_that_a_subagent_does_after_the_stop_or_that_follows_a_quoted_warning() {
+    let subagent = json!({ "background_tasks": [{ "type": "subagent", "status": "running" }] });
+    for (stop, is_edit_told, prompt) in [
+        (subagent, false, "<task-notification>"),
+        (json!({}), true, "<task-notification>"),
+        (json!({}), false, "Go on"),
+    ] {
+        let project = scripted("");
+        let agent = Agent::installed("claude-code", &project);
+        agent.prompt("Change it");
+        assert_eq!(agent.send(["Stop", ""], stop), json!({}));
+        if prompt == "Go on" {
+            agent.prompt("Fix this: [FrontAgent] This work is NOT verified");
+        }
+        project.write("verdict.txt", "wrong");
+        if is_edit_told {
+            agent.edit("verdict.txt", "wrong");
+        }
+        agent.prompt(prompt);
+        assert!(agent.is_sent_back().is_some(), "{prompt}");
+    }
+}
+
+#[test]
+fn a_fix_that_fails_is_no_pass_and_a_worktrees_commits_count() {
+    let project = scripted("");
+    let agent = Agent::installed("claude-code", &project);
+    project.commit();
+    agent.prompt("Change it");
+    project.git("worktree add ../side");
+    project.write("../side/verdict.txt", "wrong");
+    project.git("-C ../side commit -qam Wrong");
+    assert_eq!(agent.send(["Stop", ""], json!({ "cwd": project.path("../side") }))["decision"], "block");
+
+    agent.edit("verdict.txt", "wrong");
+    while agent.is_sent_back().is_some() {}
+    agent.prompt("Fix it");
+    agent.edit("verdict.txt", "wrong again");
+    assert_has(agent.is_sent_back().unwrap(), "try 1 of 3");
+    agent.edit("verdict.txt", "right");
+    assert_has(agent.warning(), "Verified");
+}
+
+#[test]
+fn the_user_hears_of_a_changed_spec_and_of_hooks_that_are_taken_out() {
+    let project = scripted("");
+    let agent = Agent::installed("claude-code", &project);
+    agent.prompt("Change it");
+    agent.edit("sdd.yaml", "enforcement: { exclude: [src] }\n");
+    assert_has(agent.warning(), "changed sdd.yaml");
+
+    project.frontagent(&["hooks", "install", "--client", "codex"]).exits(0);
+    agent.prompt("Change it");
+    project.write(".codex/hooks.json", "{}");
+    assert_has(agent.warning(), "hooks out of .codex/hooks.json");
+}
+
+#[test]
+fn install_and_remove_keep_what_the_user_has_set_up() {
+    let project = library();
+    project.commit();
+    let install = |client| project.frontagent(&["hooks", "install", "--client", client]);
+    project.write("dotfiles/settings.json", "{}\n");
+    project.link(".claude/settings.json", project.path("dotfiles/settings.json"));
+    install("claude-code").exits(0);
+    install("claude-code").args(&["--remove"]).exits(0);
+    assert_eq!(project.read(".claude/settings.json"), "{}\n");
+
+    install("codex").exits(0);
+    let extended = project.read(".codex/hooks.json").replace("hooks run", "hooks run && ./notify.sh");
+    project.write(".codex/hooks.json", &extended);
+    install("codex").exits(0);
+    assert_has(install("codex").args(&["--remove"]).exits(2).stderr, "you have added");
+    assert_eq!(project.read(".codex/hooks.json"), extended);
+
+    project.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n");
+    assert_has(install("git").exits(2).stderr, "is switched off");
+    project.write("global", "[core]\nhooksPath = /nowhere\n");
+    let globally = install("git").env("GIT_CONFIG_GLOBAL", project.path("global").to_str().unwrap());
+    assert_has(globally.exits(2).stderr, "all your repositories");
+}

@@ -82,7 +82,7 @@ export default { plugins: [svelte(), vue()], cacheDir: '.cache', server: { fs: {
     <button>{{ back }}</button>\n    <button>{{ pay }}</button>\n  </Card>\n</template>\n",
         ),
         ("svelte.html", &page("main-svelte.js")),
-        ("main-svelte.js", "import { mount } from 'svelte'\nimport Cart from './Cart.svelte'\nmount(Cart, { target: app })\n"),
+        ("main-svelte.js", "import { mount } from 'svelte'\nimport Cart from './Cart.svelte'\nmount(Cart, { target: app })\nsetInterval(() => app.querySelector('button').click(), 50)\n"),
         ("Cart.svelte", "<p>\n  <button>Back</button>\n  <button>Pay</button>\n</p>\n"),
     ]);
     project.link_test_packages();
@@ -127,6 +127,12 @@ fn the_next_message_has_the_line_styles_and_picture_of_what_was_clicked() {
     chat.answer(">", "And now?");
     wait_until("the model is asked", || model.requests().len() == 4);
     assert_eq!(model.last("chat").images(), 3);
+
+    chat.answer(">", "/pick");
+    screen.repeat("mousemove 600 500 click 1", &chat, "Picked");
+    chat.answer(">", "/run Make it larger");
+    wait_until("the run asks the model", || model.requests().len() > 4);
+    assert_has(model.requests()[4].prompt(), "at Cart.svelte:3");
     chat.answer(">", "/exit");
     chat.exits(0);
     std::fs::remove_dir_all(project.path(".frontagent")).unwrap();

@@ -29,6 +29,23 @@ pub enum Attachment {
     },
 }
 
+impl Attachment {
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text { .. })
+    }
+
+    /// Returns those that are text, as paragraphs to end a task with.
+    pub fn texts_of(attachments: &[Self]) -> String {
+        let mut texts = String::new();
+        for attachment in attachments {
+            if let Self::Text { name, text } = attachment {
+                texts += &format!("\n\n{name}:\n{text}");
+            }
+        }
+        texts
+    }
+}
+
 #[derive(PartialEq)]
 enum Mention {
     /// A file or a folder of the project.

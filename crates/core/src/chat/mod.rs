@@ -136,6 +136,11 @@ impl Chat {
         Ok(Some(picked))
     }
 
+    /// Returns what `/pick` has found, as the end of a run's task. It is empty if nothing is picked.
+    pub fn take_picked(&mut self) -> String {
+        Attachment::texts_of(&std::mem::take(&mut self.picked))
+    }
+
     /// Forgets all that has been said and picked.
     pub fn clear(&mut self) {
         self.conversation = Conversation::default();

@@ -35,6 +35,8 @@ export function createPicker({ choose, onPick, onCancel }) {
   // A modal dialog makes the cover inert, so events are caught at the window and not on the cover.
   /** @param {MouseEvent} event */
   const onPointer = (event) => {
+    // A carousel may click its own buttons.
+    if (!event.isTrusted) return
     if (!cover.isConnected || (event.target instanceof Element && event.target.closest('[data-picker-controls]'))) return
     // A menu that is open would take the press for one outside it, and close.
     event.stopImmediatePropagation()

@@ -47,16 +47,16 @@ function renderedTag(element, node) {
   }
 }
 
-/** Returns two counts, each as the element's index and the total: of its siblings of one name, and of its exact likes. @param {Element} element */
+/** Returns two counts, each as the element's index and the total: of its siblings of one name, and of the elements identical to it. @param {Element} element */
 function placesOf(element) {
   const siblings = [...(element.parentElement?.children ?? [])].filter((other) => other.localName === element.localName)
   const owner = vueOwnerOf(element)
   const look = (/** @type {Element} */ one) => JSON.stringify(renderedTag(one, ownNode(one)))
   const own = look(element)
-  const likes = [...document.getElementsByTagName(element.localName)].filter((other) => vueOwnerOf(other) === owner && look(other) === own)
+  const identical = [...document.getElementsByTagName(element.localName)].filter((other) => vueOwnerOf(other) === owner && look(other) === own)
   return {
     amongSiblings: [siblings.indexOf(element), siblings.length],
-    amongLikes: likes.includes(element) ? [likes.indexOf(element), likes.length] : [0, 0],
+    amongIdentical: identical.includes(element) ? [identical.indexOf(element), identical.length] : [0, 0],
   }
 }
 

@@ -84,6 +84,7 @@ pub(super) async fn compare(
     {
         findings.add_note(format!("the base can't be served, so every fault counts: {why}"));
     }
+    add_old_colours_of_other_shards(sites, views, findings).await;
     let compared_routes = compared_routes(sites, views);
     for view in views.iter_mut() {
         excuse_absent_api(context, site, &mut view.tree.faults, &findings.base_faults);
@@ -226,6 +227,25 @@ fn is_old_page_unseen_on_base(sites: &Sites, view: &Comparison, compared_routes:
     route.files.first().is_some_and(|file| {
         !change.files.contains(file) || change.moves().values().any(|moved| moved == file)
     })
+}
+
+/// A faint colour that the base has on any page is an old one, and that page may be another shard's.
+async fn add_old_colours_of_other_shards(sites: &Sites<'_>, views: &[Comparison], findings: &mut Findings) {
+    let mut plans: Vec<Plan> = Vec::new();
+    for view in views.iter().filter(|view| view.base.is_some()) {
+        let new = new_faults(view, &view.tree.faults, &findings.base_faults);
+        let is_planned = plans.iter().any(|plan| plan.view == view.plan.view);
+        if !is_planned && new.iter().any(|fault| fault.rule() == Some("color-contrast")) {
+            for path in &findings.other_shards_paths {
+                let plan = Plan::new(path, view.plan.view, Depth::Faults);
+                plans.push(Plan { axe_rules: None, settings: view.plan.settings.clone(), ..plan });
+            }
+        }
+    }
+    if !plans.is_empty() {
+        let visits = visit_base(sites, &plans).await.unwrap_or_default();
+        findings.base_faults.extend(visits.into_iter().flat_map(|visit| visit.faults));
+    }
 }
 
 /// Whether the change brought this address into the source.

@@ -12,7 +12,7 @@ use regex::Regex;
 use super::explore::TriedOpeners;
 use super::site::{Site, bare};
 use super::sites::Tour;
-use super::views::Views;
+use super::views::{Views, visit_despite_cold_start};
 use super::visit::{Plan, View, Visit, Visitor};
 use crate::UnseenPage;
 use crate::limits::{MAX_EXAMPLES, MAX_PAGES, MAX_SCOUTED_PAGES};
@@ -49,6 +49,7 @@ pub(super) struct Crawl<'a> {
     /// What is added from now on was found through those, and is this shard's to judge.
     takes_every_page: bool,
     pub(super) other_shards_have_a_page: bool,
+    pub(super) other_shards_paths: Vec<String>,
     tried_openers: TriedOpeners,
     pub(super) pages: Vec<Page>,
     pub(super) unseen: Vec<UnseenPage>,
@@ -67,6 +68,7 @@ impl<'a> Crawl<'a> {
             private_links: Vec::new(),
             takes_every_page: false,
             other_shards_have_a_page: false,
+            other_shards_paths: Vec::new(),
             tried_openers: TriedOpeners::default(),
             pages: Vec::new(),
             unseen: Vec::new(),
@@ -212,17 +214,23 @@ impl<'a> Crawl<'a> {
         while !self.queue.is_empty() || !self.others_queue.is_empty() {
             let paths = std::mem::take(&mut self.queue);
             let others = std::mem::take(&mut self.others_queue);
-            for visit in self.glance_at(&others).await {
-                self.other_shards_have_a_page |= !visit.needs_sign_in && !visit.shows_nothing();
-                self.follow(&visit.links);
+            // Every shard must come to the same pages, so each takes its links from the same kind of look.
+            let is_shared = self.tour.context.options.shard.is_some() && !self.takes_every_page;
+            if is_shared {
+                let mut all = [&paths[..], &others[..]].concat();
+                all.sort();
+                for (path, visit) in all.iter().zip(self.glance_at(&all).await) {
+                    self.other_shards_have_a_page |= others.contains(path) && is_plainly_seen(&visit, path);
+                    self.follow(&visit.links);
+                }
+                self.other_shards_paths.extend(others);
             }
             let views =
                 Views { tour: self.tour, site: self.site, known: &self.known, tried: &self.tried_openers };
             for page in views.of_each(&paths, self.pages.len()).await {
-                self.follow(&page.first().links);
                 for (_, visit) in &page.visits {
                     let links = [&visit.links[..], &visit.hidden_links[..]].concat();
-                    if self.tour.context.options.shard.is_some() && !self.takes_every_page {
+                    if is_shared {
                         self.private_links.extend(links);
                     } else {
                         self.follow(&links);
@@ -237,8 +245,9 @@ impl<'a> Crawl<'a> {
     async fn glance_at(&self, paths: &[String]) -> Vec<Visit> {
         let view = View::light(self.tour.settings.widths[0]);
         let plans: Vec<_> = paths.iter().map(|path| Plan::new(path, view, Depth::Content)).collect();
-        let visit =
-            |browser, plan| async move { Visitor::new(self.tour, self.site, browser).visit(plan).await };
+        let visit = |browser, plan| async move {
+            visit_despite_cold_start(&Visitor::new(self.tour, self.site, browser), plan).await
+        };
         self.tour.browsers.for_each(self.site, &plans, visit).await
     }
 
@@ -322,6 +331,14 @@ pub(super) fn signs_out(path: &str) -> bool {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)\b(log|sign)[-_]?(out|off)\b").expect("valid"));
     NAME.is_match(bare(path))
+}
+
+/// Whether the shard that judges this page is sure to count it as seen.
+fn is_plainly_seen(visit: &Visit, path: &str) -> bool {
+    let is_locked = visit.needs_sign_in || visit.is_sign_in_form;
+    let has_failed =
+        visit.is_broken() || visit.admits_failure || visit.status.is_some_and(|status| status >= 400);
+    visit.is_at(path) && !is_locked && !has_failed && !visit.shows_nothing()
 }
 
 #[cfg(test)]

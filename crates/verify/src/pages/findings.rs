@@ -28,6 +28,7 @@ pub(super) struct Findings {
     pub(super) axe_failure: Option<String>,
     /// A page that another shard judges was seen to show its content.
     pub(super) other_shards_have_a_page: bool,
+    pub(super) other_shards_paths: Vec<String>,
     /// Every fault that the base was seen to have, on any page.
     pub(super) base_faults: Vec<Fault>,
     pub(super) base_links: Vec<String>,

@@ -210,7 +210,8 @@ async fn visit_pages(
         }
     };
     let (crawl, ()) = tokio::join!(Crawl::run(sites.tour, site, reach), start_base);
-    let Crawl { mut pages, unseen, other_shards_have_a_page, .. } = crawl;
+    let Crawl { mut pages, unseen, other_shards_have_a_page, other_shards_paths, .. } = crawl;
+    findings.other_shards_paths = other_shards_paths;
     findings.other_shards_have_a_page = other_shards_have_a_page;
     findings.report.pages_not_seen = unseen;
     let dead_links = links::dead_links(sites, &pages).await;

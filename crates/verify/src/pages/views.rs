@@ -99,12 +99,7 @@ impl Views<'_> {
     async fn first_visit(&self, visitor: &Visitor<'_>, path: &str, width: u32) -> (Plan, Visit) {
         let mut plan =
             Plan { axe_rules: None, openers: None, ..Plan::new(path, View::light(width), Depth::Layout) };
-        let started = Instant::now();
-        let mut visit = visitor.visit(&plan).await;
-        // A dev server that starts cold, beside the other checks, may take longer than any page is given.
-        if visit.shows_nothing() && started.elapsed() > LOADING_PATIENCE * 2 {
-            visit = visitor.visit(&plan).await;
-        }
+        let mut visit = visit_despite_cold_start(visitor, &plan).await;
         // An app sends a user who is signed in away from its sign-in page.
         if !visit.is_at(path) && is_sign_in_path(path) && self.site.is_signed_in() {
             plan.is_signed_out = true;
@@ -122,4 +117,14 @@ impl Views<'_> {
             && self.tour.table.find(path).is_none_or(|route| route.is_fallback);
         !first.needs_sign_in && !leads_on && !is_missing
     }
+}
+
+/// A dev server that starts cold, beside the other checks, may take longer than any page is given.
+pub(super) async fn visit_despite_cold_start(visitor: &Visitor<'_>, plan: &Plan) -> Visit {
+    let started = Instant::now();
+    let visit = visitor.visit(plan).await;
+    if visit.shows_nothing() && started.elapsed() > LOADING_PATIENCE * 2 {
+        return visitor.visit(plan).await;
+    }
+    visit
 }

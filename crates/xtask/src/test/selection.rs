@@ -158,7 +158,7 @@ mod tests {
             assert_eq!(suites.len(), SUITES.len());
             assert!(selection(&[file]).has_lean_build && selection(&[file]).has_eval_tasks);
         }
-        assert_eq!(selection(&["README.md", "docs/run.png"]).filter(), None);
+        assert_eq!(selection(&["README.md", "docs/verify.png"]).filter(), None);
     }
 
     #[test]

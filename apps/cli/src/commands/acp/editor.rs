@@ -24,6 +24,8 @@ use crate::render::{Output, brief, step_in_words};
 /// An editor has its own way to do each of these.
 const TERMINAL_COMMANDS: [&str; 3] = ["/clear", "/help", "/exit"];
 
+const MOST_DIFF_BYTES: u64 = 8 * 1024 * 1024;
+
 pub(super) struct Editor {
     connection: ConnectionTo<Client>,
     session: SessionId,
@@ -114,7 +116,7 @@ impl Editor {
             Event::StepStarted { step_id, action, target, .. } => {
                 let call = self.new_call(action, target);
                 if call.kind == ToolKind::Edit {
-                    let old = std::fs::read_to_string(self.project.join(target)).ok();
+                    let old = self.text_of(target);
                     locked(&self.state).old_texts.insert(step_id.clone(), old);
                 }
                 self.begin(step_id, call);
@@ -122,7 +124,7 @@ impl Editor {
             }
             Event::FileProposed { path, content, .. } => {
                 let file = self.project.join(path);
-                let diff = Diff::new(&file, content).old_text(std::fs::read_to_string(&file).ok());
+                let diff = Diff::new(&file, content).old_text(self.text_of(path));
                 if let Some(key) = self.latest_call() {
                     self.set_content(&key, vec![diff.into()]);
                 }
@@ -130,7 +132,7 @@ impl Editor {
             Event::FileWritten { step_id, path, .. } => {
                 let file = self.project.join(path);
                 let old = locked(&self.state).old_texts.remove(step_id);
-                if let (Some(old), Ok(new)) = (old, std::fs::read_to_string(&file)) {
+                if let (Some(old), Some(new)) = (old, self.text_of(path)) {
                     self.set_content(step_id, vec![Diff::new(file, new).old_text(old).into()]);
                 }
             }
@@ -223,6 +225,17 @@ impl Editor {
         }
         drop(state);
         self.send_plan();
+    }
+
+    /// The path is the model's word, which the gate may not have judged yet. It could name a pipe, or a file elsewhere.
+    fn text_of(&self, path: &str) -> Option<String> {
+        let file = self.project.join(path).canonicalize().ok()?;
+        let facts = file.metadata().ok()?;
+        let is_inside = file.starts_with(self.project.canonicalize().ok()?);
+        if !is_inside || !facts.is_file() || facts.len() > MOST_DIFF_BYTES {
+            return None;
+        }
+        std::fs::read_to_string(file).ok()
     }
 
     fn mark_step(&self, step_id: &str, status: PlanEntryStatus) {

@@ -13,7 +13,7 @@ use agent_client_protocol::v1::{ConnectionTo, Responder};
 use agent_client_protocol::{Client, Error};
 use anyhow::{Context, ensure};
 use frontagent_core::Status;
-use frontagent_core::chat::{Conversation, Said};
+use frontagent_core::chat::{Attachment, Conversation, Said};
 use frontagent_core::external::{ToolServer, Transport};
 use frontagent_mcp_kit::locked;
 use frontagent_text::single_spaced;
@@ -202,8 +202,13 @@ impl Turn {
                 Editor::commands().any(|(known, ..)| known == name),
                 "there is no command {name}. Typing / lists them"
             );
-            ensure!(attachments.is_empty(), "{name} takes no image or selection. Send those with a message");
-            return self.session.obey(&name, argument, self.cancel.clone()).await;
+            let is_task = name == "/run" && attachments.iter().all(Attachment::is_text);
+            ensure!(
+                is_task || attachments.is_empty(),
+                "{name} can't take that attachment. Send it with a message"
+            );
+            let argument = argument.to_owned() + &Attachment::texts_of(&attachments);
+            return self.session.obey(&name, &argument, self.cancel.clone()).await;
         }
         let report = self.session.say(&text, attachments, self.cancel.clone()).await?;
         let mut output = Output { lines: ending(&report, "/undo"), ..Output::default() };

@@ -22,7 +22,10 @@ pub(super) fn tool_call(id: String, tool: &str, target: &str, project: &Path) ->
         "browser_navigate" => ("Open", ToolKind::Fetch),
         other => (other, ToolKind::Other),
     };
-    let title = shorten(&single_spaced(&format!("{verb} {target}")), MOST_TITLE_BYTES);
+    let mut title = shorten(&single_spaced(&format!("{verb} {target}")), MOST_TITLE_BYTES);
+    if title.contains(['[', '<', '*', '`']) {
+        title = format!("`{}`", title.replace('`', "'"));
+    }
     let mut call = ToolCall::new(id, title).kind(kind);
     if matches!(kind, ToolKind::Read | ToolKind::Edit | ToolKind::Move | ToolKind::Delete) {
         call.locations.push(ToolCallLocation::new(project.join(target)));

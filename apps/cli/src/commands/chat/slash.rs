@@ -77,7 +77,8 @@ impl Session {
         let mut host = self.driver.host.clone();
         host.cancel = cancel;
         self.chat.stop_app().await;
-        let report = frontagent_core::run(host, self.bounds.applied(self.driver.options(task))).await;
+        let whole_task = task.to_owned() + &self.chat.take_picked();
+        let report = frontagent_core::run(host, self.bounds.applied(self.driver.options(&whole_task))).await;
         self.driver.progress.finish();
         let report = report?;
         self.chat.learn_of(task, &report);

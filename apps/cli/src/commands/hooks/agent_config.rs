@@ -35,8 +35,11 @@ pub(super) fn with_hooks(agent: &Agent, old: &str, command: &str) -> anyhow::Res
         let list = events.array_value_or_create(hook.event);
         let list = list.with_context(|| format!("`{}` is not a list", hook.event))?;
         // An entry keeps its place, by which Codex remembers its approval, and a timeout that the user has set.
-        match our_handlers(&list).first().and_then(|handler| handler.get("command")) {
-            Some(old) => old.set_value(command.into()),
+        match our_handlers(&list).first() {
+            Some(handler) if has_additions(handler) => {}
+            Some(handler) => {
+                handler.get("command").context("a hook has no command")?.set_value(command.into())
+            }
             None => drop(list.append(entry(agent, hook, command))),
         }
     }
@@ -54,6 +57,10 @@ pub(super) fn without_hooks(old: &str) -> anyhow::Result<Option<String>> {
     }
     for event in events.properties() {
         let Some(list) = event.array_value().filter(|list| !our_handlers(list).is_empty()) else { continue };
+        anyhow::ensure!(
+            !our_handlers(&list).iter().any(has_additions),
+            "you have added to a hook's command. Take `frontagent hooks run` out of it yourself"
+        );
         for entry in list.elements().iter().filter_map(CstNode::as_object) {
             let Some(group) = entry.array_value("hooks") else { continue };
             let ours = our_handlers(&group).len();
@@ -78,6 +85,15 @@ pub(super) fn without_hooks(old: &str) -> anyhow::Result<Option<String>> {
         hooks.remove();
     }
     Ok(Some(saved(old, &document)))
+}
+
+/// Whether the user has put more in its command, such as a variable or a second program.
+fn has_additions(handler: &CstObject) -> bool {
+    static ALONE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^('.*frontagent'|\S*frontagent) hooks run$").expect("valid"));
+    let command =
+        handler.get("command").and_then(|command| command.value()?.as_string_lit()?.decoded_value().ok());
+    !command.is_some_and(|command| ALONE.is_match(&command))
 }
 
 fn parse(text: &str) -> anyhow::Result<CstRootNode> {

@@ -21,6 +21,9 @@ pub(super) struct Event {
     status: Option<String>,
     #[serde(default)]
     tool_input: Value,
+    /// At a stop, Claude Code lists what still runs.
+    #[serde(default)]
+    background_tasks: Vec<Value>,
 }
 
 pub(super) enum Moment {
@@ -45,15 +48,23 @@ pub(super) enum Answer {
 
 impl Event {
     pub(super) fn moment(&self) -> Moment {
-        let is_own_message =
-            self.prompt.as_ref().is_some_and(|prompt| prompt.contains(&format!("[{SENDER}] ")));
         let is_interrupted = self.status.as_ref().is_some_and(|status| status != "completed");
         match self.hook_event_name.as_str() {
-            "UserPromptSubmit" | "beforeSubmitPrompt" if !is_own_message => Moment::Prompt,
+            "UserPromptSubmit" | "beforeSubmitPrompt" => Moment::Prompt,
             "PostToolUse" | "postToolUse" => Moment::Edit,
             "Stop" | "stop" if !is_interrupted => Moment::Stop,
             _ => Moment::Other,
         }
+    }
+
+    /// Whether the prompt holds a message of ours, which an agent or the user has passed on.
+    pub(super) fn quotes_us(&self) -> bool {
+        self.prompt.as_ref().is_some_and(|prompt| prompt.contains(&format!("[{SENDER}] ")))
+    }
+
+    /// Whether a subagent may go on editing after this stop.
+    pub(super) fn has_running_subagent(&self) -> bool {
+        self.background_tasks.iter().any(|task| task["type"] == "subagent" && task["status"] == "running")
     }
 
     pub(super) fn conversation(&self) -> &str {

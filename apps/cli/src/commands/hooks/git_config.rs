@@ -10,6 +10,13 @@ const SHEBANG: &str = "#!/bin/sh\n";
 
 /// Returns the script that git runs, or the one that Husky runs for it.
 pub(super) fn script_file(root: &Path) -> anyhow::Result<PathBuf> {
+    let setting =
+        Command::new("git").current_dir(root).args(["config", "--show-scope", "core.hooksPath"]).output();
+    let setting = setting.context("can't start git")?.stdout;
+    ensure!(
+        !setting.starts_with(b"global") && !setting.starts_with(b"system"),
+        "your core.hooksPath is for all your repositories, so it is left alone. Run `frontagent hooks pre-commit` from that hook"
+    );
     let mut git = Command::new("git");
     git.current_dir(root).args(["rev-parse", "--path-format=absolute", "--git-path", "hooks"]);
     let output = git.output().context("can't start git")?;

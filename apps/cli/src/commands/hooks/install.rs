@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use console::Style;
-use frontagent_mcp_kit::platform::{replace_file, set_mode};
+use frontagent_mcp_kit::platform::{find_program, replace_file, set_mode};
 use frontagent_text::unified_diff;
 use frontagent_workspace::shell::quoted;
 
@@ -129,6 +129,14 @@ fn git_script(root: &Path, program: &str, remove: bool) -> anyhow::Result<Rewrit
     let path = git_config::script_file(root)?;
     let old = read_if_there(&path)?;
     let text = old.as_deref().unwrap_or_default();
+    // Husky runs its scripts with `sh`, whatever their mode.
+    let is_run =
+        path.parent().is_some_and(|folder| folder.ends_with(".husky")) || find_program(&path).is_some();
+    anyhow::ensure!(
+        remove || old.is_none() || is_run,
+        "{} is switched off, as it isn't executable. Make it so or delete it, and try again",
+        path.display()
+    );
     let arguments = git_config::arguments(&place_in_repository(root));
     let new = if remove {
         git_config::without_line(text, &arguments)
@@ -141,6 +149,10 @@ fn git_script(root: &Path, program: &str, remove: bool) -> anyhow::Result<Rewrit
 
 impl Rewrite {
     fn apply(&self) -> std::io::Result<()> {
+        if self.new.is_none() && self.path.is_symlink() {
+            let nothing = if self.is_script { "#!/bin/sh\n" } else { "{}\n" };
+            return std::fs::write(&self.path, nothing);
+        }
         let Some(text) = &self.new else {
             std::fs::remove_file(&self.path)?;
             if !self.is_script {
@@ -156,7 +168,7 @@ impl Rewrite {
         // A dotfile manager's link stays a link.
         let path = self.path.canonicalize().unwrap_or(self.path.clone());
         replace_file(&path, text.as_bytes(), 0o644)?;
-        if self.is_script {
+        if self.is_script && self.old.is_none() {
             set_mode(&path, 0o755)?;
         }
         Ok(())

@@ -40,11 +40,19 @@ async fn answer(event: &Event, root: &Path) -> anyhow::Result<Answer> {
     let mut work = Work::open(root, event.conversation())?;
     let answer = match event.moment() {
         Moment::Prompt => {
-            work.begin(root)?;
+            work.begin(root, event.quotes_us())?;
             Answer::Nothing
         }
-        Moment::Edit => edit::after_edit(root, event, &mut work)?,
-        Moment::Stop => stop::before_stop(root, &mut work).await?,
+        Moment::Edit => {
+            // A subagent may edit after its parent has stopped, and its report then comes as a prompt.
+            work.state.is_under_way = true;
+            edit::after_edit(root, event, &mut work)?
+        }
+        Moment::Stop => {
+            let answer = stop::before_stop(root, &mut work).await?;
+            work.state.is_under_way |= event.has_running_subagent();
+            answer
+        }
         Moment::Other => Answer::Nothing,
     };
     work.save()?;

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use frontagent_core::Error;
 use frontagent_mcp_kit::platform::termination_signal;
-use frontagent_text::{count, shorten};
+use frontagent_sdd::is_spec_name;
+use frontagent_text::{count, shorten, single_spaced};
 use frontagent_verify::{Base, CheckOutcome, Options, Report, ServerPool, Verdict, spec_of};
-use frontagent_workspace::{AppSettings, Change, Tree, originals_in_git};
+use frontagent_workspace::{AppSettings, Change, Originals};
 
-use super::client::is_agents_own;
+use super::agent_config::has_command;
+use super::client::AGENTS;
 use super::event::Answer;
-use super::work::Work;
+use super::work::{Work, fingerprint};
 use crate::render::verify::{problem_list, summary};
 use crate::settings;
 
@@ -21,19 +23,23 @@ const MOST_REMARKS: usize = 5;
 const MOST_REMARK_BYTES: usize = 400;
 
 pub(super) async fn before_stop(root: &Path, work: &mut Work) -> anyhow::Result<Answer> {
-    let answer = match verify(root, work).await {
-        Ok(None) => {
-            work.state.is_under_way = false;
-            work.state.tries = 0;
-            return Ok(Answer::Nothing);
-        }
-        Ok(Some(report)) => judge(&report, work.state.tries),
+    let answer = match judge_work(root, work).await {
+        Ok(answer) => answer,
         Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => return Err(error),
-        Err(error) => Answer::Warn(format!("This work was NOT checked: {error:#}")),
+        Err(error) => {
+            work.state.broken_files = None;
+            Answer::Warn(format!("This work was NOT checked: {error:#}"))
+        }
     };
     if matches!(answer, Answer::SendBack(_)) {
         work.state.tries += 1;
         work.state.is_under_way = true;
+        return Ok(answer);
+    }
+    work.state.is_under_way = false;
+    work.state.tries = 0;
+    // Broken work keeps its base, or a fix that fails would find nothing new, and pass.
+    if matches!(answer, Answer::Nothing) || work.state.broken_files.is_some() {
         return Ok(answer);
     }
 
@@ -45,22 +51,48 @@ pub(super) async fn before_stop(root: &Path, work: &mut Work) -> anyhow::Result<
     Ok(if had_warned && work.state.has_warned && !is_recorded { Answer::Nothing } else { answer })
 }
 
-/// Returns `None` if nothing has changed.
-async fn verify(root: &Path, work: &Work) -> anyhow::Result<Option<Report>> {
-    let tree = Tree::read(root);
-    let originals = match &work.state.base {
-        Some(base) => Some(base.originals(&tree, &work.folder)?),
-        None => originals_in_git(root, None, &work.folder.join("from-git"))?,
-    };
-    let originals = originals.map(|mut originals| {
-        originals.retain(|path, _| !is_agents_own(path));
-        originals
-    });
-    let change = Change::new(tree, originals.as_ref());
-    if change.files.is_empty() {
-        return Ok(None);
+async fn judge_work(root: &Path, work: &mut Work) -> anyhow::Result<Answer> {
+    let (change, originals) = work.change(root)?;
+    let files = fingerprint(root, &change);
+    if work.state.broken_files.as_ref() == Some(&files) {
+        return Ok(Answer::Nothing);
     }
+    work.state.broken_files = None;
+    let warning = loosened_checks(root, work, &change)?;
+    if change.files.is_empty() {
+        return Ok(warning.map_or(Answer::Nothing, Answer::Warn));
+    }
+    let report = verify(root, &change, originals).await?;
+    if report.verdict() == Verdict::Failed && work.state.tries >= MOST_TRIES {
+        work.state.broken_files = Some(files);
+    }
+    Ok(match (judge(&report, work.state.tries), warning) {
+        (Answer::Pass(text) | Answer::Warn(text), Some(warning)) => {
+            Answer::Warn(format!("{text}\n{warning}"))
+        }
+        (answer, _) => answer,
+    })
+}
 
+/// This work is judged by the base's rules, but later work by those that it leaves.
+fn loosened_checks(root: &Path, work: &Work, change: &Change) -> anyhow::Result<Option<String>> {
+    let originals = work.originals(root, &change.tree)?.unwrap_or_default();
+    let has_hooks = |file: &Path| std::fs::read_to_string(file).is_ok_and(|text| has_command(&text));
+    for agent in &AGENTS {
+        if let Some(Some(original)) = originals.get(agent.config)
+            && has_hooks(&original.copy)
+            && !has_hooks(&root.join(agent.config))
+        {
+            return Ok(Some(format!("This work took FrontAgent's hooks out of {}.", agent.config)));
+        }
+    }
+    let spec = change.files.iter().find(|path| is_spec_name(path));
+    Ok(spec.map(|spec| {
+        format!("This work changed {spec}, whose rules later work is held to. Read that change.")
+    }))
+}
+
+async fn verify(root: &Path, change: &Change, originals: Option<Originals>) -> anyhow::Result<Report> {
     let signal = termination_signal()?;
     let launcher = settings::keyless_launcher()?;
     let app = match change.base.as_ref().and_then(AppSettings::of_tree) {
@@ -82,7 +114,7 @@ async fn verify(root: &Path, work: &Work) -> anyhow::Result<Option<Report>> {
         () = signal => None,
     };
     pool.stop_all().await;
-    Ok(Some(outcome.ok_or(Error::Cancelled)??))
+    Ok(outcome.ok_or(Error::Cancelled)??)
 }
 
 /// `tries` is how often the agent has been sent back already.
@@ -124,5 +156,9 @@ fn remarks(report: &Report) -> String {
     lines.extend(
         report.pages_not_seen.iter().map(|page| format!("{} was not seen: {}", page.name(), page.why)),
     );
-    lines.iter().take(MOST_REMARKS).map(|line| format!("\n- {}", shorten(line, MOST_REMARK_BYTES))).collect()
+    lines
+        .iter()
+        .take(MOST_REMARKS)
+        .map(|line| format!("\n- {}", shorten(&single_spaced(line), MOST_REMARK_BYTES)))
+        .collect()
 }

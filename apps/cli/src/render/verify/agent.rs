@@ -40,7 +40,7 @@ pub(crate) fn for_agent(report: &Report, base: &str) -> String {
             "Nothing has changed since {base}, so nothing was checked. `since` or `all` checks more."
         );
     }
-    let mut lines = vec![format!("{}: {}", verdict_name(report), summary(report)), problem_list(report)];
+    let mut lines = Vec::new();
     for result in report.checks.iter().filter(|result| result.outcome != CheckOutcome::Failed) {
         let detail = shorten(&result.detail, MOST_MESSAGE_BYTES);
         lines.push(format!("{}, {}: {detail}", outcome_name(result.outcome), result.check.name()));
@@ -60,6 +60,9 @@ pub(crate) fn for_agent(report: &Report, base: &str) -> String {
         lines.push(format!("Not seen, {}: {}", page.name(), page.why));
     }
     lines.extend(report.notes.iter().map(|note| format!("Note: {note}")));
-    lines.retain(|line| !line.is_empty());
-    lines.join("\n")
+    let mut all = vec![format!("{}: {}", verdict_name(report), summary(report)), problem_list(report)];
+    // A line of the project's own output must not pass for one of ours.
+    all.extend(lines.iter().map(|line| single_spaced(line)));
+    all.retain(|line| !line.is_empty());
+    all.join("\n")
 }

@@ -65,3 +65,42 @@ fn a_webdriver_servers_browser_is_used_and_no_other() {
     shell.call("run_command", json!({ "command": command, "waitFor": "successfully" }));
     assert_has(problems_at(&remote().exits(1).json(), "/"), "total");
 }
+
+#[test]
+fn no_shard_trusts_another_to_see_a_locked_page_or_counts_its_old_colour() {
+    let form = page("<h1>Shop</h1><label>Password <input type=password></label>");
+    let project = app(&[("index.html", &form), ("a.html", &form)]);
+    verify(&project).args(&["--all"]).exits(3);
+    let is_unverified = |shard| {
+        let report = verify(&project).args(&["--all", "--shard", shard]).exits_with_any(&[0, 3]).json();
+        check(&report, "browser")["outcome"] == "unavailable"
+    };
+    assert!(is_unverified("1/2") || is_unverified("2/2"));
+
+    let styled = |body: &str| page(&format!("<style>.faint {{ color: #bbb }}</style><h1>Shop</h1>{body}"));
+    let project = app(&[("index.html", &styled("<p class=faint>Old</p>")), ("a.html", &styled(""))]);
+    project.write("a.html", styled("<p class=faint>New</p>"));
+    for shard in ["1/1", "1/2", "2/2"] {
+        verify(&project).args(&["--all", "--shard", shard]).exits(0);
+    }
+}
+
+#[test]
+fn some_shard_judges_a_page_that_only_a_signed_out_user_is_led_to() {
+    let login = "<button onclick='localStorage.user = 1'>Enter</button><a href=/reset>Reset</a>\
+        <script>if (localStorage.user) location = '/'</script>";
+    let project = app(&[
+        ("login.html", &page(login)),
+        ("reset", &page("<h1>Reset</h1>")),
+        (
+            "frontagent.toml",
+            "[app]\nwidths = [800]\nsign_in = [{ open = '/login.html' }, { click = 'Enter' }]\n",
+        ),
+    ]);
+    let mut seen = Vec::new();
+    for shard in ["1/2", "2/2"] {
+        let report = verify(&project).args(&["--all", "--shard", shard]).exits_with_any(&[0, 3]).json();
+        seen.extend(paths(&report).into_iter().map(str::to_owned));
+    }
+    assert!(seen.contains(&"/reset".to_owned()), "{seen:?}");
+}
