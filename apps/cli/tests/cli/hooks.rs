@@ -396,7 +396,7 @@ fn install_and_remove_keep_what_the_user_has_set_up() {
     project.commit();
     let install = |client| project.frontagent(&["hooks", "install", "--client", client]);
     project.write("dotfiles/settings.json", "{}\n");
-    project.link(".claude/settings.json", project.path("dotfiles/settings.json"));
+    project.link(".claude/settings.json", project.path("dotfiles/settings.json").to_str().unwrap());
     install("claude-code").exits(0);
     install("claude-code").args(&["--remove"]).exits(0);
     assert_eq!(project.read(".claude/settings.json"), "{}\n");
