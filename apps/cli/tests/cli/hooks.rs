@@ -363,6 +363,7 @@ fn a_fix_that_fails_is_no_pass_and_a_worktrees_commits_count() {
     project.commit();
     agent.prompt("Change it");
     project.git("worktree add ../side");
+    project.link("../side/node_modules", "../app/node_modules");
     project.write("../side/verdict.txt", "wrong");
     project.git("-C ../side commit -qam Wrong");
     assert_eq!(agent.send(["Stop", ""], json!({ "cwd": project.path("../side") }))["decision"], "block");

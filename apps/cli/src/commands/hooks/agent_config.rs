@@ -89,8 +89,9 @@ pub(super) fn without_hooks(old: &str) -> anyhow::Result<Option<String>> {
 
 /// Whether the user has put more in its command, such as a variable or a second program.
 fn has_additions(handler: &CstObject) -> bool {
-    static ALONE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^('.*frontagent'|\S*frontagent) hooks run$").expect("valid"));
+    static ALONE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^('.*frontagent'|\S*frontagent) hooks run( \|\| exit 1)?$").expect("valid")
+    });
     let command =
         handler.get("command").and_then(|command| command.value()?.as_string_lit()?.decoded_value().ok());
     !command.is_some_and(|command| ALONE.is_match(&command))
