@@ -1,6 +1,7 @@
 //! Office, PDF and CSV files in and out. Internal: this API may change in any release.
 //!
-//! [`read()`] turns a file into text for a model. [`write()`] makes an Office file of a [`Content`].
+//! [`read()`] turns a file into text for a model, and [`read_document()`] also says which pages had none.
+//! [`write()`] makes an Office file of a [`Content`].
 //!
 //! ```
 //! let text = frontagent_documents::read("prices.csv", b"item;price\r\ntea;1,50\r\n")?;
@@ -14,7 +15,7 @@ mod read;
 mod write;
 
 use limits::{MAX_EXPANDED_BYTES, MAX_XLS_CELLS, MAX_ZIP_ENTRIES};
-pub use read::read;
+pub use read::{Document, read, read_document};
 pub use write::{Cell, Content, Sheet, write};
 
 /// No message names the file: the caller knows what its user calls it.

@@ -28,3 +28,11 @@ pub const MAX_WRITTEN_CELLS: usize = 500_000;
 pub(crate) const MAX_REPEATED_BYTES: usize = 2_000;
 /// Word styles that are followed from one to the next, as they may be based on each other in a circle.
 pub(crate) const MAX_STYLE_ANCESTORS: usize = 16;
+/// Characters in a number format, which is also Excel's bound. A number with a longer one is read without it.
+pub(crate) const MAX_NUMBER_FORMAT_CHARS: usize = 255;
+/// Columns in a table in a PDF file. A wider one is read as plain lines.
+pub(crate) const MAX_PDF_COLUMNS: usize = 64;
+/// Lines in one cell of a table in a PDF file. More are taken for a column of an article.
+pub(crate) const MAX_PDF_CELL_LINES: usize = 12;
+/// Times that lines of a PDF file which don't make one table are split in two and tried again.
+pub(crate) const MAX_PDF_TABLE_SPLITS: usize = 3;

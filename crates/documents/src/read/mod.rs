@@ -22,15 +22,29 @@ use package::Package;
 use crate::kind::Kind;
 use crate::{DocumentError, Result};
 
+/// A file's text, and what the user should be told is missing from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    pub text: String,
+    /// The pages of a PDF file that are scans, pictures or blank, counted from 1. The text marks each of them.
+    pub pages_without_text: Vec<u32>,
+}
+
 /// The file as text. Where the bytes don't show the kind, `name` does, by its extension in any letter case.
 ///
 /// A bad PDF may panic, and a crafted file may take any amount of time and memory: run this in a process of
 /// its own, with limits.
 pub fn read(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
+    Ok(read_document(name, bytes)?.text)
+}
+
+/// Reads a file as [`read()`] does, with the same risks, and also lists the pages that have no text.
+pub fn read_document(name: &str, bytes: &[u8]) -> Result<Document, DocumentError> {
     if bytes.is_empty() {
         return Err(DocumentError::Empty);
     }
     let mut out = Output::default();
+    let mut pages_without_text = Vec::new();
     let container = Container::open(bytes)?;
     match (container.kind().unwrap_or(Kind::named(name)), container) {
         (Kind::Docx, Container::Zip(mut package, Some(_))) => docx::read(&mut package, &mut out)?,
@@ -38,13 +52,13 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
         (Kind::Xlsx, Container::Zip(mut package, Some(_))) => sheets::xlsx(&mut package, bytes, &mut out)?,
         (Kind::Ods, Container::Zip(mut package, Some(_))) => sheets::ods(&mut package, &mut out)?,
         (Kind::Doc, Container::Compound(mut file, Some(_))) => doc::read(&mut file, bytes.len(), &mut out)?,
-        (Kind::Xls, Container::Compound(_, Some(_))) => sheets::xls(bytes, &mut out)?,
-        (Kind::Pdf, _) if pdf::has_header(bytes) => pdf::read(bytes, &mut out)?,
+        (Kind::Xls, Container::Compound(mut file, Some(_))) => sheets::xls(&mut file, bytes, &mut out)?,
+        (Kind::Pdf, _) if pdf::has_header(bytes) => pages_without_text = pdf::read(bytes, &mut out)?,
         (Kind::Csv, _) => csv::read(&decode(bytes)?, &mut out),
         (Kind::Text, _) => out.push(&decode(bytes)?),
         (named, _) => return Err(DocumentError::NotAsNamed(named.extension())),
     }
-    out.finish()
+    Ok(Document { text: out.finish()?, pages_without_text })
 }
 
 /// What the bytes are, whatever the name says.

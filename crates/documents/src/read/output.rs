@@ -22,6 +22,11 @@ impl Output {
         self.append(&format!("# {label}\n"));
     }
 
+    /// A remark of our own, in brackets. Like a label, it doesn't count as the file's text.
+    pub(super) fn note(&mut self, note: &str) {
+        self.append(&format!("[{note}]\n"));
+    }
+
     pub(super) fn blank_line(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.append("\n");

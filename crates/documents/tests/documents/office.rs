@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use crate::writing;
+use crate::{pdf_tables, writing};
 
 const WORD: &str = "MS Word 2007 XML";
 const EXCEL: &str = "Calc MS Excel 2007 XML";
@@ -45,6 +45,12 @@ const CONVERSIONS: &[(&str, &str, &str, &str)] = &[
     ("1904.fods", "1904.xls", "MS Excel 97", ""),
     ("far.xlsx", "far.xls", "MS Excel 97", ""),
     ("far.xlsx", "far.ods", "calc8", ""),
+    ("formats.xlsx", "formats-resaved.xlsx", EXCEL, ""),
+    ("formats.xlsx", "formats.xls", "MS Excel 97", ""),
+    ("formats.xlsx", "formats.ods", "calc8", ""),
+    ("table.docx", "table-docx.pdf", "writer_pdf_Export", ""),
+    ("table.xlsx", "table-xlsx.pdf", "calc_pdf_Export", ""),
+    ("article.fodt", "article.pdf", "writer_pdf_Export", ""),
     ("ours.docx", "ours.txt", "Text (encoded)", r#"Pair("FilterOptions", "UTF8")"#),
     ("ours.docx", "resaved.docx", WORD, ""),
     ("ours.pptx", "ours.pdf", "impress_pdf_Export", ""),
@@ -112,8 +118,9 @@ fn convert_all(folder: &Path) {
         ("1904.fods", book.replace("1899-12-30", "1904-01-01").into()),
         ("blank.txt", "\n".into()),
         ("far.xlsx", crate::workbooks::with_far_cell(65_535, 255)),
+        ("formats.xlsx", crate::number_formats::workbook()),
     ];
-    for (name, bytes) in sources.into_iter().chain(writing::samples()) {
+    for (name, bytes) in sources.into_iter().chain(writing::samples()).chain(pdf_tables::sources()) {
         fs::write(folder.join(name), bytes).unwrap();
     }
     install_macro(folder);

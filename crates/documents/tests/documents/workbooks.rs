@@ -5,6 +5,7 @@ use rust_xlsxwriter::{Chart, ChartType, Format, Workbook, Worksheet, XlsxError};
 
 use crate::office;
 use crate::packages::zipped;
+use crate::writing::part;
 
 fn workbook(fill: impl FnOnce(&mut Worksheet) -> Result<&mut Worksheet, XlsxError>) -> Vec<u8> {
     let mut book = Workbook::new();
@@ -37,7 +38,7 @@ fn a_table_may_start_anywhere_under_a_merged_title() {
 }
 
 #[test]
-fn dates_and_numbers_do_not_depend_on_how_they_are_shown() {
+fn dates_do_not_depend_on_how_they_are_shown() {
     for (value, format, expected) in [
         (45_356.0, "mm/dd/yy", "2024-03-05"),
         (45_356.0, "d mmmm yyyy", "2024-03-05"),
@@ -47,8 +48,8 @@ fn dates_and_numbers_do_not_depend_on_how_they_are_shown() {
         (0.5, "h:mm", "12:00:00"),
         (-1.25, "[h]:mm", "-30:00:00"),
         (1e12, "yyyy", "1000000000000"),
-        (1.1 * 3.0, "#,##0.00 \"days\"", "3.3"),
-        (0.15, "0%", "0.15"),
+        (1.1 * 3.0, "#,##0.00 \"days\"", "3.30 days"),
+        (1.1 * 3.0, "General", "3.3"),
         (1e300, "General", "1e300"),
     ] {
         let bytes =
@@ -85,11 +86,12 @@ fn a_cell_repeated_without_end_is_cut() {
 
 #[test]
 fn a_spelled_number_or_a_day_is_written_as_one_and_its_lookalikes_stay_text() {
+    let numbers = ["1,200", "-$1,200.50", "¥30", "12.5%", "2026-01-31"];
     for (written, read_back) in [
-        ("1,200", "1200"),
-        ("-$1,200.50", "-1200.5"),
-        ("¥30", "30"),
-        ("12.5%", "0.125"),
+        ("1,200", "\"1,200\""),
+        ("-$1,200.50", "\"-$1,200.50\""),
+        ("¥30", "¥30"),
+        ("12.5%", "12.5%"),
         ("2026-01-31", "2026-01-31"),
         ("2026-02-30", "2026-02-30"),
         ("1,5", "\"1,5\""),
@@ -102,5 +104,7 @@ fn a_spelled_number_or_a_day_is_written_as_one_and_its_lookalikes_stay_text() {
         let sheet = Sheet { rows: vec![vec![Cell::Text(written.to_owned())]], ..Sheet::default() };
         let bytes = write("a.xlsx", &Content { sheets: Some(vec![sheet]), markdown: None }).unwrap();
         assert_eq!(rows(&bytes).trim_end(), read_back, "{written}");
+        let is_number = !part(&bytes, "xl/worksheets/sheet1.xml").contains(r#"t="s""#);
+        assert_eq!(is_number, numbers.contains(&written), "{written}");
     }
 }

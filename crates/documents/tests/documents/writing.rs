@@ -18,7 +18,7 @@ fn read_back(name: &str, content: Value) -> String {
     read(name, &written(name, content).unwrap()).unwrap()
 }
 
-fn part(bytes: &[u8], name: &str) -> String {
+pub fn part(bytes: &[u8], name: &str) -> String {
     let mut text = String::new();
     zip::ZipArchive::new(Cursor::new(bytes))
         .unwrap()
@@ -68,7 +68,7 @@ fn pptx_has_a_slide_for_each_heading() {
         shown,
         "#Page1季度报告Q&AForthe<team>,March2024\
          #Page2ResultsSalesrose,costsfellanda<bheld.Seethesite.注意：数据未经审计。•Tea–绿茶•Rice1.Boil2.Pour\
-         #Page3CostsSpendless.城市Total上海12Oslo71.Countagainifa{b();}"
+         #Page3CostsSpendless.|城市|Total||---|---||上海|12||Oslo|7|1.Countagainifa{b();}"
     );
 }
 
@@ -76,7 +76,7 @@ fn pptx_has_a_slide_for_each_heading() {
 fn xlsx_calculates_only_where_asked() {
     assert_eq!(
         office::text("resaved.xlsx"),
-        "# Sheet: 销售\n\n名称,Code,Price\n=1+1,007,1.5\n茶 <&>,1234567890123456,2.5\nTRUE,,9007199254740993\n\n\
+        "# Sheet: 销售\n\n名称,Code,Price\n=1+1,007,1.50\n茶 <&>,1234567890123456,2.5\nTRUE,,9007199254740993\n\n\
          # Sheet: Sums\n\na,b,sum\n2,3,5\n"
     );
     let [.., (name, bytes)] = samples();

@@ -4,9 +4,14 @@ use std::collections::HashSet;
 use std::io::Cursor;
 
 use calamine::{
-    DataRef, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx, XlsxFormulaMetadata,
+    Data, DataRef, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx,
+    XlsxFormulaMetadata,
 };
+use cfb::CompoundFile;
 
+use super::cell_styles::CellStyles;
+use super::number_format::NumberFormats;
+use super::xls_styles::XlsStyles;
 use super::{Grid, value};
 use crate::limits::MAX_XLS_CELLS;
 use crate::read::output::Output;
@@ -17,7 +22,21 @@ use crate::{DocumentError, Result};
 pub(crate) fn xlsx(package: &mut Package, bytes: &[u8], out: &mut Output) -> Result<()> {
     let awaits_results = inspect_workbook(package)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(DocumentError::damaged)?;
-    for sheet in worksheets(book.sheets_metadata()) {
+    let mut workbook_formats = None;
+    for (_, sheet) in worksheets(book.sheets_metadata()) {
+        // calamine gives a cell with its style or with its formula, so the styles take a pass of their own.
+        let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(DocumentError::damaged)?;
+        let formats = workbook_formats.get_or_insert_with(|| xlsx_formats(cells.styles()));
+        let mut styled = Vec::new();
+        // Damage is left for the second pass to report, since the text may be cut before it.
+        while !formats.is_empty()
+            && let Ok(Some((row, column, style))) = cells.next_style_id()
+        {
+            styled.push(((row, column), style as u32));
+        }
+        drop(cells);
+        let styles = CellStyles::new(styled);
+
         let mut grid = Grid::new(out);
         let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(DocumentError::damaged)?;
         while !grid.is_full()
@@ -31,7 +50,7 @@ pub(crate) fn xlsx(package: &mut Package, bytes: &[u8], out: &mut Output) -> Res
                 {
                     grid.add(row, column, &format!("={formula}"));
                 }
-                (data, _) => grid.add(row, column, &value::text(&data.into())),
+                (data, _) => grid.add(row, column, &shown(&data.into(), styles.at(cell.pos), formats)),
             }
         }
         grid.write(&sheet.name, sheet.visible != SheetVisible::Visible, out);
@@ -39,7 +58,7 @@ pub(crate) fn xlsx(package: &mut Package, bytes: &[u8], out: &mut Output) -> Res
     Ok(())
 }
 
-pub(crate) fn xls(bytes: &[u8], out: &mut Output) -> Result<()> {
+pub(crate) fn xls(file: &mut CompoundFile<Cursor<&[u8]>>, bytes: &[u8], out: &mut Output) -> Result<()> {
     let failure = |error| match error {
         XlsError::Password => DocumentError::Encrypted,
         XlsError::CellLimitExceeded { .. } => DocumentError::SpansTooFar,
@@ -49,22 +68,50 @@ pub(crate) fn xls(bytes: &[u8], out: &mut Output) -> Result<()> {
     let mut options = XlsOptions::default();
     options.max_cells = MAX_XLS_CELLS;
     let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(failure)?;
-    for sheet in worksheets(book.sheets_metadata()) {
+    let styles = XlsStyles::read(file, bytes.len())?;
+    for (index, sheet) in worksheets(book.sheets_metadata()) {
         let mut grid = Grid::new(out);
-        for (row, column, data) in book.worksheet_range(&sheet.name).map_err(failure)?.used_cells() {
-            grid.add(row as u32, column as u32, &value::text(data));
+        let range = book.worksheet_range(&sheet.name).map_err(failure)?;
+        let (first_row, first_column) = range.start().unwrap_or_default();
+        for (row, column, data) in range.used_cells() {
+            if grid.is_full() {
+                break;
+            }
+            let row = first_row + row as u32;
+            let column = first_column + column as u32;
+            grid.add(row, column, &shown(data, styles.at(index, (row, column)), &styles.formats));
         }
         grid.write(&sheet.name, sheet.visible != SheetVisible::Visible, out);
     }
     Ok(())
 }
 
-/// Those with cells, and each name once, since calamine finds a sheet by its name.
-fn worksheets(all: &[Sheet]) -> Vec<Sheet> {
+fn shown(data: &Data, style: u32, formats: &NumberFormats) -> String {
+    let formatted = match data {
+        Data::Float(number) => formats.apply(style, *number),
+        Data::Int(number) => formats.apply(style, *number as f64),
+        _ => None,
+    };
+    formatted.unwrap_or_else(|| value::text(data))
+}
+
+fn xlsx_formats(styles: &[calamine::Style]) -> NumberFormats {
+    let mut formats = NumberFormats::default();
+    for (style, properties) in (0..).zip(styles) {
+        if let Some(format) = &properties.number_format {
+            formats.insert(style, format.format_id.unwrap_or_default(), Some(&format.format_code));
+        }
+    }
+    formats
+}
+
+/// The sheets with cells, each after its index. A name comes once, since calamine finds a sheet by its name.
+fn worksheets(all: &[Sheet]) -> Vec<(usize, Sheet)> {
     let mut names = HashSet::new();
     all.iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet && names.insert(&sheet.name))
-        .cloned()
+        .enumerate()
+        .filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet && names.insert(&sheet.name))
+        .map(|(index, sheet)| (index, sheet.clone()))
         .collect()
 }
 

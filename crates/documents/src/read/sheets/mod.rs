@@ -1,8 +1,12 @@
 //! Workbooks: each sheet as CSV under its name.
 
+mod cell_styles;
 mod excel;
+mod number_format;
 mod ods;
+mod ods_styles;
 mod value;
+mod xls_styles;
 
 pub(super) use excel::{xls, xlsx};
 pub(super) use ods::ods;
