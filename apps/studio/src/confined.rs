@@ -35,3 +35,19 @@ pub(crate) fn remove_folder(folder: &Path) -> io::Result<()> {
 pub(crate) fn gone(removal: io::Result<()>) -> io::Result<()> {
     removal.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
+
+/// Adds up the files under `folder`, and follows no link. It blocks.
+pub(crate) fn folder_bytes(folder: &Path) -> u64 {
+    let mut bytes = 0_u64;
+    let mut folders = vec![folder.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            match entry.metadata() {
+                Ok(facts) if facts.is_dir() => folders.push(entry.path()),
+                Ok(facts) => bytes = bytes.saturating_add(facts.len()),
+                Err(_) => {}
+            }
+        }
+    }
+    bytes
+}

@@ -90,3 +90,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().filter(|seconds| (1..=86_400).contains(seconds));
     seconds.map(Duration::from_secs).ok_or("give from 1 to 86400 seconds")
 }
+
+/// Returns one of the variables that are no flags, unless it is unset or blank.
+pub(crate) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}

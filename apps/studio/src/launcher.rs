@@ -78,7 +78,8 @@ impl client::Launcher for Walls {
 
 impl Launcher {
     /// Runs one command, to learn whether the sandbox works here.
-    pub(crate) async fn probed(flags: &Flags, data: &Path) -> anyhow::Result<Self> {
+    pub(crate) async fn probed(flags: &Flags) -> anyhow::Result<Self> {
+        let data = flags.data.as_path();
         // The sandbox shows the system's folders, and a server's own files are often in /opt or /etc.
         let settings = [
             Some(std::path::absolute(".env")?),

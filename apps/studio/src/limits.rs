@@ -68,6 +68,8 @@ pub(crate) const MAX_CARD_FILES: usize = 20;
 pub(crate) const BASH_TIMEOUT: Duration = Duration::from_secs(60);
 /// MiB of memory for it.
 pub(crate) const BASH_MIB: u64 = 1_024;
+/// Time between measurements of the workspace while it runs.
+pub(crate) const BASH_WATCH_PERIOD: Duration = Duration::from_millis(200);
 /// Time for `http_request`, redirects included.
 pub(crate) const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
 /// Redirects that it follows.
@@ -104,6 +106,12 @@ pub(crate) const SHUTDOWN_GRACE: Duration = Duration::from_secs(20);
 pub(crate) const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 /// Connections to PostgreSQL from one process, or readers of SQLite.
 pub(crate) const DATABASE_CONNECTIONS: u32 = 8;
+/// Time for which a failure is listed for the admin: 7 days.
+pub(crate) const FAILURE_KEPT: Duration = Duration::from_secs(604_800);
+/// Time for which a request with an `Idempotency-Key` gets its first answer again: 1 day.
+pub(crate) const REQUEST_KEPT: Duration = Duration::from_secs(86_400);
+/// Time for which such a request waits for the first to be answered.
+pub(crate) const REPEAT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Bytes in a message to the builder.
 pub(crate) const MAX_INSTRUCTION_BYTES: usize = 20_000;
 /// Features in one build.
@@ -128,7 +136,17 @@ pub(crate) const CARD_STORE_PERIOD: Duration = Duration::from_millis(200);
 pub(crate) const JOB_TIMEOUT: Duration = Duration::from_secs(3_600);
 /// Builds that run at once in one process. Others wait.
 pub(crate) const MAX_BUILDS: usize = 4;
-/// Bytes of stack for each.
+/// Those of them that one user may have, so that others never wait for that user alone.
+pub(crate) const MAX_BUILDS_OF_ONE_USER: usize = 2;
+/// Projects and games of one user that are being built or wait for a turn, unless the admin says otherwise.
+pub(crate) const DEFAULT_USER_BUILDS: i64 = 3;
+/// Projects and games that one user has, unless the admin says otherwise.
+pub(crate) const DEFAULT_USER_PROJECTS: i64 = 200;
+/// MiB in one user's projects and workspaces, unless the admin says otherwise.
+pub(crate) const DEFAULT_USER_MIB: i64 = 5_120;
+/// Pictures in a message to the builder.
+pub(crate) const MAX_PICTURES: usize = 4;
+/// Bytes of stack for a build.
 pub(crate) const RUN_STACK_BYTES: usize = 16 * 1024 * 1024;
 /// MiB of memory for each of an app's commands.
 pub(crate) const APP_MIB: u64 = 3_072;
@@ -136,6 +154,8 @@ pub(crate) const APP_MIB: u64 = 3_072;
 pub(crate) const MAX_PROJECT_FILES: usize = 1_000;
 /// Bytes in them.
 pub(crate) const MAX_PROJECT_BYTES: usize = 32 * 1024 * 1024;
+/// The same for a game, whose images are large.
+pub(crate) const MAX_GAME_BYTES: usize = 512 * 1024 * 1024;
 /// Packages that a project's package.json names.
 pub(crate) const MAX_DEPENDENCIES: usize = 150;
 /// Time for an install.

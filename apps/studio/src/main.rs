@@ -2,6 +2,7 @@
 
 mod allowance;
 mod auth;
+mod blobs;
 mod builder;
 mod cluster;
 mod config;
@@ -10,11 +11,15 @@ mod db;
 mod documents;
 mod error;
 mod flags;
+mod images;
 mod launcher;
 mod limits;
+mod platform;
+mod project_state;
 mod reply;
 mod routes;
 mod serve;
+mod shutdown;
 mod skills;
 mod studio;
 mod text;

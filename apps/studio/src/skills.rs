@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use frontagent_skills::Library;
 use zip::ZipArchive;
 
-use crate::error::{Answer, Code, no_such};
+use crate::error::{Answer, Reason, Thing, ensure, no_such};
 use crate::limits::{MAX_UNZIPPED_BYTES, MAX_ZIP_ENTRIES};
 
 pub(crate) fn folder(data: &Path) -> PathBuf {
@@ -30,11 +30,11 @@ pub(crate) fn install(data: &Path, zip: &[u8]) -> Answer<()> {
     let mut found = Library::default();
     found.search(&unpacked, &unpacked);
     if let Some(problem) = found.problems.iter().find(|problem| problem.contains("was skipped")) {
-        return Err(Code::BadInput.because(problem));
+        return Err(Reason::BadSkill { why: problem.clone() }.into());
     }
     let mut homes: Vec<_> =
         found.all().filter_map(|skill| Some((skill.path()?.parent()?, &skill.name))).collect();
-    Code::BadInput.unless(!homes.is_empty(), "the zip holds no SKILL.md")?;
+    ensure(!homes.is_empty(), Reason::NoSkillInZip)?;
     // The innermost first, so that each skill is one folder that can be removed alone.
     homes.sort_by_key(|(home, _)| std::cmp::Reverse(home.components().count()));
     for (home, name) in homes {
@@ -49,8 +49,8 @@ pub(crate) fn install(data: &Path, zip: &[u8]) -> Answer<()> {
 
 pub(crate) fn remove(data: &Path, name: &str) -> Answer<()> {
     let library = library(data);
-    let skill = library.get(name).map_err(|_| no_such("skill"))?;
-    let file = skill.path().ok_or_else(|| Code::BadInput.because("a built-in skill can't be removed"))?;
+    let skill = library.get(name).map_err(|_| no_such(Thing::Skill))?;
+    let file = skill.path().ok_or(Reason::BuiltInSkill)?;
     match file.parent().filter(|home| *home != folder(data)) {
         Some(home) => Ok(std::fs::remove_dir_all(home)?),
         None => Ok(std::fs::remove_file(file)?),
@@ -58,14 +58,10 @@ pub(crate) fn remove(data: &Path, name: &str) -> Answer<()> {
 }
 
 fn unpack(zip: &[u8], into: &Path) -> Answer<()> {
-    let unreadable = |error: &dyn std::fmt::Display| {
-        Code::UnreadableFile.because(format!("that is no readable zip: {error}"))
-    };
-    let too_large =
-        || Code::TooLarge.because(format!("the zip expands to over {} MiB", MAX_UNZIPPED_BYTES >> 20));
+    let unreadable = |error: &dyn std::fmt::Display| Reason::BadZip { why: error.to_string() };
+    let too_large = || Reason::ZipTooLarge { mebibytes: MAX_UNZIPPED_BYTES >> 20 };
     let mut archive = ZipArchive::new(Cursor::new(zip)).map_err(|error| unreadable(&error))?;
-    Code::TooLarge
-        .unless(archive.len() <= MAX_ZIP_ENTRIES, format!("the zip has over {MAX_ZIP_ENTRIES} entries"))?;
+    ensure(archive.len() <= MAX_ZIP_ENTRIES, Reason::ZipCrowded { most: MAX_ZIP_ENTRIES })?;
     let mut room = MAX_UNZIPPED_BYTES;
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index).map_err(|error| unreadable(&error))?;
@@ -74,15 +70,12 @@ fn unpack(zip: &[u8], into: &Path) -> Answer<()> {
         let stays_inside = Path::new(&name)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        Code::BadInput.unless(
-            stays_inside && !entry.is_symlink(),
-            format!("`{name}` in the zip is a link or reaches outside it"),
-        )?;
+        ensure(stays_inside && !entry.is_symlink(), Reason::ZipEscapes { name: name.clone() })?;
         if name.ends_with('/') || name.starts_with("__MACOSX/") {
             continue;
         }
         if entry.size() > room {
-            return Err(too_large());
+            return Err(too_large().into());
         }
         // The size that it declares may be a lie.
         let path = into.join(&name);

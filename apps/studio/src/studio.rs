@@ -1,97 +1,95 @@
-//! What every request shares.
+//! Putting the parts together. No part knows of this module: a handler names those that it needs.
 
 use std::fs::{DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Context;
-use frontagent_llm::ModelSettings;
-use frontagent_mcp_kit::locked;
+use axum::extract::FromRef;
 use frontagent_settings::Sources;
-use tokio_util::sync::CancellationToken;
 
-use crate::auth::Keys;
+use crate::allowance::Allowance;
+use crate::auth::{Accounts, Keys};
 use crate::builder::Builder;
 use crate::cluster::Cluster;
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::db::Db;
-use crate::flags::Flags;
+use crate::flags::{Flags, variable};
 use crate::launcher::Launcher;
+use crate::platform::Platform;
 use crate::reply::Replies;
-use crate::workspace::Workspace;
+use crate::shutdown::Shutdown;
 
-pub(crate) type Shared = Arc<Studio>;
-
+#[derive(Clone)]
 pub(crate) struct Studio {
-    pub(crate) flags: Flags,
-    /// Absolute.
-    pub(crate) data: PathBuf,
-    pub(crate) db: Db,
-    pub(crate) keys: Keys,
-    pub(crate) cluster: Cluster,
-    pub(crate) launcher: Arc<Launcher>,
-    pub(crate) replies: Replies,
-    pub(crate) builder: Builder,
-    pub(crate) game_settings: frontagent_game::Settings,
-    /// Cancelled once the process is told to stop.
-    pub(crate) closing: CancellationToken,
-    environment_model: Option<ModelSettings>,
-    config: Mutex<Arc<Config>>,
-    reloading: tokio::sync::Mutex<()>,
-    _sole_use: Option<File>,
+    pub(crate) platform: Arc<Platform>,
+    pub(crate) accounts: Arc<Accounts>,
+    pub(crate) replies: Arc<Replies>,
+    pub(crate) builder: Arc<Builder>,
+    _sole_use: Option<Arc<File>>,
 }
 
 impl Studio {
-    pub(crate) async fn open(flags: Flags) -> anyhow::Result<Shared> {
-        let data = DirBuilder::new().recursive(true).mode(0o700).create(&flags.data);
-        let data = data.and_then(|()| flags.data.canonicalize());
-        let data = data.with_context(|| format!("can't use {} as the data folder", flags.data.display()))?;
+    pub(crate) async fn open(mut flags: Flags) -> anyhow::Result<Self> {
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&flags.data);
+        let data = made.and_then(|()| flags.data.canonicalize());
+        flags.data =
+            data.with_context(|| format!("can't use {} as the data folder", flags.data.display()))?;
+        let flags = Arc::new(flags);
         let postgres_url = variable("DATABASE_URL");
-        let _sole_use = postgres_url.is_none().then(|| claim(&data)).transpose()?;
+        let _sole_use = if postgres_url.is_none() { Some(Arc::new(claim(&flags.data)?)) } else { None };
+
         let sources = Sources::load(Path::new("."), &flags.model)?;
         let environment_model = sources.ready_model().await?;
         let mut game_settings = flags.game.settings(&sources.variables, environment_model.as_ref())?;
         game_settings.keeps_versions = false;
-        let db = Db::open(&data, postgres_url).await?;
-        let config = Config::load(&db, &data, environment_model.as_ref()).await?;
-        Ok(Arc::new(Self {
-            launcher: Arc::new(Launcher::probed(&flags, &data).await?),
-            keys: Keys::open(&db, variable("ADMIN_KEY"), variable("JWT_SECRET")).await?,
-            cluster: Cluster::new(),
-            replies: Replies::default(),
-            builder: Builder::open(&data)?,
-            closing: CancellationToken::new(),
-            config: Mutex::new(Arc::new(config)),
-            reloading: Default::default(),
-            environment_model,
-            game_settings,
-            _sole_use,
+
+        let db = Arc::new(Db::open(&flags.data, postgres_url).await?);
+        let config = Arc::new(LiveConfig::load(db.clone(), &flags.data, environment_model).await?);
+        let launcher = Arc::new(Launcher::probed(&flags).await?);
+        let keys = Keys::open(&db, variable("ADMIN_KEY"), variable("JWT_SECRET")).await?;
+        let accounts = Accounts { db: db.clone(), config: config.clone(), flags: flags.clone(), keys };
+        let platform = Arc::new(Platform {
+            cluster: Arc::new(Cluster::new(db.clone(), config.clone())),
+            allowance: Arc::new(Allowance::new(db.clone(), config.clone())),
+            shutdown: Shutdown::default(),
             flags,
-            data,
             db,
-        }))
-    }
-
-    pub(crate) fn config(&self) -> Arc<Config> {
-        locked(&self.config).clone()
-    }
-
-    /// One at a time, so that an older reading never replaces a newer one.
-    pub(crate) async fn reload_config(&self) -> anyhow::Result<()> {
-        let _turn = self.reloading.lock().await;
-        let config = Config::load(&self.db, &self.data, self.environment_model.as_ref()).await?;
-        *locked(&self.config) = Arc::new(config);
-        Ok(())
-    }
-
-    pub(crate) fn workspace(&self, conversation: &str) -> Workspace {
-        Workspace::new(&self.data, conversation)
+            config,
+            launcher,
+        });
+        Ok(Self {
+            accounts: Arc::new(accounts),
+            replies: Arc::new(Replies::new(platform.clone())),
+            builder: Arc::new(Builder::open(platform.clone(), game_settings)?),
+            platform,
+            _sole_use,
+        })
     }
 }
 
-pub(crate) fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+/// Lets a handler take `State<Arc<Part>>`.
+macro_rules! parts {
+    ($($part:ty => $($field:ident).+,)*) => {$(
+        impl FromRef<Studio> for Arc<$part> {
+            fn from_ref(studio: &Studio) -> Self {
+                studio$(.$field)+.clone()
+            }
+        }
+    )*};
+}
+
+parts! {
+    Flags => platform.flags,
+    Db => platform.db,
+    LiveConfig => platform.config,
+    Cluster => platform.cluster,
+    Allowance => platform.allowance,
+    Launcher => platform.launcher,
+    Accounts => accounts,
+    Replies => replies,
+    Builder => builder,
 }
 
 /// On SQLite, processes have no way to hear of each other.

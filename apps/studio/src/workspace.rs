@@ -1,5 +1,6 @@
 //! A conversation's folder. Commands may fill it with links and pipes, so every path is opened from inside it.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,8 +10,9 @@ use cap_std::fs::{Dir, Metadata, OpenOptions};
 use cap_std::time::SystemTime;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::confined::{gone, open_regular, remove_folder, write_whole};
-use crate::error::{Answer, Code, Refusal};
+use crate::confined::{folder_bytes, gone, open_regular, remove_folder, write_whole};
+use crate::db::Db;
+use crate::error::{Answer, Reason, Refusal, ensure};
 use crate::limits::{MAX_MEASURED_ENTRIES, MAX_UPLOAD_BYTES, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_ENTRIES};
 use crate::types::WorkspaceFile;
 
@@ -20,7 +22,7 @@ const SERVER_STATE: &str = ".frontagent";
 #[derive(Clone)]
 pub(crate) struct Workspace {
     pub(crate) root: PathBuf,
-    conversation: String,
+    pub(crate) conversation: String,
 }
 
 pub(crate) struct Listing {
@@ -34,7 +36,13 @@ impl Workspace {
         Self { root: data.join("workspaces").join(conversation), conversation: conversation.to_owned() }
     }
 
-    /// Every other method blocks, and is called through this one.
+    /// Stores how much it holds, which counts against its user's share of the disk.
+    pub(crate) async fn measure(&self, db: &Db) -> Answer<()> {
+        let bytes = self.with(|workspace| Ok(workspace.bytes())).await?;
+        Ok(db.set_workspace_bytes(&self.conversation, bytes).await?)
+    }
+
+    /// Every method below blocks, and is called through this one.
     pub(crate) async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> Answer<T> + Send + 'static,
@@ -48,6 +56,10 @@ impl Workspace {
         self.folder()
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        folder_bytes(&self.root)
+    }
+
     pub(crate) fn list(&self) -> Listing {
         let mut files = Vec::new();
         let is_whole = self.walk(MAX_WORKSPACE_ENTRIES, |path, facts| {
@@ -55,6 +67,14 @@ impl Workspace {
         });
         files.sort_by(|(one, _), (other, _)| one.path.cmp(&other.path));
         Listing { files, is_partial: !is_whole }
+    }
+
+    pub(crate) fn paths(&self) -> HashSet<String> {
+        let mut paths = HashSet::new();
+        self.walk(usize::MAX, |path, _| {
+            paths.insert(path.to_owned());
+        });
+        paths
     }
 
     /// Visits each file. False if it stopped early, as there are more files and folders than `most_entries`.
@@ -83,11 +103,8 @@ impl Workspace {
     pub(crate) fn ensure_room(&self, bytes: usize) -> Answer<()> {
         let mut used = bytes as u64;
         let is_whole = self.walk(MAX_MEASURED_ENTRIES, |_, facts| used = used.saturating_add(facts.len()));
-        let crowded = format!("the workspace holds over {MAX_MEASURED_ENTRIES} files. Delete some");
-        Code::TooLarge.unless(is_whole, crowded)?;
-        let full =
-            format!("the workspace would hold over {} MiB. Delete some files", MAX_WORKSPACE_BYTES >> 20);
-        Code::TooLarge.unless(used <= MAX_WORKSPACE_BYTES, full)
+        ensure(is_whole, Reason::WorkspaceCrowded { most: MAX_MEASURED_ENTRIES })?;
+        ensure(used <= MAX_WORKSPACE_BYTES, Reason::WorkspaceFull { mebibytes: MAX_WORKSPACE_BYTES >> 20 })
     }
 
     pub(crate) fn open(&self, path: &str) -> Answer<(File, WorkspaceFile)> {
@@ -99,8 +116,8 @@ impl Workspace {
 
     pub(crate) fn read(&self, path: &str) -> Answer<(Vec<u8>, WorkspaceFile)> {
         let ((file, facts), mut bytes) = (self.open(path)?, Vec::new());
-        let too_large = format!("{} is over the limit of {} MiB", facts.path, MAX_UPLOAD_BYTES >> 20);
-        Code::TooLarge.unless(facts.size <= MAX_UPLOAD_BYTES as u64, too_large)?;
+        let too_large = Reason::FileTooLarge { path: facts.path.clone(), mebibytes: MAX_UPLOAD_BYTES >> 20 };
+        ensure(facts.size <= MAX_UPLOAD_BYTES as u64, too_large)?;
         file.take(facts.size).read_to_end(&mut bytes)?;
         Ok((bytes, facts))
     }
@@ -109,26 +126,32 @@ impl Workspace {
     pub(crate) fn write(&self, path: &str, bytes: &[u8]) -> Answer<WorkspaceFile> {
         self.ensure_room(bytes.len())?;
         let (path, root) = (self.relative(path), self.create()?);
-        write_whole(&root, path, bytes)
-            .map_err(|error| Code::BadInput.because(format!("can't write {path}: {error}")))?;
+        write_whole(&root, path, bytes).map_err(|error| unwritable(path, error))?;
         Ok(self.file(path, bytes.len() as u64))
     }
 
     /// Under `name`, or with a number if that is taken.
     pub(crate) fn add(&self, name: &str, bytes: &[u8]) -> Answer<WorkspaceFile> {
         self.ensure_room(bytes.len())?;
-        let (root, (stem, ending)) = (self.create()?, name.split_at(name.rfind('.').unwrap_or(name.len())));
-        let (mut path, mut number) = (name.to_owned(), 1);
-        loop {
+        let root = self.create()?;
+        for path in numbered(name) {
             match root.open_with(&path, OpenOptions::new().write(true).create_new(true)) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-                Err(error) => return Err(Code::BadInput.because(format!("can't write {path}: {error}"))),
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                Err(error) => return Err(unwritable(&path, error)),
                 Ok(mut file) => {
-                    return Ok(file.write_all(bytes).map(|()| self.file(&path, bytes.len() as u64))?);
+                    file.write_all(bytes)?;
+                    return Ok(self.file(&path, bytes.len() as u64));
                 }
             }
-            path = format!("{stem} ({number}){ending}");
         }
+        Err(Reason::WorkspaceCrowded { most: MAX_MEASURED_ENTRIES }.into())
+    }
+
+    /// Returns `path`, or that with a number, so that nothing is overwritten but one of the files in `replaceable`.
+    pub(crate) fn free_path(&self, path: &str, replaceable: &HashSet<String>) -> String {
+        let path = self.relative(path);
+        let is_taken = |path: &String| self.folder().is_ok_and(|root| root.is_file(path));
+        numbered(path).find(|path| replaceable.contains(path) || !is_taken(path)).unwrap_or_default()
     }
 
     pub(crate) fn remove(&self, path: &str) -> Answer<()> {
@@ -151,6 +174,7 @@ impl Workspace {
             path: path.to_owned(),
             size,
             url: format!("/api/conversations/{}/file?path={query}", self.conversation),
+            unread_pages: Vec::new(),
         }
     }
 
@@ -169,6 +193,19 @@ impl Workspace {
     }
 }
 
+/// Yields `plan.docx`, `plan (2).docx`, `plan (3).docx` and so on.
+fn numbered(path: &str) -> impl Iterator<Item = String> {
+    let name_start = path.rfind('/').unwrap_or(0);
+    let dot = path[name_start..].rfind('.').map_or(path.len(), |dot| name_start + dot);
+    let (stem, ending) = path.split_at(dot);
+    let others = (2..=MAX_MEASURED_ENTRIES).map(move |number| format!("{stem} ({number}){ending}"));
+    std::iter::once(path.to_owned()).chain(others)
+}
+
 fn missing(path: &str) -> Refusal {
-    Code::NotFound.because(format!("the workspace has no file {path}"))
+    Reason::FileMissing { path: path.to_owned() }.into()
+}
+
+pub(crate) fn unwritable(path: &str, why: impl ToString) -> Refusal {
+    Reason::Unwritable { path: path.to_owned(), why: why.to_string() }.into()
 }

@@ -77,6 +77,7 @@ pub(crate) async fn finish(
         checks: if is_question { Vec::new() } else { verification.completed(&context.options) },
         screenshot: verification.best_screenshot,
         screenshots: verification.screenshots,
+        acceptance: verification.acceptance,
         error: outcome.as_ref().err().map(ToString::to_string),
         dry_run: context.options.dry_run,
         answer,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use frontagent_verify::steps::Step as AcceptanceStep;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{DEFAULT_JOBS, DEFAULT_RECOVERY_ATTEMPTS};
@@ -101,6 +102,10 @@ pub struct RunOptions {
     #[doc(hidden)]
     #[serde(skip)]
     pub features: Vec<String>,
+    /// The lists of acceptance steps that proved the features of earlier runs, which must still hold.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub earlier_steps: Vec<Vec<AcceptanceStep>>,
     /// It is one turn of a chat.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_chat: bool,
@@ -144,6 +149,13 @@ pub struct ResumeOptions {
     pub budget: Option<u64>,
     pub max_recovery_attempts: Option<usize>,
     pub max_rounds: Option<usize>,
+    /// The journal keeps none of these three, which are as in [`RunOptions`].
+    #[doc(hidden)]
+    pub background: String,
+    #[doc(hidden)]
+    pub features: Vec<String>,
+    #[doc(hidden)]
+    pub earlier_steps: Vec<Vec<AcceptanceStep>>,
 }
 
 impl RunOptions {
@@ -209,6 +221,7 @@ impl Default for RunOptions {
             is_task_quoted: false,
             background: String::new(),
             features: Vec::new(),
+            earlier_steps: Vec::new(),
             is_chat: false,
         }
     }

@@ -31,6 +31,10 @@ pub struct RunReport {
     pub branch: Option<String>,
     /// Its URL.
     pub pull_request: Option<String>,
+    /// The acceptance steps that were tried last.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub acceptance: Vec<serde_json::Map<String, serde_json::Value>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

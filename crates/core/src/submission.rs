@@ -86,9 +86,7 @@ async fn lint_json(
     match lint::lint(context, plan, origin) {
         Ok(plan) => {
             faults = lint::invented_by(context, &plan).await?;
-            if !features.is_empty() {
-                faults.extend(features::untried(features, &plan.acceptance));
-            }
+            faults.extend(features::untried(features, &context.options.earlier_steps, &plan.acceptance));
             if faults.is_empty() {
                 return Ok(Verdict::Accepted(Box::new(Submission { plan, delivery, replaces })));
             }

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::folder::{Files, PACK_FOLDER, ensure_empty, write_whole};
 use crate::outputs::Mechanic;
 use crate::work::Game;
-use crate::{Finding, Made, News, Pack, Place, Tool};
+use crate::{Finding, Made, News, Omission, Pack, Place, Tool};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
 
@@ -125,7 +125,8 @@ impl Game {
             });
             match &error {
                 Some(error) => {
-                    self.report().unchecked.push(format!("the mechanic `{id}` is left out: {error}"))
+                    self.report().unchecked.push(format!("the mechanic `{id}` is left out: {error}"));
+                    self.tell(News::Omitted { what: Omission::Mechanic })?;
                 }
                 None => drop(self.edit(|pack| pack.meta.mechanics.insert(id.clone(), description))?),
             }
@@ -171,10 +172,10 @@ impl Game {
                 Ok(Some(run.error.unwrap_or_default()))
             }
             Status::Unverified => {
-                self.not_checked(format!(
-                    "not every check of a mechanic could run: see `frontagent show {}`",
-                    run.run_id
-                ))?;
+                self.not_checked(
+                    Omission::Mechanic,
+                    format!("not every check of a mechanic could run: see `frontagent show {}`", run.run_id),
+                )?;
                 Ok(None)
             }
             _ => Ok(None),

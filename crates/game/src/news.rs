@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use frontagent_core::{Event, Usage};
 use serde::{Deserialize, Serialize};
 
-use crate::{Checker, Evaluation, Fault, Made, Phase, Playtest, Report, Tool};
+use crate::{Checker, Evaluation, Fault, Made, Omission, Phase, Playtest, Report, Tool};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -54,6 +54,10 @@ pub enum News {
         path: PathBuf,
     },
     Playtested(Playtest),
+    /// The report says it in words.
+    Omitted {
+        what: Omission,
+    },
     /// The file holds the request and its reply, as JSON.
     Exchanged {
         purpose: String,

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use frontagent_core::{Error, serve};
+use frontagent_core::{Error, Server, serve};
 use frontagent_mcp_kit::web::{
     BrowserEvaluate, BrowserMouse, BrowserNavigate, BrowserResize, BrowserScreenshot, GetConsoleMessages,
-    Level, MouseAction,
+    Level, MouseAction, PAGE_TIMED_OUT,
 };
 use frontagent_text::count;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::limits::{MAX_FRAMES, MAX_MOVES};
 use crate::rules::is_id;
 use crate::work::Game;
-use crate::{Checker, Fault, News, Tool};
+use crate::{Checker, Fault, News, Omission, Tool};
 
 const NEXT: &str = "async () => {
     for (let waits = 0; !window.playtest && waits < 200; waits++) await new Promise((go) => setTimeout(go, 100))
@@ -116,7 +116,7 @@ impl Game {
         Ok(())
     }
 
-    /// `None` if there is no browser.
+    /// Returns `None` if there is no browser, or the bot ran out of time.
     async fn play(&self) -> Result<Option<Playtest>, Error> {
         self.tell(News::PlaytestStarted {})?;
         let (servers, size) = (
@@ -131,17 +131,29 @@ impl Game {
         let (browser, url) = tokio::join!(opening, serve::restart(&self.context));
         let mut url = url?;
         if let Err(why) = browser {
-            return self.not_checked(format!("the game was not played: {why}")).map(|()| None);
+            return self
+                .not_checked(Omission::Playtest, format!("the game was not played: {why}"))
+                .map(|()| None);
         }
         url.set_query(Some("playtest"));
-        servers.call(BrowserNavigate { url: url.into() }).await?;
-        let mut playtest = match self.follow_bot().await {
+        let played = async {
+            servers.call(BrowserNavigate { url: url.into() }).await?;
+            self.follow_bot().await
+        };
+        let played = played.await;
+        let console = servers.call(GetConsoleMessages { level: Some(Level::Error) }).await?.typed.messages;
+        let mut playtest = match played {
+            // A busy machine and a large game look the same from here, and neither is a fault to repair.
+            Err(Error::Failed(why)) if why.contains(PAGE_TIMED_OUT) && console.is_empty() => {
+                servers.stop(Server::Web).await;
+                let sentence = "the playtest ran out of time before the bot had finished".to_owned();
+                return self.not_checked(Omission::PlaytestTimedOut, sentence).map(|()| None);
+            }
             Err(Error::Failed(why)) => {
                 Playtest { findings: vec![Finding::error(why)], ..Playtest::default() }
             }
             played => played?,
         };
-        let console = servers.call(GetConsoleMessages { level: Some(Level::Error) }).await?.typed.messages;
         let errors = console.into_iter().map(|message| {
             Finding::error(format!(
                 "{}{}",

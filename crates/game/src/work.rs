@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use crate::app::lay_runtime;
 use crate::folder::ensure_empty;
 use crate::pack::fitting;
-use crate::{Evaluation, Made, News, Pack, Place, Playtest, Settings, Tool};
+use crate::{Evaluation, Made, News, Omission, Pack, Place, Playtest, Settings, Source, Tool};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -152,7 +152,10 @@ impl Game {
     async fn carry_out(&self, work: &Work) -> Result<(), Error> {
         let repairs = self.settings.global_repairs;
         match work {
-            Work::Assets => return self.make_assets().await,
+            Work::Assets => {
+                self.make_assets().await?;
+                return self.ensure_illustrated();
+            }
             Work::Mechanics => return self.complete_app().await,
             Work::Playtest { is_repaired } => {
                 self.ensure_consistent()?;
@@ -161,7 +164,11 @@ impl Game {
             Work::Change(wish) => self.begin_change(wish.trim()).await?,
             Work::Design { .. } | Work::New { .. } | Work::Resume => self.adopt_images()?,
         }
+        let before = self.pack().outputs_hash();
         self.design(true).await?;
+        if matches!(work, Work::Change(_)) && self.pack().outputs_hash() == before {
+            self.context.log.notice("the design came back as it was, so the game is unchanged")?;
+        }
         if self.place.app.is_some() || self.place.pack.join("assets").is_dir() {
             self.make_assets().await?;
         }
@@ -169,7 +176,7 @@ impl Game {
             self.complete_app().await?;
             self.playtest(repairs).await?;
         }
-        Ok(())
+        self.ensure_illustrated()
     }
 
     pub(crate) async fn complete_app(&self) -> Result<(), Error> {
@@ -228,9 +235,10 @@ impl Game {
         kept.map_err(|error| Error::Stopped(format!("can't keep {name} with the journal: {error}")))
     }
 
-    pub(crate) fn not_checked(&self, what: String) -> Result<(), Error> {
-        self.report().unchecked.push(what.clone());
-        self.context.log.notice(what)
+    pub(crate) fn not_checked(&self, what: Omission, sentence: String) -> Result<(), Error> {
+        self.report().unchecked.push(sentence.clone());
+        self.tell(News::Omitted { what })?;
+        self.context.log.notice(sentence)
     }
 
     pub(crate) fn ensure_consistent(&self) -> Result<(), Error> {
@@ -250,6 +258,12 @@ impl Pack {
 }
 
 impl Report {
+    /// Returns the ids of the images that are only labelled shapes.
+    pub fn placeholders(&self) -> Vec<String> {
+        let missing = self.images.iter().filter(|made| made.source == Source::Placeholder);
+        missing.map(|made| made.id.clone()).collect()
+    }
+
     fn of(pack: &Pack) -> Self {
         Self {
             status: Status::Succeeded,

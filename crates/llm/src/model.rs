@@ -15,6 +15,8 @@ pub trait Meter: Send + Sync {
     fn admit(&self, prompt_tokens: u64) -> BoxFuture<'_, Result<(), String>>;
     /// Comes after it, unless the work is cancelled.
     fn settle(&self, prompt_tokens: u64, spent: Usage) -> BoxFuture<'_, ()>;
+    /// Comes last, so that the owner can tell a failure of the model from a failure of the work.
+    fn record_outcome(&self, request: &Request, error: Option<&ModelError>);
 }
 
 /// What happens to a request, in this order.
@@ -93,6 +95,17 @@ impl Model {
         self
     }
 
+    async fn ask_within_limits(&self, request: &mut Request) -> Result<Reply, ModelError> {
+        let prompt_tokens = self.client.fit(request)? as u64;
+        let _reservation = self.reserve(prompt_tokens, request).await?;
+        let Some(meter) = &self.meter else { return self.stream(request).await };
+
+        meter.admit(prompt_tokens).await.map_err(ModelError::OverLimit)?;
+        let reply = self.stream(request).await;
+        meter.settle(prompt_tokens, reply.as_ref().map(|reply| reply.usage).unwrap_or_default()).await;
+        reply
+    }
+
     async fn stream(&self, request: &Request) -> Result<Reply, ModelError> {
         let tell = |event: ModelEvent| (self.listener)(request, event);
         tell(ModelEvent::Sent {
@@ -156,13 +169,10 @@ impl Ask for Model {
         for message in &mut request.messages {
             *message.text_mut() = self.secrets.hide(message.text());
         }
-        let prompt_tokens = self.client.fit(&mut request)? as u64;
-        let _reservation = self.reserve(prompt_tokens, &mut request).await?;
-        let Some(meter) = &self.meter else { return self.stream(&request).await };
-
-        meter.admit(prompt_tokens).await.map_err(ModelError::OverLimit)?;
-        let reply = self.stream(&request).await;
-        meter.settle(prompt_tokens, reply.as_ref().map(|reply| reply.usage).unwrap_or_default()).await;
+        let reply = self.ask_within_limits(&mut request).await;
+        if let Some(meter) = &self.meter {
+            meter.record_outcome(&request, reply.as_ref().err());
+        }
         reply
     }
 }

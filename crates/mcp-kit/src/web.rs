@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::inspection::Inspection;
 use crate::tool::tools;
 
+/// What the error of any tool holds when the browser gave up waiting for the page.
+pub const PAGE_TIMED_OUT: &str = "The page didn't answer in time";
+
 tools! {
     Web:
     BrowserNavigate: "browser_navigate", Additive -> Visit;

@@ -49,7 +49,7 @@ pub(crate) struct Browser {
 pub(crate) enum Stalled {
     #[error("A dialog is open, {}({:?}). Answer it with browser_dialog", .0.kind, .0.message)]
     Dialog(Dialog),
-    #[error("The page didn't answer in time")]
+    #[error("{}", frontagent_mcp_kit::web::PAGE_TIMED_OUT)]
     Timeout,
 }
 

@@ -46,6 +46,8 @@ pub struct Options {
     /// Report overflow, broken images and accessibility as `Check::Audit`, and not as a part of `Check::Browser`.
     pub audits_apart: bool,
     pub steps: Vec<Step>,
+    /// The lists of steps that proved earlier features. They must still hold, unless `steps` has the feature anew.
+    pub earlier_steps: Vec<Vec<Step>>,
     pub steps_may_write: bool,
     /// Requests that the steps may send all the same, such as `POST /api/cart`.
     pub allowed_writes: Vec<String>,

@@ -11,10 +11,10 @@ use frontagent_mcp_kit::file::content_hash;
 use jsonwebtoken::{DecodingKey, EncodingKey, Header, Validation, get_current_timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::Accounts;
 use crate::db::Db;
 use crate::error::Answer;
 use crate::limits::{ADMIN_SESSION, USER_SESSION};
-use crate::studio::Studio;
 use crate::types::Token;
 
 type SetCookie = [(HeaderName, String); 1];
@@ -113,7 +113,7 @@ impl Keys {
     }
 }
 
-impl Studio {
+impl Accounts {
     /// With no user, it is the admin who signs in.
     pub(crate) async fn sign_in(&self, user: Option<&str>) -> Answer<SignedIn> {
         let rank = if user.is_some() { Rank::Member } else { Rank::Admin };
@@ -123,8 +123,11 @@ impl Studio {
         Ok((self.set_cookie(rank, &token, rank.life())?, Json(Token { token })))
     }
 
-    pub(crate) async fn sign_out(&self, rank: Rank, session: &str) -> Answer<SetCookie> {
-        self.db.end_session(session).await?;
+    /// Ends the session of this rank that the request names, if it names one.
+    pub(crate) async fn sign_out(&self, rank: Rank, headers: &HeaderMap) -> Answer<SetCookie> {
+        if let Some(session) = self.keys.session(rank, headers) {
+            self.db.end_session(&session).await?;
+        }
         self.set_cookie(rank, "", Duration::ZERO)
     }
 

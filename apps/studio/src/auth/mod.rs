@@ -6,24 +6,31 @@ mod passwords;
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, FromRequestParts, Path};
+use axum::extract::{ConnectInfo, FromRef, FromRequestParts, Path};
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
 
 pub(crate) use self::keys::{Keys, Rank, SignedIn};
-use crate::db::Account;
-use crate::error::{Answer, Code, Refusal, no_such};
-use crate::studio::Shared;
+use crate::config::LiveConfig;
+use crate::db::{Account, Db};
+use crate::error::{Answer, Reason, Refusal, Thing, no_such};
+use crate::flags::Flags;
 use crate::types::{ConversationSummary, ProjectSummary};
+
+pub(crate) struct Accounts {
+    pub(crate) db: Arc<Db>,
+    pub(crate) config: Arc<LiveConfig>,
+    pub(crate) flags: Arc<Flags>,
+    pub(crate) keys: Keys,
+}
 
 pub(crate) struct Member {
     pub(crate) account: Account,
-    pub(crate) session: String,
 }
 
-pub(crate) struct Admin {
-    pub(crate) session: String,
-}
+pub(crate) struct Admin;
 
 /// The conversation that the path's `{id}` names, which is the member's own.
 pub(crate) struct Owned {
@@ -40,54 +47,69 @@ pub(crate) struct OwnedProject {
 /// The client's address, for counting attempts.
 pub(crate) struct Address(pub(crate) IpAddr);
 
-fn signed_out() -> Refusal {
-    Code::SignedOut.because("sign in first")
-}
-
-impl FromRequestParts<Shared> for Member {
-    type Rejection = Refusal;
-
-    async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
-        let session = studio.keys.session(Rank::Member, &request.headers).ok_or_else(signed_out)?;
-        Ok(Self { account: studio.db.account_of(&session).await?.ok_or_else(signed_out)?, session })
+impl Accounts {
+    pub(crate) async fn member(&self, headers: &HeaderMap) -> Answer<Account> {
+        let session = self.keys.session(Rank::Member, headers).ok_or(Reason::SignedOut)?;
+        Ok(self.db.account_of(&session).await?.ok_or(Reason::SignedOut)?)
     }
 }
 
-impl FromRequestParts<Shared> for Admin {
+impl<S: Send + Sync> FromRequestParts<S> for Member
+where
+    Arc<Accounts>: FromRef<S>,
+{
     type Rejection = Refusal;
 
-    async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
-        match studio.keys.session(Rank::Admin, &request.headers) {
-            Some(session) if studio.db.is_admin_session(&session).await? => Ok(Self { session }),
-            _ if studio.keys.session(Rank::Member, &request.headers).is_some() => {
-                Err(Code::AdminOnly.because("this needs the admin key"))
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
+        Ok(Self { account: Arc::<Accounts>::from_ref(state).member(&request.headers).await? })
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Admin
+where
+    Arc<Accounts>: FromRef<S>,
+{
+    type Rejection = Refusal;
+
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
+        let accounts = Arc::<Accounts>::from_ref(state);
+        match accounts.keys.session(Rank::Admin, &request.headers) {
+            Some(session) if accounts.db.is_admin_session(&session).await? => Ok(Self),
+            _ if accounts.keys.session(Rank::Member, &request.headers).is_some() => {
+                Err(Reason::AdminOnly.into())
             }
-            _ => Err(signed_out()),
+            _ => Err(Reason::SignedOut.into()),
         }
     }
 }
 
-impl FromRequestParts<Shared> for Owned {
+impl<S: Send + Sync> FromRequestParts<S> for Owned
+where
+    Arc<Accounts>: FromRef<S>,
+{
     type Rejection = Refusal;
 
-    async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
-        let Member { account, .. } = Member::from_request_parts(request, studio).await?;
-        let id = id_in_path(request).await.ok_or_else(|| no_such("conversation"))?;
-        let conversation = studio.db.conversation(&id, Some(&account.id)).await?;
-        Ok(Self { conversation: conversation.ok_or_else(|| no_such("conversation"))?, account })
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
+        let accounts = Arc::<Accounts>::from_ref(state);
+        let account = accounts.member(&request.headers).await?;
+        let id = id_in_path(request).await.ok_or_else(|| no_such(Thing::Conversation))?;
+        let conversation = accounts.db.conversation(&id, Some(&account.id)).await?;
+        Ok(Self { conversation: conversation.ok_or_else(|| no_such(Thing::Conversation))?, account })
     }
 }
 
-impl FromRequestParts<Shared> for OwnedProject {
+impl<S: Send + Sync> FromRequestParts<S> for OwnedProject
+where
+    Arc<Accounts>: FromRef<S>,
+{
     type Rejection = Refusal;
 
-    async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
-        let Member { account, .. } = Member::from_request_parts(request, studio).await?;
-        let id = id_in_path(request).await.ok_or_else(|| no_such("project"))?;
-        Ok(Self {
-            project: studio.db.project(&id, Some(&account.id)).await?.ok_or_else(|| no_such("project"))?,
-            account,
-        })
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
+        let accounts = Arc::<Accounts>::from_ref(state);
+        let account = accounts.member(&request.headers).await?;
+        let id = id_in_path(request).await.ok_or_else(|| no_such(Thing::Project))?;
+        let project = accounts.db.project(&id, Some(&account.id)).await?;
+        Ok(Self { project: project.ok_or_else(|| no_such(Thing::Project))?, account })
     }
 }
 
@@ -96,18 +118,21 @@ async fn id_in_path(request: &mut Parts) -> Option<String> {
     Some(names.get("id")?.parse::<uuid::Uuid>().ok()?.to_string())
 }
 
-impl FromRequestParts<Shared> for Address {
+impl<S: Send + Sync> FromRequestParts<S> for Address
+where
+    Arc<Flags>: FromRef<S>,
+{
     type Rejection = Refusal;
 
-    async fn from_request_parts(request: &mut Parts, studio: &Shared) -> Answer<Self> {
-        let ConnectInfo(peer) = ConnectInfo::<SocketAddr>::from_request_parts(request, studio).await?;
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
+        let ConnectInfo(peer) = ConnectInfo::<SocketAddr>::from_request_parts(request, state).await?;
         // Only the last entry is the proxy's own word.
         let forwarded = request
             .headers
             .get_all("x-forwarded-for")
             .iter()
             .next_back()
-            .filter(|_| studio.flags.trust_proxy);
+            .filter(|_| Arc::<Flags>::from_ref(state).trust_proxy);
         let forwarded =
             forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
         Ok(Self(match forwarded.unwrap_or(peer.ip()).to_canonical() {

@@ -5,13 +5,12 @@ use std::net::IpAddr;
 use frontagent_mcp_kit::file::content_hash;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::hasher;
+use super::{Accounts, hasher};
 use crate::db::folded;
-use crate::error::{Answer, Code};
+use crate::error::{Answer, Reason, ensure};
 use crate::limits::{
     MAX_ACCOUNT_ATTEMPTS, MAX_ADDRESS_ATTEMPTS, MAX_HEAVY_JOBS, MAX_NAME_CHARS, MIN_PASSWORD_CHARS,
 };
-use crate::studio::Studio;
 use crate::types::Credentials;
 
 /// Each hash takes 19 MiB.
@@ -36,7 +35,7 @@ fn account_source(username: &str) -> String {
     format!("account {}", content_hash(folded(username.trim()).as_bytes()))
 }
 
-impl Studio {
+impl Accounts {
     /// Returns its id.
     pub(crate) async fn add_account(
         &self,
@@ -44,9 +43,9 @@ impl Studio {
     ) -> Answer<String> {
         let username = username.trim();
         let is_plain = username.chars().all(|letter| letter.is_alphanumeric() || " @.+-_'".contains(letter));
-        Code::BadUsername.unless(
+        ensure(
             is_plain && (1..=MAX_NAME_CHARS).contains(&username.chars().count()),
-            format!("a username has 1 to {MAX_NAME_CHARS} letters, digits, spaces or @ . + - _ '"),
+            Reason::BadUsername { most: MAX_NAME_CHARS },
         )?;
         self.db.add_user(username, &self.hash_chosen(password).await?).await
     }
@@ -72,15 +71,14 @@ impl Studio {
         let turn = HASHING.acquire().await?;
         self.db.count_attempt(&from, MAX_ADDRESS_ATTEMPTS).await?;
         self.db.count_attempt(&account, MAX_ACCOUNT_ATTEMPTS).await?;
-        let wrong = || Code::WrongPassword.because("the username or password is wrong");
         let Some((id, stored)) = self.db.login_of(username.trim()).await? else {
             // It takes as long as for a name that exists.
             hash(turn, password).await?;
-            return Err(wrong());
+            return Err(Reason::WrongPassword.into());
         };
         let (matches, _turn) = in_turn(turn, move || hasher::matches(&password, &stored)).await?;
         if !matches {
-            return Err(wrong());
+            return Err(Reason::WrongPassword.into());
         }
         self.db.forgive_attempts(&from, 1).await?;
         self.db.forgive_attempts(&account, i64::MAX).await?;
@@ -90,18 +88,21 @@ impl Studio {
     pub(crate) async fn try_admin_key(&self, address: IpAddr, key: &str) -> Answer<()> {
         let from = format!("address {address}");
         self.db.count_attempt(&from, MAX_ADDRESS_ATTEMPTS).await?;
-        Code::WrongKey.unless(self.keys.is_admin_key(key), "that is not the admin key")?;
+        ensure(self.keys.is_admin_key(key), Reason::WrongKey)?;
         Ok(self.db.forgive_attempts(&from, 1).await?)
     }
 
     async fn hash_chosen(&self, password: String) -> Answer<String> {
-        let takes_pins = self.config().stored.pins_allowed;
+        let takes_pins = self.config.current().stored.pins_allowed;
         let is_pin = password.len() == 4 && password.bytes().all(|byte| byte.is_ascii_digit());
-        let or_pin = if takes_pins { ", or is a PIN of 4 digits" } else { "" };
-        Code::WeakPassword.unless(
-            takes_pins && is_pin || (MIN_PASSWORD_CHARS..=MAX_NAME_CHARS).contains(&password.chars().count()),
-            format!("a password has {MIN_PASSWORD_CHARS} to {MAX_NAME_CHARS} characters{or_pin}"),
-        )?;
+        let least = MIN_PASSWORD_CHARS;
+        let most = MAX_NAME_CHARS;
+        let weak = if takes_pins {
+            Reason::WeakPasswordOrPin { least, most }
+        } else {
+            Reason::WeakPassword { least, most }
+        };
+        ensure(takes_pins && is_pin || (least..=most).contains(&password.chars().count()), weak)?;
         hash(HASHING.acquire().await?, password).await
     }
 }

@@ -16,12 +16,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::Builder;
 use super::neon::{Database, Neon};
 use super::templates;
 use super::tree::Tree;
-use crate::error::{Answer, Code, Refusal, no_such};
+use crate::error::{Answer, Reason, Refusal, Thing, no_such};
 use crate::limits::MAX_JSON_BYTES;
-use crate::studio::{Shared, Studio};
 
 pub(super) const QUERIES: &str = "db/queries.json";
 const CREATE: &str = "create_database";
@@ -41,20 +41,20 @@ struct RunSql {
 /// One of the two, for one project.
 struct DatabaseTool {
     spec: Tool,
-    studio: Shared,
+    builder: Arc<Builder>,
     project: String,
     tree: Arc<Tree>,
 }
 
 /// Returns none unless the studio can make databases.
-pub(super) fn tools(studio: &Shared, project: &str, tree: &Arc<Tree>) -> Vec<Arc<dyn ExternalTool>> {
+pub(super) fn tools(builder: &Arc<Builder>, project: &str, tree: &Arc<Tree>) -> Vec<Arc<dyn ExternalTool>> {
     let mut tools: Vec<Arc<dyn ExternalTool>> = Vec::new();
-    if studio.builder.neon.is_none() {
+    if builder.neon.is_none() {
         return tools;
     }
     for spec in [Tool::of::<CreateDatabase>(CREATE), Tool::of::<RunSql>("run_sql")] {
         let tool =
-            DatabaseTool { spec, studio: studio.clone(), project: project.to_owned(), tree: tree.clone() };
+            DatabaseTool { spec, builder: builder.clone(), project: project.to_owned(), tree: tree.clone() };
         tools.push(Arc::new(tool));
     }
     tools
@@ -81,10 +81,10 @@ impl ExternalTool for DatabaseTool {
 
 impl DatabaseTool {
     async fn create(&self) -> Answer<String> {
-        let Self { studio, project, tree, .. } = self;
-        if stored(studio, project).await?.is_none() {
-            let made = neon(studio)?.create(&format!("frontagent-{project}")).await.map_err(failed)?;
-            studio.db.set_neon(project, &serde_json::to_string(&made)?).await?;
+        let Self { builder, project, tree, .. } = self;
+        if stored(builder, project).await?.is_none() {
+            let made = neon(builder)?.create(&format!("frontagent-{project}")).await.map_err(failed)?;
+            builder.platform.db.set_neon(project, &serde_json::to_string(&made)?).await?;
         }
         if tree.read(QUERIES).await.is_none() {
             connect(tree).await?;
@@ -94,9 +94,9 @@ impl DatabaseTool {
 
     async fn run_sql(&self, arguments: Map<String, Value>) -> Answer<String> {
         let RunSql { sql } = serde_json::from_value(arguments.into()).map_err(|error| {
-            Code::BadInput.because(format!("the arguments of run_sql are not valid: {error}"))
+            Reason::MalformedRequest { why: format!("the arguments of run_sql are not valid: {error}") }
         })?;
-        Ok(json!(run(&self.studio, &self.project, &sql, &[]).await?).to_string())
+        Ok(json!(run(&self.builder, &self.project, &sql, &[]).await?).to_string())
     }
 }
 
@@ -120,53 +120,51 @@ pub(super) fn is_query(request: &Request) -> bool {
 
 /// `queries` is the text of the app's file of them.
 pub(super) async fn answer(
-    studio: &Studio,
+    builder: &Builder,
     project: &str,
     queries: &[u8],
     request: Request,
 ) -> Answer<Response> {
     let queries = String::from_utf8_lossy(queries);
     let queries: BTreeMap<String, String> = serde_json::from_str(without_bom(&queries))
-        .map_err(|error| Code::BadInput.because(format!("{QUERIES} is not valid: {error}")))?;
-    let sql = queries.get(&request.uri().path()[ROUTE.len()..]).ok_or_else(|| no_such("query"))?;
-    let body =
-        to_bytes(request.into_body(), MAX_JSON_BYTES).await.map_err(|error| Code::TooLarge.because(error))?;
+        .map_err(|error| Reason::MalformedRequest { why: format!("{QUERIES} is not valid: {error}") })?;
+    let sql = queries.get(&request.uri().path()[ROUTE.len()..]).ok_or_else(|| no_such(Thing::Query))?;
+    let body = to_bytes(request.into_body(), MAX_JSON_BYTES)
+        .await
+        .map_err(|_| Reason::RequestTooLarge { mebibytes: MAX_JSON_BYTES >> 20 })?;
     let params: Vec<Value> = serde_json::from_slice(&body)
-        .map_err(|_| Code::BadInput.because("send a JSON list of parameters"))?;
-    Ok(Json(run(studio, project, sql, &params).await?).into_response())
+        .map_err(|_| Reason::MalformedRequest { why: "send a JSON list of parameters".to_owned() })?;
+    Ok(Json(run(builder, project, sql, &params).await?).into_response())
 }
 
 /// A failure is only logged, so that the project can be deleted all the same.
-pub(crate) async fn drop_database(studio: &Studio, project: &str) -> Answer<()> {
-    if let Some(database) = stored(studio, project).await?
-        && let Err(refusal) = async { neon(studio)?.delete(&database).await.map_err(failed) }.await
+pub(super) async fn drop_database(builder: &Builder, project: &str) -> Answer<()> {
+    if let Some(database) = stored(builder, project).await?
+        && let Err(refusal) = async { neon(builder)?.delete(&database).await.map_err(failed) }.await
     {
         tracing::warn!("frontagent-{project} is left at Neon: {}", refusal.error);
     }
     Ok(())
 }
 
-async fn run(studio: &Studio, project: &str, sql: &str, params: &[Value]) -> Answer<Vec<Value>> {
-    let database = stored(studio, project)
-        .await?
-        .ok_or_else(|| Code::BadInput.because("the app has no database yet"))?;
-    let _turn = studio.builder.queries.acquire().await?;
-    neon(studio)?.query(&database, sql, params).await.map_err(failed)
+async fn run(builder: &Builder, project: &str, sql: &str, params: &[Value]) -> Answer<Vec<Value>> {
+    let database = stored(builder, project).await?.ok_or(Reason::NoDatabase)?;
+    let _turn = builder.queries.acquire().await?;
+    neon(builder)?.query(&database, sql, params).await.map_err(failed)
 }
 
-async fn stored(studio: &Studio, project: &str) -> Answer<Option<Database>> {
-    let json = studio.db.neon(project).await?;
+async fn stored(builder: &Builder, project: &str) -> Answer<Option<Database>> {
+    let json = builder.platform.db.neon(project).await?;
     Ok((!json.is_empty()).then(|| serde_json::from_str(&json)).transpose()?)
 }
 
-fn neon(studio: &Studio) -> Answer<&Neon> {
-    studio
-        .builder
+fn neon(builder: &Builder) -> Answer<&Neon> {
+    builder
         .neon
         .as_ref()
-        .ok_or_else(|| Code::Unavailable.because("the studio was started without NEON_API_KEY"))
+        .ok_or_else(|| Reason::DatabasesOff.with_detail("the studio was started without NEON_API_KEY"))
 }
 
 fn failed(error: anyhow::Error) -> Refusal {
-    Code::QueryFailed.because(error)
+    Reason::QueryFailed { why: error.to_string() }.into()
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use frontagent_mcp_kit::client::Servers;
 use frontagent_mcp_kit::shell::{RunCommand, TUNNEL_LOG_VARIABLE};
 
+use super::Builder;
 use super::files::OWN_FOLDER;
 use super::proxy::Upstream;
 use super::publish::failure;
 use super::tree::Tree;
-use crate::error::{Answer, Code};
-use crate::studio::Shared;
+use crate::error::{Answer, AppCommand, Reason};
 
 pub(super) const STORAGE: &str = include_str!("../../web/preview/storage.js");
 const SCRIPTS: [(&str, &str); 5] = [
@@ -28,26 +28,27 @@ pub(super) struct DevServer {
 }
 
 impl DevServer {
-    pub(super) async fn start(studio: &Shared, tree: &Arc<Tree>) -> Answer<Self> {
-        studio.ensure_sandbox()?;
-        tree.install(studio, &[]).await?;
+    pub(super) async fn start(builder: &Arc<Builder>, tree: &Arc<Tree>) -> Answer<Self> {
+        builder.ensure_sandbox()?;
+        tree.install(builder, &[]).await?;
         for (name, source) in SCRIPTS {
             tree.write(format!("{OWN_FOLDER}/{name}"), source.into()).await?;
         }
         // E2B shares no folder with this machine, and brings a port here instead.
-        let socket = (!studio.launcher.is_remote()).then(|| format!("{OWN_FOLDER}/socket"));
-        let time = studio.flags.build_timeout;
+        let socket = (!builder.platform.launcher.is_remote()).then(|| format!("{OWN_FOLDER}/socket"));
+        let time = builder.platform.flags.build_timeout;
         let start = RunCommand {
             command: format!("exec node {OWN_FOLDER}/serve.mjs {}", socket.as_deref().unwrap_or_default()),
             wait_for: Some("^Listening on .+".to_owned()),
             timeout: Some(time.as_millis() as u64),
             ..Default::default()
         };
-        let (mut walls, tunnels) = (studio.app_walls(), tree.private.join("tunnels"));
+        let (mut walls, tunnels) = (builder.app_walls(), tree.private.join("tunnels"));
         std::fs::write(&tunnels, "")?;
         walls.variables.push((TUNNEL_LOG_VARIABLE, tunnels.clone().into()));
         let servers = Servers::new(&tree.root, Arc::new(walls));
-        let state = servers.call(start).await.map_err(|error| Code::BuildFailed.because(error))?.typed;
+        let state =
+            servers.call(start).await.map_err(|error| Reason::SandboxFailed.with_detail(error))?.typed;
         let upstream = match (socket, &state.url) {
             _ if !state.running || state.timed_out => None,
             (Some(socket), _) => tree.take_socket(&socket).and_then(Upstream::at_socket).ok(),
@@ -64,7 +65,7 @@ impl DevServer {
             Some(upstream) => Ok(Self { servers, upstream }),
             None => {
                 servers.stop_all().await;
-                Err(failure("starting the dev server", time, &state))
+                Err(failure(AppCommand::DevServer, time, &state))
             }
         }
     }

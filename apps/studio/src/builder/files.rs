@@ -1,92 +1,31 @@
-//! A project's files. Each content is stored once, under its hash, and never changes.
+//! Which files a project may have.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use cap_std::ambient_authority;
-use cap_std::fs::Dir;
-use frontagent_mcp_kit::file::content_hash;
-use serde::{Deserialize, Serialize};
-use tokio::task::spawn_blocking;
+use frontagent_game::PACK_FOLDER;
 
-use crate::confined::{remove_folder, write_whole};
-use crate::error::{Answer, Code};
-use crate::limits::{MAX_FILE_NAME_BYTES, MAX_PROJECT_BYTES, MAX_PROJECT_FILES};
+use crate::error::{Answer, Reason, ensure};
+use crate::limits::{MAX_FILE_NAME_BYTES, MAX_GAME_BYTES, MAX_PROJECT_BYTES, MAX_PROJECT_FILES};
 
 /// Where the dev server's own scripts are put.
 pub(super) const OWN_FOLDER: &str = ".studio";
 
-/// By path.
-pub(crate) type Contents = BTreeMap<String, Vec<u8>>;
-pub(crate) type Files = BTreeMap<String, Blob>;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Blob {
-    pub(crate) hash: String,
-    pub(crate) size: usize,
-    /// Absent if it is not text.
-    pub(crate) lines: Option<usize>,
+pub(super) fn is_game<T>(files: &BTreeMap<String, T>) -> bool {
+    files.contains_key(&format!("{PACK_FOLDER}/pack.json"))
 }
 
-#[derive(Clone)]
-pub(crate) struct Blobs(PathBuf);
-
-impl Blobs {
-    pub(super) fn new(data: &Path, project: &str) -> Self {
-        Self(data.join("projects").join(project))
-    }
-
-    pub(crate) async fn save(&self, contents: Contents) -> Answer<Files> {
-        let blobs = self.clone();
-        spawn_blocking(move || blobs.save_now(contents)).await?
-    }
-
-    /// It blocks.
-    pub(super) fn save_now(&self, contents: Contents) -> Answer<Files> {
-        std::fs::create_dir_all(&self.0)?;
-        let (folder, mut files) = (Dir::open_ambient_dir(&self.0, ambient_authority())?, Files::new());
-        for (path, bytes) in contents {
-            let lines = text_in(&bytes).map(|text| text.lines().count());
-            let blob = Blob { hash: content_hash(&bytes), size: bytes.len(), lines };
-            if !folder.exists(&blob.hash) {
-                write_whole(&folder, &blob.hash, &bytes)?;
-            }
-            files.insert(path, blob);
-        }
-        Ok(files)
-    }
-
-    pub(crate) async fn load(&self, files: &Files) -> Answer<Contents> {
-        let (folder, files) = (self.0.clone(), files.clone());
-        let read = move |(path, blob): (String, Blob)| Ok((path, std::fs::read(folder.join(blob.hash))?));
-        spawn_blocking(|| files.into_iter().map(read).collect()).await?
-    }
-
-    pub(crate) async fn read(&self, hash: &str) -> Answer<Vec<u8>> {
-        Ok(tokio::fs::read(self.0.join(hash)).await?)
-    }
-
-    pub(crate) async fn destroy(self) -> Answer<()> {
-        Ok(spawn_blocking(move || remove_folder(&self.0)).await??)
-    }
+/// Returns how many bytes a project with these files may have.
+pub(super) fn byte_limit<T>(files: &BTreeMap<String, T>) -> usize {
+    if is_game(files) { MAX_GAME_BYTES } else { MAX_PROJECT_BYTES }
 }
 
-pub(crate) fn text_in(bytes: &[u8]) -> Option<&str> {
-    str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
-}
-
-pub(crate) fn ensure_fit(files: usize, bytes: usize) -> Answer<()> {
-    Code::TooLarge.unless(
-        files <= MAX_PROJECT_FILES && bytes <= MAX_PROJECT_BYTES,
-        format!(
-            "a project or its build holds up to {MAX_PROJECT_FILES} files and {} MiB",
-            MAX_PROJECT_BYTES >> 20
-        ),
-    )
+pub(super) fn ensure_fit(files: usize, bytes: usize, byte_limit: usize) -> Answer<()> {
+    let too_large = Reason::ProjectTooLarge { files: MAX_PROJECT_FILES, mebibytes: byte_limit >> 20 };
+    ensure(files <= MAX_PROJECT_FILES && bytes <= byte_limit, too_large)
 }
 
 /// One that means the same in a folder, a URL and a zip, and is not a tool's own.
-pub(crate) fn ensure_plain_path(path: &str) -> Answer<()> {
+pub(super) fn ensure_plain_path(path: &str) -> Answer<()> {
     let is_plain = |part: &str| {
         !["", ".", "..", "node_modules", ".git", ".frontagent", OWN_FOLDER]
             .iter()
@@ -95,13 +34,12 @@ pub(crate) fn ensure_plain_path(path: &str) -> Answer<()> {
     };
     let is_output = path.split('/').next() == Some("dist");
     let fits = path.split('/').all(is_plain) && !is_output && path.len() <= MAX_FILE_NAME_BYTES;
-    Code::BadInput
-        .unless(fits, format!("{path:?} can't be a file of a project. Give a path such as src/App.tsx"))
+    ensure(fits, Reason::BadPath { path: path.to_owned() })
 }
 
 #[cfg(test)]
 mod tests {
-    use std::path::Component;
+    use std::path::{Component, Path, PathBuf};
 
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;

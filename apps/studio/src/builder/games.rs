@@ -3,32 +3,30 @@
 use frontagent_game::{PACK_FOLDER, Pack};
 use serde_json::Value;
 
-use super::files::{Blob, Files};
-use crate::error::{Answer, Code};
-use crate::studio::Studio;
+use super::Builder;
+use crate::blobs::{Blob, Files};
+use crate::error::{Answer, Reason};
 use crate::types::{GameDesign, GameImage, GameSound, twin};
-
-pub(crate) const TEMPLATE: &str = "game";
 
 pub(super) fn file_url(project: &str, blob: &Blob) -> String {
     format!("/api/games/{project}/files/{}", blob.hash)
 }
 
-pub(crate) async fn pack_of(studio: &Studio, project: &str, files: &Files) -> Answer<Pack> {
+pub(crate) async fn pack_of(builder: &Builder, project: &str, files: &Files) -> Answer<Pack> {
     let mut configs = files.clone();
     configs.retain(|path, _| path.starts_with(PACK_FOLDER) && path.ends_with(".json"));
-    let configs = studio.blobs(project).load(&configs).await?;
+    let configs = builder.blobs(project).load(&configs).await?;
     Pack::read(|path| Ok(configs.get(&format!("{PACK_FOLDER}/{path}")).cloned()))
-        .map_err(|error| Code::BadInput.because(error))
+        .map_err(|error| Reason::BadGame { why: error.to_string() }.into())
 }
 
-pub(crate) async fn design_of(studio: &Studio, project: &str, files: &Files) -> Answer<GameDesign> {
-    let pack = pack_of(studio, project, files).await?;
+pub(crate) async fn design_of(builder: &Builder, project: &str, files: &Files) -> Answer<GameDesign> {
+    let pack = pack_of(builder, project, files).await?;
     let packed = |path: &str| files.get(&format!("{PACK_FOLDER}/packed/{path}"));
     let url_of = |path: &str| packed(path).map(|blob| file_url(project, blob));
     let atlas: Value = match packed("atlas.json") {
         Some(blob) => {
-            serde_json::from_slice(&studio.blobs(project).read(&blob.hash).await?).unwrap_or_default()
+            serde_json::from_slice(&builder.blobs(project).read(&blob.hash).await?).unwrap_or_default()
         }
         None => Value::Null,
     };

@@ -1,6 +1,8 @@
 //! Each preview and each site has a host name of its own, whose first label is also the key to it.
 //! Cookies ignore ports, so nothing less would keep an app from the studio's.
 
+use std::sync::Arc;
+
 use axum::extract::Request;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
@@ -10,11 +12,11 @@ use axum::http::{HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::percent_decode_str;
 
+use super::Builder;
 use super::database::{self, QUERIES};
 use super::previews;
 use crate::db::StoredSite;
-use crate::error::{Answer, Code, no_such};
-use crate::studio::{Shared, Studio};
+use crate::error::{Answer, Reason, Thing, no_such};
 
 /// Browsers take every name under it for this machine.
 const LOCAL: &str = "localhost";
@@ -27,10 +29,10 @@ pub(crate) fn host_of(headers: &HeaderMap) -> Option<Authority> {
     headers.get(HOST)?.to_str().ok()?.parse().ok()
 }
 
-impl Studio {
+impl Builder {
     /// With `*` for an app's label. `port` is the one at which the user reaches the studio.
     pub(crate) fn apps_url(&self, port: Option<&str>) -> String {
-        match &self.flags.apps_url {
+        match &self.platform.flags.apps_url {
             Some(url) => format!("{}://*.{}", url.scheme(), url.authority()),
             None => format!("http://*.{LOCAL}:{}", port.unwrap_or("80")),
         }
@@ -47,23 +49,23 @@ impl Studio {
     }
 
     fn apps_domain(&self) -> &str {
-        self.flags.apps_url.as_ref().and_then(|url| url.host_str()).unwrap_or(LOCAL)
+        self.platform.flags.apps_url.as_ref().and_then(|url| url.host_str()).unwrap_or(LOCAL)
     }
 }
 
-pub(crate) async fn serve(studio: &Shared, label: &str, request: Request) -> Response {
+pub(crate) async fn serve(builder: &Arc<Builder>, label: &str, request: Request) -> Response {
     confined(request, async |request| {
         if label.starts_with('s') {
-            let site = studio.db.site(label).await?.ok_or_else(|| no_such("app, or its link was revoked"))?;
+            let site = builder.platform.db.site(label).await?.ok_or_else(|| no_such(Thing::App))?;
             match database::is_query(&request) {
-                true => query(studio, &site.project, Some(site.version), request).await,
-                false => file_of(studio, &site, request.uri().path()).await,
+                true => query(builder, &site.project, Some(site.version), request).await,
+                false => file_of(builder, &site, request.uri().path()).await,
             }
         } else if database::is_query(&request) {
-            let home = studio.db.preview_home(label).await?.ok_or_else(|| no_such("app"))?;
-            query(studio, &home.project, None, request).await
+            let home = builder.platform.db.preview_home(label).await?.ok_or_else(|| no_such(Thing::App))?;
+            query(builder, &home.project, None, request).await
         } else {
-            previews::serve(studio, label, request).await
+            previews::serve(builder, label, request).await
         }
     })
     .await
@@ -77,7 +79,7 @@ pub(super) async fn confined<F: Future<Output = Answer<Response>>>(
     let is_for_person = request.headers().contains_key("upgrade-insecure-requests");
     let answer = match request.headers().contains_key("service-worker") {
         // It could make pages that have no policy, and would outlive a revoked link.
-        true => Err(Code::BadInput.because("an app can't have a service worker here")),
+        true => Err(Reason::ServiceWorker.into()),
         false => answer(request).await,
     };
     let mut response = answer.unwrap_or_else(|refusal| match is_for_person {
@@ -97,16 +99,22 @@ pub(super) async fn confined<F: Future<Output = Answer<Response>>>(
 }
 
 /// A path that is no file's is one of the app's own routes.
-async fn file_of(studio: &Studio, site: &StoredSite, path: &str) -> Answer<Response> {
+async fn file_of(builder: &Builder, site: &StoredSite, path: &str) -> Answer<Response> {
     let path = percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
     let page = site.files.get_key_value("index.html").filter(|_| !path.contains('.'));
-    let (path, blob) = site.files.get_key_value(&*path).or(page).ok_or_else(|| no_such("file"))?;
+    let (path, blob) = site.files.get_key_value(&*path).or(page).ok_or_else(|| no_such(Thing::File))?;
     let kind = mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream");
-    Ok(([(CONTENT_TYPE, kind)], studio.blobs(&site.project).read(&blob.hash).await?).into_response())
+    Ok(([(CONTENT_TYPE, kind)], builder.blobs(&site.project).read(&blob.hash).await?).into_response())
 }
 
-async fn query(studio: &Studio, project: &str, version: Option<i64>, request: Request) -> Answer<Response> {
-    let blob =
-        studio.db.version(project, version).await?.files.remove(QUERIES).ok_or_else(|| no_such("query"))?;
-    database::answer(studio, project, &studio.blobs(project).read(&blob.hash).await?, request).await
+async fn query(builder: &Builder, project: &str, version: Option<i64>, request: Request) -> Answer<Response> {
+    let blob = builder
+        .platform
+        .db
+        .version(project, version)
+        .await?
+        .files
+        .remove(QUERIES)
+        .ok_or_else(|| no_such(Thing::Query))?;
+    database::answer(builder, project, &builder.blobs(project).read(&blob.hash).await?, request).await
 }

@@ -2,6 +2,8 @@
 
 mod database;
 mod dev_server;
+mod editing;
+mod export;
 mod files;
 pub(crate) mod games;
 pub(crate) mod hosts;
@@ -14,17 +16,14 @@ mod publish;
 mod running;
 pub(crate) mod templates;
 mod tree;
+mod turns;
 mod webhook;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use frontagent_core::CheckOptions;
-use tokio::sync::{Semaphore, broadcast};
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
 
-pub(crate) use self::database::drop_database;
-pub(crate) use self::files::{Blobs, Contents, Files, ensure_fit, ensure_plain_path, text_in};
-use self::job::Jobs;
 use self::neon::Neon;
 use self::packages::Packages;
 use self::previews::Previews;
@@ -32,121 +31,137 @@ pub(crate) use self::publish::publish;
 use self::running::Spare;
 pub(crate) use self::running::keep_spare;
 use self::tree::Scratch;
-use crate::cluster::Signal;
+use self::turns::Turns;
+use crate::blobs::{Blobs, Contents};
 use crate::config::Offered;
-use crate::error::{Answer, Code};
+use crate::confined::folder_bytes;
+use crate::db::{StoredVersion, new_id};
+use crate::error::{Answer, Reason};
 use crate::launcher::Walls;
-use crate::limits::{APP_MIB, MAX_BUILDS, MAX_HEAVY_JOBS, MAX_QUERIES};
-use crate::studio::{Shared, Studio};
-use crate::types::Finding;
+use crate::limits::{APP_MIB, KEEP_ALIVE, MAX_HEAVY_JOBS, MAX_QUERIES};
+use crate::platform::Platform;
+use crate::project_state::Transition;
+use crate::types::Version;
 
 pub(crate) struct Builder {
-    /// Names each project that changes, in any process.
-    pub(crate) changes: broadcast::Sender<String>,
-    pub(crate) jobs: Jobs,
+    platform: Arc<Platform>,
+    game_settings: frontagent_game::Settings,
     previews: Previews,
     spare: Spare,
     packages: Packages,
     scratch: Scratch,
     neon: Option<Neon>,
-    builds: Semaphore,
+    turns: Turns,
     checks: Semaphore,
     queries: Semaphore,
 }
 
+pub(crate) struct Start<'a> {
+    /// Empty if the model is to name it.
+    pub(crate) title: &'a str,
+    pub(crate) template: &'a str,
+    /// Of its first version.
+    pub(crate) summary: &'a str,
+    pub(crate) contents: Contents,
+}
+
 impl Builder {
-    pub(crate) fn open(data: &Path) -> anyhow::Result<Self> {
+    pub(crate) fn open(
+        platform: Arc<Platform>,
+        game_settings: frontagent_game::Settings,
+    ) -> anyhow::Result<Self> {
         Ok(Self {
-            changes: broadcast::Sender::new(1_024),
-            jobs: Jobs::default(),
             previews: Previews::default(),
             spare: Spare::default(),
-            packages: Packages::open(data)?,
+            packages: Packages::open(&platform.flags.data)?,
             scratch: Scratch::open()?,
             neon: Neon::from_environment()?,
-            builds: Semaphore::new(MAX_BUILDS),
+            turns: Turns::new(),
             checks: Semaphore::new(MAX_HEAVY_JOBS),
             queries: Semaphore::new(MAX_QUERIES),
+            platform,
+            game_settings,
         })
     }
 
     pub(crate) fn remove_scratch(&self) {
         self.scratch.remove();
     }
-}
 
-impl Studio {
     pub(crate) fn blobs(&self, project: &str) -> Blobs {
-        Blobs::new(&self.data, project)
+        Blobs::of_project(&self.platform.flags.data, project)
     }
 
-    pub(crate) async fn project_changed(&self, project: &str) -> Answer<()> {
-        Ok(self.announce(Signal::Project(project.to_owned())).await?)
+    /// Returns its id.
+    pub(crate) async fn create_project(&self, user: &str, start: Start<'_>) -> Answer<String> {
+        let Platform { db, allowance, .. } = &*self.platform;
+        allowance.ensure_project(user).await?;
+        allowance.ensure_disk(user, 0).await?;
+        let id = new_id();
+        let files = self.blobs(&id).save(start.contents).await?;
+        db.add_project(&id, user, start.title, start.template).await?;
+        let shown = Version { summary: start.summary.to_owned(), ..Version::default() };
+        let mut change = db.change_project(&id, 0).await?;
+        let version = change.add_version(StoredVersion { shown, files, ..Default::default() }).await?.number;
+        change.apply(Transition::Save { from: 0, version })?;
+        change.commit().await?;
+        self.measure(&id).await?;
+        Ok(id)
     }
 
-    /// The model by this name, if work for this user can begin.
+    pub(crate) async fn delete_project(&self, id: &str) -> Answer<()> {
+        self.stop_job(id).await?;
+        database::drop_database(self, id).await?;
+        self.platform.db.delete_project(id).await?;
+        self.platform.cluster.project_changed(id).await?;
+        self.blobs(id).destroy().await
+    }
+
+    /// Waits a while for the project to change, unless it is past this revision already.
+    pub(crate) async fn wait_for_change(&self, id: &str, revision: i64) -> Answer<()> {
+        let Platform { db, cluster, shutdown, .. } = &*self.platform;
+        let mut changes = cluster.project_changes.subscribe();
+        if db.summary(id).await?.revision == revision {
+            let change = async { while changes.recv().await.is_ok_and(|changed| changed != id) {} };
+            shutdown.closing.run_until_cancelled(tokio::time::timeout(KEEP_ALIVE, change)).await;
+        }
+        Ok(())
+    }
+
+    /// Returns the model by this name, if work for this user can begin.
     pub(crate) async fn ready_model(
         &self,
         user: &str,
         project: Option<&str>,
         name: Option<&str>,
     ) -> Answer<Arc<Offered>> {
-        let offered = self.config().model(name)?;
+        let Platform { config, allowance, .. } = &*self.platform;
+        let offered = config.current().model(name)?;
         self.ensure_sandbox()?;
-        self.ensure_allowance(user, project, 1).await.map(|()| offered)
+        allowance.ensure_tokens(user, project, 1).await?;
+        allowance.ensure_build(user, project).await?;
+        allowance.ensure_disk(user, 0).await?;
+        Ok(offered)
     }
 
-    fn ensure_sandbox(&self) -> Answer<()> {
-        let problem = self.launcher.sandbox_problem.as_ref();
-        problem
-            .map_or(Ok(()), |why| Err(Code::NoSandbox.because(format!("apps run only in a sandbox: {why}"))))
+    pub(crate) fn ensure_sandbox(&self) -> Answer<()> {
+        match &self.platform.launcher.sandbox_problem {
+            Some(why) => Err(Reason::NoSandbox.with_detail(why)),
+            None => Ok(()),
+        }
+    }
+
+    /// Stores how much its folder holds, which counts against its user's share of the disk.
+    async fn measure(&self, project: &str) -> Answer<()> {
+        let blobs = self.blobs(project);
+        let bytes = spawn_blocking(move || folder_bytes(blobs.folder())).await?;
+        Ok(self.platform.db.set_project_bytes(project, bytes).await?)
     }
 
     /// For whatever runs a project's code.
     fn app_walls(&self) -> Walls {
-        let mut walls = self.launcher.walls(APP_MIB);
-        walls.shell_arguments.push(format!("--show={}", self.builder.packages.sets.display()));
+        let mut walls = self.platform.launcher.walls(APP_MIB);
+        walls.shell_arguments.push(format!("--show={}", self.packages.sets.display()));
         walls
-    }
-}
-
-/// The guard's word on the file at `path`, if it held `text`.
-pub(crate) async fn check(
-    studio: &Shared,
-    project: &str,
-    files: &Files,
-    path: String,
-    text: String,
-) -> Answer<Vec<Finding>> {
-    let _turn = studio.builder.checks.acquire().await?;
-    let mut contents = studio.blobs(project).load(files).await?;
-    contents.insert(path.clone(), text.into());
-    let tree = studio.tree_with(contents).await?;
-    // The guard reads a project without its packages too, and says less.
-    if let Ok(set) = tree.installed_packages(studio).await {
-        tree.link(&set).await?;
-    }
-    let mut options = CheckOptions::default();
-    options.paths = vec![path.into()];
-    let report = tokio::task::spawn_blocking(move || frontagent_core::check(&tree.root, &options)).await?;
-    Ok(report
-        .map_err(|error| Code::BadInput.because(error))?
-        .diagnostics
-        .into_iter()
-        .map(Finding::from)
-        .collect())
-}
-
-impl From<frontagent_core::Diagnostic> for Finding {
-    fn from(found: frontagent_core::Diagnostic) -> Self {
-        let is_error = found.is_error();
-        Self {
-            file: found.file,
-            line: found.line,
-            column: found.column,
-            is_error,
-            message: found.message,
-            help: found.help,
-        }
     }
 }

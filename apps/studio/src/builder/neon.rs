@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use url::Url;
 
+use crate::flags::variable;
 use crate::limits::{HTTP_TIMEOUT, MAX_PROBLEM_BYTES, MAX_QUERY_BYTES};
-use crate::studio::variable;
 
 /// PostgreSQL's numbers for the types whose text is JSON: two integers, two floats, json and jsonb.
 const JSON_TYPES: [u64; 6] = [21, 23, 700, 701, 114, 3802];

@@ -16,18 +16,20 @@ use frontagent_text::without_bom;
 use serde_json::{Value, json};
 use tokio::task::spawn_blocking;
 
+use super::Builder;
 use super::publish::run_to_end;
 use super::tree::Tree;
-use crate::confined::remove_folder;
-use crate::error::{Answer, Code, no_such};
+use crate::confined::{gone, remove_folder};
+use crate::error::{Answer, AppCommand, Reason, ensure};
 use crate::limits::{APP_MIB, INSTALL_TIMEOUT, MAX_DEPENDENCIES, MAX_PACKAGE_SETS};
-use crate::studio::Shared;
 
-const MANIFEST: &str = "package.json";
+pub(super) const MANIFEST: &str = "package.json";
+pub(super) const LOCKFILE: &str = "package-lock.json";
 const SETS: &str = "sets";
 const LATEST: &str = "latest";
 const INSTALL: &str = "npm_config_allow_remote=none npm install --ignore-scripts --git=false \
-    --no-audit --no-fund --no-package-lock --no-update-notifier --loglevel=error --prefer-offline --cache=.cache";
+    --no-audit --no-fund --omit-lockfile-registry-resolved --no-update-notifier \
+    --loglevel=error --prefer-offline --cache=.cache";
 /// What leads npm to the team's registry.
 const FOR_NPM: [&str; 5] =
     ["npm_config_registry", "NPM_CONFIG_REGISTRY", "NODE_EXTRA_CA_CERTS", "HTTPS_PROXY", "NO_PROXY"];
@@ -50,7 +52,7 @@ impl Packages {
     }
 
     fn set_for(&self, wanted: &Wanted) -> PathBuf {
-        self.sets.join(&content_hash(json!(wanted).to_string().as_bytes())[..20])
+        self.sets.join(set_name(wanted))
     }
 
     /// Its `node_modules`, if the set is installed. It then counts as used.
@@ -81,7 +83,7 @@ impl Packages {
 
 impl Tree {
     /// Adds `specs`, each `name` or `name@range`, to package.json, and links all that it names.
-    pub(super) async fn install(self: &Arc<Self>, studio: &Shared, specs: &[String]) -> Answer<()> {
+    pub(super) async fn install(self: &Arc<Self>, builder: &Arc<Builder>, specs: &[String]) -> Answer<()> {
         let mut manifest = self.manifest().await?;
         let (mut wanted, mut added) = (wanted_by(&manifest)?, Vec::new());
         for spec in specs {
@@ -92,7 +94,7 @@ impl Tree {
                 added.push(name.to_owned());
             }
         }
-        let (wanted, packages) = ensure(studio, wanted, added.clone()).await?;
+        let (wanted, packages) = ensure_set(builder, wanted, added.clone()).await?;
         for name in &added {
             let kind = if manifest["devDependencies"].get(name).is_some() {
                 "devDependencies"
@@ -108,38 +110,55 @@ impl Tree {
     }
 
     /// Never waits for an install.
-    pub(super) async fn installed_packages(self: &Arc<Self>, studio: &Shared) -> Answer<PathBuf> {
-        studio
-            .builder
-            .packages
-            .find(&wanted_by(&self.manifest().await?)?)
-            .ok_or_else(|| no_such("set of packages"))
+    pub(super) async fn installed_packages(self: &Arc<Self>, builder: &Builder) -> Option<PathBuf> {
+        builder.packages.find(&wanted_by(&self.manifest().await.ok()?).ok()?)
+    }
+
+    /// Returns the name of the set that it runs on, and the set's lockfile.
+    pub(super) async fn lockfile(self: &Arc<Self>, builder: &Builder) -> Option<(String, Vec<u8>)> {
+        let set = set_name_of(&self.manifest().await.ok()?).ok()?;
+        let bytes = tokio::fs::read(builder.packages.sets.join(&set).join(LOCKFILE)).await.ok()?;
+        Some((set, bytes))
     }
 
     async fn manifest(self: &Arc<Self>) -> Answer<Value> {
-        let bytes = self
-            .read(MANIFEST)
-            .await
-            .ok_or_else(|| Code::BuildFailed.because("the project has no package.json"))?;
-        let read =
-            serde_json::from_str::<serde_json::Map<_, _>>(without_bom(&String::from_utf8_lossy(&bytes)));
-        read.map(Value::Object)
-            .map_err(|error| Code::BuildFailed.because(format!("package.json is not valid: {error}")))
+        let missing = || Reason::BadManifest { why: "the project has none".to_owned() };
+        parse_manifest(&self.read(MANIFEST).await.ok_or_else(missing)?)
     }
 }
 
+pub(super) fn parse_manifest(bytes: &[u8]) -> Answer<Value> {
+    let fields = serde_json::from_str(without_bom(&String::from_utf8_lossy(bytes)));
+    Ok(Value::Object(fields.map_err(|error| Reason::BadManifest { why: error.to_string() })?))
+}
+
+pub(super) fn set_name_of(manifest: &Value) -> Answer<String> {
+    Ok(set_name(&wanted_by(manifest)?))
+}
+
+/// The command counts too, as it decides what a set holds.
+fn set_name(wanted: &Wanted) -> String {
+    content_hash(json!([INSTALL, wanted]).to_string().as_bytes())[..20].to_owned()
+}
+
+/// Installs the packages first, if they are not there.
+pub(super) async fn lockfile_of(builder: &Arc<Builder>, manifest: &Value) -> Answer<Vec<u8>> {
+    let (_, packages) = ensure_set(builder, wanted_by(manifest)?, Vec::new()).await?;
+    Ok(tokio::fs::read(packages.with_file_name(LOCKFILE)).await?)
+}
+
 /// The script that audits a page. A project's own copy could be a link to any file of the server.
-pub(super) async fn axe_core(studio: &Shared) -> Answer<PathBuf> {
-    let (_, packages) = ensure(studio, Wanted::from([("axe-core".into(), "^4".into())]), Vec::new()).await?;
+pub(super) async fn axe_core(builder: &Arc<Builder>) -> Answer<PathBuf> {
+    let (_, packages) =
+        ensure_set(builder, Wanted::from([("axe-core".into(), "^4".into())]), Vec::new()).await?;
     Ok(packages.join("axe-core/axe.min.js"))
 }
 
 fn wanted_by(manifest: &Value) -> Answer<Wanted> {
     let mut wanted = Wanted::new();
     for kind in ["dependencies", "devDependencies"] {
-        let listed: Option<Wanted> = serde_json::from_value(manifest[kind].clone()).map_err(|error| {
-            Code::BuildFailed.because(format!("{kind} in package.json is not valid: {error}"))
-        })?;
+        let listed: Option<Wanted> = serde_json::from_value(manifest[kind].clone())
+            .map_err(|error| Reason::BadManifest { why: format!("{kind}: {error}") })?;
         wanted.extend(listed.unwrap_or_default());
     }
     Ok(wanted)
@@ -160,27 +179,21 @@ fn is_of_registry(name: &str, range: &str) -> bool {
 }
 
 /// Returns `wanted`, in which each of `added` that asked for the latest has the range that it came to, and its packages.
-async fn ensure(studio: &Shared, wanted: Wanted, added: Vec<String>) -> Answer<(Wanted, PathBuf)> {
-    if let Some(packages) = studio.builder.packages.find(&wanted) {
+async fn ensure_set(builder: &Arc<Builder>, wanted: Wanted, added: Vec<String>) -> Answer<(Wanted, PathBuf)> {
+    if let Some(packages) = builder.packages.find(&wanted) {
         return Ok((wanted, packages));
     }
-    studio.ensure_sandbox()?;
-    Code::TooLarge.unless(
-        wanted.len() <= MAX_DEPENDENCIES,
-        format!("a project takes up to {MAX_DEPENDENCIES} packages"),
-    )?;
+    builder.ensure_sandbox()?;
+    ensure(wanted.len() <= MAX_DEPENDENCIES, Reason::TooManyPackages { most: MAX_DEPENDENCIES })?;
     if let Some((name, range)) = wanted.iter().find(|(name, range)| !is_of_registry(name, range)) {
-        let cause = format!(
-            "package.json has {name:?}: {range:?}. Only packages of the registry are installed, by name and range"
-        );
-        return Err(Code::BuildFailed.because(cause));
+        return Err(Reason::ForeignPackage { name: name.clone(), range: range.clone() }.into());
     }
     // Others may be waiting for it, so it goes on if this caller leaves.
-    tokio::spawn(install(studio.clone(), wanted, added)).await?
+    tokio::spawn(install(builder.clone(), wanted, added)).await?
 }
 
-async fn install(studio: Shared, mut wanted: Wanted, added: Vec<String>) -> Answer<(Wanted, PathBuf)> {
-    let packages = &studio.builder.packages;
+async fn install(builder: Arc<Builder>, mut wanted: Wanted, added: Vec<String>) -> Answer<(Wanted, PathBuf)> {
+    let packages = &builder.packages;
     // One at a time, among all processes.
     let turn = File::create(packages.folder.join(".lock"))?;
     while let Err(fs::TryLockError::WouldBlock) = turn.try_lock() {
@@ -195,13 +208,14 @@ async fn install(studio: Shared, mut wanted: Wanted, added: Vec<String>) -> Answ
     let (stale, set) = (modules.clone(), work.join("set"));
     spawn_blocking(move || remove_folder(&stale)).await??;
     remove_folder(&set)?;
+    gone(fs::remove_file(work.join(LOCKFILE)))?;
     fs::create_dir_all(&modules)?;
     fs::write(work.join(MANIFEST), json!({ "private": true, "dependencies": wanted }).to_string())?;
 
-    let mut walls = studio.launcher.walls(APP_MIB);
+    let mut walls = builder.platform.launcher.walls(APP_MIB);
     walls.shell_arguments.push("--network=on".to_owned());
     walls.pass_on(&FOR_NPM);
-    run_to_end(Servers::new(&work, Arc::new(walls)), INSTALL, "the install", INSTALL_TIMEOUT).await?;
+    run_to_end(Servers::new(&work, Arc::new(walls)), INSTALL, AppCommand::Install, INSTALL_TIMEOUT).await?;
 
     for (name, range) in wanted.iter_mut().filter(|(name, range)| added.contains(name) && *range == LATEST) {
         let installed: Value = serde_json::from_slice(&fs::read(modules.join(name).join(MANIFEST))?)?;
@@ -210,10 +224,11 @@ async fn install(studio: Shared, mut wanted: Wanted, added: Vec<String>) -> Answ
     if packages.find(&wanted).is_none() {
         fs::create_dir(&set)?;
         fs::rename(modules, set.join("node_modules"))?;
+        fs::rename(work.join(LOCKFILE), set.join(LOCKFILE))?;
         fs::rename(set, packages.set_for(&wanted))?;
     }
-    let (found, tidy) = (packages.set_for(&wanted).join("node_modules"), studio.clone());
-    spawn_blocking(move || tidy.builder.packages.drop_least_used()).await??;
+    let (found, tidy) = (packages.set_for(&wanted).join("node_modules"), builder.clone());
+    spawn_blocking(move || tidy.packages.drop_least_used()).await??;
     Ok((wanted, found))
 }
 

@@ -12,11 +12,11 @@ use axum::response::{IntoResponse, Response};
 use frontagent_mcp_kit::locked;
 use tokio::sync::broadcast::error::RecvError;
 
+use super::Builder;
 use super::proxy::{PASSED_ON, Upstream};
 use super::running::Running;
-use crate::error::{Answer, Code, Refusal, no_such};
+use crate::error::{Answer, Code, Reason, Refusal, Thing, no_such};
 use crate::limits::{MAX_JSON_BYTES, SWEEP_PERIOD};
-use crate::studio::Shared;
 
 /// Starts the preview, and answers with the name of its run.
 const START: &str = "/@studio/start";
@@ -42,9 +42,9 @@ enum Place {
 }
 
 /// Returns the name of its run.
-pub(crate) async fn start(studio: &Shared, label: &str) -> Answer<String> {
-    let request = Request::get(START).header(HOST, studio.app_host(label)).header(ACCEPT, "text/html");
-    let response = serve(studio, label, request.body(Body::empty())?).await?;
+pub(crate) async fn start(builder: &Arc<Builder>, label: &str) -> Answer<String> {
+    let request = Request::get(START).header(HOST, builder.app_host(label)).header(ACCEPT, "text/html");
+    let response = serve(builder, label, request.body(Body::empty())?).await?;
     let (status, body) = (response.status(), to_bytes(response.into_body(), MAX_JSON_BYTES).await?);
     if status.is_success() {
         Ok(String::from_utf8(body.into())?)
@@ -53,30 +53,30 @@ pub(crate) async fn start(studio: &Shared, label: &str) -> Answer<String> {
     }
 }
 
-pub(super) async fn serve(studio: &Shared, label: &str, mut request: Request) -> Answer<Response> {
+pub(super) async fn serve(builder: &Arc<Builder>, label: &str, mut request: Request) -> Answer<Response> {
     // A page that is left open keeps knocking, which must not keep its server running.
     let is_page =
         request.headers().get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"));
-    let slot = match locate(studio, label, is_page).await? {
+    let slot = match locate(builder, label, is_page).await? {
         Place::Here(slot) => slot,
         Place::Elsewhere(address) => {
             let is_first = request.headers_mut().insert(PASSED_ON, HeaderValue::from_static("1")).is_none();
             let answer =
                 if is_first { Upstream::at_address(&address)?.forward(request).await.ok() } else { None };
             let cause = "the process that runs this preview can't be reached. Check its --own-address";
-            return answer.ok_or_else(|| Code::Unavailable.because(cause));
+            return answer.ok_or_else(|| Reason::PreviewUnreachable.with_detail(cause));
         }
     };
     *locked(&slot.used) = Instant::now();
     let (upstream, run) = {
         let mut running = slot.running.lock().await;
         if is_page {
-            follow(studio, &slot.project, &mut running).await?;
+            follow(builder, &slot.project, &mut running).await?;
         }
         running
             .as_ref()
             .map(|(running, _)| (running.server.upstream.clone(), running.run.clone()))
-            .ok_or_else(asleep)?
+            .ok_or(Reason::PreviewAsleep)?
     };
     if request.uri().path() == START {
         return Ok(run.into_response());
@@ -85,36 +85,34 @@ pub(super) async fn serve(studio: &Shared, label: &str, mut request: Request) ->
     if answer.is_err() && is_page {
         drop(slot.running.lock().await.take_if(|(running, _)| running.run == run));
     }
-    answer.map_err(|_| Code::Unavailable.because("the dev server doesn't answer. Reload to start it again"))
+    answer.map_err(|_| Reason::PreviewUnreachable.into())
 }
 
-fn asleep() -> Refusal {
-    Code::Unavailable.because("the preview has stopped. Reload to start it again")
-}
-
-async fn locate(studio: &Shared, label: &str, may_start: bool) -> Answer<Place> {
-    let (previews, own_id) = (&studio.builder.previews, studio.cluster.id);
+async fn locate(builder: &Arc<Builder>, label: &str, may_start: bool) -> Answer<Place> {
+    let (previews, own_id) = (&builder.previews, builder.platform.cluster.id);
     loop {
         if let Some(slot) = locked(&previews.slots).get(label) {
             return Ok(Place::Here(slot.clone()));
         }
-        let home = studio.db.preview_home(label).await?.ok_or_else(|| no_such("app"))?;
-        if home.owner != own_id && studio.is_alive(home.owner).await? {
+        let home = builder.platform.db.preview_home(label).await?.ok_or_else(|| no_such(Thing::App))?;
+        if home.owner != own_id && builder.platform.cluster.is_alive(home.owner).await? {
             return Ok(Place::Elsewhere(home.address));
         }
-        if !may_start || studio.closing.is_cancelled() {
-            return Err(asleep());
+        if !may_start || builder.platform.shutdown.closing.is_cancelled() {
+            return Err(Reason::PreviewAsleep.into());
         }
         let address = previews.own_address.get().map_or("", String::as_str);
-        if studio.db.move_preview(&home.project, home.owner, own_id, address).await? {
+        if builder.platform.db.move_preview(&home.project, home.owner, own_id, address).await? {
             let slot =
                 Slot { project: home.project, used: Mutex::new(Instant::now()), running: Default::default() };
             let mut slots = locked(&previews.slots);
             let slot = slots.entry(label.to_owned()).or_insert(Arc::new(slot)).clone();
             let least_used =
                 slots.iter().min_by_key(|(_, slot)| *locked(&slot.used)).map(|(label, _)| label.clone());
-            if let Some(label) = least_used.filter(|_| slots.len() > usize::from(studio.flags.max_previews)) {
-                tokio::spawn(stop(studio.clone(), slots.remove(&label)));
+            if let Some(label) =
+                least_used.filter(|_| slots.len() > usize::from(builder.platform.flags.max_previews))
+            {
+                tokio::spawn(stop(builder.clone(), slots.remove(&label)));
             }
             return Ok(Place::Here(slot));
         }
@@ -122,24 +120,24 @@ async fn locate(studio: &Shared, label: &str, may_start: bool) -> Answer<Place> 
 }
 
 /// Brings `running` to the project's head. After a failure there is none.
-async fn follow(studio: &Shared, project: &str, running: &mut Option<(Running, i64)>) -> Answer<()> {
-    let head = studio.db.version(project, None).await?;
+async fn follow(builder: &Arc<Builder>, project: &str, running: &mut Option<(Running, i64)>) -> Answer<()> {
+    let head = builder.platform.db.version(project, None).await?;
     if running.as_ref().is_some_and(|(_, version)| *version == head.shown.number) {
         return Ok(());
     }
-    let contents = studio.blobs(project).load(&head.files).await?;
+    let contents = builder.blobs(project).load(&head.files).await?;
     let now = match running.take() {
-        Some((old, _)) => old.showing(studio, contents).await?,
-        None => Running::start(studio, contents).await?,
+        Some((old, _)) => old.showing(builder, contents).await?,
+        None => Running::start(builder, contents).await?,
     };
     *running = Some((now, head.shown.number));
     Ok(())
 }
 
-async fn stop(studio: Shared, slots: impl IntoIterator<Item = Arc<Slot>>) {
+async fn stop(builder: Arc<Builder>, slots: impl IntoIterator<Item = Arc<Slot>>) {
     let slots: Vec<_> = slots.into_iter().collect();
     let stop = async |slot: Arc<Slot>| {
-        drop(studio.db.move_preview(&slot.project, studio.cluster.id, 0, "").await);
+        drop(builder.platform.db.move_preview(&slot.project, builder.platform.cluster.id, 0, "").await);
         if let Some((running, _)) = slot.running.lock().await.take() {
             running.server.stop().await;
         }
@@ -148,43 +146,43 @@ async fn stop(studio: Shared, slots: impl IntoIterator<Item = Arc<Slot>>) {
 }
 
 /// Updates previews as their projects change, and stops those that are idle.
-pub(crate) async fn tend(studio: Shared, own_address: String) {
-    let (previews, mut changes) = (&studio.builder.previews, studio.builder.changes.subscribe());
+pub(crate) async fn tend(builder: Arc<Builder>, own_address: String) {
+    let (previews, mut changes) = (&builder.previews, builder.platform.cluster.project_changes.subscribe());
     previews.own_address.get_or_init(|| own_address);
-    let mut ticks = tokio::time::interval(SWEEP_PERIOD.min(studio.flags.preview_idle));
+    let mut ticks = tokio::time::interval(SWEEP_PERIOD.min(builder.platform.flags.preview_idle));
     loop {
         tokio::select! {
             _ = ticks.tick() => {
-                let is_idle = |_: &String, slot: &mut Arc<Slot>| locked(&slot.used).elapsed() > studio.flags.preview_idle;
+                let is_idle = |_: &String, slot: &mut Arc<Slot>| locked(&slot.used).elapsed() > builder.platform.flags.preview_idle;
                 let idle: Vec<_> = locked(&previews.slots).extract_if(is_idle).map(|(_, slot)| slot).collect();
-                tokio::spawn(stop(studio.clone(), idle));
-                studio.builder.spare.drop_if_older(studio.flags.preview_idle);
+                tokio::spawn(stop(builder.clone(), idle));
+                builder.spare.drop_if_older(builder.platform.flags.preview_idle);
             }
             changed = changes.recv() => {
                 let is_changed = |slot: &&Arc<Slot>| matches!(changed, Err(RecvError::Lagged(_))) || changed.as_ref() == Ok(&slot.project);
                 for slot in locked(&previews.slots).values().filter(is_changed) {
-                    tokio::spawn(update(studio.clone(), slot.clone()));
+                    tokio::spawn(update(builder.clone(), slot.clone()));
                 }
             }
         }
     }
 }
 
-async fn update(studio: Shared, slot: Arc<Slot>) {
+async fn update(builder: Arc<Builder>, slot: Arc<Slot>) {
     let mut running = slot.running.lock().await;
     // The next page that is asked for meets the same failure, and shows it.
     if running.is_some()
-        && follow(&studio, &slot.project, &mut running)
+        && follow(&builder, &slot.project, &mut running)
             .await
             .is_err_and(|refusal| refusal.code == Code::NotFound)
     {
         drop(running.take());
-        locked(&studio.builder.previews.slots).retain(|_, other| other.project != slot.project);
+        locked(&builder.previews.slots).retain(|_, other| other.project != slot.project);
     }
 }
 
-pub(crate) async fn stop_all(studio: &Shared) {
-    studio.builder.spare.drop_if_older(Duration::ZERO);
-    let slots = std::mem::take(&mut *locked(&studio.builder.previews.slots));
-    stop(studio.clone(), slots.into_values()).await;
+pub(crate) async fn stop_all(builder: &Arc<Builder>) {
+    builder.spare.drop_if_older(Duration::ZERO);
+    let slots = std::mem::take(&mut *locked(&builder.previews.slots));
+    stop(builder.clone(), slots.into_values()).await;
 }

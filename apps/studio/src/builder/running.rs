@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use frontagent_mcp_kit::locked;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::Builder;
 use super::dev_server::DevServer;
-use super::files::Contents;
 use super::tree::Tree;
+use crate::blobs::Contents;
 use crate::db::new_id;
 use crate::error::Answer;
-use crate::studio::Shared;
 
 pub(super) struct Running {
     pub(super) server: DevServer,
@@ -32,28 +32,28 @@ struct Waiting {
 }
 
 impl Running {
-    pub(super) async fn start(studio: &Shared, contents: Contents) -> Answer<Self> {
-        let spare = locked(&studio.builder.spare.0).take_if(|spare| spare.contents == contents);
+    pub(super) async fn start(builder: &Arc<Builder>, contents: Contents) -> Answer<Self> {
+        let spare = locked(&builder.spare.0).take_if(|spare| spare.contents == contents);
         if let Some(spare) = spare
             && let Ok(Ok(running)) = spare.starting.await
         {
             return Ok(running);
         }
-        Self::start_anew(studio.clone(), contents).await
+        Self::start_anew(builder.clone(), contents).await
     }
 
-    async fn start_anew(studio: Shared, contents: Contents) -> Answer<Self> {
-        let (setup, tree) = (setup_in(&contents), studio.tree_with(contents).await?);
-        Ok(Self { server: DevServer::start(&studio, &tree).await?, run: new_id(), tree, setup })
+    async fn start_anew(builder: Arc<Builder>, contents: Contents) -> Answer<Self> {
+        let (setup, tree) = (setup_in(&contents), builder.tree_with(contents).await?);
+        Ok(Self { server: DevServer::start(&builder, &tree).await?, run: new_id(), tree, setup })
     }
 
     /// It starts anew if its packages or its config change, and otherwise reloads what has.
-    pub(super) async fn showing(self, studio: &Shared, contents: Contents) -> Answer<Self> {
+    pub(super) async fn showing(self, builder: &Arc<Builder>, contents: Contents) -> Answer<Self> {
         if self.setup == setup_in(&contents) {
             return self.tree.lay(contents).await.map(|()| self);
         }
         self.server.stop().await;
-        Self::start(studio, contents).await
+        Self::start(builder, contents).await
     }
 }
 
@@ -64,13 +64,13 @@ impl Spare {
 }
 
 /// E2B would charge for the wait.
-pub(crate) fn keep_spare(studio: &Shared, contents: Contents) {
-    match &mut *locked(&studio.builder.spare.0) {
-        _ if studio.launcher.is_remote() || studio.ensure_sandbox().is_err() => {}
+pub(crate) fn keep_spare(builder: &Arc<Builder>, contents: Contents) {
+    match &mut *locked(&builder.spare.0) {
+        _ if builder.platform.launcher.is_remote() || builder.ensure_sandbox().is_err() => {}
         Some(spare) if spare.contents == contents => spare.since = Instant::now(),
         spare => {
             let starting =
-                AbortOnDropHandle::new(tokio::spawn(Running::start_anew(studio.clone(), contents.clone())));
+                AbortOnDropHandle::new(tokio::spawn(Running::start_anew(builder.clone(), contents.clone())));
             *spare = Some(Waiting { contents, since: Instant::now(), starting });
         }
     }

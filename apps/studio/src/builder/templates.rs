@@ -5,8 +5,8 @@ use frontagent_core::templates::{TEMPLATE_FILES, template_files};
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
-use super::files::Contents;
-use crate::error::{Answer, Code};
+use crate::blobs::Contents;
+use crate::error::{Answer, Reason};
 
 static OVERLAYS: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -17,9 +17,7 @@ const STARTERS: [&str; 3] = ["dashboard", "landing", "shop"];
 pub(crate) fn named(name: Option<&str>) -> Answer<&'static str> {
     let all = [FRAMEWORKS, STARTERS].concat();
     let found = all.iter().find(|known| name.is_none_or(|name| known.eq_ignore_ascii_case(name.trim())));
-    found
-        .copied()
-        .ok_or_else(|| Code::BadInput.because(format!("the template must be one of {}", all.join(", "))))
+    Ok(found.ok_or_else(|| Reason::UnknownTemplate { known: all.join(", ") })?)
 }
 
 /// It holds only a placeholder.

@@ -13,11 +13,11 @@ use frontagent_mcp_kit::locked;
 use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
-use super::files::{Contents, ensure_fit, ensure_plain_path};
+use super::Builder;
+use super::files::{byte_limit, ensure_fit, ensure_plain_path};
+use crate::blobs::Contents;
 use crate::confined::{gone, open_regular, remove_folder, write_whole};
-use crate::error::{Answer, Code};
-use crate::limits::MAX_PROJECT_BYTES;
-use crate::studio::Studio;
+use crate::error::{Answer, Reason};
 
 const PREFIX: &str = "frontagent-apps-";
 
@@ -60,6 +60,7 @@ pub(super) struct Tree {
     pub(super) private: PathBuf,
     folder: Dir,
     laid: Mutex<Laid>,
+    byte_limit: usize,
 }
 
 #[derive(Default)]
@@ -71,13 +72,19 @@ struct Laid {
     in_use: Option<File>,
 }
 
-impl Studio {
+impl Builder {
     pub(super) async fn tree_with(&self, contents: Contents) -> Answer<Arc<Tree>> {
-        let private = tempfile::Builder::new().prefix("").tempdir_in(&self.builder.scratch.folder)?.keep();
+        let private = tempfile::Builder::new().prefix("").tempdir_in(&self.scratch.folder)?.keep();
         let root = private.join("app");
         std::fs::create_dir(&root)?;
         let folder = Dir::open_ambient_dir(&root, ambient_authority())?;
-        let tree = Arc::new(Tree { root, private, folder, laid: Mutex::default() });
+        let tree = Arc::new(Tree {
+            root,
+            private,
+            folder,
+            laid: Mutex::default(),
+            byte_limit: byte_limit(&contents),
+        });
         tree.lay(contents).await?;
         Ok(tree)
     }
@@ -120,10 +127,7 @@ impl Tree {
     /// The regular files under `top`, by their paths from there.
     pub(super) async fn capture(self: &Arc<Self>, top: &'static str) -> Answer<Contents> {
         self.with(move |tree| {
-            let top = tree
-                .folder
-                .open_dir(top)
-                .map_err(|_| Code::BuildFailed.because(format!("there is no folder {top}")))?;
+            let top = tree.folder.open_dir(top).map_err(|_| Reason::NoPageBuilt)?;
             let (mut contents, mut folders, mut entries, mut bytes) =
                 (Contents::new(), vec![String::new()], 0, 0);
             while let Some(folder) = folders.pop() {
@@ -136,13 +140,13 @@ impl Tree {
                     if entry.file_type()?.is_dir() {
                         folders.push(format!("{path}/"));
                     } else if entry.file_type()?.is_file() {
-                        let content = read(&top, &path)?;
+                        let content = read(&top, &path, tree.byte_limit)?;
                         bytes += content.len();
                         contents.insert(path, content);
                     }
                     entries += 1;
                     // Folders count too, or there could be no end to them.
-                    ensure_fit(contents.len().max(entries / 2), bytes)?;
+                    ensure_fit(contents.len().max(entries / 2), bytes, tree.byte_limit)?;
                 }
             }
             Ok(contents)
@@ -151,12 +155,15 @@ impl Tree {
     }
 
     pub(super) async fn read(self: &Arc<Self>, path: &'static str) -> Option<Vec<u8>> {
-        self.with(move |tree| Ok(read(&tree.folder, path)?)).await.ok()
+        self.with(move |tree| Ok(read(&tree.folder, path, tree.byte_limit)?)).await.ok()
     }
 
     pub(super) async fn write(self: &Arc<Self>, path: String, bytes: Vec<u8>) -> Answer<()> {
-        let failed = |error| Code::BuildFailed.because(format!("a file can't be written: {error}"));
-        self.with(move |tree| write_whole(&tree.folder, &path, &bytes).map_err(failed)).await
+        self.with(move |tree| match write_whole(&tree.folder, &path, &bytes) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(Reason::Unwritable { path, why: error.to_string() }.into()),
+        })
+        .await
     }
 
     /// One link for each package, in a folder of its own, where Vite keeps its caches too.
@@ -212,8 +219,8 @@ impl Drop for Tree {
 }
 
 /// A file past the limit is read only far enough to show that.
-fn read(folder: &Dir, path: &str) -> std::io::Result<Vec<u8>> {
+fn read(folder: &Dir, path: &str, byte_limit: usize) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open_regular(folder, path)?.0.take(MAX_PROJECT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    open_regular(folder, path)?.0.take(byte_limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

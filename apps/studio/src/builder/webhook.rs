@@ -4,14 +4,14 @@ use frontagent_llm::root_cause;
 use reqwest::redirect::Policy;
 use serde_json::json;
 
+use super::Builder;
 use crate::error::Answer;
 use crate::limits::HTTP_TIMEOUT;
-use crate::studio::Studio;
 
 /// A failure is only logged.
-pub(super) async fn tell(studio: &Studio, project: &str, username: &str, news: &str) -> Answer<()> {
-    let url = studio.config().stored.webhook_url.clone();
-    let Some(project) = studio.db.project(project, None).await?.filter(|_| !url.is_empty()) else {
+pub(super) async fn tell(builder: &Builder, project: &str, username: &str, news: &str) -> Answer<()> {
+    let url = builder.platform.config.current().stored.webhook_url.clone();
+    let Some(project) = builder.platform.db.project(project, None).await?.filter(|_| !url.is_empty()) else {
         return Ok(());
     };
     // These three would otherwise make links and mentions.
@@ -19,7 +19,8 @@ pub(super) async fn tell(studio: &Studio, project: &str, username: &str, news: &
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;");
-    let link = studio
+    let link = builder
+        .platform
         .flags
         .public_url
         .as_ref()

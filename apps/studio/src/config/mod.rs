@@ -1,5 +1,6 @@
 //! What the admin has set. Each process keeps a copy, and reads it anew when any of them changes it.
 
+mod live;
 mod models;
 
 use std::path::Path;
@@ -9,9 +10,11 @@ use frontagent_llm::ModelSettings;
 use frontagent_skills::Library;
 use serde::Deserialize;
 
+pub(crate) use self::live::LiveConfig;
 pub(crate) use self::models::{MODELS, Offered};
 use crate::db::Db;
-use crate::error::{Answer, Code};
+use crate::error::{Answer, Reason};
+use crate::limits::{DEFAULT_USER_BUILDS, DEFAULT_USER_MIB, DEFAULT_USER_PROJECTS};
 use crate::skills;
 
 /// What the names of the rows of [`Stored`] start with.
@@ -38,6 +41,10 @@ pub(crate) struct Stored {
     /// 0 for none.
     pub(crate) user_token_limit: i64,
     pub(crate) project_token_limit: i64,
+    pub(crate) user_build_limit: i64,
+    pub(crate) user_project_limit: i64,
+    /// In MiB.
+    pub(crate) user_disk_limit: i64,
     /// Empty for none.
     pub(crate) webhook_url: String,
     /// The hash of each image, so that its address changes with it.
@@ -57,6 +64,9 @@ impl Default for Stored {
             default_model: String::new(),
             user_token_limit: 0,
             project_token_limit: 0,
+            user_build_limit: DEFAULT_USER_BUILDS,
+            user_project_limit: DEFAULT_USER_PROJECTS,
+            user_disk_limit: DEFAULT_USER_MIB,
             webhook_url: String::new(),
             favicon: None,
             background: None,
@@ -65,11 +75,7 @@ impl Default for Stored {
 }
 
 impl Config {
-    pub(crate) async fn load(
-        db: &Db,
-        data: &Path,
-        environment: Option<&ModelSettings>,
-    ) -> anyhow::Result<Self> {
+    async fn load(db: &Db, data: &Path, environment: Option<&ModelSettings>) -> anyhow::Result<Self> {
         let stored: Stored = db.settings(SITE).await?;
         let mut models = models::offered(db, environment).await?;
         models.sort_by_key(|offered| offered.name != stored.default_model);
@@ -85,10 +91,8 @@ impl Config {
     pub(crate) fn model(&self, name: Option<&str>) -> Answer<Arc<Offered>> {
         let found = self.models.iter().find(|offered| name.is_none_or(|name| offered.name == name));
         found.cloned().ok_or_else(|| match name {
-            Some(name) if !self.models.is_empty() => {
-                Code::BadInput.because(format!("there is no model `{name}`"))
-            }
-            _ => Code::NoModel.because("no model is set up. The admin can add one"),
+            Some(name) if !self.models.is_empty() => Reason::UnknownModel { name: name.to_owned() }.into(),
+            _ => Reason::NoModel.into(),
         })
     }
 }

@@ -7,7 +7,7 @@ use frontagent_llm::provider::{PRESETS, Preset};
 use frontagent_llm::{ApiKey, Client, ModelSettings, Provider, without_secrets};
 
 use crate::db::Db;
-use crate::error::{Answer, Code};
+use crate::error::{Answer, Reason, ensure};
 use crate::types::{ModelChange, ModelEntry};
 
 /// What the names of their rows start with.
@@ -49,12 +49,12 @@ impl Offered {
     pub(crate) fn new(name: &str, change: &ModelChange) -> Answer<Self> {
         let preset = Preset::named(change.provider.trim()).ok_or_else(|| {
             let known = PRESETS.each_ref().map(|preset| preset.name).join(", ");
-            Code::BadInput.because(format!("the provider must be one of {known}"))
+            Reason::UnknownProvider { known }
         })?;
-        Code::BadInput.unless(!change.model.trim().is_empty(), "give the model's name at its provider")?;
-        Code::BadInput.unless(
+        ensure(!change.model.trim().is_empty(), Reason::ModelNameMissing)?;
+        ensure(
             change.context_tokens.is_none_or(|tokens| (MIN_CONTEXT_TOKENS..1 << 30).contains(&tokens)),
-            format!("the context must hold from {MIN_CONTEXT_TOKENS} to a billion tokens"),
+            Reason::BadContextSize { least: MIN_CONTEXT_TOKENS },
         )?;
         let filled = |text: &Option<String>| {
             text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
@@ -69,7 +69,8 @@ impl Offered {
         settings.vision = change.sees_images;
         settings.api_key =
             filled(&change.api_key).map(|key| ApiKey::new(key, format!("the key of the model {name}")));
-        let model = Client::new(&settings, log).map_err(|error| Code::BadInput.because(error))?;
+        let model = Client::new(&settings, log)
+            .map_err(|error| Reason::BadModelSettings { why: error.to_string() })?;
         Ok(Self { name: name.to_owned(), settings, model, is_from_environment: false })
     }
 

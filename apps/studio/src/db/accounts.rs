@@ -5,7 +5,7 @@ use std::time::Duration;
 use sqlx::{query, query_as, query_scalar};
 
 use super::{Db, PAGE_AND_ONE, containing, folded, is_duplicate, milliseconds, new_id, now, page};
-use crate::error::{Answer, Code};
+use crate::error::{Answer, Reason, ensure};
 use crate::limits::ATTEMPT_WINDOW;
 use crate::types::{User, UserList};
 
@@ -23,7 +23,7 @@ impl Db {
         );
         let insert = insert.bind(&id).bind(username).bind(folded(username)).bind(password_hash).bind(now());
         match insert.execute(&self.writer).await {
-            Err(error) if is_duplicate(&error) => Err(Code::UsernameTaken.because("that username is taken")),
+            Err(error) if is_duplicate(&error) => Err(Reason::UsernameTaken.into()),
             inserted => Ok(inserted.map(|_| id)?),
         }
     }
@@ -107,7 +107,7 @@ impl Db {
             self.forgive_attempts(source, 1).await?;
         }
         let minutes = (expires_at - now()) / 60_000 + 1;
-        Code::TooManyAttempts.unless(made <= most, format!("too many attempts. Try again in {minutes} min"))
+        ensure(made <= most, Reason::TooManyAttempts { minutes })
     }
 
     /// Takes back up to this many.
@@ -116,10 +116,5 @@ impl Db {
             "UPDATE attempts SET made = CASE WHEN made > $1 THEN made - $1 ELSE 0 END WHERE source = $2",
         );
         update.bind(attempts).bind(source).execute(&self.writer).await.map(drop)
-    }
-
-    pub(crate) async fn drop_expired(&self) -> sqlx::Result<()> {
-        query("DELETE FROM attempts WHERE expires_at < $1").bind(now()).execute(&self.writer).await?;
-        query("DELETE FROM sessions WHERE expires_at < $1").bind(now()).execute(&self.writer).await.map(drop)
     }
 }

@@ -3,6 +3,11 @@ use sqlx::{query, query_as};
 use super::{Db, PAGE_AND_ONE, containing, folded, new_id, now, page};
 use crate::types::{ConversationList, ConversationSummary};
 
+/// The values of `is_named`.
+const UNNAMED: i64 = 0;
+const BY_MODEL: i64 = 1;
+pub(super) const BY_USER: i64 = 2;
+
 fn summary((id, title, username, updated_at): (String, String, String, i64)) -> ConversationSummary {
     ConversationSummary { id, title, username, updated_at }
 }
@@ -60,9 +65,10 @@ impl Db {
     /// A model's title never replaces one that the conversation has been given. Returns whether it was set.
     pub(crate) async fn set_title(&self, id: &str, title: &str, is_users: bool) -> sqlx::Result<bool> {
         let update = query(
-            "UPDATE conversations SET title = $1, folded_title = $2, is_named = 1 WHERE id = $3 AND is_named <= $4",
+            "UPDATE conversations SET title = $1, folded_title = $2, is_named = $4 WHERE id = $3 AND is_named <= $5",
         );
-        let update = update.bind(title).bind(folded(title)).bind(id).bind(i64::from(is_users));
+        let (author, replaceable) = if is_users { (BY_USER, BY_USER) } else { (BY_MODEL, UNNAMED) };
+        let update = update.bind(title).bind(folded(title)).bind(id).bind(author).bind(replaceable);
         Ok(update.execute(&self.writer).await?.rows_affected() == 1)
     }
 

@@ -3,9 +3,12 @@
 mod accounts;
 mod cards;
 mod conversations;
+mod failures;
 mod messages;
 mod ownership;
+mod project_change;
 mod projects;
+mod requests;
 mod settings;
 mod spending;
 mod streams;
@@ -22,17 +25,19 @@ use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 use url::Url;
 
 pub(crate) use self::accounts::Account;
-pub(crate) use self::messages::{Memory, Remembered};
+pub(crate) use self::messages::{Memory, NewTurn, Remembered};
 use self::ownership::{POSTGRES_TABLES, SQLITE_TABLES, ensure_ours};
+pub(crate) use self::project_change::ProjectChange;
 pub(crate) use self::spending::counted;
 pub(crate) use self::streams::Piece;
-pub(crate) use self::versions::{StoredSite, StoredVersion};
+pub(crate) use self::versions::{Evidence, Lockfile, Picture, StoredSite, StoredVersion};
 use crate::limits::{DATABASE_CONNECTIONS, PAGE_SIZE};
 
 /// A released one is never edited: its checksum is in every database.
-const MIGRATIONS: [(i64, &str, &str); 2] = [
+const MIGRATIONS: [(i64, &str, &str); 3] = [
     (1, "chat", include_str!("../../migrations/1-chat.sql")),
     (2, "builder", include_str!("../../migrations/2-builder.sql")),
+    (3, "state", include_str!("../../migrations/3-state.sql")),
 ];
 const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
 
@@ -97,6 +102,18 @@ impl Db {
             options.connect(&url).await.with_context(|| format!("can't open {name}"))
         };
         Ok(Self { writer: pool(1).await?, reader: pool(DATABASE_CONNECTIONS).await?, postgres_url: None })
+    }
+
+    pub(crate) async fn drop_expired(&self) -> sqlx::Result<()> {
+        for delete in [
+            "DELETE FROM attempts WHERE expires_at < $1",
+            "DELETE FROM sessions WHERE expires_at < $1",
+            "DELETE FROM requests WHERE expires_at < $1",
+        ] {
+            sqlx::query(delete).bind(now()).execute(&self.writer).await?;
+        }
+        self.drop_old_failures().await?;
+        self.drop_old_streams().await
     }
 
     pub(crate) async fn close(&self) {

@@ -1,40 +1,49 @@
 //! The builder's projects: who is at work on each, and who runs its preview.
 
-use sqlx::{query, query_as, query_scalar};
+use sqlx::any::AnyRow;
+use sqlx::{Row, query, query_as, query_scalar};
 
 use super::{Db, PAGE_AND_ONE, containing, folded, new_label, now, page};
-use crate::types::{ProjectList, ProjectSummary};
-
-type Row = (String, String, String, i64, i64, i64, i64, String, i64, i64);
+use crate::error::{Answer, Thing, no_such};
+use crate::project_state::ProjectState;
+use crate::types::{GAME_TEMPLATE, ProjectList, ProjectSummary, Version};
 
 macro_rules! selecting {
     ($rest:literal) => {
         concat!(
-            "SELECT id, title, template, head, revision, worker, tokens, thumbnail, CAST(LENGTH(neon) AS BIGINT), updated_at
+            "SELECT id, title, template, head, revision, worker, tokens, thumbnail, updated_at, state, shown,
+               CAST(LENGTH(neon) AS BIGINT) AS neon_length
              FROM projects JOIN versions ON project_id = id AND number = head WHERE ",
             $rest
         )
     };
 }
 
-fn summary(
-    (id, title, template, head, revision, worker, tokens, thumbnail, neon, updated_at): Row,
-) -> ProjectSummary {
-    let thumbnail_url =
-        (!thumbnail.is_empty()).then(|| format!("/api/projects/{id}/thumbnail?v={thumbnail}"));
-    let (is_busy, has_database) = (worker != 0, neon > 0);
-    ProjectSummary {
+fn summary(row: AnyRow) -> Answer<ProjectSummary> {
+    let id: String = row.try_get("id")?;
+    let template: String = row.try_get("template")?;
+    let thumbnail: String = row.try_get("thumbnail")?;
+    let state = state_of(row.try_get("head")?, &row.try_get::<String, _>("state")?)?;
+    let head: Version = serde_json::from_str(&row.try_get::<String, _>("shown")?)?;
+    let is_busy = row.try_get::<i64, _>("worker")? != 0;
+    Ok(ProjectSummary {
+        title: row.try_get("title")?,
+        head: state.head,
+        verdict: head.verdict,
+        resume: if is_busy { None } else { state.resume(template == GAME_TEMPLATE, head.verdict) },
+        revision: row.try_get("revision")?,
+        tokens: row.try_get("tokens")?,
+        thumbnail_url: (!thumbnail.is_empty()).then(|| format!("/api/projects/{id}/thumbnail?v={thumbnail}")),
+        has_database: row.try_get::<i64, _>("neon_length")? > 0,
+        updated_at: row.try_get("updated_at")?,
         id,
-        title,
         template,
-        head,
-        revision,
         is_busy,
-        tokens,
-        thumbnail_url,
-        has_database,
-        updated_at,
-    }
+    })
+}
+
+pub(super) fn state_of(head: i64, json: &str) -> Answer<ProjectState> {
+    Ok(ProjectState { head, ..serde_json::from_str(json)? })
 }
 
 pub(crate) struct PreviewHome {
@@ -63,9 +72,21 @@ impl Db {
     }
 
     /// With no user, whoever it belongs to.
-    pub(crate) async fn project(&self, id: &str, user: Option<&str>) -> sqlx::Result<Option<ProjectSummary>> {
-        let select = query_as(selecting!("id = $1 AND ($2 = '' OR user_id = $2)"));
-        Ok(select.bind(id).bind(user.unwrap_or_default()).fetch_optional(&self.reader).await?.map(summary))
+    pub(crate) async fn project(&self, id: &str, user: Option<&str>) -> Answer<Option<ProjectSummary>> {
+        let select = query(selecting!("id = $1 AND ($2 = '' OR user_id = $2)"));
+        let row = select.bind(id).bind(user.unwrap_or_default()).fetch_optional(&self.reader).await?;
+        row.map(summary).transpose()
+    }
+
+    pub(crate) async fn summary(&self, id: &str) -> Answer<ProjectSummary> {
+        self.project(id, None).await?.ok_or_else(|| no_such(Thing::Project))
+    }
+
+    pub(crate) async fn project_state(&self, id: &str) -> Answer<ProjectState> {
+        let select = query_as("SELECT head, state FROM projects WHERE id = $1").bind(id);
+        let row: Option<(i64, String)> = select.fetch_optional(&self.reader).await?;
+        let (head, state) = row.ok_or_else(|| no_such(Thing::Project))?;
+        state_of(head, &state)
     }
 
     /// Either the games, or all the others.
@@ -75,15 +96,15 @@ impl Db {
         are_games: bool,
         search: &str,
         offset: u32,
-    ) -> sqlx::Result<ProjectList> {
-        let select = query_as(selecting!(
+    ) -> Answer<ProjectList> {
+        let select = query(selecting!(
             "user_id = $1 AND folded_title LIKE $2 ESCAPE '!' AND CASE WHEN template = 'game' THEN 1 ELSE 0 END = $5
              ORDER BY updated_at DESC, id LIMIT $3 OFFSET $4"
         ));
         let select = select.bind(user).bind(containing(search)).bind(PAGE_AND_ONE).bind(i64::from(offset));
         let select = select.bind(i64::from(are_games));
         let (projects, has_more) = page(select.fetch_all(&self.reader).await?, summary);
-        Ok(ProjectList { projects, has_more })
+        Ok(ProjectList { projects: projects.into_iter().collect::<Answer<_>>()?, has_more })
     }
 
     /// A model's title never replaces one that the project has been given.
@@ -117,15 +138,6 @@ impl Db {
     /// Each with its worker.
     pub(crate) async fn busy_projects(&self) -> sqlx::Result<Vec<(String, i64)>> {
         query_as("SELECT id, worker FROM projects WHERE worker <> 0").fetch_all(&self.reader).await
-    }
-
-    pub(crate) async fn last_order(&self, id: &str) -> sqlx::Result<String> {
-        query_scalar("SELECT last_order FROM projects WHERE id = $1").bind(id).fetch_one(&self.reader).await
-    }
-
-    pub(crate) async fn set_last_order(&self, id: &str, order: &str) -> sqlx::Result<()> {
-        let update = query("UPDATE projects SET last_order = $2 WHERE id = $1");
-        update.bind(id).bind(order).execute(&self.writer).await.map(drop)
     }
 
     pub(crate) async fn neon(&self, id: &str) -> sqlx::Result<String> {

@@ -1,4 +1,4 @@
-//! Replies and tokens by user and day, and the admin's counts.
+//! What each user has spent and stored, and the admin's counts.
 
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
@@ -15,6 +15,11 @@ fn day(ago: i64) -> String {
 /// A count is an endpoint's word, and a wild one must not overflow the sums.
 pub(crate) fn counted(tokens: u64) -> i64 {
     tokens.min(1 << 32) as i64
+}
+
+/// A sparse file may claim any size.
+fn summable(bytes: u64) -> i64 {
+    bytes.min(1 << 44) as i64
 }
 
 impl Db {
@@ -44,6 +49,37 @@ impl Db {
             "SELECT CAST(COALESCE(SUM(input_tokens + output_tokens), 0) AS BIGINT) FROM spending WHERE user_id = $1 AND day >= $2",
         );
         select.bind(user).bind(format!("{}01", &day(0)[..8])).fetch_one(&self.reader).await
+    }
+
+    pub(crate) async fn count_projects(&self, user: &str) -> sqlx::Result<i64> {
+        query_scalar("SELECT COUNT(*) FROM projects WHERE user_id = $1")
+            .bind(user)
+            .fetch_one(&self.reader)
+            .await
+    }
+
+    pub(crate) async fn count_busy_projects(&self, user: &str, except: &str) -> sqlx::Result<i64> {
+        let select =
+            query_scalar("SELECT COUNT(*) FROM projects WHERE user_id = $1 AND worker <> 0 AND id <> $2");
+        select.bind(user).bind(except).fetch_one(&self.reader).await
+    }
+
+    pub(crate) async fn bytes_used(&self, user: &str) -> sqlx::Result<i64> {
+        let select = query_scalar(
+            "SELECT CAST((SELECT COALESCE(SUM(bytes), 0) FROM projects WHERE user_id = $1)
+               + (SELECT COALESCE(SUM(bytes), 0) FROM conversations WHERE user_id = $1) AS BIGINT)",
+        );
+        select.bind(user).fetch_one(&self.reader).await
+    }
+
+    pub(crate) async fn set_project_bytes(&self, project: &str, bytes: u64) -> sqlx::Result<()> {
+        let update = query("UPDATE projects SET bytes = $2 WHERE id = $1");
+        update.bind(project).bind(summable(bytes)).execute(&self.writer).await.map(drop)
+    }
+
+    pub(crate) async fn set_workspace_bytes(&self, conversation: &str, bytes: u64) -> sqlx::Result<()> {
+        let update = query("UPDATE conversations SET bytes = $2 WHERE id = $1");
+        update.bind(conversation).bind(summable(bytes)).execute(&self.writer).await.map(drop)
     }
 
     pub(crate) async fn stats(&self) -> sqlx::Result<Stats> {

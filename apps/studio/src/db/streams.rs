@@ -63,7 +63,7 @@ impl Db {
         select.bind(owner).fetch_all(&self.reader).await
     }
 
-    pub(crate) async fn drop_old_streams(&self) -> sqlx::Result<()> {
+    pub(super) async fn drop_old_streams(&self) -> sqlx::Result<()> {
         let delete = query(
             "DELETE FROM stream_pieces
              WHERE message_id IN (SELECT message_id FROM stream_pieces GROUP BY message_id HAVING MAX(stored_at) < $1)

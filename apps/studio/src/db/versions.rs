@@ -1,10 +1,12 @@
 //! A project's versions, and the sites that are built from them. The files' contents are in the data folder.
 
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Db, new_label, now};
-use crate::builder::Files;
-use crate::error::{Answer, Code, no_such};
+use super::{Db, new_label};
+use crate::blobs::Files;
+use crate::error::{Answer, Thing, no_such};
 use crate::types::Version;
 
 #[derive(Clone, Default)]
@@ -13,6 +15,32 @@ pub(crate) struct StoredVersion {
     pub(crate) files: Files,
     /// A hash, or empty.
     pub(crate) thumbnail: String,
+    pub(crate) evidence: Evidence,
+}
+
+/// What QA has left with a version. An edit by hand takes over that of the version before.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Evidence {
+    /// The lists of acceptance steps that its features have passed.
+    pub(crate) steps: Vec<Vec<Map<String, Value>>>,
+    pub(crate) pictures: Vec<Picture>,
+    pub(crate) lockfile: Option<Lockfile>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Picture {
+    /// A page's path, or where the steps had led.
+    pub(crate) scene: String,
+    pub(crate) width: u32,
+    pub(crate) hash: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Lockfile {
+    /// The name of the set of packages that it is of.
+    pub(crate) set: String,
+    pub(crate) hash: String,
 }
 
 pub(crate) struct StoredSite {
@@ -22,64 +50,20 @@ pub(crate) struct StoredSite {
 }
 
 impl Db {
-    /// Gives it the next number. It is refused unless its parent is the head, and `worker` the project's.
-    pub(crate) async fn add_version(
-        &self,
-        project: &str,
-        mut new: StoredVersion,
-        worker: i64,
-        becomes_head: bool,
-    ) -> Answer<Version> {
-        let mut change = self.writer.begin().await?;
-        let lock = query(
-            "UPDATE projects SET revision = revision + 1, updated_at = $4 WHERE id = $1 AND worker = $2 AND head = $3",
-        );
-        let locked =
-            lock.bind(project).bind(worker).bind(new.shown.parent).bind(now()).execute(&mut *change).await?;
-        Code::ProjectBusy
-            .unless(locked.rows_affected() == 1, "the project is being changed. Wait for that, or stop it")?;
-        let next = query_scalar("SELECT COALESCE(MAX(number), 0) + 1 FROM versions WHERE project_id = $1");
-        (new.shown.number, new.shown.created_at) = (next.bind(project).fetch_one(&mut *change).await?, now());
-        let insert = query(
-            "INSERT INTO versions (project_id, number, shown, files, thumbnail) VALUES ($1, $2, $3, $4, $5)",
-        );
-        let insert = insert.bind(project).bind(new.shown.number).bind(serde_json::to_string(&new.shown)?);
-        insert.bind(serde_json::to_string(&new.files)?).bind(new.thumbnail).execute(&mut *change).await?;
-        if becomes_head {
-            let update = query("UPDATE projects SET head = $2 WHERE id = $1");
-            update.bind(project).bind(new.shown.number).execute(&mut *change).await?;
-        }
-        change.commit().await?;
-        Ok(new.shown)
-    }
-
-    /// Its files stay as they are.
-    pub(crate) async fn amend_version(&self, project: &str, version: &StoredVersion) -> Answer<()> {
-        let update =
-            query("UPDATE versions SET shown = $3, thumbnail = $4 WHERE project_id = $1 AND number = $2");
-        let update =
-            update.bind(project).bind(version.shown.number).bind(serde_json::to_string(&version.shown)?);
-        Ok(update.bind(&version.thumbnail).execute(&self.writer).await.map(drop)?)
-    }
-
-    pub(crate) async fn set_head(&self, project: &str, number: i64) -> sqlx::Result<()> {
-        let update = query("UPDATE projects SET head = $2, revision = revision + 1 WHERE id = $1");
-        update.bind(project).bind(number).execute(&self.writer).await.map(drop)
-    }
-
     /// With no number, the one in use.
     pub(crate) async fn version(&self, project: &str, number: Option<i64>) -> Answer<StoredVersion> {
         let select = query_as(
-            "SELECT shown, files, thumbnail FROM versions JOIN projects ON id = project_id
+            "SELECT shown, files, thumbnail, evidence FROM versions JOIN projects ON id = project_id
              WHERE id = $1 AND number = CASE WHEN $2 = 1 THEN $3 ELSE head END",
         );
         let select = select.bind(project).bind(i64::from(number.is_some())).bind(number.unwrap_or_default());
-        let (shown, files, thumbnail): (String, String, String) =
-            select.fetch_optional(&self.reader).await?.ok_or_else(|| no_such("version"))?;
+        let (shown, files, thumbnail, evidence): (String, String, String, String) =
+            select.fetch_optional(&self.reader).await?.ok_or_else(|| no_such(Thing::Version))?;
         Ok(StoredVersion {
             shown: serde_json::from_str(&shown)?,
             files: serde_json::from_str(&files)?,
             thumbnail,
+            evidence: serde_json::from_str(&evidence)?,
         })
     }
 
@@ -100,12 +84,12 @@ impl Db {
         let mut labels: Vec<String> =
             upsert.bind(serde_json::to_string(&site.files)?).fetch_all(&self.writer).await?;
         self.touch(&site.project).await?;
-        labels.pop().ok_or_else(|| no_such("project"))
+        labels.pop().ok_or_else(|| no_such(Thing::Project))
     }
 
-    pub(crate) async fn drop_sites(&self, project: &str, is_shared: bool) -> sqlx::Result<()> {
-        let delete = query("DELETE FROM sites WHERE project_id = $1 AND is_shared = $2");
-        delete.bind(project).bind(i64::from(is_shared)).execute(&self.writer).await?;
+    pub(crate) async fn drop_shared_site(&self, project: &str) -> sqlx::Result<()> {
+        let delete = query("DELETE FROM sites WHERE project_id = $1 AND is_shared = 1");
+        delete.bind(project).execute(&self.writer).await?;
         self.touch(project).await
     }
 

@@ -24,12 +24,12 @@ impl Turn {
     pub(super) async fn add_asides(&self, reply: &mut Message) -> anyhow::Result<()> {
         let asking = self.until_stopped(tokio::time::timeout(ASIDE_TIMEOUT, self.asides(&reply.content)));
         let Some(Ok(Some(Asides { title, suggestions }))) =
-            self.studio.closing.run_until_cancelled(asking).await.flatten()
+            self.platform.shutdown.closing.run_until_cancelled(asking).await.flatten()
         else {
             return Ok(());
         };
         let title = one_line(&title, FIRST_TITLE_CHARS);
-        if !title.is_empty() && self.studio.db.set_title(&self.live.conversation, &title, false).await? {
+        if !title.is_empty() && self.platform.db.set_title(&self.live.conversation, &title, false).await? {
             self.live.add(ReplyEvent::Title { title });
         }
         for suggestion in suggestions.iter().map(|text| one_line(text, MAX_NAME_CHARS)) {
@@ -40,7 +40,7 @@ impl Turn {
                 reply.suggestions.push(suggestion);
             }
         }
-        self.studio.db.amend(reply).await
+        self.platform.db.amend(reply).await
     }
 
     async fn asides(&self, answer: &str) -> Option<Asides> {

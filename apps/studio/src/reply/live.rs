@@ -9,6 +9,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::Frames;
+use crate::error::{Reason, Refusal};
 use crate::types::{Message, Part, ReplyEvent, Status, ToolCard};
 
 pub(crate) struct Live {
@@ -126,17 +127,18 @@ impl Message {
         }
     }
 
-    pub(super) fn ended(self, status: Status, error: Option<String>) -> Self {
+    pub(super) fn ended(self, status: Status, problem: Option<Refusal>) -> Self {
         let texts = self
             .parts
             .iter()
             .filter_map(|part| if let Part::Text { text } = part { Some(text.trim()) } else { None });
         let content = texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n");
-        Self { status, error, content, ..self }
+        let error = problem.as_ref().map(|problem| problem.error.clone());
+        Self { status, error, problem, content, ..self }
     }
 
     pub(super) fn interrupted(self) -> Self {
-        self.ended(Status::Interrupted, Some("the server stopped before the reply was finished".to_owned()))
+        self.ended(Status::Interrupted, Some(Reason::Interrupted.into()))
     }
 
     fn card(&mut self, id: &str) -> Option<&mut ToolCard> {

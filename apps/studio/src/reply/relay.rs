@@ -1,5 +1,6 @@
 //! Streams through the database: how another process follows a reply, and how one outlives a crash.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -9,39 +10,104 @@ use futures::stream::BoxStream;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
+use super::Replies;
 use crate::cluster::Signal;
 use crate::db::{Memory, Piece};
-use crate::error::{Answer, no_such};
+use crate::error::{Answer, Thing, no_such};
 use crate::limits::{POSTGRES_STORE_PERIOD, SQLITE_STORE_PERIOD, SWEEP_PERIOD};
-use crate::studio::{Shared, Studio};
+use crate::platform::Platform;
 use crate::types::{ReplyEvent, Status};
 
 /// Each item is one or more whole frames.
 pub(crate) type Frames = BoxStream<'static, String>;
 
-/// The conversation's latest reply, from its start.
-pub(crate) async fn follow(studio: Shared, conversation: &str) -> Answer<Frames> {
-    let message = studio.db.latest_reply(conversation).await?.ok_or_else(|| no_such("reply"))?;
-    if let Some(live) = locked(&studio.replies.live).get(&message).cloned() {
-        return Ok(live.frames());
+impl Replies {
+    /// Returns the conversation's latest reply, from its start.
+    pub(crate) async fn follow(&self, conversation: &str) -> Answer<Frames> {
+        let platform = self.platform.clone();
+        let message = platform.db.latest_reply(conversation).await?.ok_or_else(|| no_such(Thing::Reply))?;
+        if let Some(live) = locked(&self.live).get(&message).cloned() {
+            return Ok(live.frames());
+        }
+        let progress = platform.cluster.progress.subscribe();
+        let follower = Follower { platform, message, progress, sent: 0, has_ended: false };
+        let next = async |mut follower: Follower| {
+            let more =
+                follower.next().await.inspect_err(|error| tracing::warn!("can't follow a reply: {error:#}"));
+            Some((more.ok()??, follower))
+        };
+        Ok(futures::stream::unfold(follower, next).boxed())
     }
-    let follower = Follower {
-        progress: studio.cluster.progress.subscribe(),
-        studio,
-        message,
-        sent: 0,
-        has_ended: false,
-    };
-    let next = async |mut follower: Follower| {
-        let more =
-            follower.next().await.inspect_err(|error| tracing::warn!("can't follow a reply: {error:#}"));
-        Some((more.ok()??, follower))
-    };
-    Ok(futures::stream::unfold(follower, next).boxed())
+
+    pub(crate) async fn keep_storing(self: Arc<Self>) {
+        let is_shared = self.platform.db.postgres_url.is_some();
+        loop {
+            sleep(if is_shared { POSTGRES_STORE_PERIOD } else { SQLITE_STORE_PERIOD }).await;
+            if let Err(error) = self.store().await {
+                tracing::warn!("can't store the running replies: {error:#}");
+                sleep(SWEEP_PERIOD).await;
+            }
+        }
+    }
+
+    /// Stores what is new in every reply of this process, and lets go of those that are over.
+    pub(crate) async fn store(&self) -> anyhow::Result<()> {
+        let _turn = self.storing.lock().await;
+        let all: Vec<_> = locked(&self.live).values().cloned().collect();
+        let mut pieces = Vec::new();
+        let mut grown = Vec::new();
+        let mut finished = Vec::new();
+        for live in all {
+            let first_byte = live.stored.load(Ordering::Relaxed);
+            let (frames, is_closed) = live.frames_from(first_byte);
+            if is_closed {
+                finished.push(live.id.clone());
+            }
+            if !frames.is_empty() {
+                pieces.push(Piece { message: live.id.clone(), first_byte, frames });
+                grown.push(live);
+            }
+        }
+        if pieces.is_empty() && finished.is_empty() {
+            return Ok(());
+        }
+        self.platform.db.store_pieces(&pieces, &finished).await?;
+        for (live, piece) in grown.iter().zip(&pieces) {
+            live.stored.fetch_add(piece.frames.len(), Ordering::Relaxed);
+        }
+        for message in &finished {
+            locked(&self.live).remove(message);
+        }
+        self.platform.cluster.announce(Signal::Progress).await
+    }
+
+    /// Ends the replies that no living process owns with what was stored of them.
+    pub(crate) async fn sweep(&self) -> anyhow::Result<()> {
+        let Platform { db, cluster, .. } = &*self.platform;
+        for owner in db.owners().await? {
+            if cluster.is_alive(owner).await? {
+                continue;
+            }
+            for id in db.unsettled(owner).await? {
+                let Some((mut reply, _)) = db.message(&id).await? else { continue };
+                for event in ReplyEvent::all_in(&db.frames(&id, 0).await?) {
+                    reply.apply(event);
+                }
+                let reply = reply.interrupted();
+                let mut messages = Vec::new();
+                if !reply.content.is_empty() {
+                    messages.push(frontagent_llm::Message::Assistant(reply.content.clone()));
+                }
+                db.end_reply(&reply, &Memory { messages, is_summary: false }).await?;
+                db.store_pieces(&[], &[id]).await?;
+            }
+        }
+        Ok(())
+    }
 }
 
 struct Follower {
-    studio: Shared,
+    platform: Arc<Platform>,
     message: String,
     progress: watch::Receiver<()>,
     sent: usize,
@@ -50,10 +116,10 @@ struct Follower {
 
 impl Follower {
     async fn next(&mut self) -> anyhow::Result<Option<String>> {
-        while !self.has_ended && !self.studio.closing.is_cancelled() {
+        while !self.has_ended && !self.platform.shutdown.closing.is_cancelled() {
             // In this order: a message loses its owner only after its last piece is stored.
-            let Some((message, owner)) = self.studio.db.message(&self.message).await? else { break };
-            let more = self.studio.db.frames(&self.message, self.sent).await?;
+            let Some((message, owner)) = self.platform.db.message(&self.message).await? else { break };
+            let more = self.platform.db.frames(&self.message, self.sent).await?;
             if !more.is_empty() {
                 self.sent += more.len();
                 let last = ReplyEvent::all_in(&more).next_back();
@@ -69,74 +135,4 @@ impl Follower {
         }
         Ok(None)
     }
-}
-
-pub(crate) async fn keep_storing(studio: Shared) {
-    let period = if studio.db.postgres_url.is_some() { POSTGRES_STORE_PERIOD } else { SQLITE_STORE_PERIOD };
-    loop {
-        sleep(period).await;
-        if let Err(error) = store(&studio).await {
-            tracing::warn!("can't store the running replies: {error:#}");
-            sleep(SWEEP_PERIOD).await;
-        }
-    }
-}
-
-/// Stores what is new in every reply of this process, and lets go of those that are over.
-pub(crate) async fn store(studio: &Studio) -> anyhow::Result<()> {
-    let _turn = studio.replies.storing.lock().await;
-    let all: Vec<_> = locked(&studio.replies.live).values().cloned().collect();
-    let (mut pieces, mut grown, mut finished) = (Vec::new(), Vec::new(), Vec::new());
-    for live in all {
-        let first_byte = live.stored.load(Ordering::Relaxed);
-        let (frames, is_closed) = live.frames_from(first_byte);
-        finished.extend(is_closed.then(|| live.id.clone()));
-        if !frames.is_empty() {
-            pieces.push(Piece { message: live.id.clone(), first_byte, frames });
-            grown.push(live);
-        }
-    }
-    if pieces.is_empty() && finished.is_empty() {
-        return Ok(());
-    }
-    studio.db.store_pieces(&pieces, &finished).await?;
-    for (live, piece) in grown.iter().zip(&pieces) {
-        live.stored.fetch_add(piece.frames.len(), Ordering::Relaxed);
-    }
-    for message in &finished {
-        locked(&studio.replies.live).remove(message);
-    }
-    studio.announce(Signal::Progress).await
-}
-
-pub(crate) async fn keep_sweeping(studio: Shared) {
-    loop {
-        sleep(SWEEP_PERIOD).await;
-        if let Err(error) = sweep(&studio).await {
-            tracing::warn!("can't tidy the database: {error:#}");
-        }
-    }
-}
-
-/// Ends the replies that no living process owns with what was stored of them, and drops what has expired.
-pub(crate) async fn sweep(studio: &Studio) -> anyhow::Result<()> {
-    let db = &studio.db;
-    for owner in db.owners().await? {
-        if studio.is_alive(owner).await? {
-            continue;
-        }
-        for id in db.unsettled(owner).await? {
-            let Some((mut reply, _)) = db.message(&id).await? else { continue };
-            ReplyEvent::all_in(&db.frames(&id, 0).await?).for_each(|event| reply.apply(event));
-            let reply = reply.interrupted();
-            let said = Some(reply.content.clone()).filter(|said| !said.is_empty());
-            let messages = said.map(frontagent_llm::Message::Assistant).into_iter().collect();
-            db.end_reply(&reply, &Memory { messages, is_summary: false }).await?;
-            db.store_pieces(&[], &[id]).await?;
-        }
-    }
-    // Its failure is in the log.
-    let _ = crate::builder::job::sweep(studio).await;
-    db.drop_old_streams().await?;
-    Ok(db.drop_expired().await?)
 }

@@ -1,5 +1,7 @@
 //! A conversation's workspace.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
@@ -9,21 +11,18 @@ use tokio_util::io::ReaderStream;
 use utoipa::IntoParams;
 
 use super::downloads::saved_as;
-use super::input::{Params, name, upload};
+use super::input::{Named, Params, name, upload};
+use crate::allowance::Allowance;
 use crate::auth::Owned;
-use crate::documents::text_of;
-use crate::error::{Answer, Code};
+use crate::config::LiveConfig;
+use crate::db::Db;
+use crate::documents;
+use crate::error::{Answer, Reason, ensure};
+use crate::flags::Flags;
+use crate::images::{ensure_sendable, is_image};
 use crate::limits::{MAX_FILE_NAME_BYTES, MAX_UPLOAD_BYTES};
-use crate::reply::{image_problem, is_image};
-use crate::studio::Shared;
 use crate::types::{FileList, WorkspaceFile};
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Named {
-    /// Its ending tells what kind of file it is.
-    name: String,
-}
+use crate::workspace::Workspace;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -36,32 +35,37 @@ pub(super) struct Located {
 #[utoipa::path(post, path = "/api/conversations/{id}/attachments", params(Named),
     request_body(content_type = "application/octet-stream"), responses((status = 200, body = WorkspaceFile)))]
 pub(super) async fn attach(
-    State(studio): State<Shared>,
+    State(db): State<Arc<Db>>,
+    State(config): State<Arc<LiveConfig>>,
+    State(flags): State<Arc<Flags>>,
+    State(allowance): State<Arc<Allowance>>,
     owned: Owned,
     Params(named): Params<Named>,
     request: Request,
 ) -> Answer<Json<WorkspaceFile>> {
-    Code::AttachmentsOff
-        .unless(studio.config().stored.attachments_allowed, "attachments are switched off")?;
-    let name = name("a file's name", named.name.rsplit(['/', '\\']).next().unwrap_or_default())?;
-    Code::BadInput.unless(name != "." && name != "..", "that is no file's name")?;
-    let too_long = format!("the file's name is over {MAX_FILE_NAME_BYTES} bytes. Shorten it");
-    Code::BadInput.unless(name.len() <= MAX_FILE_NAME_BYTES, too_long)?;
-    let (bytes, _turn) = upload(request, MAX_UPLOAD_BYTES, &studio.data).await?;
+    ensure(config.current().stored.attachments_allowed, Reason::AttachmentsOff)?;
+    let name = name(named.name.rsplit(['/', '\\']).next().unwrap_or_default())?;
+    ensure(name != "." && name != "..", Reason::BadFileName)?;
+    ensure(name.len() <= MAX_FILE_NAME_BYTES, Reason::FileNameTooLong { bytes: MAX_FILE_NAME_BYTES })?;
+    let (bytes, _turn) = upload(request, MAX_UPLOAD_BYTES, &flags.data).await?;
+    allowance.ensure_disk(&owned.account.id, bytes.len()).await?;
+    let mut unread_pages = Vec::new();
     if is_image(&name) {
-        image_problem(&name, &bytes)?;
+        ensure_sendable(&name, &bytes)?;
     } else {
-        text_of(&name, &bytes).await?;
+        unread_pages = documents::read(&name, &bytes).await?.unread_pages;
     }
-    Ok(Json(
-        studio.workspace(&owned.conversation.id).with(move |workspace| workspace.add(&name, &bytes)).await?,
-    ))
+    let workspace = Workspace::new(&flags.data, &owned.conversation.id);
+    let file = workspace.with(move |workspace| workspace.add(&name, &bytes)).await?;
+    workspace.measure(&db).await?;
+    Ok(Json(WorkspaceFile { unread_pages, ..file }))
 }
 
 /// List the workspace
 #[utoipa::path(get, path = "/api/conversations/{id}/files", responses((status = 200, body = FileList)))]
-pub(super) async fn list_files(State(studio): State<Shared>, owned: Owned) -> Answer<Json<FileList>> {
-    let listing = studio.workspace(&owned.conversation.id).with(|workspace| Ok(workspace.list())).await?;
+pub(super) async fn list_files(State(flags): State<Arc<Flags>>, owned: Owned) -> Answer<Json<FileList>> {
+    let listing =
+        Workspace::new(&flags.data, &owned.conversation.id).with(|workspace| Ok(workspace.list())).await?;
     Ok(Json(FileList {
         files: listing.files.into_iter().map(|(file, _)| file).collect(),
         has_more: listing.is_partial,
@@ -71,12 +75,13 @@ pub(super) async fn list_files(State(studio): State<Shared>, owned: Owned) -> An
 /// Download a file
 #[utoipa::path(get, path = "/api/conversations/{id}/file", params(Located), responses((status = 200, content_type = "application/octet-stream")))]
 pub(super) async fn download(
-    State(studio): State<Shared>,
+    State(flags): State<Arc<Flags>>,
     owned: Owned,
     Params(file): Params<Located>,
 ) -> Answer<Response> {
-    let (opened, file) =
-        studio.workspace(&owned.conversation.id).with(move |workspace| workspace.open(&file.path)).await?;
+    let (opened, file) = Workspace::new(&flags.data, &owned.conversation.id)
+        .with(move |workspace| workspace.open(&file.path))
+        .await?;
     let body = axum::body::Body::from_stream(ReaderStream::with_capacity(
         tokio::fs::File::from_std(opened),
         1 << 16,
@@ -87,10 +92,13 @@ pub(super) async fn download(
 /// Delete a file
 #[utoipa::path(delete, path = "/api/conversations/{id}/file", params(Located), responses((status = 204)))]
 pub(super) async fn delete_file(
-    State(studio): State<Shared>,
+    State(db): State<Arc<Db>>,
+    State(flags): State<Arc<Flags>>,
     owned: Owned,
     Params(file): Params<Located>,
 ) -> Answer<StatusCode> {
-    studio.workspace(&owned.conversation.id).with(move |workspace| workspace.remove(&file.path)).await?;
+    let workspace = Workspace::new(&flags.data, &owned.conversation.id);
+    workspace.with(move |workspace| workspace.remove(&file.path)).await?;
+    workspace.measure(&db).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -13,7 +13,7 @@ use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use utoipa::IntoParams;
 
-use crate::error::{Answer, Code, Refusal};
+use crate::error::{Answer, Reason, Refusal, Thing, ensure, no_such};
 use crate::limits::{MAX_HELD_UPLOADS, MAX_JSON_BYTES, MAX_NAME_CHARS};
 use crate::text::one_line;
 
@@ -33,6 +33,13 @@ pub(super) struct Search {
     pub(super) offset: u32,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Named {
+    /// The file's name. Its ending tells what kind of file it is.
+    pub(super) name: String,
+}
+
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Refusal;
 
@@ -40,7 +47,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
         match axum::Json::from_request(request, state).await {
             Ok(axum::Json(body)) => Ok(Self(body)),
             Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(too_large(MAX_JSON_BYTES)),
-            Err(error) => Err(Code::BadInput.because(error.body_text())),
+            Err(error) => Err(Reason::MalformedRequest { why: error.body_text() }.into()),
         }
     }
 }
@@ -50,7 +57,9 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Params<T> {
 
     async fn from_request_parts(request: &mut Parts, _: &S) -> Answer<Self> {
         let params = Query::try_from_uri(&request.uri);
-        params.map(|Query(params)| Self(params)).map_err(|error| Code::BadInput.because(error.body_text()))
+        params
+            .map(|Query(params)| Self(params))
+            .map_err(|error| Reason::MalformedRequest { why: error.body_text() }.into())
     }
 }
 
@@ -70,14 +79,14 @@ pub(super) async fn upload(
     let mut spool = tokio::fs::File::from_std(tempfile::tempfile_in(data)?);
     let (mut body, mut size) = (request.into_body().into_data_stream(), 0);
     while let Some(chunk) = body.next().await {
-        let chunk = chunk.map_err(|_| Code::BadInput.because("the upload broke off"))?;
+        let chunk = chunk.map_err(|_| Reason::UploadBrokeOff)?;
         size += chunk.len();
         if size > most_bytes {
             return Err(too_large(most_bytes));
         }
         spool.write_all(&chunk).await?;
     }
-    Code::UnreadableFile.unless(size > 0, "the file is empty")?;
+    ensure(size > 0, Reason::EmptyFile)?;
     spool.flush().await?;
     let (turn, mut bytes) = (HELD.acquire().await?, Vec::with_capacity(size));
     spool.rewind().await?;
@@ -86,22 +95,22 @@ pub(super) async fn upload(
 }
 
 fn too_large(most_bytes: usize) -> Refusal {
-    Code::TooLarge.because(format!("that is over the limit of {} MiB", most_bytes >> 20))
+    Reason::RequestTooLarge { mebibytes: most_bytes >> 20 }.into()
 }
 
 /// On one line, and neither empty nor too long.
-pub(super) fn name(what: &str, text: &str) -> Answer<String> {
+pub(super) fn name(text: &str) -> Answer<String> {
     let line = one_line(text, MAX_NAME_CHARS + 2);
     let fits = (1..=MAX_NAME_CHARS).contains(&line.chars().count());
-    Code::BadInput.unless(fits, format!("{what} must have 1 to {MAX_NAME_CHARS} characters"))?;
+    ensure(fits, Reason::BadName { most: MAX_NAME_CHARS })?;
     Ok(line)
 }
 
 /// Anything else names nothing, and need not reach the database.
-pub(super) fn id(what: &str, text: &str) -> Answer<String> {
-    text.parse::<uuid::Uuid>().map(|id| id.to_string()).map_err(|_| crate::error::no_such(what))
+pub(super) fn id(what: Thing, text: &str) -> Answer<String> {
+    text.parse::<uuid::Uuid>().map(|id| id.to_string()).map_err(|_| no_such(what))
 }
 
-pub(super) fn number(what: &str, text: &str) -> Answer<i64> {
-    text.parse().map_err(|_| crate::error::no_such(what))
+pub(super) fn number(what: Thing, text: &str) -> Answer<i64> {
+    text.parse().map_err(|_| no_such(what))
 }

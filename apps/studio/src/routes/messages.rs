@@ -1,58 +1,61 @@
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_TYPE, HeaderName};
+use axum::http::header::{CONTENT_LOCATION, CONTENT_TYPE, HeaderName};
 use axum::response::{IntoResponse, Response};
 use futures::StreamExt;
 
 use super::input::{Body, id};
 use crate::auth::Owned;
-use crate::error::{Answer, no_such};
+use crate::db::Db;
+use crate::error::{Answer, Thing, no_such};
 use crate::limits::KEEP_ALIVE;
-use crate::reply::{self, Frames};
-use crate::studio::Shared;
+use crate::reply::Frames;
+use crate::reply::Replies;
 use crate::types::{NewMessage, ReplyEvent};
 
 /// Send a message, and stream the reply. It goes on if the client leaves
 #[utoipa::path(post, path = "/api/conversations/{id}/messages", request_body = NewMessage,
     responses((status = 200, content_type = "text/event-stream", body = ReplyEvent)))]
 pub(super) async fn send(
-    State(studio): State<Shared>,
+    State(replies): State<Arc<Replies>>,
     owned: Owned,
     Body(message): Body<NewMessage>,
 ) -> Answer<Response> {
-    Ok(streamed(reply::start(studio, owned, message).await?))
+    let location = format!("/api/conversations/{}/reply", owned.conversation.id);
+    Ok(([(CONTENT_LOCATION, location)], streamed(replies.start(owned, message).await?)).into_response())
 }
 
 /// Stream the latest reply from its start, or only its last event if it ended minutes ago
 #[utoipa::path(get, path = "/api/conversations/{id}/reply",
     responses((status = 200, content_type = "text/event-stream", body = ReplyEvent)))]
-pub(super) async fn follow(State(studio): State<Shared>, owned: Owned) -> Answer<Response> {
-    Ok(streamed(reply::follow(studio, &owned.conversation.id).await?))
+pub(super) async fn follow(State(replies): State<Arc<Replies>>, owned: Owned) -> Answer<Response> {
+    Ok(streamed(replies.follow(&owned.conversation.id).await?))
 }
 
 /// Stop the running reply, and keep what it has said
 #[utoipa::path(post, path = "/api/conversations/{id}/stop", responses((status = 204)))]
-pub(super) async fn stop(State(studio): State<Shared>, owned: Owned) -> Answer<StatusCode> {
-    studio.stop_reply(&owned.conversation.id).await.map(|()| StatusCode::NO_CONTENT)
+pub(super) async fn stop(State(replies): State<Arc<Replies>>, owned: Owned) -> Answer<StatusCode> {
+    replies.stop(&owned.conversation.id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Delete a message and all after it. The workspace stays as it is
 #[utoipa::path(delete, path = "/api/conversations/{id}/messages/{messageId}", responses((status = 204)))]
 pub(super) async fn rewind(
-    State(studio): State<Shared>,
+    State(db): State<Arc<Db>>,
+    State(replies): State<Arc<Replies>>,
     owned: Owned,
     Path((_, message)): Path<(String, String)>,
 ) -> Answer<StatusCode> {
     let conversation = &owned.conversation.id;
-    let position = studio
-        .db
-        .position_of(conversation, &id("message", &message)?)
+    let position = db
+        .position_of(conversation, &id(Thing::Message, &message)?)
         .await?
-        .ok_or_else(|| no_such("message"))?;
-    studio.stop_reply(conversation).await?;
-    studio.db.delete_from(conversation, position).await?;
+        .ok_or_else(|| no_such(Thing::Message))?;
+    replies.stop(conversation).await?;
+    db.delete_from(conversation, position).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -5,6 +5,7 @@ mod admin;
 mod conversations;
 mod downloads;
 mod files;
+mod idempotency;
 mod input;
 mod messages;
 mod openapi;
@@ -15,14 +16,15 @@ mod site;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
+use axum::middleware::from_fn_with_state;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::error::no_such;
+use crate::error::{Thing, no_such};
 use crate::limits::MAX_JSON_BYTES;
-use crate::studio::Shared;
+use crate::studio::Studio;
 
-type Routes = OpenApiRouter<Shared>;
+type Routes = OpenApiRouter<Studio>;
 
 fn for_anyone() -> Routes {
     Routes::new()
@@ -57,9 +59,10 @@ fn for_members() -> Routes {
         .merge(projects::routes())
 }
 
-pub(crate) fn app(studio: Shared) -> anyhow::Result<Router> {
-    let router = Router::from(for_anyone().merge(for_members()).merge(admin::routes()));
-    let router = router.method_not_allowed_fallback(async || no_such("route"));
+pub(crate) fn app(studio: Studio) -> anyhow::Result<Router> {
+    let once = from_fn_with_state(studio.accounts.clone(), idempotency::answer_once);
+    let router = Router::from(for_anyone().merge(for_members().route_layer(once)).merge(admin::routes()));
+    let router = router.method_not_allowed_fallback(async || no_such(Thing::Route));
     let router = router.fallback(page::serve).layer(DefaultBodyLimit::max(MAX_JSON_BYTES));
     Ok(protection::around(router, &studio)?.with_state(studio))
 }

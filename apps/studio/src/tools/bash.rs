@@ -1,15 +1,15 @@
 //! `bash`, in the workspace's sandbox.
 
-use frontagent_agent::{Call, Output, Tool, ToolResult};
+use frontagent_agent::{Call, Output, Tool, ToolError, ToolResult};
 use frontagent_llm::Secrets;
 use frontagent_mcp_kit::file::holds_secrets;
-use frontagent_mcp_kit::shell::RunCommand;
+use frontagent_mcp_kit::shell::{CommandState, RunCommand};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Toolset;
 use crate::error::Refusal;
-use crate::limits::{BASH_TIMEOUT, MAX_CARD_FILES};
+use crate::limits::{BASH_TIMEOUT, BASH_WATCH_PERIOD, MAX_CARD_FILES, MAX_WORKSPACE_BYTES};
 use crate::workspace::Workspace;
 
 /// Run a command in the workspace. It has no network, and must end by itself within a minute.
@@ -26,9 +26,7 @@ impl Tool<Toolset<'_>> for Bash {
         let list = |workspace: &Workspace| Ok(workspace.list().files);
         let before = tools.workspace.with(list).await?;
         let secrets = tools.workspace.with(secrets_in).await?;
-        let timeout = Some(BASH_TIMEOUT.as_secs() * 1000);
-        let ran =
-            tools.call(RunCommand { command: self.command, timeout, ..Default::default() }).await?.typed;
+        let ran = run_within_quota(tools, self.command).await?;
 
         let mut changed = tools.workspace.with(list).await?;
         changed.retain(|(file, time)| {
@@ -44,6 +42,43 @@ impl Tool<Toolset<'_>> for Bash {
         let text = format!("{}\n{ending}", call.budget.cut_start(&secrets.hide(ran.output.trim_end())));
         Ok(Output { is_error: ran.exit_code != Some(0), ..text.trim_start_matches('\n').into() })
     }
+}
+
+/// A command that takes the workspace past its limit or the user's is ended, and the files that it made are removed.
+async fn run_within_quota(tools: &Toolset<'_>, command: String) -> Result<CommandState, ToolError> {
+    let free = tools.ensure_room(0).await?;
+    let measure = || tools.workspace.with(|workspace| Ok(workspace.bytes()));
+    let most = MAX_WORKSPACE_BYTES.min(measure().await?.saturating_add(free));
+    let old_paths = tools.workspace.with(|workspace| Ok(workspace.paths())).await?;
+
+    let timeout = Some(BASH_TIMEOUT.as_secs() * 1000);
+    let running = tools.call(RunCommand { command, timeout, ..Default::default() });
+    let overflow = async {
+        while measure().await.is_ok_and(|bytes| bytes <= most) {
+            tokio::time::sleep(BASH_WATCH_PERIOD).await;
+        }
+    };
+    let ran = tokio::select! {
+        ran = running => Some(ran?.typed),
+        () = overflow => None,
+    };
+    if let Some(ran) = ran
+        && measure().await? <= most
+    {
+        return Ok(ran);
+    }
+
+    tools.stop_shell().await;
+    let remove_new = move |workspace: &Workspace| {
+        workspace.drop_snapshots()?;
+        workspace.paths().difference(&old_paths).try_for_each(|path| workspace.remove(path))
+    };
+    tools.workspace.with(remove_new).await?;
+    Err(format!(
+        "The command was ended, as the workspace has room for only {} MiB. The files that it made were removed.",
+        most >> 20
+    )
+    .into())
 }
 
 /// The values in the workspace's files of secrets, which a command may print.

@@ -7,9 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Toolset;
-use crate::documents::text_of;
-use crate::error::Code;
-use crate::workspace::Workspace;
+use crate::documents;
+use crate::workspace::unwritable;
 
 /// Read a DOCX, DOC, PPTX, XLSX, XLS, PDF or CSV file as text.
 #[derive(Deserialize, JsonSchema)]
@@ -25,7 +24,7 @@ impl Tool<Toolset<'_>> for ReadDocument {
     async fn run(self, tools: &Toolset<'_>, call: Call<'_>) -> ToolResult {
         let Self { path, offset } = self;
         let (bytes, file) = tools.workspace.with(move |workspace| workspace.read(&path)).await?;
-        let text = text_of(&file.path, &bytes).await?;
+        let text = documents::read(&file.path, &bytes).await?.text;
         Ok(page_of(&text, offset.unwrap_or_default(), &call.budget).into())
     }
 }
@@ -44,12 +43,15 @@ impl Tool<Toolset<'_>> for WriteDocument {
 
     async fn run(self, tools: &Toolset<'_>, call: Call<'_>) -> ToolResult {
         let Self { path, content } = self;
-        let write = move |workspace: &Workspace| {
-            let bytes = frontagent_documents::write(&path, &content)
-                .map_err(|error| Code::BadInput.because(error))?;
-            workspace.write(&path, &bytes)
+        let name = path.clone();
+        let make = move |_: &_| {
+            frontagent_documents::write(&name, &content).map_err(|error| unwritable(&name, error))
         };
-        Ok(tools.wrote(&call, tools.workspace.with(write).await?))
+        let bytes = tools.workspace.with(make).await?;
+        tools.ensure_room(bytes.len()).await?;
+        let path = tools.writable_path(path).await?;
+        let file = tools.workspace.with(move |workspace| workspace.write(&path, &bytes)).await?;
+        Ok(tools.wrote(&call, file))
     }
 }
 

@@ -40,7 +40,8 @@ impl Tool<Toolset<'_>> for WriteFile {
     async fn run(self, tools: &Toolset<'_>, call: Call<'_>) -> ToolResult {
         let Self { path, content } = self;
         let size = content.len();
-        tools.workspace.with(move |workspace| workspace.ensure_room(size)).await?;
+        tools.ensure_room(size).await?;
+        let path = tools.writable_path(path).await?;
         let written =
             tools.call(file::CreateFile { path, content, overwrite: true, ..Default::default() }).await?;
         Ok(tools.wrote(&call, tools.workspace.file(&written.typed.path, size as u64)))

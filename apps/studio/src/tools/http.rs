@@ -31,7 +31,7 @@ impl Tool<Toolset<'_>> for HttpRequest {
     const NAME: &'static str = "http_request";
 
     async fn run(self, tools: &Toolset<'_>, call: Call<'_>) -> ToolResult {
-        let response = send(self, &tools.studio.flags.allow_origin).await;
+        let response = send(self, &tools.platform.flags.allow_origin).await;
         Ok(call.budget.cut(&response.map_err(|error| format!("{error:#}"))?).into())
     }
 }

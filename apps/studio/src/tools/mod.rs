@@ -11,7 +11,7 @@ mod toolset;
 use frontagent_agent::Registry;
 
 pub(crate) use self::documents::page_of;
-pub(crate) use self::toolset::Toolset;
+pub(crate) use self::toolset::{Setting, Toolset};
 
 /// A small model loses its way among more.
 const FOR_SMALL_MODELS: [&str; 3] = ["read_file", "write_file", "read_document"];
@@ -23,7 +23,7 @@ pub(crate) fn offered<'a>(toolset: &Toolset<'a>) -> Registry<Toolset<'a>> {
     tools.add::<files::WriteFile>();
     tools.add::<files::ListFiles>();
     tools.add::<files::DeleteFile>();
-    if toolset.studio.launcher.sandbox_problem.is_none() {
+    if toolset.platform.launcher.sandbox_problem.is_none() {
         tools.add::<bash::Bash>();
     }
     tools.add::<http::HttpRequest>();

@@ -2,6 +2,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::error::Refusal;
+
 #[derive(Deserialize, ToSchema, TS)]
 pub(crate) struct AdminKey {
     pub(crate) key: String,
@@ -23,6 +25,11 @@ pub(crate) struct AdminSettings {
     pub(crate) user_token_limit: i64,
     /// For each project in all. 0 for none.
     pub(crate) project_token_limit: i64,
+    /// Projects and games of one user that may be at work at once. 0 for no limit, like the next two.
+    pub(crate) user_build_limit: i64,
+    pub(crate) user_project_limit: i64,
+    /// MiB in one user's projects and workspaces.
+    pub(crate) user_disk_limit: i64,
     /// Of the webhook. The rest of its address is a secret.
     pub(crate) webhook_host: Option<String>,
     /// The default one is first.
@@ -47,6 +54,10 @@ pub(crate) struct SettingsChange {
     /// 0 for none.
     pub(crate) user_token_limit: Option<u32>,
     pub(crate) project_token_limit: Option<u32>,
+    pub(crate) user_build_limit: Option<u32>,
+    pub(crate) user_project_limit: Option<u32>,
+    /// In MiB.
+    pub(crate) user_disk_limit: Option<u32>,
     /// Is sent `{"text": …}` when a build ends. Empty for none.
     pub(crate) webhook_url: Option<String>,
     /// A model's name.
@@ -142,4 +153,32 @@ pub(crate) struct UserList {
 #[derive(Deserialize, ToSchema, TS)]
 pub(crate) struct NewPassword {
     pub(crate) password: String,
+}
+
+#[derive(Serialize, Deserialize, ToSchema, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Failure {
+    pub(crate) happened_at: i64,
+    pub(crate) username: Option<String>,
+    pub(crate) place: FailurePlace,
+    /// What the user was told.
+    pub(crate) problem: Refusal,
+    /// What they were not told, such as an address or a provider's words.
+    pub(crate) detail: String,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FailurePlace {
+    Chat,
+    Builder,
+    Games,
+    /// Any other request.
+    Server,
+}
+
+/// The newest is first.
+#[derive(Serialize, ToSchema, TS)]
+pub(crate) struct FailureList {
+    pub(crate) failures: Vec<Failure>,
 }

@@ -23,6 +23,48 @@ pub(crate) struct Card {
     pub(crate) created_at: i64,
 }
 
+impl Card {
+    /// It gets its position from the timeline.
+    pub(crate) fn new(speaker: Speaker, status: CardStatus, body: CardBody) -> Self {
+        Self {
+            position: 0,
+            speaker,
+            status,
+            text: String::new(),
+            body,
+            model: None,
+            lane: None,
+            problem: None,
+            created_at: jiff::Timestamp::now().as_millisecond(),
+        }
+    }
+
+    pub(crate) fn words(speaker: Speaker, status: CardStatus) -> Self {
+        Self::new(speaker, status, CardBody::Words { target: None, pictures: Vec::new() })
+    }
+
+    pub(crate) fn begun(speaker: Speaker, model: &str) -> Self {
+        Self { model: Some(model.to_owned()), ..Self::words(speaker, CardStatus::Running) }
+    }
+
+    /// Ends a card whose work was cut short. With no problem, the user stopped it.
+    pub(crate) fn close(&mut self, problem: Option<Refusal>) {
+        self.status = if problem.is_some() { CardStatus::Failed } else { CardStatus::Stopped };
+        self.problem = problem;
+        let parts: Vec<&mut Progress> = match &mut self.body {
+            CardBody::Work { steps } => steps.iter_mut().map(|step| &mut step.progress).collect(),
+            CardBody::Trial(trial) => trial.checks.iter_mut().map(|check| &mut check.progress).collect(),
+            CardBody::Game(work) => work.tools.iter_mut().map(|tool| &mut tool.progress).collect(),
+            _ => Vec::new(),
+        };
+        for progress in parts {
+            if *progress == Progress::Running {
+                *progress = Progress::Pending;
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Speaker {
@@ -50,14 +92,36 @@ pub(crate) enum CardStatus {
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum CardBody {
-    Words { target: Option<Target> },
-    Prompts { original: String, options: Vec<PromptOption>, picked: Option<String> },
-    Features { prompt: String, features: Vec<Feature> },
-    Tree { nodes: Vec<TreeNode> },
-    Work { steps: Vec<WorkStep> },
+    Words {
+        target: Option<Target>,
+        /// The hashes of those that the user attached.
+        #[serde(default)]
+        pictures: Vec<String>,
+    },
+    Prompts {
+        original: String,
+        options: Vec<PromptOption>,
+        picked: Option<String>,
+    },
+    Features {
+        prompt: String,
+        features: Vec<Feature>,
+    },
+    Tree {
+        nodes: Vec<TreeNode>,
+    },
+    Work {
+        steps: Vec<WorkStep>,
+    },
     Trial(Trial),
-    Review { scores: Scores, findings: Vec<Finding> },
-    Race { entries: Vec<RaceEntry>, kept: Option<i64> },
+    Review {
+        scores: Scores,
+        findings: Vec<Finding>,
+    },
+    Race {
+        entries: Vec<RaceEntry>,
+        kept: Option<i64>,
+    },
     Game(Box<GameWork>),
 }
 
@@ -116,6 +180,9 @@ pub(crate) struct Trial {
     pub(crate) verdict: Option<Verdict>,
     /// The one that the build made.
     pub(crate) version: Option<i64>,
+    /// The features that failed before this build, and count against its version though they were not tried again.
+    #[serde(default, rename = "stillFailing")]
+    pub(crate) still_failing: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]

@@ -3,6 +3,8 @@ use serde_json::Value;
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::error::Refusal;
+
 #[derive(Serialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ConversationSummary {
@@ -45,6 +47,8 @@ pub(crate) struct NewMessage {
     /// Left to the model if absent. Also taken as `enable_thinking`.
     #[serde(alias = "enable_thinking", alias = "enableThinking")]
     pub(crate) thinking: Option<bool>,
+    /// The id of the conversation's last question. It and its reply go if, and only if, this message is taken.
+    pub(crate) replaces: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
@@ -60,8 +64,10 @@ pub(crate) struct Message {
     /// What the user might ask next.
     pub(crate) suggestions: Vec<String>,
     pub(crate) model: Option<String>,
-    /// Why it failed.
+    /// Why it failed, in English.
     pub(crate) error: Option<String>,
+    /// The same, with its reason.
+    pub(crate) problem: Option<Refusal>,
     pub(crate) created_at: i64,
 }
 
@@ -128,11 +134,16 @@ pub(crate) enum Notice {
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct WorkspaceFile {
     pub(crate) path: String,
     pub(crate) size: u64,
     /// Downloads it.
     pub(crate) url: String,
+    /// Of an attached PDF: the pages that are scans or pictures, which the model can't read. The first is 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<u32>>", optional)]
+    pub(crate) unread_pages: Vec<u32>,
 }
 
 #[derive(Serialize, ToSchema, TS)]

@@ -6,6 +6,8 @@ use utoipa::ToSchema;
 
 use super::{Progress, Verdict};
 
+pub(crate) const GAME_TEMPLATE: &str = "game";
+
 macro_rules! shapes {
     ($($item:item)*) => {$(
         #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
@@ -66,6 +68,12 @@ shapes! {
         pub(crate) images: Vec<String>,
         pub(crate) playtest: Option<GamePlaytest>,
         pub(crate) notes: Vec<String>,
+        /// What could not be done: `consistency`, `evaluation`, `style`, `mechanic`, `playtest` or `playtest_timed_out`.
+        #[serde(default)]
+        pub(crate) omissions: Vec<String>,
+        /// The change came back with the game as it was.
+        #[serde(default)]
+        pub(crate) is_unchanged: bool,
         pub(crate) requests: Vec<GameRequest>,
         pub(crate) verdict: Option<Verdict>,
         /// The one that it made.

@@ -15,7 +15,7 @@ pub(crate) use self::cards::*;
 pub(crate) use self::chat::*;
 pub(crate) use self::games::*;
 pub(crate) use self::projects::*;
-use crate::error::{Code, Refusal};
+use crate::error::{AppCommand, Code, DocumentFault, Reason, Refusal, Thing};
 
 /// The text of `web/src/api/types.ts`.
 pub(crate) fn typescript() -> String {
@@ -26,6 +26,10 @@ pub(crate) fn typescript() -> String {
     let declarations = declarations![
         Code,
         Refusal,
+        Reason,
+        Thing,
+        AppCommand,
+        DocumentFault,
         Site,
         Credentials,
         Token,
@@ -59,9 +63,13 @@ pub(crate) fn typescript() -> String {
         User,
         UserList,
         NewPassword,
+        Failure,
+        FailurePlace,
+        FailureList,
         BuilderInfo,
         NewProject,
         ProjectSummary,
+        Resume,
         ProjectList,
         Project,
         Share,
@@ -76,6 +84,9 @@ pub(crate) fn typescript() -> String {
         VersionList,
         Changes,
         ChangedFile,
+        ChangedScreen,
+        UploadedPicture,
+        SourceMove,
         SourceList,
         SourceFile,
         SourceText,

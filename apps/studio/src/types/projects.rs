@@ -35,6 +35,10 @@ pub(crate) struct ProjectSummary {
     pub(crate) template: String,
     /// The number of the version in use.
     pub(crate) head: i64,
+    /// That version's. Absent if QA has not seen it.
+    pub(crate) verdict: Option<Verdict>,
+    /// Absent unless there is work to finish, and nothing is running.
+    pub(crate) resume: Option<Resume>,
     /// Grows with every change.
     pub(crate) revision: i64,
     pub(crate) is_busy: bool,
@@ -42,6 +46,18 @@ pub(crate) struct ProjectSummary {
     pub(crate) thumbnail_url: Option<String>,
     pub(crate) has_database: bool,
     pub(crate) updated_at: i64,
+}
+
+/// What `retry` would do.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Resume {
+    /// Go on where the work was cut short.
+    Continue,
+    /// Go on mending what fails its checks.
+    Mend,
+    /// Do the work anew, on the version in use.
+    Restart,
 }
 
 #[derive(Serialize, ToSchema, TS)]
@@ -79,6 +95,13 @@ pub(crate) struct Instruction {
     pub(crate) target: Option<Target>,
     /// Makes it a request to fix a bug: these errors from the console, which may be none, and what QA last found.
     pub(crate) errors: Option<Vec<String>>,
+    /// The hashes of pictures of what to build, as uploading gave them.
+    pub(crate) pictures: Option<Vec<String>>,
+}
+
+#[derive(Serialize, ToSchema, TS)]
+pub(crate) struct UploadedPicture {
+    pub(crate) hash: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, ToSchema, TS)]
@@ -151,14 +174,14 @@ pub(crate) enum Origin {
     Restore,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Verdict {
     Passed,
     Failed,
     /// A check could not run, or a feature was not tried.
     Unverified,
-    /// The build ended early. Such a version is kept, and an app's is not put to use.
+    /// The build ended early. Such a version is kept, and never takes the place of one that works.
     Unfinished,
 }
 
@@ -171,6 +194,18 @@ pub(crate) struct VersionList {
 #[derive(Serialize, ToSchema, TS)]
 pub(crate) struct Changes {
     pub(crate) files: Vec<ChangedFile>,
+    pub(crate) screens: Vec<ChangedScreen>,
+}
+
+/// What QA saw at one place and width, where that differs from what it saw last.
+#[derive(Serialize, ToSchema, TS)]
+pub(crate) struct ChangedScreen {
+    /// A page's path, or where the steps had led.
+    pub(crate) scene: String,
+    pub(crate) width: u32,
+    /// The hashes of the pictures. There is none from before if QA had not been there.
+    pub(crate) before: Option<String>,
+    pub(crate) after: String,
 }
 
 #[derive(Serialize, ToSchema, TS)]
@@ -207,6 +242,12 @@ pub(crate) struct SourceText {
     pub(crate) expected_hash: Option<String>,
 }
 
+#[derive(Deserialize, ToSchema, TS)]
+pub(crate) struct SourceMove {
+    pub(crate) from: String,
+    pub(crate) to: String,
+}
+
 #[derive(Serialize, ToSchema, TS)]
 pub(crate) struct FindingList {
     pub(crate) findings: Vec<Finding>,
@@ -229,4 +270,18 @@ pub(crate) struct Preview {
     pub(crate) url: String,
     /// Changes when its dev server is started anew, and the page must be loaded again.
     pub(crate) run: String,
+}
+
+impl From<frontagent_core::Diagnostic> for Finding {
+    fn from(found: frontagent_core::Diagnostic) -> Self {
+        let is_error = found.is_error();
+        Self {
+            file: found.file,
+            line: found.line,
+            column: found.column,
+            is_error,
+            message: found.message,
+            help: found.help,
+        }
+    }
 }

@@ -56,6 +56,8 @@ pub(crate) fn lint(context: &Context, mut plan: Plan, origin: Origin) -> Result<
     if let Origin::Heal(heal) = origin {
         let objections = work.iter().filter_map(|work| heal.objection_to_file(work.file()?.path.as_str()));
         faults.extend(objections.chain(heal.objection_to_steps(&acceptance)).map(Fault::from));
+        let weakened = features::weakened(&context.options.earlier_steps, &heal.acceptance, &acceptance);
+        faults.extend(weakened.into_iter().map(Fault::from));
         for step in &mut plan.steps {
             step.phase = Some(heal.attempt.phase.clone());
         }

@@ -157,9 +157,17 @@ impl Progress {
 
     /// Returns the plan's acceptance steps, unless a heal has corrected them.
     pub(crate) fn acceptance(&self) -> Vec<AcceptanceStep> {
+        self.last_plan_with_acceptance().map(Plan::acceptance_steps).unwrap_or_default()
+    }
+
+    /// Returns the same steps as they were given.
+    pub(crate) fn acceptance_json(&self) -> Vec<Map<String, Value>> {
+        self.last_plan_with_acceptance().map(|plan| plan.acceptance.clone()).unwrap_or_default()
+    }
+
+    fn last_plan_with_acceptance(&self) -> Option<&Plan> {
         let fixes = self.attempts.iter().flat_map(|attempt| &attempt.plan);
-        let last = self.plan.iter().chain(fixes).rfind(|plan| !plan.acceptance.is_empty());
-        last.map(Plan::acceptance_steps).unwrap_or_default()
+        self.plan.iter().chain(fixes).rfind(|plan| !plan.acceptance.is_empty())
     }
 
     /// Returns each file or folder that the run has moved, with its new path.

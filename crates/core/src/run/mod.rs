@@ -74,6 +74,9 @@ pub async fn resume(host: Host, resumed: ResumeOptions) -> Result<RunReport, Err
     }
     options.model = resumed.model;
     options.budget = resumed.budget;
+    options.background = resumed.background;
+    options.features = resumed.features;
+    options.earlier_steps = resumed.earlier_steps;
     options.jobs = resumed.jobs.unwrap_or(options.jobs);
     options.max_recovery_attempts = resumed.max_recovery_attempts.unwrap_or(options.max_recovery_attempts);
     options.max_rounds = resumed.max_rounds.or(options.max_rounds);

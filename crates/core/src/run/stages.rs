@@ -117,6 +117,7 @@ async fn change_until_proven(
         context.workspace.servers.stop(Server::Shell).await;
         let acceptance = context.log.progress().acceptance();
         *verification = verify::verify(context, &acceptance).await?;
+        verification.acceptance = context.log.progress().acceptance_json();
         verification.mention_reworded(&plan.acceptance, &acceptance);
         if let Some(failure) = verification.failure() {
             healer.heal(failure).await?;

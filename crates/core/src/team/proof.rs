@@ -33,9 +33,10 @@ pub(super) async fn prove(
     if own.as_ref().is_none_or(|own| own.outcome != CheckOutcome::Failed) {
         let handed: Vec<_> =
             context.log.progress().handed.iter().flat_map(|handed| handed.acceptance.clone()).collect();
-        let steps =
-            parse_acceptance(if handed.is_empty() { own_steps } else { &handed }).map_err(Error::Failed)?;
+        let acceptance = if handed.is_empty() { own_steps.to_vec() } else { handed };
+        let steps = parse_acceptance(&acceptance).map_err(Error::Failed)?;
         verification = verify::verify(context, &steps).await?;
+        verification.acceptance = acceptance;
     }
     verification.results.extend(own);
     verification.evidence.logs.insert(Check::TeamTests, log);

@@ -125,6 +125,7 @@ async fn check_options(context: &Context, acceptance: &[AcceptanceStep]) -> Opti
         needs_tests: task_type == TaskType::Test,
         audits_apart: true,
         steps: acceptance.to_vec(),
+        earlier_steps: options.earlier_steps.clone(),
         steps_may_write: are_users_steps
             || context.host.environment.is_some()
             || context.host.allow_writes

@@ -29,6 +29,8 @@ pub(crate) struct Verification {
     pub(crate) screenshots: Vec<Screenshot>,
     /// The one of `screenshots` that shows the change best.
     pub(crate) best_screenshot: Option<PathBuf>,
+    /// The steps that were tried, as they were given.
+    pub(crate) acceptance: Vec<serde_json::Map<String, serde_json::Value>>,
 }
 
 impl Verification {
@@ -46,6 +48,7 @@ impl Verification {
             evidence,
             screenshots: self.screenshots.clone(),
             best_screenshot,
+            acceptance: self.acceptance.clone(),
         }
     }
 

@@ -9,12 +9,12 @@ use serde::Deserialize;
 
 use super::picture::{self, Art};
 use super::{Made, Source, Wanted, apart};
-use crate::News;
 use crate::ask::{Answer, request};
 use crate::folder::Files;
 use crate::limits::{IMAGES_JUDGED_AT_ONCE, MAX_IMAGE_ATTEMPTS};
 use crate::outputs::{Image, ImageKind};
 use crate::work::Game;
+use crate::{News, Omission};
 
 #[derive(Deserialize, JsonSchema)]
 struct Strays {
@@ -163,7 +163,9 @@ impl Game {
                 Ok(Strays { strays }) => found.extend(batch.iter().filter_map(|wanted| {
                     Some((*wanted, strays.iter().find(|stray| stray.id == wanted.image.id)?.advice.clone()))
                 })),
-                Err(why) => self.not_checked(format!("the images' style was not checked: {why}"))?,
+                Err(why) => {
+                    self.not_checked(Omission::Style, format!("the images' style was not checked: {why}"))?
+                }
             }
         }
         Ok(found)

@@ -10,6 +10,7 @@ use std::fmt;
 
 use frontagent_core::Error;
 use frontagent_mcp_kit::file::content_hash;
+use frontagent_text::{count, first_few};
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -120,6 +121,20 @@ impl Game {
             }
         }
         self.edit(|_| ())
+    }
+
+    /// A game of labelled boxes is not finished. With nothing to draw with, they are all that was asked for.
+    pub(crate) fn ensure_illustrated(&self) -> Result<(), Error> {
+        let can_draw = self.settings.images.is_some() || self.options.model.is_some();
+        let missing = self.report().placeholders();
+        if missing.is_empty() || !can_draw {
+            return Ok(());
+        }
+        Err(Error::Failed(format!(
+            "{} could not be made, and placeholders stand in: {}. Resuming tries again",
+            count(missing.len(), "image"),
+            first_few(&missing)
+        )))
     }
 
     /// Makes each image that is missing or was made for other words, and packs all.

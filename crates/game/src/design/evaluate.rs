@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::prompt::{ENGINE, checklist};
 use crate::ask::{Answer, request};
 use crate::work::Game;
-use crate::{Checker, EDGES, Fault, News, Tool};
+use crate::{Checker, EDGES, Fault, News, Omission, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 struct Objections {
@@ -137,7 +137,7 @@ impl Game {
             Ok(objections) => objections.faults,
             Err(why) => {
                 return self
-                    .not_checked(format!("{tool} was checked by rules alone: {why}"))
+                    .not_checked(Omission::Consistency, format!("{tool} was checked by rules alone: {why}"))
                     .map(|()| Vec::new());
             }
         };

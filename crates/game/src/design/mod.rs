@@ -18,11 +18,20 @@ impl Game {
     /// Runs what is unfinished or at fault. A small repair goes without a new evaluation.
     pub(crate) async fn design(&self, is_evaluated: bool) -> Result<(), Error> {
         let limit = self.settings.global_repairs;
-        let (mut number, mut faults) = (0, self.pack().meta.unfinished.values().flatten().cloned().collect());
+        let mut number = 0;
+        let mut faults = self.pack().meta.unfinished.values().flatten().cloned().collect();
         loop {
             self.tell(News::RoundStarted { round: number, limit, faults })?;
-            let round = Round::new(self, is_evaluated);
+            let mut round = Round::new(self, is_evaluated);
             faults = round.run().await?;
+            // A request that failed gets one more try, which costs no round of repair.
+            if round.outage().is_some() {
+                round = Round::new(self, is_evaluated);
+                faults = round.run().await?;
+            }
+            if let Some(why) = round.outage() {
+                return Err(Error::Stopped(format!("{why}. What is done is kept, and can be resumed")));
+            }
             let is_last = number == limit;
             match faults.first() {
                 Some(first) if is_last => {

@@ -4,6 +4,7 @@ use frontagent_llm::Request;
 use frontagent_text::shorten;
 
 use crate::ask::request;
+use crate::language::Language;
 use crate::limits::{MAX_CHECKLIST_FAULTS, MAX_SHOWN_REPLY_BYTES};
 use crate::{Fault, Pack, Tool};
 
@@ -35,9 +36,21 @@ pub const PERSONAS: [(&str, &str); 5] = [
     ),
 ];
 
-/// A preset's words, or else those given.
-pub(crate) fn persona_for(given: &str) -> &str {
-    PERSONAS.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map_or(given, |(_, words)| words)
+/// The same players, in the same order.
+const CHINESE_PERSONAS: [&str; 5] = [
+    "在两站之间竖着手机用一根拇指玩两分钟，想马上得到奖励，不想多读字",
+    "晚上玩来放松，喜欢照料、收集和装饰，喜欢温暖的角色，不喜欢时间压力",
+    "七岁，认字慢，喜欢动物、又大又亮的按钮和很多夸奖，绝不能被惩罚",
+    "坐在桌前玩，喜欢找出最佳的升级顺序，想要清楚的数值和真正的取舍",
+    "想要一局短而紧张的限时挑战，反馈要强烈，输了会再来一次",
+];
+
+/// Returns a preset's words, or else those given.
+pub(crate) fn persona_for(given: &str, language: Language) -> &str {
+    match PERSONAS.iter().position(|(name, _)| name.eq_ignore_ascii_case(given)) {
+        Some(preset) => language.pick(PERSONAS[preset].1, CHINESE_PERSONAS[preset]),
+        None => given,
+    }
 }
 
 impl Pack {

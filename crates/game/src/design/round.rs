@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::Evaluation;
 use crate::ask::Answer;
 use crate::work::Game;
-use crate::{Checker, EDGES, Fault, News, Pack, Phase, Tool};
+use crate::{Checker, EDGES, Fault, News, Omission, Pack, Phase, Tool};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -43,6 +43,8 @@ struct State {
     verdict: Option<Result<Evaluation, String>>,
     changes: usize,
     failures: Vec<Fault>,
+    /// Why the model gave a tool no reply, which is no fault of the design.
+    outage: Option<String>,
     /// What ends the whole pipeline.
     fatal: Option<Error>,
 }
@@ -107,8 +109,15 @@ impl<'a> Round<'a> {
             _ => None,
         });
         let Some(phase) = unmet else { return Ok(self.game.pack().outputs.faults()) };
-        self.game.tell(News::PhaseEnded { phase, holds: false })?;
+        if !state.failures.is_empty() {
+            self.game.tell(News::PhaseEnded { phase, holds: false })?;
+        }
         Ok(std::mem::take(&mut state.failures))
+    }
+
+    /// Returns why the model gave one of the tools no reply, if that happened.
+    pub(super) fn outage(&self) -> Option<String> {
+        locked(&self.state).outage.clone()
     }
 
     /// `None` if none is due, or the model gave none.
@@ -128,7 +137,10 @@ impl<'a> Round<'a> {
             Ok(evaluation) => self.game.tell(News::Evaluated(evaluation.clone())).map(|()| Some(evaluation)),
             Err(why) => self
                 .game
-                .not_checked(format!("the design was checked by rules alone, and has no score: {why}"))
+                .not_checked(
+                    Omission::Evaluation,
+                    format!("the design was checked by rules alone, and has no score: {why}"),
+                )
                 .map(|()| None),
         }
     }
@@ -223,7 +235,11 @@ impl<'a> Round<'a> {
             game.tell(News::ToolAsked { tool, repair: repair.min(limit), limit })?;
             let faults = match self.ask_for(tool, repair, &mut unread).await? {
                 Ok(faults) => faults,
-                Err(why) => return self.fail(tool, vec![Fault::of(tool, Checker::Rules, why, "try again")]),
+                Err(why) => {
+                    game.tell(News::ToolFinished { tool, error: Some(why.clone()) })?;
+                    locked(&self.state).outage = Some(why);
+                    return Ok(false);
+                }
             };
             game.tell(News::EdgesChecked { tool, by: Checker::Rules, faults })?;
         }

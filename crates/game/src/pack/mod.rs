@@ -1,6 +1,7 @@
 //! A design pack. Each key of a tool's output is stored once, in the runtime config that needs it or else in
 //! the tool's notes, so nothing in a pack can fall out of step with an edit.
 
+mod chinese;
 mod comparison;
 mod document;
 mod homes;
@@ -17,6 +18,7 @@ pub use self::comparison::{Comparison, Side, ToolChange, compare};
 use self::homes::{HOMES, Home};
 use crate::design::persona_for;
 use crate::folder::Files;
+use crate::language::Language;
 use crate::limits::MAX_BRIEF_BYTES;
 use crate::{Evaluation, Fault, Outputs, Playtest, Source, Tool};
 
@@ -68,8 +70,12 @@ pub(crate) struct Origin {
 impl Pack {
     /// `persona` is a preset's name, any words, or empty.
     pub(crate) fn new(brief: &str, persona: &str) -> Result<Self, Error> {
-        let persona = if persona.trim().is_empty() { "" } else { persona_for(fitting("persona", persona)?) };
-        let (brief, persona) = (fitting("brief", brief)?.to_owned(), persona.to_owned());
+        let brief = fitting("brief", brief)?.to_owned();
+        let persona = if persona.trim().is_empty() {
+            String::new()
+        } else {
+            persona_for(fitting("persona", persona)?, Language::of(&brief)).to_owned()
+        };
         let unfinished = Tool::ALL.map(|tool| (tool, Vec::new())).into();
         Ok(Self {
             meta: Meta { version: 1, brief, persona, unfinished, ..Meta::default() },
@@ -126,7 +132,7 @@ impl Pack {
         (self.meta.playtest, self.meta.played) = (Some(playtest), self.outputs_hash());
     }
 
-    fn outputs_hash(&self) -> String {
+    pub(crate) fn outputs_hash(&self) -> String {
         let outputs = json!(Tool::ALL.map(|tool| self.outputs.get(tool)));
         content_hash(outputs.to_string().as_bytes())[..16].to_owned()
     }

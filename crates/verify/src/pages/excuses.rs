@@ -58,7 +58,8 @@ pub(super) fn excuse_absent_api(context: &Context, site: &Site, faults: &mut [Fa
 
 /// Whether a step mocks the request to `address`, which tells that its API isn't expected to be there.
 pub(super) fn is_mocked_by_steps(context: &Context, address: &str) -> bool {
-    context.options.steps.iter().any(|step| {
+    let earlier = context.options.earlier_steps.iter().flatten();
+    context.options.steps.iter().chain(earlier).any(|step| {
         let Action::Mock(mock) = &step.action else { return false };
         let pattern = mock.request.as_deref().and_then(|request| request.split_whitespace().last());
         let start = pattern.unwrap_or_default().split('*').find(|part| !part.is_empty()).unwrap_or_default();

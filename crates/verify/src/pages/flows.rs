@@ -13,8 +13,8 @@ use super::sites::Sites;
 use super::visit::{Plan, View};
 use crate::limits::{BASE_STEP_PATIENCE, STEP_PATIENCE};
 use crate::places::Side;
-use crate::steps::{Action, Screen, Step, Transcript, by_feature};
-use crate::{Check, CheckOutcome, CheckResult, Problem, Progress};
+use crate::steps::{Action, Screen, Step, Transcript, by_feature, with_earlier};
+use crate::{Check, CheckOutcome, CheckResult, Evidence, Options, Problem, Progress};
 
 /// One list of steps at one width, once what passes by chance has been set aside.
 struct Trial {
@@ -26,46 +26,87 @@ struct Trial {
     obstacle: Option<String>,
 }
 
+/// Steps that run one after another, from empty storage.
+struct StepList {
+    steps: Vec<Step>,
+    /// Where each is among the caller's own steps. Those of an earlier feature have no place there.
+    places: Vec<Option<usize>>,
+}
+
+impl StepList {
+    fn all_of(options: &Options) -> Vec<Self> {
+        let own: Vec<_> = options.steps.iter().enumerate().map(|(place, step)| (step, Some(place))).collect();
+        let mut earlier = Vec::new();
+        for list in &options.earlier_steps {
+            earlier.push(Vec::from_iter(list.iter().map(|step| (step, None))));
+        }
+        let mut lists = Vec::new();
+        for list in with_earlier(&earlier, &own, |(step, _)| step.feature()) {
+            let (steps, places) = list.into_iter().map(|(step, place)| (step.clone(), place)).unzip();
+            lists.push(Self { steps, places });
+        }
+        lists
+    }
+
+    fn add_evidence(&self, trial: &Trial, evidence: &mut Evidence) {
+        if self.places.iter().any(Option::is_some) || !trial.run.failures.is_empty() {
+            evidence.scenes.extend_from_slice(&trial.run.scenes);
+        }
+        evidence.held_writes = trial.run.needed_writes();
+        if evidence.failed_step.is_none() {
+            evidence.failed_step = trial.run.failures.iter().find_map(|failure| self.places[failure.index]);
+        }
+    }
+}
+
 /// Returns the paths that the steps came to.
 pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings) -> Vec<String> {
     let context = sites.tour.context;
     let options = context.options;
+    let lists = StepList::all_of(options);
     let mut paths = Vec::new();
-    if options.steps.is_empty() {
+    if lists.is_empty() {
         return paths;
     }
     context.tell(Progress::Started(Check::Acceptance));
     let mut screens = Vec::new();
-    let mut result = None;
     for width in &sites.tour.settings.widths {
-        let trial = try_steps(sites, &options.steps, *width, !options.steps_may_write, findings).await;
-        paths.extend_from_slice(&trial.run.paths);
-        tell_features(sites, &trial);
-        add_faults(sites, &trial, findings);
-        let evidence = &mut findings.report.evidence;
-        evidence.scenes.extend_from_slice(&trial.run.scenes);
-        evidence.held_writes = trial.run.needed_writes();
-        evidence.failed_step = trial.run.failures.first().map(|failure| failure.index);
-        if let Some(obstacle) = trial.obstacle {
-            result = Some(CheckResult::new(Check::Acceptance, CheckOutcome::Unavailable, obstacle));
-        } else if !trial.run.failures.is_empty() {
-            let problems = trial.run.failures.iter().map(|failure| problem_of(failure, *width, ""));
-            result = Some(CheckResult::failed(Check::Acceptance, problems.collect()));
+        let mut problems = Vec::new();
+        for list in &lists {
+            let trial = try_steps(sites, &list.steps, *width, !options.steps_may_write, findings).await;
+            paths.extend_from_slice(&trial.run.paths);
+            tell_features(sites, &list.steps, &trial);
+            add_faults(sites, &trial, findings);
+            list.add_evidence(&trial, &mut findings.report.evidence);
+            if let Some(obstacle) = trial.obstacle {
+                findings.acceptance =
+                    Some(CheckResult::new(Check::Acceptance, CheckOutcome::Unavailable, obstacle));
+                return paths;
+            }
+            for failure in &trial.run.failures {
+                let is_earlier = list.places[failure.index].is_none();
+                let lead = if is_earlier { "A feature that worked before is broken. " } else { "" };
+                problems.push(problem_of(failure, *width, lead));
+            }
+            if trial.run.failures.is_empty() {
+                for write in &trial.run.held {
+                    findings.add_note(format!("{write} was not sent, as the steps may not write"));
+                }
+                let transcript = Transcript { width: *width, entries: trial.run.performed };
+                findings.report.evidence.transcripts.push(transcript);
+            }
         }
         // What is broken at one width need not be seen at the others.
-        if result.is_some() {
-            findings.acceptance = result;
+        if !problems.is_empty() {
+            findings.acceptance = Some(CheckResult::failed(Check::Acceptance, problems));
             return paths;
         }
-        for write in &trial.run.held {
-            findings.add_note(format!("{write} was not sent, as the steps may not write"));
-        }
-        findings.report.evidence.transcripts.push(Transcript { width: *width, entries: trial.run.performed });
         screens.push(Screen::of_width(*width).name());
     }
 
     screens.dedup();
-    let detail = format!("{} at {} width", count(options.steps.len(), "step"), screens.join(" and "));
+    let steps = lists.iter().map(|list| list.steps.len()).sum();
+    let detail = format!("{} at {} width", count(steps, "step"), screens.join(" and "));
     let proves_nothing =
         options.steps_must_be_new && holds_on_base(sites, &options.steps, !options.steps_may_write).await;
     findings.report.evidence.steps_prove_nothing = proves_nothing;
@@ -245,9 +286,9 @@ fn add_faults(sites: &Sites, trial: &Trial, findings: &mut Findings) {
     }
 }
 
-fn tell_features(sites: &Sites, trial: &Trial) {
+fn tell_features(sites: &Sites, steps: &[Step], trial: &Trial) {
     let context = sites.tour.context;
-    for feature in by_feature(&context.options.steps).filter_map(|(title, _)| title) {
+    for feature in by_feature(steps).filter_map(|(title, _)| title) {
         let is_its = |own: &Option<String>| own.as_ref() == Some(feature);
         let thrown =
             trial.new.iter().find(|sighting| is_its(&sighting.feature) && sighting.fault.rule().is_none());

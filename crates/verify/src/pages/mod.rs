@@ -75,7 +75,13 @@ pub(crate) async fn check(context: &Context<'_>, settings: &Settings, runner: &R
             &options.start_path,
             Vec::from_iter(options.variables.keys()),
         ),
-        (&options.steps, options.steps_may_write, options.steps_must_be_new, &options.allowed_writes),
+        (
+            &options.steps,
+            &options.earlier_steps,
+            options.steps_may_write,
+            options.steps_must_be_new,
+            &options.allowed_writes,
+        ),
         (options.shard, options.webdriver.as_ref().map(url::Url::as_str)),
     ));
     let has_its_pictures = |(report, _): &(Report, Evidence)| {
@@ -256,7 +262,7 @@ async fn without_server(sites: &Sites<'_>, why: &str) -> Report {
 
 fn without_pages(context: &Context, outcome: CheckOutcome, why: &str) -> Report {
     let mut checks = vec![CheckResult::new(Check::Browser, outcome, shorten(why, MAX_FAILURE_BYTES))];
-    if !context.options.steps.is_empty() {
+    if !context.options.steps.is_empty() || !context.options.earlier_steps.is_empty() {
         checks.push(CheckResult::new(
             Check::Acceptance,
             CheckOutcome::Unavailable,

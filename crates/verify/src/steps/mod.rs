@@ -1,5 +1,6 @@
 //! Steps for a browser, with elements named as a person would name them.
 
+mod earlier;
 mod parse;
 pub(crate) mod pattern;
 pub mod playwright;
@@ -11,6 +12,7 @@ use frontagent_mcp_kit::survey::{Sighting, Target};
 use frontagent_mcp_kit::web::BrowserMock;
 use serde::{Deserialize, Serialize};
 
+pub use self::earlier::with_earlier;
 pub(crate) use self::parse::parse_own;
 pub use self::parse::{local_path, parse};
 
@@ -21,6 +23,16 @@ const LEAST_DESKTOP_WIDTH: u32 = 600;
 pub struct Step {
     pub action: Action,
     pub only: Option<Screen>,
+}
+
+impl Step {
+    /// Returns the title of the feature that this step begins, if it begins one.
+    pub fn feature(&self) -> Option<&str> {
+        match &self.action {
+            Action::Feature(title) => Some(title),
+            _ => None,
+        }
+    }
 }
 
 /// A target is a control's name, an element's visible text, or `css=SELECTOR`.

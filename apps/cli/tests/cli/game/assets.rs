@@ -96,7 +96,8 @@ fn the_chat_model_draws_what_is_missing_until_the_checks_pass() {
         .answering("draw cat", [spy])
         .answering("judge", [strays]);
     let model = designer.start();
-    let finished = game(&project, "assets pack --json --vision on").model(&model).exits(0);
+    let finished = game(&project, "assets pack --json --vision on").model(&model).exits(1);
+    assert_has(&finished.stdout, "1 image could not be made, and placeholders stand in: door");
 
     assert_eq!(
         steps(&model, "draw"),
@@ -118,7 +119,7 @@ fn the_chat_model_draws_what_is_missing_until_the_checks_pass() {
     assert_eq!(json!(["pie", "door", "oven", "cat"].map(|id| made(&finished, id))), expected);
 
     let blind = designer.start();
-    game(&project, "assets pack").model(&blind).exits(0);
+    game(&project, "assets pack").model(&blind).exits(1);
     assert_eq!(blind.labels(), ["draw door"; 3]);
 }
 

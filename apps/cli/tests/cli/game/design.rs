@@ -112,11 +112,11 @@ fn a_revision_runs_only_the_tool_at_fault_and_what_depends_on_it() {
 }
 
 #[test]
-fn one_tools_failure_stops_only_what_needs_it_until_the_next_round() {
+fn one_tools_failure_stops_only_what_needs_it_and_is_tried_once_more() {
     let designer = Designer::default().first("design scene_design", Reply::error(400, "Overloaded"));
     let (project, model) = (Project::with(&[]), designer.start());
     let finished = design(&project, &model).exits(0);
-    assert_has(&finished.stderr, "experience doesn't hold");
+    assert_lacks(&finished.stderr, "doesn't hold");
     let labels = model.labels();
     let last = |label: &str| labels.iter().rposition(|asked| asked == label).unwrap();
     assert!(

@@ -1,199 +1,247 @@
-//! One piece of work on a game, as a card that follows its news, and the version that comes of it.
+//! One piece of work on a game, and the version that comes of it.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use frontagent_core::{Event, Status};
-use frontagent_game::{Checker, Fault, News, Work};
+use frontagent_game::{News, PACK_FOLDER, Place, Report, Work as Task};
 use frontagent_mcp_kit::locked;
-use frontagent_text::shorten;
+use serde_json::Value;
 
-use super::Job;
+use super::build::news_of;
+use super::checkpoint::Checkpoint;
 use super::draft::{Draft, apart};
-use super::timeline::close;
+use super::meter::Meter;
+use super::timeline::Timeline;
+use super::{Job, game_card, numbered, store_made};
+use crate::blobs::{Blobs, Files};
 use crate::builder::games::{file_url, pack_of};
-use crate::builder::{Blobs, Contents};
+use crate::builder::tree::Tree;
 use crate::config::Offered;
 use crate::db::StoredVersion;
-use crate::error::{Answer, Code};
-use crate::limits::{MAX_GAME_FAULTS, MAX_NAME_CHARS, MAX_PROBLEM_BYTES};
+use crate::error::{Answer, Reason, Refusal};
+use crate::limits::MAX_NAME_CHARS;
+use crate::project_state::{Ending, Transition, Work};
 use crate::text::one_line;
-use crate::types::{
-    Card, CardBody, CardStatus, GameFault, GameRequest, GameStage, GameToolState, GameWork, Origin, Progress,
-    Speaker, Verdict, Version, twin,
-};
+use crate::types::{Card, CardBody, CardStatus, GameRequest, Origin, Speaker, Verdict, Version};
+
+/// Keeps the card and the checkpoint up with the pipeline.
+struct Listener {
+    timeline: Arc<Timeline>,
+    card: i64,
+    project: String,
+    blobs: Blobs,
+    checkpoint: Checkpoint,
+    tree: Arc<Tree>,
+    meter: Arc<Meter>,
+    first_scene: Mutex<Option<PathBuf>>,
+    /// They may quote a provider, and so are for the admin.
+    notices: Mutex<Vec<String>>,
+}
 
 impl Job {
-    /// Unlike an app's, an unfinished version is put to use, since it can be resumed.
-    pub(super) async fn make_game(&self, offered: &Offered, work: &Work) -> Answer<Option<String>> {
-        let (studio, id) = (&self.studio, &self.project.id);
-        let card = self
-            .timeline
-            .add(Card { body: CardBody::Game(Box::default()), ..Card::begun(Speaker::Bob, &offered.name) });
-        let base = studio.db.version(id, None).await?;
-        let Some((mut host, draft, _turn)) = Draft::in_turn(self, &base.files).await? else {
+    pub(super) async fn make_game(
+        &self,
+        offered: &Offered,
+        work: &Work,
+        task: &Task,
+    ) -> Answer<Option<String>> {
+        let id = &self.project.id;
+        let blobs = self.builder.blobs(id);
+        let body = CardBody::Game(Box::default());
+        let card = self.timeline.add(Card { body, ..Card::begun(Speaker::Bob, &offered.name) });
+        let base = self.db().version(id, Some(work.base)).await?;
+        let checkpoint = Checkpoint::of(&self.builder, id, work, None);
+        let Some((mut host, draft, _turn)) = Draft::in_turn(self, &base.files, Some(&checkpoint)).await?
+        else {
             return Ok(None);
         };
-        let (timeline, blobs, project, scene) =
-            (self.timeline.clone(), studio.blobs(id), id.clone(), Arc::new(Mutex::new(None)));
-        let first_scene = scene.clone();
-        host.on_event = Arc::new(move |event| {
-            let news = News::of(event);
-            if let Some(News::Seen { name, path }) = &news
-                && name.starts_with("scene_")
-            {
-                locked(&first_scene).get_or_insert(path.clone());
-            }
-            let request = news.as_ref().and_then(|news| stored_request(news, &blobs, &project));
-            timeline.edit(card, |card| {
-                if let CardBody::Game(work) = &mut card.body {
-                    work.requests.extend(request);
-                    work.hear(event, news);
-                }
-            });
+        if let Some(problem) = &draft.install_problem {
+            return Err(problem.clone());
+        }
+        let listener = Arc::new(Listener {
+            timeline: self.timeline.clone(),
+            card,
+            project: id.clone(),
+            blobs: blobs.clone(),
+            checkpoint,
+            tree: draft.tree.clone(),
+            meter: draft.meter.clone(),
+            first_scene: Mutex::default(),
+            notices: Mutex::default(),
         });
-        let (mut options, settings, asked) =
-            (self.options_with(offered).await?, studio.game_settings.clone(), work.clone());
+        let own_listener = listener.clone();
+        host.on_event = Arc::new(move |event| own_listener.hear(event));
+        let base_version = pack_of(&self.builder, id, &base.files).await?.version();
+        let mut options = self.options_with(offered).await?;
         options.background.clear();
-        let report = apart(move || frontagent_game::work(host, options, settings, asked)).await?;
+        let settings = self.builder.game_settings.clone();
+        let asked = task.clone();
+        let run = move || async move {
+            // A change that the checkpoint has taken in is finished, and not made twice.
+            let is_begun = Place::find(&host.project)?.load()?.version() > base_version;
+            frontagent_game::work(host, options, settings, if is_begun { Task::Resume } else { asked }).await
+        };
+        let report = apart(run).await?;
         draft.stop_serving().await;
 
-        let verdict = match report.as_ref().map(|report| (report.status, &report.playtest)) {
-            Ok((Status::Succeeded, _)) => Verdict::Passed,
-            Ok((Status::Unverified, _)) => Verdict::Unverified,
-            Ok((Status::Failed, Some(playtest))) if !playtest.findings.is_empty() => Verdict::Failed,
-            _ => Verdict::Unfinished,
-        };
-        let (name, error) =
-            report.map_or_else(|error| (None, Some(error.to_string())), |report| (report.name, report.error));
-        let files = studio.blobs(id).save(draft.tree.capture(".").await?).await?;
-        let png = locked(&scene).take().and_then(|path| std::fs::read(path).ok());
-        let thumbnail =
-            studio.blobs(id).save(Contents::from_iter(png.map(|png| (String::new(), png)))).await?;
-        let thumbnail = thumbnail.into_values().next().map_or(base.thumbnail, |blob| blob.hash);
-        let shown =
-            Version { verdict: Some(verdict), problems: error.clone().unwrap_or_default(), ..base.shown };
-        let mut version = None;
-        if files != base.files {
-            let summary = one_line(pack_of(studio, id, &files).await?.summary(), MAX_NAME_CHARS);
-            let (parent, model, tokens) = (shown.number, Some(offered.name.clone()), draft.meter.spent());
-            let shown = Version { parent, origin: Origin::Build, summary, model, tokens, ..shown };
-            version = Some(
-                studio
-                    .db
-                    .add_version(id, StoredVersion { shown, files, thumbnail }, studio.cluster.id, true)
-                    .await?
-                    .number,
-            );
+        let (mut ending, verdict, problem) = self.judge_game(&report, &draft, &listener);
+        if let Some(problem) = &problem {
+            self.record(problem).await;
+        }
+        let error =
+            report.as_ref().map_or_else(|error| Some(error.to_string()), |report| report.error.clone());
+        let mut found = base.clone();
+        found.files = blobs.save(draft.tree.capture(".").await?).await?;
+        found.shown.verdict = Some(verdict);
+        found.shown.problems =
+            if verdict == Verdict::Failed { error.clone().unwrap_or_default() } else { String::new() };
+        found.evidence.lockfile = self.keep_lockfile(&draft).await?;
+        let first_scene = locked(&listener.first_scene).take();
+        if let Some(png) = first_scene.and_then(|path| std::fs::read(path).ok()) {
+            found.thumbnail = blobs.save_one(png).await?;
+        }
+        let is_change = matches!(task, Task::Change(_));
+        let is_unchanged =
+            is_change && verdict != Verdict::Unfinished && is_same_game(&found.files, &base.files);
+        let mut made = None;
+        let mut replayed = None;
+        if is_unchanged {
+            ending = Ending::Done;
+        } else if found.files != base.files {
+            let shown = Version {
+                parent: work.base,
+                origin: Origin::Build,
+                summary: one_line(pack_of(&self.builder, id, &found.files).await?.summary(), MAX_NAME_CHARS),
+                model: Some(offered.name.clone()),
+                tokens: draft.meter.spent(),
+                ..found.shown
+            };
+            made = Some(numbered(self.db(), id, work, StoredVersion { shown, ..found }).await?);
         } else if verdict != Verdict::Unfinished {
-            studio.db.amend_version(id, &StoredVersion { shown, files, thumbnail }).await?;
+            replayed = Some(found);
         }
-        if let Some(name) = name {
-            studio.db.name_project(id, &one_line(&name, MAX_NAME_CHARS), false).await?;
+        if let Ok(Report { name: Some(name), .. }) = &report
+            && (ending == Ending::Done || work.is_base_placeholder)
+        {
+            self.db().name_project(id, &one_line(name, MAX_NAME_CHARS), false).await?;
         }
-        let news = super::build::news_of(verdict, version, error.as_deref());
-        let problem = draft.meter.refusal().or(error.map(|error| Code::BuildFailed.because(error)));
+
+        let mut change = self.timeline.change().await?;
+        let mut version = None;
+        if let Some(made) = made {
+            version = Some(store_made(&mut change.project, made).await?);
+        }
+        if let Some(replayed) = replayed {
+            change.project.store_version(&replayed).await?;
+        }
+        change.project.apply(Transition::End(ending, version))?;
         self.timeline.edit(card, |card| {
+            card.close(problem);
+            if ending == Ending::Done {
+                card.status = CardStatus::Done;
+            }
             if let CardBody::Game(work) = &mut card.body {
-                (work.verdict, work.version) = (Some(verdict), version);
-                work.tools
-                    .iter_mut()
-                    .filter(|tool| tool.progress == Progress::Running)
-                    .for_each(|tool| tool.progress = Progress::Pending);
-            }
-            match verdict {
-                Verdict::Passed | Verdict::Unverified => card.status = CardStatus::Done,
-                _ => close(card, problem),
+                work.verdict = Some(verdict);
+                work.version = version;
+                work.is_unchanged = is_unchanged;
             }
         });
-        Ok(Some(news))
+        change.commit().await?;
+        Ok(Some(if is_unchanged {
+            "the change left the game as it was.".to_owned()
+        } else {
+            news_of(verdict, version, error.as_deref())
+        }))
+    }
+
+    fn judge_game(
+        &self,
+        report: &Result<Report, frontagent_core::Error>,
+        draft: &Draft,
+        listener: &Listener,
+    ) -> (Ending, Verdict, Option<Refusal>) {
+        let outage = draft.meter.outage();
+        let report = match report {
+            Ok(report) => report,
+            Err(error) => {
+                return (
+                    Ending::Paused,
+                    Verdict::Unfinished,
+                    outage.or(Some(draft.explain(&error.to_string()))),
+                );
+            }
+        };
+        let placeholders = report.placeholders().len();
+        let failure = || draft.explain(report.error.as_deref().unwrap_or_default());
+        match report.status {
+            Status::Succeeded => (Ending::Done, Verdict::Passed, None),
+            Status::Unverified => (Ending::Done, Verdict::Unverified, outage),
+            Status::Failed if placeholders > 0 => {
+                let notices = locked(&listener.notices).join("\n");
+                (
+                    Ending::Rejected,
+                    Verdict::Failed,
+                    Some(Reason::ImagesMissing { count: placeholders }.with_detail(notices)),
+                )
+            }
+            Status::Failed if outage.is_some() => (Ending::Paused, Verdict::Unfinished, outage),
+            Status::Failed
+                if report.playtest.as_ref().is_some_and(|playtest| !playtest.findings.is_empty()) =>
+            {
+                (Ending::Rejected, Verdict::Failed, Some(failure()))
+            }
+            Status::Failed => (Ending::Rejected, Verdict::Unfinished, Some(failure())),
+            _ => (Ending::Paused, Verdict::Unfinished, self.why_stopped()),
+        }
     }
 }
 
-fn stored_request(news: &News, blobs: &Blobs, project: &str) -> Option<GameRequest> {
-    let News::Exchanged { purpose, step_id, path, milliseconds, usage } = news else { return None };
-    let saved = blobs.save_now(Contents::from([(String::new(), std::fs::read(path).ok()?)])).ok()?;
-    Some(GameRequest {
-        purpose: purpose.clone(),
-        step: step_id.clone(),
-        milliseconds: *milliseconds,
-        tokens: usage.input_tokens + usage.output_tokens,
-        url: file_url(project, saved.values().next()?),
-    })
+impl Listener {
+    fn hear(&self, event: &Event) {
+        if let Event::Notice { message, .. } = event {
+            tracing::warn!("in the game {}: {message}", self.project);
+            locked(&self.notices).push(message.clone());
+        }
+        let news = News::of(event);
+        let mut request = None;
+        match &news {
+            Some(News::Seen { name, path }) if name.starts_with("scene_") => {
+                locked(&self.first_scene).get_or_insert(path.clone());
+            }
+            Some(exchange @ News::Exchanged { .. }) => request = self.keep_request(exchange),
+            // The failure is in the log, and the work is still worth finishing.
+            Some(_) => drop(self.checkpoint.save(&self.tree, false)),
+            None => {}
+        }
+        self.timeline.edit(self.card, |card| {
+            if let CardBody::Game(work) = &mut card.body {
+                work.requests.extend(request);
+                game_card::hear(work, event, news, &self.meter);
+            }
+        });
+    }
+
+    fn keep_request(&self, news: &News) -> Option<GameRequest> {
+        let News::Exchanged { purpose, step_id, path, milliseconds, usage } = news else { return None };
+        let mut record: Value = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+        if record["error"].is_string() {
+            record["error"] = "the model gave no reply".into();
+        }
+        let blob = self.blobs.save_now(record.to_string().as_bytes()).ok()?;
+        Some(GameRequest {
+            purpose: purpose.clone(),
+            step: step_id.clone(),
+            milliseconds: *milliseconds,
+            tokens: usage.input_tokens + usage.output_tokens,
+            url: file_url(&self.project, &blob),
+        })
+    }
 }
 
-impl GameWork {
-    fn hear(&mut self, event: &Event, news: Option<News>) {
-        match event {
-            Event::Notice { message, .. } if self.notes.len() < MAX_GAME_FAULTS => {
-                self.notes.push(shorten(message, MAX_PROBLEM_BYTES))
-            }
-            Event::ModelRequested { purpose, .. } if purpose == "draw" => self.stage = GameStage::Assets,
-            Event::RunStarted { .. } => self.stage = GameStage::Mechanics,
-            _ => {}
-        }
-        match news {
-            Some(News::RoundStarted { round, faults, .. }) => {
-                self.revisions += usize::from(round > 0 || matches!(self.stage, GameStage::Playtest));
-                self.stage = GameStage::Design;
-                self.note(&faults);
-            }
-            Some(News::ToolAsked { tool, repair, .. }) => {
-                let state = self.tool(&tool.to_string());
-                (state.progress, state.error, state.repairs) =
-                    (Progress::Running, None, state.repairs + usize::from(repair > 0));
-            }
-            Some(News::EdgesChecked { tool, by, faults }) => {
-                // Whatever the tool was sent back for has had its answer, and only the model's word is still to come.
-                let is_answered = |fault: &&mut GameFault| {
-                    fault.to == tool.to_string() && (by == Checker::Model || fault.by != "model")
-                };
-                self.faults.iter_mut().filter(is_answered).for_each(|fault| fault.is_mended = true);
-                self.note(&faults);
-            }
-            Some(News::ToolFinished { tool, error }) => {
-                let state = self.tool(&tool.to_string());
-                (state.progress, state.error) =
-                    (if error.is_some() { Progress::Failed } else { Progress::Passed }, error);
-            }
-            Some(News::PhaseEnded { phase, holds }) => {
-                self.phases.retain(|held| *held != phase.to_string());
-                self.phases.extend(holds.then(|| phase.to_string()));
-            }
-            Some(News::Evaluated(evaluation)) => self.evaluation = twin(&evaluation).ok(),
-            Some(News::ImageMade(made)) => {
-                self.stage = GameStage::Assets;
-                self.images.extend((!self.images.contains(&made.id)).then_some(made.id));
-            }
-            Some(News::MechanicWritten { id, error: Some(error) }) => self
-                .notes
-                .push(shorten(&format!("the mechanic `{id}` is left out: {error}"), MAX_PROBLEM_BYTES)),
-            Some(News::PlaytestStarted {}) => self.stage = GameStage::Playtest,
-            Some(News::Playtested(playtest)) => self.playtest = twin(&playtest).ok(),
-            _ => {}
-        }
-    }
-
-    fn tool(&mut self, id: &str) -> &mut GameToolState {
-        let at = self.tools.iter().position(|tool| tool.id == id).unwrap_or_else(|| {
-            self.tools.push(GameToolState {
-                id: id.to_owned(),
-                progress: Progress::Pending,
-                repairs: 0,
-                error: None,
-            });
-            self.tools.len() - 1
-        });
-        &mut self.tools[at]
-    }
-
-    /// A fault that comes again is listed once, as open.
-    fn note(&mut self, faults: &[Fault]) {
-        for mut fault in faults.iter().filter_map(|fault| twin::<GameFault>(fault).ok()) {
-            (fault.problem, fault.suggestion) =
-                (shorten(&fault.problem, MAX_PROBLEM_BYTES), shorten(&fault.suggestion, MAX_PROBLEM_BYTES));
-            self.faults.retain(|old| (&old.to, &old.problem) != (&fault.to, &fault.problem));
-            self.faults.push(fault);
-        }
-        self.faults.drain(..self.faults.len().saturating_sub(MAX_GAME_FAULTS));
-    }
+/// The record of what was asked and the document that quotes it are no part of the game.
+fn is_same_game(one: &Files, other: &Files) -> bool {
+    let papers = ["pack.json", "DESIGN.md"].map(|name| format!("{PACK_FOLDER}/{name}"));
+    let counts = |(path, _): &(&String, &_)| !papers.contains(path);
+    one.iter().filter(counts).eq(other.iter().filter(counts))
 }

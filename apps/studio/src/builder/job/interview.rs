@@ -3,6 +3,7 @@
 use std::future::ready;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use frontagent_llm::{Ask, AskError, Client, Message, Reply, Request, ask_for};
 use frontagent_text::shorten;
 use schemars::JsonSchema;
@@ -10,11 +11,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Job;
-use super::order::tidied;
-use crate::allowance::Meter;
+use super::features::tidied;
+use super::meter::Meter;
 use crate::config::Offered;
-use crate::error::{Answer, Code, Refusal};
+use crate::error::{Answer, Reason, Refusal};
 use crate::limits::{ASIDE_TIMEOUT, FIRST_TITLE_CHARS, MAX_ASIDE_BYTES, MAX_ROLE_ATTEMPTS, REMEMBERED_CARDS};
+use crate::project_state::Idea;
 use crate::text::one_line;
 use crate::types::{Card, CardBody, CardStatus, Feature, PromptOption, Speaker};
 
@@ -41,29 +43,41 @@ struct Named {
     title: String,
 }
 
+/// One request whose reply is JSON.
+pub(super) struct Question<'a> {
+    pub(super) purpose: &'static str,
+    pub(super) instructions: &'a str,
+    pub(super) text: String,
+    /// Their hashes.
+    pub(super) pictures: &'a [String],
+}
+
 impl Job {
-    pub(super) async fn sharpen(&self, offered: &Offered, prompt: &str) -> Answer<()> {
+    pub(super) async fn sharpen(&self, offered: &Offered, idea: &Idea) -> Answer<()> {
         let read = |Sharpened { message, mut options }| {
             options.retain(|option| !option.prompt.trim().is_empty());
             options.truncate(3);
-            Code::ModelFailed.unless(options.len() == 3, "give three options")?;
-            Ok((message, CardBody::Prompts { original: prompt.to_owned(), options, picked: None }))
+            if options.len() < 3 {
+                return Err("give three options".to_owned());
+            }
+            Ok((message, CardBody::Prompts { original: idea.prompt.clone(), options, picked: None }))
         };
-        self.offer(offered, Speaker::Mike, ("sharpen", include_str!("mike.md")), prompt, read).await
+        let question = self.question_about(idea, "sharpen", include_str!("mike.md")).await?;
+        self.offer(offered, Speaker::Mike, question, read).await
     }
 
-    pub(super) async fn list_features(&self, offered: &Offered, prompt: &str) -> Answer<()> {
+    pub(super) async fn list_features(&self, offered: &Offered, idea: &Idea) -> Answer<()> {
         let read = |Listed { message, features }| {
-            let features = tidied(
-                features
-                    .into_iter()
-                    .map(|Suggested { title, detail }| Feature { title, detail, is_wanted: true })
-                    .collect(),
-            )?;
-            Code::ModelFailed.unless(!features.is_empty(), "list some features")?;
-            Ok((message, CardBody::Features { prompt: prompt.to_owned(), features }))
+            let wanted = |Suggested { title, detail }| Feature { title, detail, is_wanted: true };
+            let features =
+                tidied(features.into_iter().map(wanted).collect()).map_err(|refusal| refusal.error)?;
+            if features.is_empty() {
+                return Err("list some features".to_owned());
+            }
+            Ok((message, CardBody::Features { prompt: idea.prompt.clone(), features }))
         };
-        self.offer(offered, Speaker::Emma, ("features", include_str!("emma.md")), prompt, read).await
+        let question = self.question_about(idea, "features", include_str!("emma.md")).await?;
+        self.offer(offered, Speaker::Emma, question, read).await
     }
 
     /// If the model gives no name, the first message stands as one.
@@ -71,25 +85,25 @@ impl Job {
         if !self.project.title.is_empty() {
             return Ok(());
         }
-        let (db, id) = (&self.studio.db, &self.project.id);
+        let db = self.db();
+        let id = &self.project.id;
+        let cluster = &self.builder.platform.cluster;
         let cards = db.latest_cards(id, REMEMBERED_CARDS).await?;
         let Some(said) = cards.iter().find(|card| card.speaker == Speaker::User) else { return Ok(()) };
         db.name_project(id, &one_line(&said.text, FIRST_TITLE_CHARS), false).await?;
-        self.studio.project_changed(id).await?;
+        cluster.project_changed(id).await?;
         let read = |Named { title }| Ok(one_line(&title, FIRST_TITLE_CHARS));
-        let asking = self.ask(
-            &offered,
-            ("title", include_str!("title.md")),
-            shorten(&said.text, MAX_ASIDE_BYTES),
-            read,
-        );
+        let text = shorten(&said.text, MAX_ASIDE_BYTES);
+        let question =
+            Question { purpose: "title", instructions: include_str!("title.md"), text, pictures: &[] };
+        let asking = self.ask(&offered, question, read);
         if let Some(Ok(Ok(title))) =
             self.stop.run_until_cancelled(tokio::time::timeout(ASIDE_TIMEOUT, asking)).await
             && !title.is_empty()
         {
             db.name_project(id, &title, false).await?;
         }
-        self.studio.project_changed(id).await
+        Ok(cluster.project_changed(id).await?)
     }
 
     /// What the user has asked for before, oldest first. Empty at the first message.
@@ -108,7 +122,7 @@ impl Job {
             }
             _ => None,
         };
-        let cards = self.studio.db.latest_cards(&self.project.id, REMEMBERED_CARDS).await?;
+        let cards = self.db().latest_cards(&self.project.id, REMEMBERED_CARDS).await?;
         let mut lines: Vec<_> = cards.iter().rev().filter_map(line).collect();
         // A first message is the task itself.
         lines.pop_if(|_| cards.iter().all(|card| card.position == 1 || card.status == CardStatus::Running));
@@ -116,44 +130,57 @@ impl Job {
         Ok(if lines.is_empty() { lines } else { format!("The conversation so far:{lines}") })
     }
 
-    /// A card that then waits for the user.
+    async fn question_about<'a>(
+        &self,
+        idea: &'a Idea,
+        purpose: &'static str,
+        instructions: &'a str,
+    ) -> Answer<Question<'a>> {
+        let text = format!("{}\n\nThe request: {}", self.history().await?, idea.prompt);
+        Ok(Question { purpose, instructions, text, pictures: &idea.pictures })
+    }
+
+    /// Makes a card that then waits for the user.
     async fn offer<T: DeserializeOwned + JsonSchema>(
         &self,
         offered: &Offered,
         speaker: Speaker,
-        role: (&'static str, &str),
-        prompt: &str,
-        read: impl Fn(T) -> Answer<(String, CardBody)>,
+        question: Question<'_>,
+        read: impl Fn(T) -> Result<(String, CardBody), String>,
     ) -> Answer<()> {
         let position = self.timeline.add(Card::begun(speaker, &offered.name));
-        let request = format!("{}\n\nThe request: {prompt}", self.history().await?).trim().to_owned();
-        if let Some(answer) = self.stop.run_until_cancelled(self.ask(offered, role, request, read)).await {
-            let (text, body) = answer?;
-            self.timeline.edit(position, |card| {
-                (card.text, card.body, card.status) = (text, body, CardStatus::Waiting)
-            });
-        }
-        Ok(())
+        let Some(answer) = self.stop.run_until_cancelled(self.ask(offered, question, read)).await else {
+            return Ok(());
+        };
+        let (text, body) = answer?;
+        self.finish_with(position, |card| {
+            card.text = text;
+            card.body = body;
+            card.status = CardStatus::Waiting;
+        })
+        .await
     }
 
     /// What `read` refuses goes back to the model.
-    async fn ask<T: DeserializeOwned + JsonSchema, R>(
+    pub(super) async fn ask<T: DeserializeOwned + JsonSchema, R>(
         &self,
         offered: &Offered,
-        (purpose, instructions): (&'static str, &str),
-        text: String,
-        read: impl Fn(T) -> Answer<R>,
+        question: Question<'_>,
+        read: impl Fn(T) -> Result<R, String>,
     ) -> Answer<R> {
-        let messages = vec![Message::System(instructions.to_owned()), Message::User(text)];
-        let request = Request { purpose, messages, ..Request::default() };
+        let mut images = Vec::new();
+        for hash in question.pictures {
+            images.push(BASE64_STANDARD.encode(self.builder.blobs(&self.project.id).read(hash).await?));
+        }
+        let instructions = Message::System(question.instructions.to_owned());
+        let messages = vec![instructions, Message::from_user(question.text.trim().to_owned(), images)];
+        let request = Request { purpose: question.purpose, messages, ..Request::default() };
         let model = Metered { client: &offered.model, meter: self.meter() };
-        let accept = |value| ready(read(value).map_err(|refusal| refusal.error));
-        ask_for(&model, request, MAX_ROLE_ATTEMPTS, accept).await.map_err(|error| match error {
-            AskError::Model(refusal) => refusal,
-            AskError::Unusable(fault) => {
-                Code::ModelFailed.because(format!("the model gave no reply that can be read: {fault}"))
-            }
-        })
+        match ask_for(&model, request, MAX_ROLE_ATTEMPTS, |value| ready(read(value))).await {
+            Ok(value) => Ok(value),
+            Err(AskError::Model(refusal)) => Err(refusal),
+            Err(AskError::Unusable(fault)) => Err(Reason::ModelUnusable.with_detail(fault)),
+        }
     }
 }
 
@@ -167,12 +194,11 @@ impl Ask for Metered<'_> {
     type Error = Refusal;
 
     async fn ask(&self, mut request: Request) -> Answer<Reply> {
-        let prompt_tokens =
-            self.client.fit(&mut request).map_err(|error| Code::TooLarge.because(error))? as u64;
+        let prompt_tokens = self.client.fit(&mut request).map_err(|error| Refusal::of_model(&error))? as u64;
         self.meter.admit(prompt_tokens).await?;
         let reply = self.client.chat(&request, |_| {}).await;
         let spent = reply.as_ref().map(|reply| reply.usage).unwrap_or_default();
         self.meter.settle(prompt_tokens, spent).await?;
-        reply.map_err(|error| Code::ModelFailed.because(error))
+        reply.map_err(|error| Refusal::of_model(&error))
     }
 }

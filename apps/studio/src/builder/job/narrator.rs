@@ -6,11 +6,12 @@ use frontagent_core::{Check, CheckOutcome, CheckResult, Event, Plan, RunReport};
 use frontagent_mcp_kit::locked;
 use frontagent_text::shorten;
 
-use super::order::{Brief, Crew};
+use super::meter::Meter;
 use super::outline::tree_of;
-use super::timeline::{Timeline, close};
-use crate::error::{Code, Refusal};
+use super::timeline::Timeline;
+use crate::error::Refusal;
 use crate::limits::{MAX_NAME_CHARS, MAX_PROBLEM_BYTES};
+use crate::project_state::{Brief, Crew, Ending};
 use crate::text::one_line;
 use crate::types::{Card, CardBody, CardStatus, Fix, Progress, Speaker, Trial, Tried, Verdict, WorkStep};
 
@@ -18,7 +19,10 @@ pub(super) struct Narrator {
     timeline: Arc<Timeline>,
     model: String,
     lane: Option<u8>,
+    /// Those that this build is to add or mend.
     features: Vec<String>,
+    /// Those of the version before, which QA tries again.
+    earlier_features: Vec<String>,
     state: Mutex<State>,
 }
 
@@ -28,27 +32,70 @@ struct State {
     /// The latest that lists steps.
     work: i64,
     is_fixing: bool,
+    has_seen_writes: bool,
+    /// The steps that a resumed run had finished before.
+    finished_steps: Vec<String>,
     report: Option<RunReport>,
     summary: String,
 }
 
+/// What the last card says at the end.
+#[derive(Default)]
+pub(super) struct Conclusion {
+    /// Absent for a question.
+    pub(super) verdict: Option<Verdict>,
+    pub(super) version: Option<i64>,
+    pub(super) still_failing: Vec<String>,
+    pub(super) answer: Option<String>,
+}
+
 impl Narrator {
-    pub(super) fn new(timeline: Arc<Timeline>, brief: &Brief, model: &str, lane: Option<u8>) -> Self {
+    pub(super) fn new(
+        timeline: Arc<Timeline>,
+        brief: &Brief,
+        earlier_features: Vec<String>,
+        model: &str,
+        lane: Option<u8>,
+    ) -> Self {
         let first = match brief.crew {
             Crew::Planner(speaker) => speaker,
             Crew::Solo => Speaker::Alex,
             Crew::Relay => Speaker::Emma,
         };
         let position = timeline.add(Card { lane, ..Card::begun(first, model) });
-        let summary = one_line(&brief.task, MAX_NAME_CHARS);
-        let state =
-            State { current: (position, first), work: position, is_fixing: false, report: None, summary }
-                .into();
-        Self { timeline, model: model.to_owned(), lane, features: brief.features.clone(), state }
+        let summary = one_line(brief.task.lines().next().unwrap_or_default(), MAX_NAME_CHARS);
+        let state = Mutex::new(State {
+            current: (position, first),
+            work: position,
+            is_fixing: false,
+            has_seen_writes: false,
+            finished_steps: Vec::new(),
+            report: None,
+            summary,
+        });
+        Self {
+            timeline,
+            model: model.to_owned(),
+            lane,
+            features: brief.features.clone(),
+            earlier_features,
+            state,
+        }
     }
 
-    pub(super) fn hear(&self, event: &Event) {
+    /// No card repeats the words in which the model has failed.
+    pub(super) fn hear(&self, event: &Event, meter: &Meter) {
+        let briefly =
+            |problem: &str| if meter.is_quoted_in(problem) { String::new() } else { briefly(problem) };
         match event {
+            Event::RunResumed { finished_steps, .. } => {
+                let mut state = locked(&self.state);
+                state.finished_steps.clone_from(finished_steps);
+                state.has_seen_writes = true;
+            }
+            Event::FileWritten { .. } | Event::CommandFinished { step_id: Some(_), .. } => {
+                locked(&self.state).has_seen_writes = true;
+            }
             Event::PlanReady { plan, .. } => self.plan_ready(plan),
             Event::RoleStarted { role, .. } => self.begin_work(
                 serde_json::from_value(role.as_str().into()).unwrap_or(Speaker::Alex),
@@ -77,7 +124,12 @@ impl Narrator {
             Event::StepFinished { step_id, error, .. } => {
                 self.step(step_id, |step| {
                     step.progress = if error.is_some() { Progress::Failed } else { Progress::Passed };
-                    step.notes.extend(error.as_deref().filter(|_| step.notes.is_empty()).map(briefly));
+                    match error.as_deref().map(briefly) {
+                        // The step itself is not at fault, and is still to be done.
+                        Some(note) if note.is_empty() => step.progress = Progress::Pending,
+                        Some(note) if step.notes.is_empty() => step.notes.push(note),
+                        _ => {}
+                    }
                 });
             }
             Event::CheckStarted { check, baseline: false, .. } => self.trial(|trial| {
@@ -91,9 +143,12 @@ impl Narrator {
                 });
             }),
             Event::CheckFinished { result, baseline: false, .. } => {
-                self.trial(|trial| finish_check(trial, result))
+                self.trial(|trial| finish_check(trial, result, briefly(&result.detail)))
             }
             Event::FeatureTried { feature, error, .. } => self.trial(|trial| {
+                if trial.features.iter().all(|tried| tried.name != *feature) {
+                    trial.features.push(pending(feature));
+                }
                 // It is tried at two widths, and must hold at both.
                 for tried in trial
                     .features
@@ -127,36 +182,41 @@ impl Narrator {
         self.features_now().iter().any(|tried| tried.progress == Progress::Pending)
     }
 
+    pub(super) fn has_seen_writes(&self) -> bool {
+        locked(&self.state).has_seen_writes
+    }
+
+    pub(super) fn tried_features(&self) -> Vec<String> {
+        let tried = self.features_now().into_iter().filter(|tried| tried.progress != Progress::Pending);
+        tried.map(|tried| tried.name).collect()
+    }
+
+    /// Returns those that have failed, and the new ones that were not reached.
     pub(super) fn unproven_features(&self) -> Vec<String> {
-        self.features_now()
-            .into_iter()
-            .filter(|tried| tried.progress != Progress::Passed)
-            .map(|tried| tried.name)
-            .collect()
+        let is_unproven = |tried: &Tried| match tried.progress {
+            Progress::Passed => false,
+            Progress::Pending => !self.earlier_features.contains(&tried.name),
+            _ => true,
+        };
+        self.features_now().into_iter().filter(is_unproven).map(|tried| tried.name).collect()
     }
 
-    pub(super) fn answer(&self, text: Option<String>, problem: Option<Refusal>) {
-        self.current(|card| match text {
-            Some(text) => (card.text, card.status) = (text, CardStatus::Done),
-            None if problem.is_some() => close(card, problem),
-            None => {}
-        });
-    }
-
-    pub(super) fn conclude(&self, verdict: Verdict, version: Option<i64>, problem: Option<Refusal>) {
+    pub(super) fn conclude(&self, ending: Ending, problem: Option<Refusal>, conclusion: Conclusion) {
         self.current(|card| {
             if let CardBody::Trial(trial) = &mut card.body {
-                (trial.verdict, trial.version) = (Some(verdict), version);
+                trial.verdict = conclusion.verdict;
+                trial.version = conclusion.version;
+                trial.still_failing = conclusion.still_failing;
             }
-            match verdict {
-                // The job knows why it was stopped.
-                Verdict::Unfinished if problem.is_none() => {}
-                Verdict::Unfinished => close(card, problem),
+            if let Some(answer) = conclusion.answer {
+                card.text = answer;
+            }
+            if matches!(ending, Ending::Paused | Ending::Failed) {
+                card.close(problem);
+            } else {
                 // The card itself says what fails.
-                _ => {
-                    (card.status, card.problem) =
-                        (CardStatus::Done, problem.filter(|problem| problem.code == Code::TokenLimit))
-                }
+                card.status = CardStatus::Done;
+                card.problem = problem;
             }
         });
     }
@@ -178,15 +238,14 @@ impl Narrator {
             }
         });
         locked(&self.state).summary = summary;
-        let pending = |step: &frontagent_core::Step| {
-            work_step(
-                step.step_id.as_deref().unwrap_or_default(),
-                &step.action,
-                step.target(),
-                Progress::Pending,
-            )
-        };
-        self.begin_work(Speaker::Alex, plan.steps.iter().map(pending).collect());
+        let finished = locked(&self.state).finished_steps.clone();
+        let mut steps = Vec::new();
+        for step in &plan.steps {
+            let id = step.step_id.clone().unwrap_or_default();
+            let progress = if finished.contains(&id) { Progress::Passed } else { Progress::Pending };
+            steps.push(work_step(&id, &step.action, step.target(), progress));
+        }
+        self.begin_work(Speaker::Alex, steps);
     }
 
     fn begin_work(&self, speaker: Speaker, steps: Vec<WorkStep>) {
@@ -241,11 +300,13 @@ impl Narrator {
     }
 
     fn untried(&self) -> Vec<Tried> {
-        self.features
-            .iter()
-            .map(|name| Tried { name: name.clone(), progress: Progress::Pending, detail: String::new() })
-            .collect()
+        let earlier = self.earlier_features.iter().filter(|feature| !self.features.contains(feature));
+        self.features.iter().chain(earlier).map(|feature| pending(feature)).collect()
     }
+}
+
+fn pending(feature: &str) -> Tried {
+    Tried { name: feature.to_owned(), progress: Progress::Pending, detail: String::new() }
 }
 
 fn work_step(id: &str, action: &str, target: &str, progress: Progress) -> WorkStep {
@@ -254,14 +315,14 @@ fn work_step(id: &str, action: &str, target: &str, progress: Progress) -> WorkSt
 }
 
 /// A check that doesn't apply is not shown.
-fn finish_check(trial: &mut Trial, result: &CheckResult) {
+fn finish_check(trial: &mut Trial, result: &CheckResult, detail: String) {
     let name = name_of(result.check);
     trial.checks.retain(|tried| tried.name != name);
     let (progress, detail) = match result.outcome {
         CheckOutcome::Skipped => return,
         CheckOutcome::Passed => (Progress::Passed, String::new()),
-        CheckOutcome::Unavailable => (Progress::Unavailable, briefly(&result.detail)),
-        _ => (Progress::Failed, briefly(&result.detail)),
+        CheckOutcome::Unavailable => (Progress::Unavailable, detail),
+        _ => (Progress::Failed, detail),
     };
     trial.checks.push(Tried { name, progress, detail });
 }

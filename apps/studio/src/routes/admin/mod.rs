@@ -13,6 +13,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(people::admin_logout))
         .routes(routes!(people::stats))
+        .routes(routes!(people::failures))
         .routes(routes!(people::list_users, people::add_user))
         .routes(routes!(people::reset_password))
         .routes(routes!(people::all_conversations))
