@@ -3,11 +3,15 @@
 mod administering;
 mod building;
 mod chatting;
+mod errors;
+mod game_work;
 mod games;
 mod inert;
+mod keeping;
 mod keyboard;
 mod screens;
 mod stale;
+mod versions;
 
 use std::time::{Duration, Instant};
 

@@ -8,11 +8,27 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
 export const USER_SESSION = ['me'] as const
 export const ADMIN_SESSION = ['admin', 'settings'] as const
 
+const unansweredKeys = new Map<string, string>()
+
+/** An action that is repeated before its answer has come keeps its key, so the server does it once. */
+function keyOf(action: string) {
+  // `randomUUID` is missing from a page that is served without TLS.
+  const key = unansweredKeys.get(action) ?? crypto.getRandomValues(new Uint32Array(4)).join('-')
+  unansweredKeys.set(action, key)
+  return key
+}
+
 /** Sends a Blob as it is and any other body as JSON. Throws an ApiError unless the server agrees. */
 export async function request(method: Method, path: string, body?: object, signal?: AbortSignal) {
-  const response = await fetch(`/api${path}`, { method, signal, ...encode(body) }).catch(() => {
+  const { content, headers } = encode(body)
+  const action = `${method} ${path} ${content}`
+  if (method !== 'GET') headers['Idempotency-Key'] = keyOf(action)
+
+  const response = await fetch(`/api${path}`, { method, signal, headers, body: content }).catch(() => {
     throw new ApiError('offline')
   })
+  // A proxy that gives up with a 5xx may have passed the request on.
+  if (response.status < 500) unansweredKeys.delete(action)
   if (response.ok) return response
 
   const error = await readRefusal(response)
@@ -31,10 +47,10 @@ export function nullIfSignedOut(error: unknown) {
   throw error
 }
 
-function encode(body?: object): RequestInit {
-  if (!body) return {}
-  if (body instanceof Blob) return { body, headers: { 'Content-Type': 'application/octet-stream' } }
-  return { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } }
+function encode(body?: object): { content?: Blob | string; headers: Record<string, string> } {
+  if (!body) return { headers: {} }
+  if (body instanceof Blob) return { content: body, headers: { 'Content-Type': 'application/octet-stream' } }
+  return { content: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } }
 }
 
 async function readRefusal(response: Response) {

@@ -1,6 +1,6 @@
 import { cva, type VariantProps } from 'class-variance-authority'
 import { Slot } from 'radix-ui'
-import type { ComponentProps, ReactNode } from 'react'
+import type { ComponentProps, MouseEvent, ReactNode } from 'react'
 import { cn } from './cn'
 import { Spinner } from './spinner'
 
@@ -29,10 +29,21 @@ const buttonVariants = cva(
 )
 
 export type ButtonProps = ComponentProps<'button'> &
-  VariantProps<typeof buttonVariants> & { asChild?: boolean }
+  VariantProps<typeof buttonVariants> & {
+    asChild?: boolean
+    /** Ignores the second half of a double click, even one that began on the button that it replaced. */
+    actsOnce?: boolean
+  }
 
-export function Button({ className, variant, size, asChild, ...props }: ButtonProps) {
+function ignoreRepeat(event: MouseEvent) {
+  if (event.detail < 2) return
+  event.preventDefault()
+  event.stopPropagation()
+}
+
+export function Button({ className, variant, size, asChild, actsOnce, ...rest }: ButtonProps) {
   const classes = cn(buttonVariants({ variant, size }), className)
+  const props = actsOnce ? { ...rest, onClickCapture: ignoreRepeat } : rest
   return asChild ? (
     <Slot.Root className={classes} {...props} />
   ) : (
