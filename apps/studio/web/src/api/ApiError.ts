@@ -1,12 +1,21 @@
-import type { Code } from './types'
+import type { Code, Reason } from './types'
+
+/** The server's reasons, and those that the page finds when the server gives none. */
+export type AnyReason = Reason | { kind: 'offline' } | { kind: 'too_large_for_proxy' } | { kind: 'unexpected' }
+
+type AnyRefusal = { code: Code | 'offline'; reason: AnyReason }
 
 /** The server's refusal, or `offline` if it gave no answer. */
 export class ApiError extends Error {
-  readonly code: Code | 'offline'
+  readonly code: AnyRefusal['code']
+  readonly reason: AnyReason
 
-  constructor(code: Code | 'offline', cause = '') {
-    super(cause)
+  constructor(refusal: AnyRefusal | 'offline') {
+    const { code, reason }: AnyRefusal =
+      refusal === 'offline' ? { code: 'offline', reason: { kind: 'offline' } } : refusal
+    super(reason.kind)
     this.code = code
+    this.reason = reason
   }
 }
 

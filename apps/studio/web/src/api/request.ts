@@ -55,7 +55,8 @@ function encode(body?: object): { content?: Blob | string; headers: Record<strin
 
 async function readRefusal(response: Response) {
   const refusal: Partial<Refusal> | null = await response.json().catch(() => null)
-  if (refusal?.code) return new ApiError(refusal.code, refusal.error)
+  if (refusal?.code && refusal.reason) return new ApiError({ code: refusal.code, reason: refusal.reason })
   // A proxy in front of the server answers in its own way.
-  return new ApiError(response.status === 413 ? 'too_large' : 'unavailable', `HTTP ${response.status}`)
+  if (response.status === 413) return new ApiError({ code: 'too_large', reason: { kind: 'too_large_for_proxy' } })
+  return new ApiError('offline')
 }

@@ -15,7 +15,7 @@ export function SearchBox({ label, onSearch }: { label: string; onSearch: (text:
 
   return (
     <div className="relative">
-      <Search className="pointer-events-none absolute top-2.5 left-3 text-muted-foreground" />
+      <Search className="pointer-events-none absolute top-1/2 left-3 -translate-y-1/2 text-muted-foreground" />
       <Input
         type="search"
         aria-label={label}

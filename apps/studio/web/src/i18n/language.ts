@@ -5,12 +5,12 @@ import * as admin from './text/admin'
 import * as builder from './text/builder'
 import * as chat from './text/chat'
 import * as controls from './text/controls'
-import * as errors from './text/errors'
 import * as gameNames from './text/gameNames'
 import * as gamePanes from './text/gamePanes'
 import * as games from './text/games'
 import * as message from './text/message'
 import * as models from './text/models'
+import * as reasons from './text/reasons'
 import * as timeline from './text/timeline'
 import * as workspace from './text/workspace'
 
@@ -27,10 +27,10 @@ function dictionary(name: Language, locale: string) {
     admin: admin[name],
     builder: { ...builder[name], ...timeline[name], ...workspace[name] },
     chat: chat[name],
-    errors: errors[name],
     games: { ...games[name], ...gameNames[name], ...gamePanes[name] },
     message: message[name],
     models: models[name],
+    reasons: reasons[name],
   }
 }
 

@@ -1,4 +1,5 @@
 import { toast } from 'sonner'
+import { describeReason } from '@/i18n/describeError'
 import { formatBytes } from '@/i18n/format'
 import { useText } from '@/i18n/language'
 import { useSite } from '@/shell/session'
@@ -10,7 +11,7 @@ export function useAttach(conversationId: string | undefined) {
   const { attachmentsAllowed, maxAttachments, maxUploadBytes } = useSite()
 
   return (files: File[]) => {
-    if (!attachmentsAllowed) return void toast.error(t.errors.attachments_off)
+    if (!attachmentsAllowed) return void toast.error(describeReason({ kind: 'attachments_off' }, t))
     const { attachments, isSending } = draftOf(conversationId).get()
     if (isSending) return
 

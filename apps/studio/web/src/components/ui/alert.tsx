@@ -19,7 +19,7 @@ const alertVariants = cva('flex items-start gap-2.5 rounded-xl border px-3.5 py-
 
 type Props = {
   variant?: keyof typeof ICONS
-  /** The server's own words, which are English. */
+  /** A tool's own text, such as a compiler's output, shown as it was written. */
   cause?: string | null
   className?: string
   children: ReactNode
@@ -37,10 +37,7 @@ export function Alert({ variant = 'info', cause, className, children }: Props) {
       <div className="min-w-0 wrap-anywhere">
         <p>{children}</p>
         {cause && (
-          <p
-            lang="en"
-            className="mt-0.5 text-[0.8125rem] whitespace-pre-wrap text-muted-foreground first-letter:uppercase"
-          >
+          <p lang="en" className="mt-0.5 text-[0.8125rem] whitespace-pre-wrap text-muted-foreground">
             {cause}
           </p>
         )}

@@ -4,6 +4,9 @@ import type { ComponentProps, MouseEvent, ReactNode } from 'react'
 import { cn } from './cn'
 import { Spinner } from './spinner'
 
+// These are minimums, so they hold on a touch screen even where a caller sets a smaller size.
+const TOUCH_TARGET = 'pointer-coarse:min-h-11 pointer-coarse:min-w-11'
+
 const buttonVariants = cva(
   'inline-flex shrink-0 items-center justify-center gap-2 rounded-lg text-sm font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-45 aria-disabled:cursor-default',
   {
@@ -17,11 +20,11 @@ const buttonVariants = cva(
         link: 'rounded-sm text-primary underline-offset-4 hover:underline',
       },
       size: {
-        default: 'h-9 px-3.5',
-        sm: 'h-8 gap-1.5 px-2.5',
-        icon: 'size-9',
-        'icon-sm': 'size-8',
-        inline: '',
+        default: ['h-9 px-3.5', TOUCH_TARGET],
+        sm: ['h-8 gap-1.5 px-2.5', TOUCH_TARGET],
+        icon: ['size-9', TOUCH_TARGET],
+        'icon-sm': ['size-8', TOUCH_TARGET],
+        inline: 'pointer-coarse:min-h-11',
       },
     },
     defaultVariants: { variant: 'default', size: 'default' },

@@ -4,7 +4,7 @@ import type { ComponentProps } from 'react'
 import { cn } from './cn'
 
 const ITEM =
-  'flex cursor-pointer items-center gap-2.5 rounded-md px-2 py-2 outline-none select-none data-highlighted:bg-accent mouse:py-1.5 [&>svg]:opacity-75'
+  'flex cursor-pointer items-center gap-2.5 rounded-md px-2 py-2 outline-none select-none data-highlighted:bg-accent pointer-coarse:min-h-11 mouse:py-1.5 [&>svg]:opacity-75'
 
 export const DropdownMenuTrigger = Primitive.Trigger
 export const DropdownMenuRadioGroup = Primitive.RadioGroup

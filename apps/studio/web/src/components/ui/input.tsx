@@ -4,7 +4,7 @@ import { cn } from './cn'
 
 // Below 16px, iOS zooms the page when a field is focused.
 const CONTROL =
-  'w-full min-w-0 rounded-lg border border-input bg-card px-3 text-base shadow-xs placeholder:text-muted-foreground focus-visible:-outline-offset-1 disabled:opacity-60 mouse:text-sm'
+  'w-full min-w-0 rounded-lg border border-input bg-card px-3 text-base shadow-xs placeholder:text-muted-foreground focus-visible:-outline-offset-1 disabled:opacity-60 pointer-coarse:min-h-11 mouse:text-sm'
 
 export function Input({ className, ...props }: ComponentProps<'input'>) {
   return <input className={cn(CONTROL, 'h-9 read-only:bg-muted', className)} {...props} />

@@ -13,7 +13,7 @@ export function TabsList(props: ComponentProps<typeof Primitive.List>) {
 export function TabsTrigger(props: ComponentProps<typeof Primitive.Trigger>) {
   return (
     <Primitive.Trigger
-      className="flex h-9 shrink-0 items-center gap-2.5 rounded-lg px-3 font-medium whitespace-nowrap text-muted-foreground -outline-offset-2 hover:text-foreground aria-selected:bg-accent aria-selected:text-foreground"
+      className="flex h-9 shrink-0 items-center gap-2.5 rounded-lg px-3 font-medium whitespace-nowrap text-muted-foreground -outline-offset-2 hover:text-foreground aria-selected:bg-accent aria-selected:text-foreground pointer-coarse:min-h-11 pointer-coarse:min-w-11"
       {...props}
     />
   )
