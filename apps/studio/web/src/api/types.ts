@@ -1,12 +1,20 @@
 // Made from the server's types by `cargo xtask docs`.
 
-export type Code = "bad_input" | "bad_username" | "weak_password" | "unreadable_file" | "signed_out" | "wrong_password" | "wrong_key" | "admin_only" | "cross_site" | "registration_closed" | "attachments_off" | "not_found" | "username_taken" | "still_replying" | "project_busy" | "file_changed" | "too_large" | "build_failed" | "query_failed" | "token_limit" | "no_sandbox" | "too_many_attempts" | "no_model" | "model_failed" | "unavailable" | "internal";
+export type Code = "bad_input" | "bad_username" | "weak_password" | "unreadable_file" | "signed_out" | "wrong_password" | "wrong_key" | "admin_only" | "cross_site" | "registration_closed" | "attachments_off" | "not_found" | "username_taken" | "still_replying" | "project_busy" | "file_changed" | "too_large" | "build_failed" | "query_failed" | "token_limit" | "share_used_up" | "no_sandbox" | "too_many_attempts" | "no_model" | "model_failed" | "unavailable" | "internal";
 
 export type Refusal = { code: Code, 
 /**
- * The cause, in English.
+ * The reason, in English.
  */
-error: string, };
+error: string, reason: Reason, };
+
+export type Reason = { "kind": "bad_username", most: number, } | { "kind": "weak_password", least: number, most: number, } | { "kind": "weak_password_or_pin", least: number, most: number, } | { "kind": "username_taken" } | { "kind": "registration_closed" } | { "kind": "signed_out" } | { "kind": "wrong_password" } | { "kind": "wrong_key" } | { "kind": "admin_only" } | { "kind": "too_many_attempts", minutes: number, } | { "kind": "cross_site" } | { "kind": "unknown_host", host: string, } | { "kind": "malformed_request", why: string, } | { "kind": "request_too_large", mebibytes: number, } | { "kind": "request_unanswered" } | { "kind": "not_found", thing: Thing, } | { "kind": "bad_name", most: number, } | { "kind": "empty_message" } | { "kind": "message_too_long", bytes: number, } | { "kind": "shutting_down" } | { "kind": "interrupted" } | { "kind": "database_down" } | { "kind": "internal" } | { "kind": "unrecorded" } | { "kind": "no_model" } | { "kind": "unknown_model", name: string, } | { "kind": "model_unreachable" } | { "kind": "model_misconfigured" } | { "kind": "model_refused" } | { "kind": "model_busy" } | { "kind": "model_broke_off" } | { "kind": "model_silent" } | { "kind": "model_unusable" } | { "kind": "model_blind" } | { "kind": "context_full" } | { "kind": "user_token_limit", limit: number, } | { "kind": "project_token_limit", limit: number, } | { "kind": "build_limit", limit: number, } | { "kind": "project_limit", limit: number, } | { "kind": "disk_limit", mebibytes: number, } | { "kind": "still_replying" } | { "kind": "reply_not_stopped" } | { "kind": "conversation_moved_on" } | { "kind": "attachments_off" } | { "kind": "too_many_attachments", most: number, } | { "kind": "upload_broke_off" } | { "kind": "empty_file" } | { "kind": "bad_file_name" } | { "kind": "file_name_too_long", bytes: number, } | { "kind": "not_an_image", name: string, } | { "kind": "image_too_large", name: string, bytes: number, pixels: number, } | { "kind": "unreadable_document", name: string, fault: DocumentFault, why: string, } | { "kind": "file_missing", path: string, } | { "kind": "file_too_large", path: string, mebibytes: number, } | { "kind": "unwritable", path: string, why: string, } | { "kind": "workspace_crowded", most: number, } | { "kind": "workspace_full", mebibytes: number, } | { "kind": "no_sandbox" } | { "kind": "sandbox_failed" } | { "kind": "unknown_template", known: string, } | { "kind": "project_busy" } | { "kind": "work_not_stopped" } | { "kind": "race_waits" } | { "kind": "file_changed", path: string, } | { "kind": "file_exists", path: string, } | { "kind": "bad_path", path: string, } | { "kind": "path_clash", path: string, other: string, } | { "kind": "project_too_large", files: number, mebibytes: number, } | { "kind": "target_gone" } | { "kind": "wrong_answer" } | { "kind": "no_feature_ticked" } | { "kind": "too_many_features", most: number, } | { "kind": "feature_too_long", characters: number, bytes: number, } | { "kind": "feature_untitled", detail: string, } | { "kind": "feature_twice", title: string, } | { "kind": "work_failed", why: string, } | { "kind": "nothing_changed" } | { "kind": "took_too_long", minutes: number, } | { "kind": "bad_manifest", why: string, } | { "kind": "too_many_packages", most: number, } | { "kind": "foreign_package", name: string, range: string, } | { "kind": "command_failed", command: AppCommand, output: string, } | { "kind": "command_timed_out", command: AppCommand, seconds: number, output: string, } | { "kind": "no_page_built" } | { "kind": "preview_asleep" } | { "kind": "preview_unreachable" } | { "kind": "service_worker" } | { "kind": "databases_off" } | { "kind": "no_database" } | { "kind": "query_failed", why: string, } | { "kind": "bad_game", why: string, } | { "kind": "game_unplayable" } | { "kind": "images_missing", count: number, } | { "kind": "bad_link" } | { "kind": "not_a_brand_image" } | { "kind": "unknown_provider", known: string, } | { "kind": "model_name_missing" } | { "kind": "bad_context_size", least: number, } | { "kind": "bad_model_settings", why: string, } | { "kind": "model_from_environment" } | { "kind": "model_test_failed", why: string, } | { "kind": "bad_zip", why: string, } | { "kind": "zip_too_large", mebibytes: number, } | { "kind": "zip_crowded", most: number, } | { "kind": "zip_escapes", name: string, } | { "kind": "no_skill_in_zip" } | { "kind": "bad_skill", why: string, } | { "kind": "built_in_skill" };
+
+export type Thing = "app" | "card" | "conversation" | "file" | "game" | "image" | "message" | "model" | "project" | "query" | "reply" | "route" | "skill" | "user" | "version" | "work";
+
+export type AppCommand = "install" | "build" | "dev_server";
+
+export type DocumentFault = "no_text" | "encrypted" | "damaged" | "wrong_kind" | "not_text" | "too_complex";
 
 export type Site = { name: string, faviconUrl: string | null, backgroundUrl: string | null, githubUrl: string | null, registrationOpen: boolean, pinsAllowed: boolean, attachmentsAllowed: boolean, maxUploadBytes: number, maxAttachments: number, };
 
@@ -72,7 +80,11 @@ model?: string,
 /**
  * Left to the model if absent. Also taken as `enable_thinking`.
  */
-thinking?: boolean, };
+thinking?: boolean, 
+/**
+ * The id of the conversation's last question. It and its reply go if, and only if, this message is taken.
+ */
+replaces?: string, };
 
 export type Message = { id: string, role: Role, status: Status, 
 /**
@@ -84,9 +96,13 @@ content: string, parts: Array<Part>, attachments: Array<WorkspaceFile>,
  */
 suggestions: Array<string>, model: string | null, 
 /**
- * Why it failed.
+ * Why it failed, in English.
  */
-error: string | null, createdAt: number, };
+error: string | null, 
+/**
+ * The same, with its reason.
+ */
+problem: Refusal | null, createdAt: number, };
 
 export type Role = "user" | "assistant";
 
@@ -112,7 +128,11 @@ export type WorkspaceFile = { path: string, size: number,
 /**
  * Downloads it.
  */
-url: string, };
+url: string, 
+/**
+ * Of an attached PDF: the pages that are scans or pictures, which the model can't read. The first is 1.
+ */
+unreadPages?: Array<number>, };
 
 export type FileList = { files: Array<WorkspaceFile>, hasMore: boolean, };
 
@@ -146,6 +166,14 @@ userTokenLimit: number,
  */
 projectTokenLimit: number, 
 /**
+ * Projects and games of one user that may be at work at once. 0 for no limit, like the next two.
+ */
+userBuildLimit: number, userProjectLimit: number, 
+/**
+ * MiB in one user's projects and workspaces.
+ */
+userDiskLimit: number, 
+/**
  * Of the webhook. The rest of its address is a secret.
  */
 webhookHost: string | null, 
@@ -166,7 +194,11 @@ export type SettingsChange = { name?: string, githubUrl?: string, systemPrompt?:
 /**
  * 0 for none.
  */
-userTokenLimit?: number, projectTokenLimit?: number, 
+userTokenLimit?: number, projectTokenLimit?: number, userBuildLimit?: number, userProjectLimit?: number, 
+/**
+ * In MiB.
+ */
+userDiskLimit?: number, 
 /**
  * Is sent `{"text": …}` when a build ends. Empty for none.
  */
@@ -250,6 +282,20 @@ export type UserList = { users: Array<User>, hasMore: boolean, };
 
 export type NewPassword = { password: string, };
 
+export type Failure = { happenedAt: number, username: string | null, place: FailurePlace, 
+/**
+ * What the user was told.
+ */
+problem: Refusal, 
+/**
+ * What they were not told, such as an address or a provider's words.
+ */
+detail: string, };
+
+export type FailurePlace = "chat" | "builder" | "games" | "server";
+
+export type FailureList = { failures: Array<Failure>, };
+
 export type BuilderInfo = { 
 /**
  * Why nothing can be built or previewed here, if so.
@@ -284,9 +330,19 @@ export type ProjectSummary = { id: string, title: string, template: string,
  */
 head: number, 
 /**
+ * That version's. Absent if QA has not seen it.
+ */
+verdict: Verdict | null, 
+/**
+ * Absent unless there is work to finish, and nothing is running.
+ */
+resume: Resume | null, 
+/**
  * Grows with every change.
  */
 revision: number, isBusy: boolean, tokens: number, thumbnailUrl: string | null, hasDatabase: boolean, updatedAt: number, };
+
+export type Resume = "continue" | "mend" | "restart";
 
 export type ProjectList = { projects: Array<ProjectSummary>, hasMore: boolean, };
 
@@ -299,6 +355,14 @@ cards: Array<Card>, share: Share | null, id: string, title: string, template: st
  * The number of the version in use.
  */
 head: number, 
+/**
+ * That version's. Absent if QA has not seen it.
+ */
+verdict: Verdict | null, 
+/**
+ * Absent unless there is work to finish, and nothing is running.
+ */
+resume: Resume | null, 
 /**
  * Grows with every change.
  */
@@ -322,7 +386,11 @@ rival?: string, target?: Target,
 /**
  * Makes it a request to fix a bug: these errors from the console, which may be none, and what QA last found.
  */
-errors?: Array<string>, };
+errors?: Array<string>, 
+/**
+ * The hashes of pictures of what to build, as uploading gave them.
+ */
+pictures?: Array<string>, };
 
 export type Mode = "team" | "engineer" | "agent" | "agents" | "race";
 
@@ -376,13 +444,27 @@ export type Verdict = "passed" | "failed" | "unverified" | "unfinished";
 
 export type VersionList = { versions: Array<Version>, };
 
-export type Changes = { files: Array<ChangedFile>, };
+export type Changes = { files: Array<ChangedFile>, screens: Array<ChangedScreen>, };
 
 export type ChangedFile = { path: string, isNew: boolean, isRemoved: boolean, 
 /**
  * Unified hunks. Absent if it is not text.
  */
 diff: string | null, };
+
+export type ChangedScreen = { 
+/**
+ * A page's path, or where the steps had led.
+ */
+scene: string, width: number, 
+/**
+ * The hashes of the pictures. There is none from before if QA had not been there.
+ */
+before: string | null, after: string, };
+
+export type UploadedPicture = { hash: string, };
+
+export type SourceMove = { from: string, to: string, };
 
 export type SourceList = { files: Array<SourceFile>, };
 
@@ -426,7 +508,11 @@ export type Speaker = "user" | "mike" | "emma" | "bob" | "alex" | "qa";
 
 export type CardStatus = "running" | "waiting" | "done" | "skipped" | "stopped" | "failed";
 
-export type CardBody = { "type": "words", target: Target | null, } | { "type": "prompts", original: string, options: Array<PromptOption>, picked: string | null, } | { "type": "features", prompt: string, features: Array<Feature>, } | { "type": "tree", nodes: Array<TreeNode>, } | { "type": "work", steps: Array<WorkStep>, } | { "type": "trial" } & Trial | { "type": "review", scores: Scores, findings: Array<Finding>, } | { "type": "race", entries: Array<RaceEntry>, kept: number | null, } | { "type": "game" } & GameWork;
+export type CardBody = { "type": "words", target: Target | null, 
+/**
+ * The hashes of those that the user attached.
+ */
+pictures: Array<string>, } | { "type": "prompts", original: string, options: Array<PromptOption>, picked: string | null, } | { "type": "features", prompt: string, features: Array<Feature>, } | { "type": "tree", nodes: Array<TreeNode>, } | { "type": "work", steps: Array<WorkStep>, } | { "type": "trial" } & Trial | { "type": "review", scores: Scores, findings: Array<Finding>, } | { "type": "race", entries: Array<RaceEntry>, kept: number | null, } | { "type": "game" } & GameWork;
 
 export type PromptOption = { title: string, prompt: string, };
 
@@ -454,7 +540,11 @@ export type Trial = { checks: Array<Tried>, features: Array<Tried>, fixes: Array
 /**
  * The one that the build made.
  */
-version: number | null, };
+version: number | null, 
+/**
+ * The features that failed before this build, and count against its version though they were not tried again.
+ */
+stillFailing: Array<string>, };
 
 export type Tried = { name: string, progress: Progress, 
 /**
@@ -518,7 +608,15 @@ phases: Array<string>, faults: Array<GameFault>, evaluation: GameEvaluation | nu
 /**
  * The ids of the images that have been made.
  */
-images: Array<string>, playtest: GamePlaytest | null, notes: Array<string>, requests: Array<GameRequest>, verdict: Verdict | null, 
+images: Array<string>, playtest: GamePlaytest | null, notes: Array<string>, 
+/**
+ * What could not be done: `consistency`, `evaluation`, `style`, `mechanic`, `playtest` or `playtest_timed_out`.
+ */
+omissions: Array<string>, 
+/**
+ * The change came back with the game as it was.
+ */
+isUnchanged: boolean, requests: Array<GameRequest>, verdict: Verdict | null, 
 /**
  * The one that it made.
  */
