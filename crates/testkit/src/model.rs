@@ -68,6 +68,8 @@ struct Script {
     /// Why the format or the provider refused each request that it did.
     faults: Vec<String>,
     refusals: Vec<(Condition, Reply)>,
+    /// By what the labels of the requests start with.
+    outages: HashMap<String, Reply>,
     /// By route under `/api`.
     ollama: HashMap<String, Value>,
     requests: Vec<ModelRequest>,
@@ -115,6 +117,20 @@ impl ScriptedModel {
     pub fn refusing(self, condition: impl Fn(&Value) -> bool + Send + 'static, reply: Reply) -> Self {
         self.script.lock().unwrap().refusals.push((Box::new(condition), reply));
         self
+    }
+
+    /// Until this is called with `None`, requests whose label starts so get `reply`, and use up nothing of the script.
+    pub fn set_outage(&self, label: &str, reply: Option<Reply>) {
+        let outages = &mut self.script.lock().unwrap().outages;
+        match reply {
+            Some(reply) => outages.insert(label.to_owned(), reply),
+            None => outages.remove(label),
+        };
+    }
+
+    /// How many requests had a label that starts so.
+    pub fn count(&self, label: &str) -> usize {
+        self.labels().iter().filter(|asked| asked.starts_with(label)).count()
     }
 
     /// Sets the answer at one of Ollama's routes, such as `show`.
@@ -169,6 +185,9 @@ impl Script {
         }
         if let Some((_, refusal)) = self.refusals.iter().find(|(condition, _)| condition(&request.body)) {
             return refusal.clone();
+        }
+        if let Some((_, reply)) = self.outages.iter().find(|(label, _)| request.label.starts_with(*label)) {
+            return reply.clone();
         }
         let fits = |(key, _): &(String, Reply)| *key == request.label || key == purpose;
         match self.replies.iter().position(fits) {

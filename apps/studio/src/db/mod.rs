@@ -7,6 +7,8 @@ mod failures;
 mod messages;
 mod ownership;
 mod project_change;
+#[cfg(test)]
+mod project_walks;
 mod projects;
 mod requests;
 mod settings;

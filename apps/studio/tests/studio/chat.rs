@@ -165,7 +165,9 @@ fn a_failure_is_reported_and_the_question_is_kept(database: Database) {
     let (admin, chat) = (studio.admin(), studio.register("ada").converse());
     let failed = chat.say("Hello").pop().unwrap();
     assert_eq!(failed["type"], "error");
-    assert_has(failed["error"].as_str().unwrap(), "wants another key (401: bad key [key])");
+    assert_eq!(failed["reply"]["problem"]["reason"]["kind"], "model_misconfigured");
+    assert_lacks(failed.to_string(), "bad key");
+    assert_has(admin.get("/api/admin/failures").to_string(), "wants another key (401: bad key [key])");
     assert_eq!(each(&chat.messages(), "status"), ["done", "failed"]);
 
     let events = chat.say("Again");

@@ -176,3 +176,15 @@ pub fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
 pub fn skill(name: &str) -> String {
     format!("---\nname: {name}\ndescription: Rules for {name}\n---\nAlways sign as {name}.\n")
 }
+
+/// The source of the page's sentence for one kind of reason.
+#[track_caller]
+pub fn wording(language: &str, kind: &str) -> String {
+    let source = include_str!("../../web/src/i18n/text/reasons.ts");
+    let (_, dictionary) = source.split_once(&format!("export const {language}")).unwrap();
+    let dictionary = dictionary.split("\n}").next().unwrap();
+    let entry = dictionary.split_once(&format!("\n  {kind}:"));
+    let mut lines = entry.unwrap_or_else(|| panic!("{language} lacks {kind}")).1.lines();
+    let first = lines.next().unwrap().to_owned();
+    first + &lines.take_while(|line| line.starts_with("   ")).collect::<String>()
+}

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 
 use crate::builder::App;
 use crate::client::each;
-use crate::fixtures::{Database, Studio, saying};
+use crate::fixtures::{Database, Studio, saying, wording};
 
 on_each_database!(every_route_refuses_a_stranger_and_another_user);
 
@@ -58,7 +58,7 @@ fn every_route_refuses_a_stranger_and_another_user(database: Database) {
         open,
         [&sign_in[..], &["/api/openapi.json", "/api/site", "/api/site/images/{kind}", "/healthz"]].concat()
     );
-    assert_eq!((owned, app.get("")), (38, project));
+    assert_eq!((owned, app.get("")), (42, project));
 
     let own = other.converse();
     assert_has(other.refusal(&own.line(&format!("DELETE /messages/{message}")), Value::Null), "404");
@@ -97,6 +97,19 @@ fn the_page_comes_from_the_binary_at_any_address_outside_the_api() {
     assert_has(anyone.download(&script).headers()["content-type"].to_str().unwrap(), "javascript");
     for missing in ["PUT /api/conversations", "GET /api/nothing", "GET /assets/gone.js", "POST /"] {
         assert_has(anyone.refusal(missing, Value::Null), "404 not_found");
+    }
+}
+
+#[test]
+fn each_reason_is_worded_in_both_languages() {
+    let studio = Studio::start(Database::Sqlite, []);
+    let document = studio.stranger().get("/api/openapi.json");
+    let reasons = document["components"]["schemas"]["Reason"]["oneOf"].as_array().unwrap();
+    assert!(reasons.len() > 50);
+    for reason in reasons {
+        let kind = reason["properties"]["kind"]["enum"][0].as_str().unwrap();
+        assert!(wording("en", kind).contains(' '), "{kind}");
+        assert!(wording("zh", kind).contains(|letter| ('一'..='鿿').contains(&letter)), "{kind}");
     }
 }
 

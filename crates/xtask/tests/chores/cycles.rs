@@ -1,11 +1,11 @@
-//! No module of the engine's crates uses one that uses it, however indirectly.
+//! No module of the engine's crates, or of the studio, uses one that uses it, however indirectly.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use regex::Regex;
 
-const CRATES: [&str; 4] = ["agent", "workspace", "verify", "core"];
+const CRATES: [&str; 5] = ["crates/agent", "crates/workspace", "crates/verify", "crates/core", "apps/studio"];
 
 /// For each top-level module, those that it uses.
 type Graph = BTreeMap<String, BTreeSet<String>>;
@@ -64,17 +64,17 @@ fn in_cycles(mut graph: Graph) -> Graph {
 }
 
 #[test]
-fn the_engines_modules_have_no_cycle() {
+fn the_modules_of_the_engine_and_the_studio_have_no_cycle() {
     let mut cycles = BTreeMap::new();
     for name in CRATES {
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src");
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name).join("src");
         let mut modules = BTreeMap::<String, String>::new();
         for entry in source.read_dir().unwrap() {
             let path = entry.unwrap().path();
             let module = path.file_stem().unwrap().to_str().unwrap().to_owned();
             modules.entry(module).or_default().push_str(&code_in(&path));
         }
-        let root = modules.remove("lib").unwrap();
+        let root = modules.remove("lib").or(modules.remove("main")).unwrap();
         let graph = graph_of(&root, &modules);
         assert!(graph.values().any(|used| !used.is_empty()), "nothing was read in {name}");
         cycles.insert(name, in_cycles(graph));

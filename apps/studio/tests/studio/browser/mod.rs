@@ -9,6 +9,7 @@ mod games;
 mod inert;
 mod keeping;
 mod keyboard;
+mod outages;
 mod screens;
 mod stale;
 mod versions;

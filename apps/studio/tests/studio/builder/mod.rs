@@ -5,8 +5,10 @@ mod games;
 mod modes;
 mod previews;
 mod projects;
+mod resuming;
 mod services;
 mod team;
+mod verdicts;
 
 use std::io::{Cursor, Read};
 
@@ -43,6 +45,11 @@ pub fn emma(titles: &[&str]) -> (&'static str, Reply) {
     ("features", Reply::json(json!({ "message": "Here is the list", "features": features })))
 }
 
+/// What the model takes a message for, while a card waits or work is unfinished.
+pub fn meaning(intent: &str) -> (&'static str, Reply) {
+    ("classify", Reply::json(json!({ "intent": intent })))
+}
+
 /// A plan, or with the purpose `heal` a fix, that changes one file.
 pub fn patching(
     purpose: &'static str,
@@ -74,7 +81,7 @@ impl App {
         Self { client: client.clone(), path: format!("/api/projects/{}", project["id"].as_str().unwrap()) }
     }
 
-    fn at(&self, origin: &str) -> Self {
+    pub fn at(&self, origin: &str) -> Self {
         Self { client: self.client.at(origin), ..self.clone() }
     }
 
@@ -85,7 +92,7 @@ impl App {
     }
 
     #[track_caller]
-    fn refusal(&self, line: &str, body: Value) -> String {
+    pub fn refusal(&self, line: &str, body: Value) -> String {
         self.client.refusal(&line.replacen(' ', &format!(" {}", self.path), 1), body)
     }
 
@@ -96,13 +103,13 @@ impl App {
 
     /// The cards, once the work that it starts has ended.
     #[track_caller]
-    fn work(&self, line: &str, body: Value) -> Vec<Value> {
+    pub fn work(&self, line: &str, body: Value) -> Vec<Value> {
         self.ok(line, body);
         self.rest()
     }
 
     #[track_caller]
-    fn say(&self, mode: &str, content: &str) -> Vec<Value> {
+    pub fn say(&self, mode: &str, content: &str) -> Vec<Value> {
         self.work("POST /messages", json!({ "mode": mode, "content": content }))
     }
 

@@ -1,6 +1,6 @@
 //! Projects, their files and their versions. None of this needs a sandbox.
 
-use frontagent_testkit::assert_has;
+use frontagent_testkit::{assert_has, assert_lacks};
 use serde_json::{Value, json};
 
 use super::{App, setup};
@@ -36,6 +36,32 @@ fn a_rollback_loses_no_version(database: Database) {
     }
 }
 
+#[test]
+fn the_editor_renames_and_deletes_and_overwrites_nothing() {
+    let studio = Studio::start(Database::Sqlite, []);
+    let app = App::new(&studio.register("ada"), "react");
+    app.save("src/a.ts", "one");
+    assert_has(app.refusal("PATCH /file", json!({ "from": "src/a.ts", "to": "src/App.tsx" })), "40");
+    app.ok("PATCH /file", json!({ "from": "src/a.ts", "to": "src/lib/b.ts" }));
+    assert_eq!(app.file("src/lib/b.ts"), "one");
+    app.ok("DELETE /file?path=src/lib/b.ts", Value::Null);
+    for gone in ["src/a.ts", "src/lib/b.ts"] {
+        assert_has(app.refusal(&format!("GET /file?path={gone}"), Value::Null), "404");
+    }
+    app.ok("POST /versions/3/restore", Value::Null);
+    assert_eq!(app.file("src/lib/b.ts"), "one");
+}
+
+#[test]
+fn an_export_installs_from_its_lockfile() {
+    let studio = setup(Database::Sqlite, []).start();
+    let exported = App::new(&studio.register("ada"), "react").exported();
+    assert_lacks(exported.read("package-lock.json"), "\"resolved\"");
+    let install = exported.command("npm").args(["ci", "--no-audit", "--no-fund"]).output().unwrap();
+    assert!(install.status.success(), "{install:?}");
+    assert!(exported.has("node_modules/react/package.json"));
+}
+
 fn projects_are_listed_renamed_and_deleted(database: Database) {
     let studio = Studio::start(database, []);
     let ada = studio.register("ada");
@@ -47,7 +73,8 @@ fn projects_are_listed_renamed_and_deleted(database: Database) {
     assert_eq!(studio.register("bob").get("/api/projects")["projects"], json!([]));
 
     assert_has(app.refusal("POST /messages", json!({ "content": "A shop" })), "503 no_sandbox");
-    assert_has(app.refusal("POST /preview", Value::Null), "--sandbox off");
+    assert_lacks(app.refusal("POST /preview", Value::Null), "--sandbox");
+    assert_has(studio.admin().get("/api/admin/failures").to_string(), "--sandbox off");
     assert_eq!((&app.get("")["cards"], &app.get("")["isBusy"]), (&json!([]), &json!(false)));
     app.ok("DELETE ", Value::Null);
     assert_has(app.refusal("GET ", Value::Null), "404");

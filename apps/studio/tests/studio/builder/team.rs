@@ -3,7 +3,7 @@
 use frontagent_testkit::{Latch, Reply, assert_has, assert_lacks, wait_until};
 use serde_json::{Value, json};
 
-use super::{App, assert_passed, emma, mike, outline, page_saying, patching, setup};
+use super::{App, emma, meaning, mike, outline, page_saying, patching, setup};
 use crate::client::each;
 use crate::fixtures::{Database, saying};
 
@@ -82,6 +82,7 @@ fn qa_gives_up_after_three_fixes_and_says_what_still_fails() {
         patching("plan", "src/App.tsx", "Reword it", json!([])),
         patching("heal", "src/App.tsx", "Try again", json!([])),
         ("answer", Reply::text("See src/App.tsx:2")),
+        meaning("new"),
     ];
     // The first tries fail at the type check, which is quick.
     let pages = ["{1 + {}}", "{2 + {}}", "{3 + {}}", "Goals", "My Goals"];
@@ -105,7 +106,8 @@ fn qa_gives_up_after_three_fixes_and_says_what_still_fails() {
     assert_eq!(each(trial["features"].as_array().unwrap(), "progress"), ["failed", "passed"]);
     assert_has(trial["features"][0]["detail"].as_str().unwrap(), "the page doesn't show that text");
 
-    assert_passed(&app.say("team", "Reword the heading"));
+    let trial = app.say("team", "Reword the heading").pop().unwrap()["body"].take();
+    assert_eq!(json!([trial["verdict"], trial["stillFailing"]]), json!(["failed", ["Streaks"]]));
     let head = app.get("/versions")["versions"][0].take();
     assert_eq!(
         json!([head["number"], head["verdict"], head["failingFeatures"]]),
@@ -146,10 +148,10 @@ fn a_stopped_build_is_kept_and_never_shown() {
 
 #[test]
 fn the_model_decides_that_a_message_is_a_question_which_leaves_a_card_waiting() {
-    let script = [emma(&["Streaks"]), ("plan", Reply::text("Nothing yet, in src/App.tsx:1"))];
+    let script =
+        [emma(&["Streaks"]), meaning("question"), ("answer", Reply::text("Nothing yet, in src/App.tsx:1"))];
     let studio = setup(Database::Sqlite, script).start();
     let app = App::new(&studio.register("ada"), "react");
-    app.ok("PUT /file", json!({ "path": "src/App.tsx", "content": page_saying("Habits") }));
     app.say("team", "@emma Habits");
     let cards = app.say("team", "Could you tell me what is stored?");
     assert_eq!(outline(&cards)[1..], ["emma waiting", "user done", "alex done"]);
