@@ -7,7 +7,13 @@ import { ErrorBoundary } from './components/ErrorBoundary'
 import { CrashPage } from './shell/CrashPage'
 import './index.css'
 
-createRoot(document.getElementById('root')!).render(
+const root = createRoot(document.getElementById('root')!)
+
+// Back may restore a page from memory after its user has signed out, so it is put away empty and loaded afresh.
+addEventListener('pagehide', ({ persisted }) => persisted && root.unmount())
+addEventListener('pageshow', ({ persisted }) => persisted && location.reload())
+
+root.render(
   <StrictMode>
     <ErrorBoundary fallback={<CrashPage />}>
       <QueryClientProvider client={queryClient}>

@@ -9,7 +9,13 @@ import { useText } from '@/i18n/language'
 import { Section } from './Section'
 import { SettingsForm } from './SettingsForm'
 
-const LIMITS = ['userTokenLimit', 'projectTokenLimit'] as const
+const LIMITS = [
+  'userTokenLimit',
+  'projectTokenLimit',
+  'userBuildLimit',
+  'userProjectLimit',
+  'userDiskLimit',
+] as const
 
 export function BuilderTab({ settings }: { settings: AdminSettings }) {
   const t = useText().admin

@@ -1,7 +1,12 @@
 import type { Code, Reason } from './types'
 
 /** The server's reasons, and those that the page finds when the server gives none. */
-export type AnyReason = Reason | { kind: 'offline' } | { kind: 'too_large_for_proxy' } | { kind: 'unexpected' }
+export type AnyReason =
+  | Reason
+  | { kind: 'offline' }
+  | { kind: 'too_large_for_proxy' }
+  | { kind: 'draft_file_lost'; name: string }
+  | { kind: 'unexpected' }
 
 type AnyRefusal = { code: Code | 'offline'; reason: AnyReason }
 

@@ -9,6 +9,7 @@ import type {
   Conversation,
   ConversationList,
   Credentials,
+  FailureList,
   ModelChange,
   NewPassword,
   SettingsChange,
@@ -30,6 +31,11 @@ export const settingsQuery = queryOptions({
 export const statsQuery = queryOptions({
   queryKey: ['admin', 'stats'],
   queryFn: () => requestJson<Stats>('GET', '/admin/stats'),
+})
+
+export const failuresQuery = queryOptions({
+  queryKey: ['admin', 'failures'],
+  queryFn: () => requestJson<FailureList>('GET', '/admin/failures'),
 })
 
 export const skillsQuery = queryOptions({

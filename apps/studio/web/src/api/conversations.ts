@@ -1,5 +1,6 @@
 import { queryOptions } from '@tanstack/react-query'
 import { USER_DATA } from './account'
+import { onChangeInOtherWindow, tellOtherWindows } from './otherWindows'
 import { pagedQuery } from './pagedQuery'
 import { queryClient } from './queryClient'
 import { request, requestJson } from './request'
@@ -15,7 +16,7 @@ import type {
 const LIST = [USER_DATA, 'conversations']
 
 export const conversationKey = (id: string) => [USER_DATA, 'conversation', id]
-export const exportUrl = (id: string) => `/api/conversations/${id}/export`
+export const exportUrl = (id: string, locale: string) => `/api/conversations/${id}/export?language=${locale}`
 export const fileUrl = (id: string, path: string) => `/api${fileRoute(id, path)}`
 const fileRoute = (id: string, path: string) => `/conversations/${id}/file?path=${encodeURIComponent(path)}`
 
@@ -47,14 +48,38 @@ export function refreshFiles(id: string) {
   void queryClient.invalidateQueries({ queryKey: filesQuery(id).queryKey })
 }
 
+/** Loads again all that may have changed elsewhere. */
+export function catchUp(id: string) {
+  refreshConversation(id)
+  refreshFiles(id)
+  refreshList()
+}
+
+/** Has this browser's other windows catch up with a conversation. */
+export function announceChange(id: string) {
+  tellOtherWindows({ type: 'conversation', id })
+}
+
+onChangeInOtherWindow((change) => {
+  if (change.type === 'conversation') catchUp(change.id)
+})
+
 export function updateConversation(id: string, change: (old: Conversation) => Conversation) {
   queryClient.setQueryData<Conversation>(conversationKey(id), (old) => old && change(old))
+}
+
+export function hideMessagesFrom(id: string, messageId: string) {
+  updateConversation(id, (old) => {
+    const index = old.messages.findIndex((message) => message.id === messageId)
+    return index < 0 ? old : { ...old, messages: old.messages.slice(0, index) }
+  })
 }
 
 export function showTitle(id: string, title: string) {
   updateConversation(id, (old) => ({ ...old, title }))
   restartLoad(id)
   refreshList()
+  announceChange(id)
 }
 
 export function loadConversation(id: string) {
@@ -76,6 +101,7 @@ export async function deleteConversation(id: string) {
   await request('DELETE', `/conversations/${id}`)
   queryClient.removeQueries({ queryKey: conversationKey(id) })
   refreshList()
+  announceChange(id)
 }
 
 export function deleteMessagesFrom(id: string, messageId: string) {
@@ -96,4 +122,5 @@ export async function uploadAttachment(id: string, file: File) {
 export async function deleteFile(id: string, path: string) {
   await request('DELETE', fileRoute(id, path))
   refreshFiles(id)
+  announceChange(id)
 }

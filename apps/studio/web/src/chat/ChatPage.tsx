@@ -14,7 +14,7 @@ import { WorkspacePanel } from './workspace/WorkspacePanel'
 
 /** With no id it is a new chat, which the server hears of with its first message. */
 export function ChatPage({ id }: { id?: string }) {
-  const t = useText().chat
+  const { chat: t, locale } = useText()
   const query = useConversation(id)
   const conversation = query.data
   const messages = conversation?.messages ?? []
@@ -33,7 +33,7 @@ export function ChatPage({ id }: { id?: string }) {
           {conversation && (
             <>
               <IconButton asChild label={t.export}>
-                <a href={exportUrl(conversation.id)} download>
+                <a href={exportUrl(conversation.id, locale)} download>
                   <FileDown />
                 </a>
               </IconButton>

@@ -1,8 +1,10 @@
 import { CornerDownRight, RotateCw } from 'lucide-react'
-import type { Conversation } from '@/api/types'
+import type { Conversation, Message } from '@/api/types'
 import { Button } from '@/components/ui/button'
 import { useText } from '@/i18n/language'
 import { retry, sendText } from './actions'
+
+const UNFINISHED: Message['status'][] = ['failed', 'interrupted', 'stopped']
 
 /** Under the last message: a way to ask again if it is no answer, or else the suggestions. */
 export function NextSteps({ conversation: { id, messages } }: { conversation: Conversation }) {
@@ -11,9 +13,9 @@ export function NextSteps({ conversation: { id, messages } }: { conversation: Co
   const question = messages.findLast(({ role }) => role === 'user')
   if (!last || !question) return null
 
-  if (last === question || last.status === 'failed' || last.status === 'interrupted') {
+  if (last === question || UNFINISHED.includes(last.status)) {
     return (
-      <Button variant="outline" className="self-start" onClick={() => retry(id, question, last)}>
+      <Button actsOnce variant="outline" className="self-start" onClick={() => retry(id, question)}>
         <RotateCw />
         {last === question ? t.message.askAgain : t.message.retry}
       </Button>
@@ -26,6 +28,7 @@ export function NextSteps({ conversation: { id, messages } }: { conversation: Co
       {last.suggestions.slice(0, 3).map((suggestion, index) => (
         <li key={index}>
           <Button
+            actsOnce
             variant="outline"
             className="h-auto items-start rounded-xl py-2 text-left font-normal wrap-anywhere whitespace-normal shadow-none"
             onClick={() => sendText(id, suggestion)}

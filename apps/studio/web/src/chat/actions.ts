@@ -1,20 +1,22 @@
 import { navigate } from 'wouter/use-browser-location'
+import { ApiError } from '@/api/ApiError'
 import {
+  announceChange,
   conversationKey,
   createConversation,
   deleteConversation,
   deleteMessagesFrom,
-  loadConversation,
+  hideMessagesFrom,
   refreshConversation,
   refreshList,
-  updateConversation,
   uploadAttachment,
 } from '@/api/conversations'
 import { queryClient } from '@/api/queryClient'
 import type { Message } from '@/api/types'
 import { toastError } from '@/i18n/describeError'
+import { readDraftFile } from '@/state/draftFiles'
 import { chosenOptions } from './composer/choices'
-import { changeDraft, draftOf, EMPTY_DRAFT, restoreToDraft } from './composer/draft'
+import { type Attachment, changeDraft, draftOf, EMPTY_DRAFT, restoreToDraft, sendingIn } from './composer/draft'
 import { fitImage } from './composer/fitImage'
 import { closeStreams, startReply } from './reply/streams'
 
@@ -25,11 +27,11 @@ export function sendDraft(id: string | undefined) {
     const sent = await inConversation(id, async (target) => {
       const paths = []
       for (const attachment of attachments) {
-        paths.push(attachment instanceof File ? await upload(target, attachment) : attachment.path)
+        paths.push(await upload(target, attachment))
       }
       await ask(target, text.trim(), paths)
     })
-    draftOf(id).set(EMPTY_DRAFT)
+    changeDraft(id, EMPTY_DRAFT)
     return sent
   })
 }
@@ -39,40 +41,37 @@ export function sendText(id: string | undefined, text: string) {
   return whileSending(id, () => inConversation(id, (target) => ask(target, text, [])))
 }
 
-export function retry(id: string, question: Message, last: Message) {
+/** Asks the last question again. The server drops the old turn only if it takes the new one. */
+export function retry(id: string, question: Message) {
+  const attachments = question.attachments.map(({ path }) => path)
   return whileSending(id, async () => {
-    // Another window may have gone on, and its messages would be deleted.
-    if ((await loadConversation(id)).messages.at(-1)?.id !== last.id) {
-      refreshConversation(id)
-      return id
-    }
-    await dropFrom(id, question)
-    await ask(
-      id,
-      question.content,
-      question.attachments.map(({ path }) => path),
-    ).catch((error) => {
-      restoreToDraft(id, question)
-      throw error
-    })
+    await startReply(id, { content: question.content, attachments, replaces: question.id, ...chosenOptions() })
     return id
   })
 }
 
 export async function rewind(id: string, message: Message) {
-  await dropFrom(id, message)
+  await deleteMessagesFrom(id, message.id)
   if (message.role === 'user') restoreToDraft(id, message)
+  closeStreams(id)
+  await queryClient.cancelQueries({ queryKey: conversationKey(id) })
+  hideMessagesFrom(id, message.id)
+  // A title that came from the first message has gone with it.
+  refreshConversation(id)
+  refreshList()
+  announceChange(id)
 }
 
 export async function discard(id: string) {
   await deleteConversation(id)
   closeStreams(id)
+  changeDraft(id, EMPTY_DRAFT)
   if (location.pathname === `/c/${id}`) navigate('/', { replace: true })
 }
 
 async function whileSending(id: string | undefined, send: () => Promise<string>) {
-  if (draftOf(id).get().isSending) return
-  changeDraft(id, { isSending: true })
+  if (sendingIn.get().includes(id)) return
+  sendingIn.set([...sendingIn.get(), id])
   try {
     const target = await send()
     if (!id && location.pathname === '/') navigate(`/c/${target}`)
@@ -80,7 +79,7 @@ async function whileSending(id: string | undefined, send: () => Promise<string>)
     toastError(error)
     if (id) refreshConversation(id)
   } finally {
-    changeDraft(id, { isSending: false })
+    sendingIn.set(sendingIn.get().filter((other) => other !== id))
   }
 }
 
@@ -97,26 +96,20 @@ async function inConversation(id: string | undefined, send: (id: string) => Prom
 }
 
 /** Remembers the path, so that sending again after a failure doesn't upload a second copy. */
-async function upload(id: string, file: File) {
+async function upload(id: string, attachment: Attachment) {
+  if ('path' in attachment) return attachment.path
+  const { name, fileKey } = attachment
+  const file = await readDraftFile(fileKey)
+  if (!file) throw new ApiError({ code: 'not_found', reason: { kind: 'draft_file_lost', name } })
+
   const { path, size } = await uploadAttachment(id, await fitImage(file))
   const { attachments } = draftOf(id).get()
   changeDraft(id, {
-    attachments: attachments.map((old) => (old === file ? { name: file.name, size, path } : old)),
+    attachments: attachments.map((old) => (old === attachment ? { name, size, path } : old)),
   })
   return path
 }
 
 function ask(id: string, content: string, attachments: string[]) {
   return startReply(id, { content, attachments, ...chosenOptions() })
-}
-
-async function dropFrom(id: string, message: Message) {
-  await deleteMessagesFrom(id, message.id)
-  closeStreams(id)
-  await queryClient.cancelQueries({ queryKey: conversationKey(id) })
-  updateConversation(id, (old) => {
-    const index = old.messages.findIndex((other) => other.id === message.id)
-    return index < 0 ? old : { ...old, messages: old.messages.slice(0, index) }
-  })
-  refreshList()
 }

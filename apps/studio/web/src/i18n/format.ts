@@ -9,6 +9,17 @@ export function formatCompact(count: number, locale: string) {
   return count.toLocaleString(locale, { notation: 'compact', maximumFractionDigits: 1 })
 }
 
+/** Turns the ascending numbers 1, 2, 3 and 7 into "1–3, 7". */
+export function formatRanges(numbers: number[]) {
+  const ranges: { first: number; last: number }[] = []
+  for (const number of numbers) {
+    const range = ranges.at(-1)
+    if (range?.last === number - 1) range.last = number
+    else ranges.push({ first: number, last: number })
+  }
+  return ranges.map(({ first, last }) => (first === last ? first : `${first}–${last}`)).join(', ')
+}
+
 export function formatSeconds(seconds: number, locale: string) {
   return seconds.toLocaleString(locale, {
     style: 'unit',

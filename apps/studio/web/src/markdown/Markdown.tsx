@@ -2,20 +2,29 @@ import { memo, type ComponentProps } from 'react'
 import ReactMarkdown, { type Components, type ExtraProps, type Options } from 'react-markdown'
 import remarkCjkFriendly from 'remark-cjk-friendly'
 import remarkGfm from 'remark-gfm'
+import remarkMath from 'remark-math'
 import { useText } from '@/i18n/language'
 import { splitBlocks } from './blocks'
 import { cellBreaks } from './cellBreaks'
 import { CodeBlock } from './CodeBlock'
 import { UnfinishedContext } from './context'
 import { Diagram } from './Diagram'
+import { Formula } from './Formula'
+import { markFormulas, readFormula } from './formulas'
 import { MarkdownImage, MarkdownLink } from './links'
 
 // CommonMark alone doesn't close **bold** after Chinese punctuation, and a single ~ often means "about".
-const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly, cellBreaks]
+const PLUGINS: Options['remarkPlugins'] = [
+  [remarkGfm, { singleTilde: false }],
+  [remarkMath, { singleDollarTextMath: false }],
+  remarkCjkFriendly,
+  cellBreaks,
+]
 const COMPONENTS: Components = {
   a: MarkdownLink,
   img: MarkdownImage,
   pre: Fence,
+  code: InlineCode,
   table: Table,
   input: TaskBox,
 }
@@ -25,7 +34,7 @@ const keepAddress = (address: string) => address
 
 /** Raw HTML in the text is shown as text. */
 export function Markdown({ text, isGrowing }: { text: string; isGrowing: boolean }) {
-  const blocks = splitBlocks(text)
+  const blocks = splitBlocks(markFormulas(text))
 
   return (
     <div className="markdown">
@@ -55,7 +64,14 @@ function Fence({ node }: ExtraProps) {
     .replace(/\n$/, '')
   const language = /language-(\S+)/.exec(String(element.properties.className))?.[1]?.toLowerCase() ?? ''
 
+  if (language === 'math') return <Formula tex={code} isDisplayed />
   return language === 'mermaid' ? <Diagram code={code} /> : <CodeBlock code={code} language={language} />
+}
+
+/** remark-math hands a formula over as code. */
+function InlineCode({ className, children }: ComponentProps<'code'>) {
+  if (className?.includes('math-inline')) return <Formula {...readFormula(String(children))} />
+  return <code>{children}</code>
 }
 
 function Table({ children }: ComponentProps<'table'>) {

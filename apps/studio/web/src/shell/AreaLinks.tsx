@@ -19,7 +19,7 @@ export function AreaLinks() {
           key={name}
           href={href}
           aria-current={name === current}
-          className="flex h-8 flex-auto items-center justify-center gap-1.5 rounded-[0.625rem] font-medium text-muted-foreground hover:text-foreground aria-[current=true]:bg-card aria-[current=true]:text-foreground aria-[current=true]:shadow-xs"
+          className="flex h-8 flex-auto items-center justify-center gap-1.5 rounded-[0.625rem] font-medium text-muted-foreground hover:text-foreground aria-[current=true]:bg-card aria-[current=true]:text-foreground aria-[current=true]:shadow-xs pointer-coarse:h-11"
         >
           <Icon />
           {t.area[name]}

@@ -7,6 +7,7 @@ import { Card } from '@/components/ui/card'
 import { formatCompact } from '@/i18n/format'
 import { useText } from '@/i18n/language'
 import { Section } from '../Section'
+import { RecentFailures } from './RecentFailures'
 import { UsageChart } from './UsageChart'
 
 const COUNTS = ['users', 'conversations', 'messages', 'tokens'] as const
@@ -44,6 +45,7 @@ export function OverviewTab({ settings }: { settings: AdminSettings }) {
           </>
         )}
       </Loaded>
+      <RecentFailures />
     </Section>
   )
 }

@@ -34,7 +34,7 @@ export function UsageChart({ days }: { days: Day[] }) {
       </div>
       <Bars days={days} measure={measure} />
       <details className="mt-4">
-        <summary className="w-fit rounded-sm text-muted-foreground hover:text-foreground">
+        <summary className="w-fit rounded-sm text-muted-foreground hover:text-foreground pointer-coarse:py-3">
           {t.showTable}
         </summary>
         <DayTable days={days} />

@@ -9,7 +9,7 @@ import { useMe, useSite } from '@/shell/session'
 import { useStore } from '@/state/store'
 import { sendDraft } from '../actions'
 import { ComposerNotices } from './ComposerNotices'
-import { changeDraft, draftOf } from './draft'
+import { changeDraft, draftOf, sendingIn } from './draft'
 import { DraftAttachments } from './DraftAttachments'
 import { MessageInput } from './MessageInput'
 import { ModelPicker, ThinkingSwitch } from './ReplyOptions'
@@ -21,7 +21,8 @@ export function Composer({ conversationId: id, isReplying, hasThought }: Props) 
   const t = useText().chat
   const { models, hasBash } = useMe()
   const { attachmentsAllowed } = useSite()
-  const { text, attachments, isSending } = useStore(draftOf(id))
+  const { text, attachments } = useStore(draftOf(id))
+  const isSending = useStore(sendingIn).includes(id)
   const attach = useAttach(id)
   const hasContent = text.trim() !== '' || attachments.length > 0
   const canSend = hasContent && models.length > 0 && !isReplying && !isSending
@@ -56,6 +57,7 @@ export function Composer({ conversationId: id, isReplying, hasThought }: Props) 
             <ModelPicker />
             {isReplying && id ? (
               <IconButton
+                actsOnce
                 label={t.stop}
                 variant="default"
                 size="icon"
@@ -66,6 +68,7 @@ export function Composer({ conversationId: id, isReplying, hasThought }: Props) 
               </IconButton>
             ) : (
               <IconButton
+                actsOnce
                 label={t.send}
                 variant="default"
                 size="icon"

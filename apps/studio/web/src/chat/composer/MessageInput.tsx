@@ -1,8 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, type ClipboardEvent, type KeyboardEvent } from 'react'
 import { useText } from '@/i18n/language'
-
-/** Safari ends a composition before the Enter that confirms it, and marks that key only by this code. */
-const IME_KEY_CODE = 229
+import { isSendKey } from '@/state/sendKey'
 
 type Props = {
   text: string
@@ -30,8 +28,7 @@ export function MessageInput({ text, label, placeholder, isLocked, onChange, onE
   }, [isLocked])
 
   function onKeyDown(event: KeyboardEvent) {
-    const isComposing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE
-    if (event.key !== 'Enter' || event.shiftKey || isComposing) return
+    if (!isSendKey(event)) return
     event.preventDefault()
     onEnter()
   }

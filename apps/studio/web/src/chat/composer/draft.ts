@@ -1,25 +1,32 @@
 import type { Message } from '@/api/types'
-import { createStore, type Store } from '@/state/store'
+import { storedDraft } from '@/state/draft'
+import { forgetDraftFile } from '@/state/draftFiles'
+import { createStore } from '@/state/store'
 
-/** A File until it has been uploaded. */
-export type Attachment = File | { name: string; size: number; path: string }
+/** It has a `path` once it is in the workspace. Until then, `fileKey` finds it in this browser. */
+export type Attachment = { name: string; size: number } & ({ path: string } | { fileKey: string })
 
-export type Draft = { text: string; attachments: Attachment[]; isSending: boolean }
+type Draft = { text: string; attachments: Attachment[] }
 
-export const EMPTY_DRAFT: Draft = { text: '', attachments: [], isSending: false }
+export const EMPTY_DRAFT: Draft = { text: '', attachments: [] }
 
-const drafts = new Map<string | undefined, Store<Draft>>()
+/** The conversations whose message is on its way. It is not stored, or a reload would leave a composer locked. */
+export const sendingIn = createStore<(string | undefined)[]>([])
 
-/** Each conversation keeps its draft while another is open. The new chat has no id. */
+/** Each conversation has a draft of its own. The new chat has no id. */
 export function draftOf(conversationId: string | undefined) {
-  const draft = drafts.get(conversationId) ?? createStore(EMPTY_DRAFT)
-  drafts.set(conversationId, draft)
-  return draft
+  return storedDraft(`chat.${conversationId ?? 'new'}`, EMPTY_DRAFT)
 }
 
+/** The browser's copy of a file goes when the file leaves the draft. */
 export function changeDraft(conversationId: string | undefined, change: Partial<Draft>) {
   const draft = draftOf(conversationId)
+  const before = fileKeysOf(draft.get())
   draft.set({ ...draft.get(), ...change })
+  const after = fileKeysOf(draft.get())
+  for (const key of before) {
+    if (!after.includes(key)) forgetDraftFile(key)
+  }
 }
 
 /** Puts a message back in the composer, ahead of anything that has been typed there. */
@@ -34,4 +41,8 @@ export function restoreToDraft(conversationId: string, message: Message) {
     text: [message.content, text].filter(Boolean).join('\n\n'),
     attachments: [...restored, ...attachments],
   })
+}
+
+function fileKeysOf({ attachments }: Draft) {
+  return attachments.flatMap((attachment) => ('fileKey' in attachment ? [attachment.fileKey] : []))
 }

@@ -1,12 +1,13 @@
 import { memo } from 'react'
 import type { Message, Part } from '@/api/types'
+import { ProblemAlert } from '@/components/ProblemAlert'
 import { Alert } from '@/components/ui/alert'
 import { useText } from '@/i18n/language'
 import { Markdown } from '@/markdown/Markdown'
 import { Thinking } from './Thinking'
 import { ToolCall } from './ToolCall'
 
-export function ReplyBody({ reply: { parts, status, error } }: { reply: Message }) {
+export function ReplyBody({ reply: { parts, status, problem } }: { reply: Message }) {
   const t = useText().message
   const isRunning = status === 'running'
 
@@ -23,11 +24,8 @@ export function ReplyBody({ reply: { parts, status, error } }: { reply: Message 
       )}
       {status === 'done' && parts.length === 0 && <p className="text-muted-foreground">{t.empty}</p>}
       {status === 'stopped' && <p className="text-muted-foreground">{t.stopped}</p>}
-      {status === 'failed' && (
-        <Alert variant="destructive" cause={error}>
-          {t.failed}
-        </Alert>
-      )}
+      {status === 'failed' &&
+        (problem ? <ProblemAlert problem={problem} /> : <Alert variant="destructive">{t.failed}</Alert>)}
       {status === 'interrupted' && <Alert variant="warning">{t.interrupted}</Alert>}
     </div>
   )

@@ -1,5 +1,6 @@
 import { ApiError, isTransient } from '@/api/ApiError'
 import {
+  announceChange,
   refreshConversation,
   refreshFiles,
   refreshList,
@@ -85,6 +86,7 @@ export class ReplyStream {
       restartLoad(this.conversationId)
       refreshList()
       refreshFiles(this.conversationId)
+      announceChange(this.conversationId)
     } else {
       this.batch ??= setTimeout(() => this.show(), batchMs(this.reply))
       if (event.type === 'tool_result') refreshFiles(this.conversationId)

@@ -1,5 +1,5 @@
 import { ApiError } from '@/api/ApiError'
-import { conversationKey, refreshList } from '@/api/conversations'
+import { announceChange, conversationKey, hideMessagesFrom, refreshList } from '@/api/conversations'
 import { queryClient } from '@/api/queryClient'
 import { postMessage } from '@/api/replyEvents'
 import type { Conversation, Message, NewMessage } from '@/api/types'
@@ -19,6 +19,7 @@ export async function startReply(conversationId: string, message: NewMessage) {
     if (first.done) throw new ApiError('offline')
     // An answer that is already on its way wouldn't have these messages.
     await queryClient.cancelQueries({ queryKey: conversationKey(conversationId) })
+    if (message.replaces) hideMessagesFrom(conversationId, message.replaces)
     stream.receive(first.value)
   } catch (error) {
     stream.close()
@@ -26,6 +27,7 @@ export async function startReply(conversationId: string, message: NewMessage) {
   }
   stream.show()
   refreshList()
+  announceChange(conversationId)
   void stream.follow(events)
 }
 

@@ -38,7 +38,7 @@ export const ConversationRow = memo(function ConversationRow({ conversation, hea
         <Link
           href={`/c/${id}`}
           aria-current={isCurrent ? 'page' : undefined}
-          className="min-w-0 flex-1 truncate rounded-lg py-2.5 pl-2.5 -outline-offset-2 mouse:py-2"
+          className="min-w-0 flex-1 truncate rounded-lg py-2.5 pl-2.5 -outline-offset-2 pointer-coarse:py-3 mouse:py-2"
         >
           {title}
         </Link>
@@ -57,7 +57,7 @@ export const ConversationRow = memo(function ConversationRow({ conversation, hea
               {t.chat.rename}
             </DropdownMenuItem>
             <DropdownMenuItem asChild>
-              <a href={exportUrl(id)} download>
+              <a href={exportUrl(id, t.locale)} download>
                 <FileDown />
                 {t.chat.export}
               </a>

@@ -49,6 +49,11 @@ export const en = {
   noFilesHint: 'Attachments and the files that the assistant writes appear here.',
   moreFiles: 'There are more files than can be listed here.',
   download: (path: string) => `Download ${path}`,
+  fileGone: 'This file has been deleted',
+  unreadPages: (count: number, pages: string) =>
+    count === 1
+      ? `Page ${pages} is a scan or a picture, so the model can’t read it. Attach it as an image.`
+      : `Pages ${pages} are scans or pictures, so the model can’t read them. Attach them as images.`,
   deleteFile: (path: string) => `Delete ${path}`,
   deleteFileTitle: 'Delete this file?',
   deleteFileHint: (path: string) => `${path} will be deleted for good.`,
@@ -102,6 +107,8 @@ export const zh: typeof en = {
   noFilesHint: '附件和助手生成的文件会显示在这里。',
   moreFiles: '文件较多，未能全部列出。',
   download: (path) => `下载 ${path}`,
+  fileGone: '该文件已被删除',
+  unreadPages: (_count, pages) => `第 ${pages} 页是扫描件或图片，模型无法读取，请改为以图片形式添加。`,
   deleteFile: (path) => `删除 ${path}`,
   deleteFileTitle: '删除这个文件？',
   deleteFileHint: (path) => `${path} 将被永久删除。`,

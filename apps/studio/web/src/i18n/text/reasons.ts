@@ -193,6 +193,7 @@ export const en: Sentences = {
   // The page's own
   offline: 'Can’t reach the server. Check your connection and try again.',
   too_large_for_proxy: 'That is too large for this server. Send something smaller.',
+  draft_file_lost: ({ name }) => `This browser no longer has ${name}. Remove it and attach it again.`,
   unexpected: 'Something went wrong. Try again or reload the page.',
 }
 
@@ -270,7 +271,7 @@ export const zh: Sentences = {
   unknown_template: ({ known }) => `该模板不存在，请从以下模板中选择：${known}。`,
   project_busy: '团队正在处理这个项目，请等待或先停止。',
   work_not_stopped: '任务尚未停止，请稍后再试。',
-  race_waits: '竞速的结果还在等你选择，请先保留其中一个版本。',
+  race_waits: '竞赛的结果还在等你选择，请先保留其中一个版本。',
   file_changed: ({ path }) => `${path} 在你编辑期间已被修改，请先查看最新内容。`,
   file_exists: ({ path }) => `项目中已有 ${path}，请换个名称。`,
   bad_path: ({ path }) => `“${path}”不能用作项目文件，请填写类似 src/App.tsx 的路径。`,
@@ -288,12 +289,12 @@ export const zh: Sentences = {
   work_failed: '任务未能完成，请重试或换个说法。',
   nothing_changed: '任务结束了，但没有任何文件改动，请换个说法。',
   took_too_long: ({ minutes }) => `任务超过 ${minutes} 分钟，已被终止，请重试或拆成更小的需求。`,
-  bad_manifest: 'package.json 无效，请手动修改或让团队修复。',
+  bad_manifest: 'package.json 无效，请手动修改或点击“修复问题”。',
   too_many_packages: ({ most }) => `项目最多使用 ${most} 个依赖包，请从 package.json 中移除一些。`,
   foreign_package: ({ name, range }) => `只能安装软件源中的依赖包，请在 package.json 中把“${name}”的“${range}”改为版本号。`,
-  command_failed: ({ command }) => `${COMMANDS[command].zh}失败，请修改代码或让团队修复。`,
+  command_failed: ({ command }) => `${COMMANDS[command].zh}失败，请修改代码或点击“修复问题”。`,
   command_timed_out: ({ command, seconds }) => `${COMMANDS[command].zh}超过 ${seconds} 秒，已被终止，请重试。`,
-  no_page_built: '构建没有生成 dist/index.html，请修改构建配置或让团队修复。',
+  no_page_built: '构建没有生成 dist/index.html，请修改构建配置或点击“修复问题”。',
   preview_asleep: '预览已停止，请刷新以重新启动。',
   preview_unreachable: '预览没有响应，请刷新以重新启动。',
   service_worker: '这里的应用不能使用 Service Worker，请将其移除。',
@@ -326,5 +327,6 @@ export const zh: Sentences = {
   // The page's own
   offline: '无法连接服务器，请检查网络后重试。',
   too_large_for_proxy: '内容过大，服务器无法接收，请缩小后再发送。',
+  draft_file_lost: ({ name }) => `浏览器中已没有 ${name}，请移除后重新添加。`,
   unexpected: '出了点问题，请重试或刷新页面。',
 }
