@@ -18,10 +18,22 @@ fn the_admin_brands_the_site_uploads_a_skill_and_reads_a_conversation() {
     page.upload("Background file", "wall.png", png());
     page.sees("button \"Remove background\"");
 
+    page.click("[data-tab=builder]");
+    page.fill("[name=userBuildLimit]", "1");
+    page.fill("[name=userProjectLimit]", "7");
+    page.enter("[name=userDiskLimit]", "300");
+    let admin = studio.admin();
+    frontagent_testkit::wait_until("the limits are saved", || {
+        let settings = admin.get("/api/admin/settings");
+        settings["userBuildLimit"] == 1
+            && settings["userProjectLimit"] == 7
+            && settings["userDiskLimit"] == 300
+    });
+
     page.click("[data-tab=skills]");
     page.sees("Built in");
     page.upload("Skill zip file", "notes.zip", "not a zip");
-    page.sees("no readable zip");
+    page.sees("That zip can’t be read");
     page.upload("Skill zip file", "brand.zip", zip_of(&[("brand/SKILL.md", skill("brand").as_bytes())]));
     page.sees("Rules for brand");
     chat.say("Hi");

@@ -58,7 +58,7 @@ fn a_reply_is_picked_up_after_a_reload_and_can_be_stopped() {
     let stalling = words(&["So far", " never"]).pausing_after("So far", &Latch::default());
     let studio = Studio::start(
         Database::Sqlite,
-        [("chat", deltas(&pieces).pausing_after("Half", &latch)), ("chat", stalling)],
+        [("chat", deltas(&pieces).pausing_after("Half", &latch)), ("chat", stalling), saying("In full")],
     );
     studio.register("ada");
     let mut page = Page::signed_in(&studio, "ada", "/");
@@ -78,6 +78,38 @@ fn a_reply_is_picked_up_after_a_reload_and_can_be_stopped() {
     page.sees("So far");
     page.press("button \"Stop\"");
     assert_has(page.sees("Stopped"), "So far");
+    page.press("button \"Retry\"");
+    let retried = page.sees("In full");
+    assert_lacks(&retried, "So far");
+    assert_eq!(page.value("document.querySelectorAll('article').length"), 4);
+}
+
+#[test]
+fn a_double_click_sends_once_and_maths_is_typeset_while_prices_stay_text() {
+    let latch = Latch::default();
+    let maths =
+        "\\(a_1 * b_2\\) and $x^2$ cost $5 and $10.\n\n\\[\nc\n=\n\n\\frac{1}{2}\n\\]\n\n$$E=mc^2$$\n\n`$y$`";
+    let reply = words(&["Well: ", maths]).pausing_after("Well: ", &latch);
+    let studio = Studio::start(Database::Sqlite, [("chat", reply)]);
+    let chat = studio.register("ada").converse();
+    let mut page = Page::signed_in(&studio, "ada", &format!("/c/{}", chat.id));
+    page.fill("textarea", "Sums");
+    page.browser.call("browser_click", json!({ "selector": "[aria-label=Send]", "double": true }));
+    // On a fast server, the second click lands on Stop.
+    page.wait_for("[aria-label=Stop]");
+    page.value(
+        "document.querySelector('[aria-label=Stop]').dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 }))",
+    );
+    latch.open();
+
+    page.wait_for("[data-role=assistant][data-status=done] .katex");
+    assert_eq!(chat.messages().len(), 2);
+    assert_eq!(page.value("document.querySelectorAll('.katex').length"), 4);
+    assert_eq!(page.value("document.querySelectorAll('.katex-display').length"), 2);
+    let text = page.value("document.querySelector('.markdown').textContent").to_string();
+    assert_has(&text, "cost $5 and $10.");
+    assert_has(&text, "$y$");
+    assert_eq!(page.value("document.fonts.load('1em KaTeX_Main').then((fonts) => fonts.length > 0)"), true);
 }
 
 #[test]
@@ -108,7 +140,7 @@ fn conversations_are_found_renamed_and_deleted_in_either_language() {
     page.no_longer_sees("Jam");
     assert_eq!(ada.get("/api/conversations")["conversations"].as_array().unwrap().len(), 1);
     page.open("/c/gone");
-    page.sees("内容不存在");
+    page.sees("该对话不存在");
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn html_in_a_message_a_name_a_diagram_or_a_file_is_only_text() {
         files.clone().map(|(path, content)| ("write_file", json!({ "path": path, "content": content })));
     let reply = format!(
         "{image}\n\n<script>{MARK}</script>\n\n[A link](javascript:{MARK}) ![A picture](drawing.svg)\n\n\
+         $\\href{{javascript:{MARK}}}{{x}}$\n\n\
          ```html\n{image}\n```\n\n```mermaid\n%%{{init: {{'securityLevel': 'loose'}}}}%%\nflowchart LR\n\
          A[\"{image}\"] --> B\nclick A \"javascript:{MARK}\"\n```"
     );
@@ -35,6 +36,7 @@ fn html_in_a_message_a_name_a_diagram_or_a_file_is_only_text() {
 
     let mut page = Page::signed_in(&studio, "ada", &format!("/c/{}", chat.id));
     page.wait_for("img[alt=Diagram]");
+    page.wait_for(".katex");
     page.press("button \"Workspace\"");
     assert_has(page.sees(&format!("Delete {name}")), &format!("<script>{MARK}</script>"));
     // The page's policy would stop these too, and so hide that they had got in.

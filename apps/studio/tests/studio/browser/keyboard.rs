@@ -1,4 +1,7 @@
-//! With no pointer.
+//! With no pointer, and with a phone's keyboard.
+
+use frontagent_testkit::{Project, cache_folder};
+use serde_json::json;
 
 use super::Page;
 use crate::fixtures::{Database, PASSWORD, Studio, saying};
@@ -33,7 +36,39 @@ fn a_conversation_is_held_and_renamed_by_keyboard() {
     page.wait_for("[aria-label='Actions for Greetings']:focus");
 }
 
+#[test]
+fn on_a_phone_enter_breaks_the_line_and_controls_fit_a_finger() {
+    let studio = Studio::start(Database::Sqlite, [saying("Hello")]);
+    studio.register("ada");
+    let mut page = Page::with_a_touch_pointer(&studio);
+    page.browser.call("browser_resize", json!({ "width": 390, "height": 800 }));
+    page.fill("[name=username]", "ada");
+    page.enter("[name=password]", PASSWORD);
+    page.enter("textarea", "Hi");
+    assert_eq!(page.value("document.querySelector('textarea').value"), "Hi\n");
+    page.click("[aria-label=Send]");
+    page.sees("button \"Why?\"");
+
+    let small = "[...document.querySelectorAll('button')]
+        .filter(({ offsetWidth, offsetHeight }) => offsetWidth > 0 && Math.min(offsetWidth, offsetHeight) < 44)
+        .map((button) => button.ariaLabel ?? button.textContent)";
+    assert_eq!(page.value(small), json!([]));
+}
+
 impl Page {
+    /// The browser then matches `(pointer: coarse)`.
+    fn with_a_touch_pointer(studio: &Studio) -> Self {
+        let desk = Project::with(&[]);
+        let cached = cache_folder().join("browser/chrome");
+        let usual =
+            format!("$(which '{}' chromium chromium-browser google-chrome | head -1)", cached.display());
+        let real = std::env::var("CHROME_PATH").unwrap_or(usual);
+        let touch = "--blink-settings=primaryPointerType=2,availablePointerTypes=2";
+        desk.write_program("chromium", &format!("exec \"{real}\" \"$@\" {touch}"));
+        let phone = desk.path("chromium");
+        Self::with(desk, &[("CHROME_PATH", phone.to_str().unwrap())], studio, "/")
+    }
+
     fn type_in(&mut self, text: &str) {
         self.fill(":focus", text);
     }
