@@ -1,6 +1,6 @@
 //! The Games area, as its user meets it.
 
-use frontagent_testkit::{Designer, Latch, Reply, assert_has};
+use frontagent_testkit::{Designer, Latch, Reply, assert_has, assert_lacks};
 use serde_json::json;
 
 use super::Page;
@@ -50,6 +50,10 @@ fn from_a_brief_to_a_changed_game_played_beside_the_first() {
     page.press("button \"Requests\"");
     page.press("button \"Redesign Economy");
     page.sees("Must appear: pick");
+
+    // The game is where it was left, and not at its title screen again.
+    page.press("button \"Play\"");
+    assert_lacks(page.sees("Hazel"), "Open the shop");
 
     page.enter("textarea", "make the hero a cat");
     frontagent_testkit::wait_until("the change is begun", || {

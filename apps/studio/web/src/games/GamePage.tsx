@@ -12,7 +12,7 @@ import { GameContext, VIEWS, type OpenGame, type View } from './context'
 import { HistoryPane } from './history/HistoryPane'
 import { AssetsPane } from './panes/AssetsPane'
 import { DesignPane } from './panes/DesignPane'
-import { PlayPane } from './panes/PlayPane'
+import { NothingToPlay, PlayPane } from './panes/PlayPane'
 import { RequestsPane } from './panes/RequestsPane'
 import { PipelinePane } from './pipeline/PipelinePane'
 import { worksOf } from './works'
@@ -25,7 +25,6 @@ const ICONS = {
   history: History,
   requests: ScrollText,
 }
-const OF_DESIGN = { play: PlayPane, design: DesignPane, assets: AssetsPane }
 
 export function GamePage({ id }: { id: string }) {
   const t = useText().games
@@ -47,11 +46,12 @@ function Panes({ project }: { project: Project }) {
   }
   const view = chosen ?? (project.isBusy || design.data?.isPlayable === false ? 'pipeline' : 'play')
 
-  function pane() {
+  function otherPane() {
+    if (view === 'play' && design.data?.isPlayable) return null
     if (view === 'pipeline') return <PipelinePane />
     if (view === 'history') return <HistoryPane />
     if (view === 'requests') return <RequestsPane />
-    const Pane = OF_DESIGN[view]
+    const Pane = { play: NothingToPlay, design: DesignPane, assets: AssetsPane }[view]
     return (
       <Loaded query={design} className="flex-1">
         {(loaded) => <Pane design={loaded} />}
@@ -68,7 +68,8 @@ function Panes({ project }: { project: Project }) {
         onShow={show}
         chat={<GameChat />}
       >
-        {pane()}
+        {design.data?.isPlayable && <PlayPane design={design.data} isShown={view === 'play'} />}
+        {otherPane()}
       </SplitPanes>
     </GameContext>
   )

@@ -4,7 +4,7 @@ import { Score } from '@/builder/workspace/cards/parts'
 import { Badge } from '@/components/ui/badge'
 import { formatSeconds } from '@/i18n/format'
 import { useText, type Dictionary } from '@/i18n/language'
-import { Remark } from './Remark'
+import { Diagnostics } from './Diagnostics'
 
 export const SCORES = ['fun', 'clarity', 'balance', 'coherence', 'fit'] as const
 export const FIGURES = ['seconds', 'inputs', 'firstReward', 'scenes'] as const
@@ -69,7 +69,7 @@ export function Playtest({ playtest }: { playtest: GamePlaytest }) {
           <CircleAlert className="mt-0.5 text-destructive" />
           <div className="min-w-0 wrap-anywhere">
             <p className="font-medium">{t.games.findings[kind] ?? kind}</p>
-            <Remark text={problem} className="text-muted-foreground" />
+            <Diagnostics lines={[problem]} />
           </div>
         </div>
       ))}

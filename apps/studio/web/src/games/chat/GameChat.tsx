@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query'
-import { useState } from 'react'
 import { changeGame } from '@/api/games'
 import { stopWork } from '@/api/projects'
 import { chosenModel } from '@/builder/choices'
@@ -9,20 +8,26 @@ import { ModelPicker } from '@/chat/composer/ReplyOptions'
 import { useAutoscroll } from '@/chat/useAutoscroll'
 import { toastError } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
+import { useDraft } from '@/state/draft'
 import { useGame } from '../context'
+import { ResumeNotice } from '../ResumeNotice'
+import { isCutShort } from '../works'
+import { CutShortCard } from './CutShortCard'
+import { titleOf } from './title'
 import { WorkCard } from './WorkCard'
 
 export function GameChat() {
-  const { games: t, builder } = useText()
+  const dictionary = useText()
+  const t = dictionary.games
   const { project, works } = useGame()
   const { id, cards, isBusy } = project
-  const [text, setText] = useState('')
-  const { boxRef } = useAutoscroll(String(works.length))
+  const [text, setText] = useDraft(`game.${id}.change`, '')
+  const { boxRef } = useAutoscroll(String(cards.length))
   const sending = useMutation({
     mutationFn: () => changeGame(id, { content: text, ...chosenModel() }),
     onSuccess: () => setText(''),
   })
-  const latest = works.at(-1)
+  const latest = cards.findLast(({ speaker }) => speaker !== 'user')
 
   return (
     <>
@@ -31,17 +36,16 @@ export function GameChat() {
           {cards.map((card) => {
             if (card.speaker === 'user') return <UserWords key={card.position} text={card.text} />
             const work = works.find((other) => other.card === card)
-            return work && <WorkCard key={card.position} work={work} isLast={work === latest} />
+            if (work) return <WorkCard key={card.position} work={work} />
+            return isCutShort(card) && <CutShortCard key={card.position} card={card} />
           })}
         </ol>
       </div>
       <p role="status" className="sr-only">
-        {latest &&
-          (latest.card.status === 'running'
-            ? t.stages[latest.stage].busy
-            : builder.status[latest.card.status])}
+        {latest && titleOf(latest, dictionary)}
       </p>
       <div className="mx-auto w-full max-w-2xl px-3 pb-3">
+        <ResumeNotice className="pr-0 pl-1" />
         <PromptFrame
           text={text}
           label={t.change}

@@ -13,13 +13,14 @@ import { SideBySide } from './SideBySide'
 
 const SIDES = ['a', 'b'] as const
 
-/** `versions` are newest first. Until others are chosen, it compares the last two. */
+type Choice = { a?: number; b?: number }
+
+/** `versions` are newest first. */
 export function Comparison({ versions }: { versions: Version[] }) {
   const { games, builder } = useText()
   const t = games.history
-  const [chosen, setChosen] = useState<{ a?: number; b?: number }>({})
-  const [newest, previous] = versions
-  const pair = newest && previous && { a: previous.number, b: newest.number, ...chosen }
+  const [chosen, setChosen] = useState<Choice>({})
+  const pair = pairOf(versions, chosen)
 
   return (
     <section aria-label={t.compare} className="flex flex-col gap-4 p-3 pt-5 sm:p-5">
@@ -31,7 +32,7 @@ export function Comparison({ versions }: { versions: Version[] }) {
               <Field key={side} label={t.sides[side]}>
                 <NativeSelect
                   value={pair[side]}
-                  onChange={({ target }) => setChosen({ ...pair, [side]: Number(target.value) })}
+                  onChange={({ target }) => setChosen({ ...chosen, [side]: Number(target.value) })}
                 >
                   {versions.map(({ number, origin, summary }) => (
                     <option key={number} value={number}>
@@ -53,6 +54,19 @@ export function Comparison({ versions }: { versions: Version[] }) {
       )}
     </section>
   )
+}
+
+/**
+ * Until others are chosen, B is the latest change and A is the version that it was made from.
+ * The version just before B may be only the place at which the same change was stopped.
+ */
+function pairOf(versions: Version[], chosen: Choice) {
+  const changes = versions.filter(({ parent }) => versions.some(({ number }) => number === parent))
+  const [latest] = changes
+  if (!latest) return undefined
+  const b = chosen.b ?? latest.number
+  const change = changes.find(({ number }) => number === b) ?? latest
+  return { a: chosen.a ?? change.parent, b }
 }
 
 function Pair({ a, b }: { a: number; b: number }) {

@@ -8,8 +8,10 @@ import { VersionRow } from '@/builder/workspace/VersionRow'
 import { Loaded } from '@/components/Loaded'
 import { Alert } from '@/components/ui/alert'
 import { Empty } from '@/components/ui/empty'
+import { describeReason } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
 import { useGame } from '../context'
+import { Diagnostics } from '../Diagnostics'
 import { Evaluation, Playtest } from '../verdicts'
 import { Comparison } from './Comparison'
 
@@ -54,22 +56,30 @@ function madeVersions(all: Version[], firstDesign: string) {
 }
 
 function Verdicts({ version: { number, problems } }: { version: Version }) {
-  const t = useText().games.history
+  const dictionary = useText()
+  const t = dictionary.games.history
   const { project } = useGame()
   return (
     <Loaded query={useQuery(designQuery(project, number))}>
-      {({ evaluation, playtest }) => (
-        <div className="flex flex-col gap-4 px-3 pb-4 sm:pl-19">
-          {problems && (
-            <Alert variant="warning" cause={problems}>
-              {t.problems}
-            </Alert>
-          )}
-          {evaluation && <Evaluation evaluation={evaluation} />}
-          {playtest && <Playtest playtest={playtest} />}
-          {!evaluation && !playtest && <p className="text-muted-foreground">{t.noVerdicts}</p>}
-        </div>
-      )}
+      {({ evaluation, playtest, images }) => {
+        const count = images.filter(({ source }) => source === 'placeholder').length
+        return (
+          <div className="flex flex-col gap-4 px-3 pb-4 sm:pl-19">
+            {count > 0 && (
+              <Alert variant="warning">{describeReason({ kind: 'images_missing', count }, dictionary)}</Alert>
+            )}
+            {count === 0 && problems && (
+              <div className="flex flex-col gap-2">
+                <Alert variant="warning">{t.problems}</Alert>
+                <Diagnostics lines={[problems]} />
+              </div>
+            )}
+            {evaluation && <Evaluation evaluation={evaluation} />}
+            {playtest && <Playtest playtest={playtest} />}
+            {!evaluation && !playtest && <p className="text-muted-foreground">{t.noVerdicts}</p>}
+          </div>
+        )
+      }}
     </Loaded>
   )
 }

@@ -52,7 +52,7 @@ function BuiltGame({ letter, side: { version, design } }: { letter: string; side
   const site = useQuery(siteQuery(useGame().project, version))
   return (
     <div className="min-w-0 overflow-hidden rounded-xl border bg-card">
-      <div className="flex h-9 items-center justify-between border-b pr-0.5 pl-3">
+      <div className="flex min-h-9 items-center justify-between border-b pr-0.5 pl-3">
         <span className="font-medium">
           {letter} · {builder.version(version)}
         </span>

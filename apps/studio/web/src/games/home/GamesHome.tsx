@@ -14,6 +14,7 @@ import { Button } from '@/components/ui/button'
 import { Empty } from '@/components/ui/empty'
 import { useText } from '@/i18n/language'
 import { PageHeader } from '@/shell/Shell'
+import { useDraft } from '@/state/draft'
 import { PersonaPicker, type Persona } from './PersonaPicker'
 
 export function GamesHome() {
@@ -37,12 +38,24 @@ export function GamesHome() {
 function NewGame() {
   const t = useText().games
   const [, navigate] = useLocation()
-  const [brief, setBrief] = useState('')
-  const [persona, setPersona] = useState<Persona>()
+  const [brief, setBrief] = useDraft('game.brief', '')
+  const [persona, setPersona] = useDraft<Persona | null>('game.persona', null)
   const creating = useMutation({
     mutationFn: () => createGame({ brief, persona: persona?.words.trim() || undefined, ...chosenModel() }),
-    onSuccess: (game) => navigate(pageOf(game)),
+    onSuccess(game) {
+      setBrief('')
+      setPersona(null)
+      navigate(pageOf(game))
+    },
   })
+
+  /** What the user has typed stays, and only an example that was added last gives way. */
+  function addExample(example: string) {
+    const previous = t.examples.find((other) => brief.endsWith(other.brief))
+    const typed = previous ? brief.slice(0, -previous.brief.length) : brief
+    setBrief(typed.trim() ? `${typed.trimEnd()}\n${example}` : example)
+  }
+
   return (
     <>
       <PromptFrame
@@ -64,7 +77,7 @@ function NewGame() {
             variant="outline"
             size="sm"
             className="rounded-full font-normal"
-            onClick={() => setBrief(example.brief)}
+            onClick={() => addExample(example.brief)}
           >
             {example.title}
           </Button>

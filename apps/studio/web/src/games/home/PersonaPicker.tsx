@@ -18,7 +18,7 @@ const CHIP =
 /** A preset's name, or the user's own words. */
 export type Persona = { words: string; isOwn: boolean }
 
-type Props = { persona?: Persona; onChange: (persona?: Persona) => void }
+type Props = { persona: Persona | null; onChange: (persona: Persona | null) => void }
 
 /** Pressing the chosen chip again leaves the player to the designer. */
 export function PersonaPicker({ persona, onChange }: Props) {
@@ -40,7 +40,7 @@ export function PersonaPicker({ persona, onChange }: Props) {
               className={CHIP}
               title={t.personas[name]?.hint}
               aria-pressed={name === preset}
-              onClick={() => onChange(name === preset ? undefined : { words: name, isOwn: false })}
+              onClick={() => onChange(name === preset ? null : { words: name, isOwn: false })}
             >
               <Icon />
               {t.personas[name]?.name ?? name}
@@ -52,7 +52,7 @@ export function PersonaPicker({ persona, onChange }: Props) {
           size="sm"
           className={CHIP}
           aria-pressed={isOwn}
-          onClick={() => onChange(isOwn ? undefined : { words: '', isOwn: true })}
+          onClick={() => onChange(isOwn ? null : { words: '', isOwn: true })}
         >
           <PenLine />
           {t.ownWords}

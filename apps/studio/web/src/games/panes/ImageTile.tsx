@@ -2,7 +2,7 @@ import type { GameFrame, GameImage } from '@/api/types'
 import { Badge } from '@/components/ui/badge'
 import { cn } from '@/components/ui/cn'
 import { useText } from '@/i18n/language'
-import { Remark } from '../Remark'
+import { Diagnostics } from '../Diagnostics'
 
 const CHECKERBOARD =
   'bg-[repeating-conic-gradient(var(--accent)_0_25%,var(--card)_0_50%)] bg-size-[16px_16px]'
@@ -42,9 +42,12 @@ export function ImageTile({
         <p title={description} className="line-clamp-3 text-muted-foreground">
           {description}
         </p>
-        {problems.map((problem, index) => (
-          <Remark key={index} text={problem} className="text-warning" />
-        ))}
+        {problems.length > 0 && (
+          <>
+            <p className="text-warning">{t.assets.flawed}</p>
+            <Diagnostics lines={problems} />
+          </>
+        )}
       </div>
     </li>
   )

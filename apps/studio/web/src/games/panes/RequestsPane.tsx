@@ -48,7 +48,7 @@ function RequestRow({ request: { purpose, step, milliseconds, tokens, url } }: {
       <button
         type="button"
         aria-expanded={isOpen}
-        className="flex w-full items-center gap-2 rounded-xl py-2 pr-3 pl-2 text-left -outline-offset-2"
+        className="flex w-full items-center gap-2 rounded-xl py-2 pr-3 pl-2 text-left -outline-offset-2 pointer-coarse:min-h-11"
         onClick={() => setIsOpen(!isOpen)}
       >
         <ChevronRight className={cn('text-muted-foreground transition-transform', isOpen && 'rotate-90')} />
@@ -79,11 +79,7 @@ function Exchange({ url }: { url: string }) {
         <div className="grid items-start gap-2 px-3 pb-3 xl:grid-cols-2">
           <Passage title={t.prompt} copyLabel={t.copyPrompt} text={prompt} />
           {reply !== null && <Passage title={t.reply} copyLabel={t.copyReply} text={reply} />}
-          {error && (
-            <Alert variant="destructive" cause={error}>
-              {t.failed}
-            </Alert>
-          )}
+          {error && <Alert variant="warning">{t.failed}</Alert>}
         </div>
       )}
     </Loaded>

@@ -1,6 +1,7 @@
 import type { GameFault } from '@/api/types'
 import { Badge } from '@/components/ui/badge'
 import { useText } from '@/i18n/language'
+import { Diagnostics } from '../Diagnostics'
 import { Remark } from '../Remark'
 import { isOrder } from './states'
 
@@ -26,7 +27,7 @@ export function Faults({ faults }: { faults: GameFault[] }) {
 
 function Fault({ fault }: { fault: GameFault }) {
   const t = useText().games
-  const { from, to, by, problem, suggestion, isMended } = fault
+  const { from, to, by, isMended } = fault
   const state = isMended ? 'mended' : 'open'
   return (
     <li className="px-3 py-2.5">
@@ -42,9 +43,33 @@ function Fault({ fault }: { fault: GameFault }) {
         <span className="ml-auto text-xs text-muted-foreground">{t.checkers[by] ?? by}</span>
       </p>
       <div className="mt-1 text-xs leading-5">
-        <Remark text={problem} />
-        <Remark text={suggestion} className="text-muted-foreground" />
+        <Explanation fault={fault} />
       </div>
     </li>
+  )
+}
+
+/** A model writes in the brief's language, and the pipeline itself in English. */
+function Explanation({ fault }: { fault: GameFault }) {
+  const t = useText().games
+  const { from, to, by, problem, suggestion } = fault
+  if (isOrder(fault)) {
+    if (from === to) return <Remark text={suggestion} />
+    return <p>{t.pipeline.inputChanged(t.tools[from]?.name ?? from)}</p>
+  }
+  if (by === 'model' || by === 'evaluator') {
+    return (
+      <>
+        <Remark text={problem} />
+        <Remark text={suggestion} className="text-muted-foreground" />
+      </>
+    )
+  }
+  const condition = by === 'rules' && t.conditions[`${from} ${to}`]
+  return (
+    <>
+      {condition && <p>{t.pipeline.unmet(condition)}</p>}
+      <Diagnostics lines={[problem, suggestion]} />
+    </>
   )
 }

@@ -32,7 +32,7 @@ export function ToolButton({
       data-tool={id}
       data-state={state}
       className={cn(
-        'relative flex h-10 w-full items-center justify-between gap-x-2 rounded-xl border bg-card px-2.5 text-left transition-colors hover:border-primary aria-pressed:outline-2 aria-pressed:outline-primary @max-2xl:scroll-mb-[38dvh] @2xl:h-14 @2xl:flex-col @2xl:items-stretch @2xl:justify-center @2xl:gap-y-0.5',
+        'relative flex h-10 w-full items-center justify-between gap-x-2 rounded-xl border bg-card px-2.5 text-left transition-colors hover:border-primary aria-pressed:outline-2 aria-pressed:outline-primary pointer-coarse:min-h-11 @max-2xl:scroll-mb-[38dvh] @2xl:h-14 @2xl:flex-col @2xl:items-stretch @2xl:justify-center @2xl:gap-y-0.5',
         LOOKS[state].frame,
       )}
       {...props}

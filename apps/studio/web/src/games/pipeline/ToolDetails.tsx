@@ -5,6 +5,7 @@ import { Badge } from '@/components/ui/badge'
 import { IconButton } from '@/components/ui/button'
 import { cn } from '@/components/ui/cn'
 import { useText } from '@/i18n/language'
+import { Diagnostics } from '../Diagnostics'
 import { edgeState, type ToolNode } from './states'
 
 type Props = {
@@ -35,17 +36,18 @@ export function ToolDetails({ tool: { id, error }, edges, faults, isPinned, onCl
           '@max-2xl:sticky @max-2xl:-bottom-3 @max-2xl:max-h-[36dvh] @max-2xl:overflow-y-auto @max-2xl:shadow-xl',
       )}
     >
-      <h3 className="pr-8 font-semibold">{nameOf(id)}</h3>
-      <p className="pr-8 text-muted-foreground">{t.tools[id]?.does}</p>
+      <h3 className="pr-11 font-semibold">{nameOf(id)}</h3>
+      <p className="pr-11 text-muted-foreground">{t.tools[id]?.does}</p>
       {isPinned && (
         <IconButton label={t.pipeline.close} className="absolute top-1.5 right-1.5" onClick={onClose}>
           <X />
         </IconButton>
       )}
       {error && (
-        <Alert variant="destructive" cause={error} className="mt-2">
-          {t.pipeline.toolFailed}
-        </Alert>
+        <div className="mt-2 flex flex-col gap-2">
+          <Alert variant="destructive">{t.pipeline.toolFailed}</Alert>
+          <Diagnostics lines={[error]} />
+        </div>
       )}
       <div className="mt-2 grid gap-x-6 gap-y-2 text-xs leading-5 @2xl:auto-cols-fr @2xl:grid-flow-col">
         {sides
@@ -59,8 +61,8 @@ export function ToolDetails({ tool: { id, error }, edges, faults, isPinned, onCl
                   return (
                     <li key={edge[other]}>
                       <span className="mr-1 font-medium">{nameOf(edge[other])}</span>{' '}
-                      <span lang="en" className="text-muted-foreground">
-                        {edge.condition}
+                      <span className="text-muted-foreground">
+                        {t.conditions[`${edge.from} ${edge.to}`] ?? edge.condition}
                       </span>{' '}
                       {state !== 'clear' && (
                         <Badge variant={state === 'open' ? 'destructive' : 'warning'}>

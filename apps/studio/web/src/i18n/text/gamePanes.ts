@@ -12,7 +12,10 @@ export const en = {
     restart: 'Restart the game',
     notYet: 'Nothing to play yet',
     soon: 'The game appears here once it is designed, drawn and tested.',
-    unfinished: 'This version is unfinished. What is done is kept.',
+    unfinished: 'This version is unfinished.',
+    fullScreen: 'Full screen',
+    leaveFullScreen: 'Leave full screen',
+    turn: 'Turn your phone to see the game larger.',
   },
   pipeline: {
     empty: 'No work has started',
@@ -34,6 +37,8 @@ export const en = {
     close: 'Close the details',
     toolFailed: 'This tool could not finish.',
     faults: 'Faults and repairs',
+    unmet: (condition: string) => `Not met: ${condition}.`,
+    inputChanged: (tool: string) => `${tool} changed, so this follows it.`,
     noFaults: 'No check has found a fault.',
   },
   design: {
@@ -49,6 +54,7 @@ export const en = {
     palette: 'Palette',
     sounds: 'Sounds',
     play: (sound: string) => `Play the sound ${sound}`,
+    flawed: 'It did not pass every check.',
     noSound: 'The sound could not be played.',
   },
   history: {
@@ -101,7 +107,10 @@ export const zh: typeof en = {
     restart: '重新开始游戏',
     notYet: '还不能玩',
     soon: '设计、绘图和试玩完成后，游戏会出现在这里。',
-    unfinished: '这个版本尚未完成，已完成的部分都还在。',
+    unfinished: '这个版本尚未完成。',
+    fullScreen: '全屏',
+    leaveFullScreen: '退出全屏',
+    turn: '旋转手机，画面会更大。',
   },
   pipeline: {
     empty: '尚未开始制作',
@@ -123,6 +132,8 @@ export const zh: typeof en = {
     close: '关闭详情',
     toolFailed: '这个工具未能完成。',
     faults: '问题与修复',
+    unmet: (condition) => `未满足：${condition}。`,
+    inputChanged: (tool) => `“${tool}”有改动，这里随之更新。`,
     noFaults: '检查未发现问题。',
   },
   design: { empty: '还没有设计文档', emptyHint: '本次制作结束后即可查看。', copy: '复制文档' },
@@ -134,6 +145,7 @@ export const zh: typeof en = {
     palette: '配色',
     sounds: '音效',
     play: (sound) => `播放音效 ${sound}`,
+    flawed: '这张图未通过全部检查。',
     noSound: '无法播放这个音效。',
   },
   history: {
