@@ -3,35 +3,81 @@
 try {
   void localStorage.length
 } catch {
-  /** @type {Record<string, Record<string, string>>} */
-  const stores = JSON.parse(window.name.startsWith('{') ? window.name : '{}')
-  const keep = () => {
-    window.name = JSON.stringify(stores)
-    window.parent.postMessage({ stored: window.name }, '*')
-    return true
-  }
-  for (const kind of ['localStorage', 'sessionStorage']) {
-    const items = (stores[kind] ??= {})
-    /** @type {Omit<Storage, 'length'>} */
-    const methods = {
-      /** @param {string} key */
-      getItem: (key) => (Object.hasOwn(items, key) ? items[key] : null),
-      /** @param {string} key @param {unknown} value */
-      setItem: (key, value) => Reflect.set(items, key, String(value)) && keep(),
-      /** @param {string} key */
-      removeItem: (key) => delete items[key] && keep(),
-      clear: () => Object.keys(items).every((key) => delete items[key]) && keep(),
-      /** @param {number} index */
-      key: (index) => Object.keys(items)[index] ?? null,
+  /** @returns {Record<string, Record<string, string>>} */
+  const readName = () => {
+    try {
+      return JSON.parse(window.name.startsWith('{') ? window.name : '{}')
+    } catch {
+      // The app has named its window itself.
+      return {}
     }
-    const value = new Proxy(items, {
-      get: (_, name) =>
-        name === 'length'
-          ? Object.keys(items).length
-          : (Reflect.get(methods, name) ?? Reflect.get(items, name)),
-      set: (_, name, given) => methods.setItem(name, given),
-      deleteProperty: (_, name) => methods.removeItem(name),
+  }
+  const stores = readName()
+
+  /** @param {string} kind */
+  const createStorage = (kind) => {
+    const items = new Map(Object.entries(stores[kind] ?? {}))
+    const keep = () => {
+      stores[kind] = Object.fromEntries(items)
+      window.name = JSON.stringify(stores)
+      window.parent.postMessage({ stored: window.name }, '*')
+    }
+
+    // React calls whatever an effect returns, so a method that changes something must return nothing.
+    const methods = {
+      get length() {
+        return items.size
+      },
+      /** @param {number} index */
+      key(index) {
+        return [...items.keys()][index >>> 0] ?? null
+      },
+      /** @param {unknown} key */
+      getItem(key) {
+        return items.get(String(key)) ?? null
+      },
+      /** @param {unknown} key @param {unknown} value */
+      setItem(key, value) {
+        items.set(String(key), String(value))
+        keep()
+      },
+      /** @param {unknown} key */
+      removeItem(key) {
+        items.delete(String(key))
+        keep()
+      },
+      clear() {
+        items.clear()
+        keep()
+      },
+    }
+    Object.setPrototypeOf(methods, Storage.prototype)
+
+    /** @param {string | symbol} name */
+    const isItem = (name) => typeof name === 'string' && items.has(name)
+
+    return new Proxy(Object.create(methods), {
+      // An item is also a property, but never hides a method.
+      get: (target, name) => (isItem(name) && !(name in target) ? methods.getItem(name) : target[name]),
+      has: (target, name) => isItem(name) || name in target,
+      ownKeys: () => [...items.keys()],
+      getOwnPropertyDescriptor(target, name) {
+        if (!isItem(name)) return Reflect.getOwnPropertyDescriptor(target, name)
+        return { value: methods.getItem(name), writable: true, enumerable: true, configurable: true }
+      },
+      set(target, name, value) {
+        if (typeof name === 'symbol' || name in methods) return Reflect.set(target, name, value)
+        methods.setItem(name, value)
+        return true
+      },
+      deleteProperty(target, name) {
+        if (isItem(name)) methods.removeItem(name)
+        return Reflect.deleteProperty(target, name)
+      },
     })
-    Object.defineProperty(window, kind, { value })
+  }
+
+  for (const kind of ['localStorage', 'sessionStorage']) {
+    Object.defineProperty(window, kind, { value: createStorage(kind) })
   }
 }

@@ -1,5 +1,6 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query'
 import { USER_DATA } from './account'
+import { isTransient } from './ApiError'
 import { pagedQuery } from './pagedQuery'
 import { queryClient } from './queryClient'
 import { request, requestJson } from './request'
@@ -16,7 +17,9 @@ import type {
   ProjectSummary,
   SourceFile,
   SourceList,
+  SourceMove,
   SourceText,
+  UploadedPicture,
   Version,
   VersionList,
   WithModel,
@@ -25,6 +28,7 @@ import type {
 export const PROJECT_LISTS = [USER_DATA, 'projects']
 /** Asking again also keeps the dev server from being stopped as idle. */
 const PREVIEW_PERIOD_MS = 30_000
+const PREVIEW_RETRY_MS = 5000
 
 export const projectKey = (id: string, ...more: unknown[]) => [USER_DATA, 'project', id, ...more]
 const sourceRoute = (id: string, path: string) => `/projects/${id}/file?path=${encodeURIComponent(path)}`
@@ -37,6 +41,7 @@ const partOf = <T>(id: string, route: string, changesWith: unknown) =>
 
 export const zipUrl = (id: string) => `/api/projects/${id}/export`
 export const sourceUrl = (id: string, path: string) => `/api${sourceRoute(id, path)}`
+export const pictureUrl = (id: string, hash: string) => `/api/projects/${id}/pictures/${hash}`
 
 export const builderQuery = queryOptions({
   queryKey: [USER_DATA, 'builder'],
@@ -55,11 +60,13 @@ export const projectQuery = (id: string) =>
   })
 
 export const sourcesQuery = ({ id, head }: Project) => partOf<SourceList>(id, 'files', head)
-export const versionsQuery = ({ id, head, isBusy }: Project) =>
-  partOf<VersionList>(id, 'versions', [head, isBusy])
+
+/** Work can add a version or amend a verdict and leave `head` as it is, so this follows the revision. */
+export const versionsQuery = ({ id, head, isBusy, revision }: Project) =>
+  queryOptions({ ...partOf<VersionList>(id, 'versions', [head, isBusy ? 'busy' : revision]), gcTime: 0 })
 
 export const changesQuery = (id: string, version: number) =>
-  queryOptions({ ...partOf<Changes>(id, `versions/${version}/diff`, null), staleTime: Infinity })
+  partOf<Changes>(id, `versions/${version}/diff`, null)
 
 export const sourceQuery = (id: string, { path, hash }: Pick<SourceFile, 'path' | 'hash'>) =>
   queryOptions({
@@ -73,17 +80,23 @@ export const previewQuery = ({ id, head }: Project) =>
     queryKey: projectKey(id, 'preview', head),
     queryFn: () => requestJson<Preview>('POST', `/projects/${id}/preview`),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => !state.error && PREVIEW_PERIOD_MS,
+    refetchInterval({ state }) {
+      if (!state.error) return PREVIEW_PERIOD_MS
+      return isTransient(state.error) ? PREVIEW_RETRY_MS : false
+    },
     gcTime: 0,
   })
 
-/** Returns once the project has changed, or the server has waited long enough. */
-export async function awaitChange(id: string, signal: AbortSignal) {
+/** A preview ends with the server that runs it, and asking for it starts it again. */
+export const revivePreview = (id: string) =>
+  queryClient.invalidateQueries({ queryKey: projectKey(id, 'preview') })
+
+/** Returns once the project has changed, or the server has waited long enough. `atOnce` doesn't wait. */
+export async function awaitChange(id: string, signal: AbortSignal, atOnce = false) {
   const old = queryClient.getQueryData(projectQuery(id).queryKey)
   if (!old) throw new Error('the project is not loaded')
-  const news: Project = await (
-    await request('GET', `/projects/${id}?after=${old.revision}`, undefined, signal)
-  ).json()
+  const route = atOnce ? `/projects/${id}` : `/projects/${id}?after=${old.revision}`
+  const news: Project = await (await request('GET', route, undefined, signal)).json()
   const cards = new Map([...old.cards, ...news.cards].map((card) => [card.position, card]))
   queryClient.setQueryData(projectQuery(id).queryKey, { ...news, cards: [...cards.values()] })
   if (old.isBusy && !news.isBusy) void queryClient.invalidateQueries({ queryKey: builderQuery.queryKey })
@@ -113,6 +126,10 @@ export const startWork = (id: string, work: 'review' | 'retry', model: WithModel
 export const stopWork = (id: string) => request('POST', `/projects/${id}/stop`)
 export const saveSource = (id: string, source: SourceText) =>
   requestJson<Version>('PUT', `/projects/${id}/file`, source)
+export const moveSource = (id: string, paths: SourceMove) => request('PATCH', `/projects/${id}/file`, paths)
+export const deleteSource = (id: string, path: string) => request('DELETE', sourceRoute(id, path))
+export const uploadPicture = (id: string, name: string, bytes: Blob) =>
+  requestJson<UploadedPicture>('POST', `/projects/${id}/pictures?name=${encodeURIComponent(name)}`, bytes)
 export const checkSource = (id: string, source: SourceText) =>
   requestJson<FindingList>('POST', `/projects/${id}/check`, source)
 export const restoreVersion = (id: string, version: number) =>

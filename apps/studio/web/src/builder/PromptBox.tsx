@@ -1,28 +1,47 @@
+import { ImagePlus } from 'lucide-react'
 import { useRef } from 'react'
 import type { Mode } from '@/api/types'
-import { modelChoice } from '@/chat/composer/choices'
+import { modelChoice, pickModel } from '@/chat/composer/choices'
 import { ModelPicker, QuietSelect } from '@/chat/composer/ReplyOptions'
-import { Button } from '@/components/ui/button'
+import { FilePicker } from '@/components/FilePicker'
+import { Alert } from '@/components/ui/alert'
+import { Button, IconButton } from '@/components/ui/button'
+import { describeReason } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
-import { useMe } from '@/shell/session'
-import { useStore } from '@/state/store'
+import { useMe, useSite } from '@/shell/session'
+import { useStore, type Store } from '@/state/store'
 import { modeChoice, MODES, pickRival, rivalChoice } from './choices'
+import type { Picture } from './pictures/draft'
+import { DraftPictures } from './pictures/DraftPictures'
+import { PictureDrop } from './pictures/PictureDrop'
+import { useAttachPictures } from './pictures/useAttachPictures'
 import { PromptFrame, type PromptProps } from './PromptFrame'
 import { ALL_ROLES, RoleAvatar, ROLES } from './roles'
 
 const MENTION = /(?<=^|\s)@([a-z]*)$/i
 
-/** The team's box, with its modes and its roles to address. */
-export function PromptBox({ options, ...props }: PromptProps) {
-  const { text, onChange } = props
+type Props = PromptProps & { pictureDraft: Store<Picture[]> }
+
+/** The team's box, with its modes, its roles to address, and pictures of what to build. */
+export function PromptBox({ options, above, pictureDraft, ...props }: Props) {
+  const { text, isSending, onChange } = props
   const t = useText()
   const { models } = useMe()
   const mode = useStore(modeChoice)
-  const rival = pickRival(models, useStore(modelChoice), useStore(rivalChoice))
+  const model = useStore(modelChoice)
+  const rival = pickRival(models, model, useStore(rivalChoice))
+  const { attachmentsAllowed } = useSite()
+  const pictures = useStore(pictureDraft)
+  const attachPictures = useAttachPictures(pictureDraft)
+  const isBlind = pickModel(models, model)?.seesImages === false
   const box = useRef<HTMLDivElement>(null)
   const typed = MENTION.exec(text)?.[1]?.toLowerCase()
   const roles = ALL_ROLES.filter((role) => typed !== undefined && role.startsWith(typed))
   const [first] = roles
+
+  function attach(files: File[]) {
+    if (!isSending) attachPictures(files)
+  }
 
   function mention(name: string) {
     onChange(text.replace(MENTION, `@${name} `))
@@ -34,6 +53,20 @@ export function PromptBox({ options, ...props }: PromptProps) {
       {...props}
       ref={box}
       onComplete={first && (() => mention(ROLES[first].name))}
+      onFiles={attach}
+      hasAttachment={pictures.length > 0}
+      above={
+        <>
+          {above}
+          <PictureDrop onFiles={attach} />
+          <DraftPictures pictures={pictures} isLocked={isSending} onChange={pictureDraft.set} />
+          {isBlind && pictures.length > 0 && (
+            <Alert variant="warning" className="mx-3 mt-2">
+              {describeReason({ kind: 'model_blind' }, t)}
+            </Alert>
+          )}
+        </>
+      }
       below={
         roles.length > 0 && (
           <ul aria-label={t.builder.mention} className="mx-2 border-t pt-1">
@@ -55,7 +88,18 @@ export function PromptBox({ options, ...props }: PromptProps) {
       }
       options={
         <>
-          {' '}
+          {attachmentsAllowed && (
+            <FilePicker
+              multiple
+              label={t.builder.pictures.attach}
+              accept="image/png,image/jpeg,image/gif,image/webp"
+              onPick={attach}
+            >
+              <IconButton label={t.builder.pictures.attach} disabled={isSending}>
+                <ImagePlus />
+              </IconButton>
+            </FilePicker>
+          )}
           <QuietSelect
             aria-label={t.builder.mode}
             title={t.builder.modes[mode].hint}

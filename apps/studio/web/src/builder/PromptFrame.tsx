@@ -7,6 +7,7 @@ import { ErrorAlert } from '@/components/ErrorAlert'
 import { Alert } from '@/components/ui/alert'
 import { IconButton } from '@/components/ui/button'
 import { Spinner } from '@/components/ui/spinner'
+import { describeReason } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
 import { useMe } from '@/shell/session'
 
@@ -29,6 +30,10 @@ type Props = PromptProps & {
   below?: ReactNode
   /** While there is a word to complete, Enter does that and sends nothing. */
   onComplete?: () => void
+  /** Takes the files that are pasted. */
+  onFiles?: (files: File[]) => void
+  /** With one, a message needs no words. */
+  hasAttachment?: boolean
   ref?: Ref<HTMLDivElement>
 }
 
@@ -44,6 +49,8 @@ export function PromptFrame({
   onSend,
   onStop,
   onComplete,
+  onFiles,
+  hasAttachment,
   above,
   below,
   options,
@@ -52,18 +59,15 @@ export function PromptFrame({
   const t = useText()
   const { models } = useMe()
   const problem = useQuery(builderQuery).data?.problem
-  const canSend = text.trim() !== '' && models.length > 0 && !problem && !onStop && !isSending
+  const hasContent = text.trim() !== '' || hasAttachment
+  const canSend = hasContent && models.length > 0 && !problem && !onStop && !isSending
 
   return (
     <div ref={ref} className="flex flex-col gap-2">
-      {problem && (
-        <Alert variant="warning" cause={problem}>
-          {t.errors.no_sandbox}
-        </Alert>
-      )}
-      {models.length === 0 && <Alert variant="warning">{t.errors.no_model}</Alert>}
+      {problem && <Alert variant="warning">{describeReason({ kind: 'no_sandbox' }, t)}</Alert>}
+      {models.length === 0 && <Alert variant="warning">{describeReason({ kind: 'no_model' }, t)}</Alert>}
       <ErrorAlert error={error} />
-      <div className="rounded-2xl border border-input bg-card text-left shadow-md shadow-black/4 transition-colors has-[textarea:focus]:border-primary/70">
+      <div className="relative rounded-2xl border border-input bg-card text-left shadow-md shadow-black/4 transition-colors has-[textarea:focus]:border-primary/70">
         {above}
         <MessageInput
           text={text}
@@ -71,6 +75,7 @@ export function PromptFrame({
           placeholder={placeholder}
           isLocked={isSending}
           onChange={onChange}
+          onFiles={onFiles}
           onEnter={() => (onComplete ? onComplete() : canSend && onSend())}
         />
         {below}
@@ -78,6 +83,7 @@ export function PromptFrame({
           <div className="flex min-h-9 min-w-0 flex-1 flex-wrap items-center">{options}</div>
           {onStop ? (
             <IconButton
+              actsOnce
               label={t.builder.stop}
               variant="default"
               size="icon"
@@ -88,6 +94,7 @@ export function PromptFrame({
             </IconButton>
           ) : (
             <IconButton
+              actsOnce
               label={sendLabel ?? t.chat.send}
               variant="default"
               size="icon"

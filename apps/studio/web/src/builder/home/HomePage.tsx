@@ -8,7 +8,7 @@ import {
   ShoppingBag,
   Wrench,
 } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { useEffect } from 'react'
 import { useLocation } from 'wouter'
 import { createProject, deleteProject, instruct, keepSpare } from '@/api/projects'
 import { QuietSelect } from '@/chat/composer/ReplyOptions'
@@ -16,12 +16,16 @@ import { Button } from '@/components/ui/button'
 import { toastError } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
 import { PageHeader } from '@/shell/Shell'
+import { useDraft } from '@/state/draft'
 import { useStore } from '@/state/store'
 import { instructionOf, modeChoice } from '../choices'
+import { STARTERS, starterThumbnail } from '../kinds'
+import { uploadPictures, usePictureDraft, type Picture } from '../pictures/draft'
 import { PromptBox } from '../PromptBox'
 import { ALL_ROLES, RoleAvatar } from '../roles'
 
-const FRAMEWORKS = ['React', 'Vue', 'Svelte']
+const USUAL_FRAMEWORK = 'React'
+const FRAMEWORKS = [USUAL_FRAMEWORK, 'Vue', 'Svelte']
 const CATEGORIES = [
   ['tracker', ListChecks],
   ['dashboard', ChartColumn],
@@ -31,19 +35,34 @@ const CATEGORIES = [
   ['game', Gamepad2],
   ['learning', GraduationCap],
 ] as const
-const STARTERS = ['dashboard', 'landing', 'shop'] as const
 
 export function HomePage() {
   const t = useText().builder
   const [, navigate] = useLocation()
-  const [text, setText] = useState('')
-  const [template, setTemplate] = useState('React')
+  const [text, setText] = useDraft('newApp.text', '')
+  const [template, setTemplate] = useDraft('newApp.framework', USUAL_FRAMEWORK)
+  const [pictures, pictureDraft] = usePictureDraft('newApp')
   const mode = useStore(modeChoice)
   const open = ({ id }: { id: string }) => navigate(`/build/${id}`)
   const starting = useMutation({ mutationFn: createProject, onSuccess: open, onError: toastError })
-  const sending = useMutation({ mutationFn: () => begin(template, text), onSuccess: open })
+  const sending = useMutation({
+    mutationFn: () => begin(template, text.trim() || t.pictures.request, pictures),
+    onSuccess(project) {
+      open(project)
+      setText('')
+      setTemplate(USUAL_FRAMEWORK)
+      pictureDraft.set([])
+    },
+  })
   // Without a spare, the first preview only takes longer.
   useEffect(() => void keepSpare({ template }).catch(() => {}), [template])
+
+  /** An idea takes the place of another idea, and goes below anything that the user has typed. */
+  function suggest(idea: string) {
+    const ideas = Object.values(t.categories).map(({ prompt }) => prompt)
+    const typed = text.split('\n').filter((line) => !ideas.includes(line))
+    setText(`${typed.join('\n').trimEnd()}\n${idea}`.trimStart())
+  }
 
   return (
     <div className="flex min-w-0 flex-1 flex-col overflow-y-auto">
@@ -60,6 +79,7 @@ export function HomePage() {
         </p>
         <PromptBox
           text={text}
+          pictureDraft={pictureDraft}
           placeholder={t.describe}
           isSending={sending.isPending}
           error={sending.error}
@@ -84,7 +104,7 @@ export function HomePage() {
               variant="outline"
               size="sm"
               className="rounded-full font-normal"
-              onClick={() => setText(t.categories[name].prompt)}
+              onClick={() => suggest(t.categories[name].prompt)}
             >
               <Icon className="text-primary" />
               {t.categories[name].title}
@@ -102,7 +122,7 @@ export function HomePage() {
               className="flex flex-col overflow-hidden rounded-xl border bg-card text-left shadow-xs transition-shadow hover:shadow-md"
             >
               <img
-                src={`/templates/${name}.webp`}
+                src={starterThumbnail(name)}
                 alt=""
                 className="aspect-16/10 w-full border-b bg-muted object-cover object-top"
               />
@@ -117,10 +137,11 @@ export function HomePage() {
 }
 
 /** A message that is refused leaves no empty project behind. */
-async function begin(template: string, text: string) {
+async function begin(template: string, text: string, pictures: Picture[]) {
   const project = await createProject({ template })
   try {
-    await instruct(project.id, instructionOf(text))
+    const hashes = await uploadPictures(project.id, pictures)
+    await instruct(project.id, { ...instructionOf(text), pictures: hashes })
   } catch (error) {
     await deleteProject(project.id).catch(() => {})
     throw error

@@ -1,7 +1,8 @@
 import { AppWindow, Ellipsis, Gamepad2, Pencil, Trash2 } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import { Link } from 'wouter'
-import { deleteProject, renameProject } from '@/api/projects'
+import { deleteProject, PROJECT_LISTS, renameProject } from '@/api/projects'
+import { queryClient } from '@/api/queryClient'
 import type { ProjectSummary } from '@/api/types'
 import { ConfirmDialog, FormDialog } from '@/components/FormDialog'
 import { IconButton } from '@/components/ui/button'
@@ -15,9 +16,21 @@ import { Field } from '@/components/ui/field'
 import { Input } from '@/components/ui/input'
 import { formatCompact, formatDate } from '@/i18n/format'
 import { useText } from '@/i18n/language'
-import { isGame, pageOf } from '../kinds'
+import { isGame, pageOf, thumbnailOf } from '../kinds'
+
+const BUSY_POLL_MS = 3000
 
 export function ProjectGrid({ projects }: { projects: ProjectSummary[] }) {
+  const isAnyBusy = projects.some(({ isBusy }) => isBusy)
+  useEffect(() => {
+    if (!isAnyBusy) return
+    const timer = setInterval(() => {
+      if (document.hidden) return
+      void queryClient.invalidateQueries({ queryKey: PROJECT_LISTS }, { cancelRefetch: false })
+    }, BUSY_POLL_MS)
+    return () => clearInterval(timer)
+  }, [isAnyBusy])
+
   return (
     <ul className="grid grid-cols-[repeat(auto-fill,minmax(16rem,1fr))] gap-4">
       {projects.map((project) => (
@@ -30,7 +43,8 @@ export function ProjectGrid({ projects }: { projects: ProjectSummary[] }) {
 function ProjectTile({ project }: { project: ProjectSummary }) {
   const t = useText()
   const [dialog, setDialog] = useState<'rename' | 'delete'>()
-  const { id, thumbnailUrl, tokens, updatedAt } = project
+  const { id, tokens, updatedAt } = project
+  const thumbnailUrl = thumbnailOf(project)
   const title = project.title || t.builder.untitled
   const [words, Icon] = isGame(project) ? [t.games, Gamepad2] : [t.builder, AppWindow]
   const close = () => setDialog(undefined)
@@ -49,8 +63,8 @@ function ProjectTile({ project }: { project: ProjectSummary }) {
             <Icon className="size-8" strokeWidth={1.25} />
           )}
         </span>
-        <span className="block truncate pt-3 pr-12 pl-3.5 font-medium">{title}</span>
-        <span className="block truncate pt-0.5 pr-12 pb-3 pl-3.5 text-xs text-muted-foreground">
+        <span className="block truncate pt-3 pr-14 pl-3.5 font-medium">{title}</span>
+        <span className="block truncate pt-0.5 pr-14 pb-3 pl-3.5 text-xs text-muted-foreground">
           {project.isBusy ? words.working : formatDate(updatedAt, t.locale)} ·{' '}
           {t.builder.tokens(formatCompact(tokens, t.locale))}
         </span>

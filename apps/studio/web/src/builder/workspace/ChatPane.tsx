@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
 import { MessagesSquare, MousePointerClick, X } from 'lucide-react'
-import { useState } from 'react'
 import { instruct, stopWork } from '@/api/projects'
 import type { Card } from '@/api/types'
 import { useAutoscroll } from '@/chat/useAutoscroll'
@@ -8,24 +7,32 @@ import { IconButton } from '@/components/ui/button'
 import { Empty } from '@/components/ui/empty'
 import { toastError } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
+import { useDraft } from '@/state/draft'
 import { instructionOf } from '../choices'
+import { uploadPictures, usePictureDraft } from '../pictures/draft'
 import { PromptBox } from '../PromptBox'
 import { SourceLink } from './cards/parts'
 import { CardView } from './cards/CardView'
 import { useWorkspace } from './context'
+import { UnfinishedWork } from './UnfinishedWork'
 
 export function ChatPane() {
   const t = useText().builder
   const { project, target, aim } = useWorkspace()
   const { id, cards, isBusy } = project
-  const [text, setText] = useState('')
+  const [text, setText] = useDraft(`project.${id}.text`, '')
+  const [pictures, pictureDraft] = usePictureDraft(`project.${id}`)
   const { boxRef, holdOnExpand } = useAutoscroll(
     String(cards.findLast(({ speaker }) => speaker === 'user')?.position),
   )
   const sending = useMutation({
-    mutationFn: () => instruct(id, { ...instructionOf(text), target }),
+    async mutationFn() {
+      const hashes = await uploadPictures(id, pictures)
+      await instruct(id, { ...instructionOf(text.trim() || t.pictures.request), target, pictures: hashes })
+    },
     onSuccess() {
       setText('')
+      pictureDraft.set([])
       aim(undefined)
     },
   })
@@ -38,9 +45,10 @@ export function ChatPane() {
           {cards.length === 0 && <Empty icon={MessagesSquare} title={t.noMessages} hint={t.noMessagesHint} />}
           <ol className="flex flex-col">
             {byLane(cards).map((card) => (
-              <CardView key={card.position} card={card} isLast={card === latest} />
+              <CardView key={card.position} card={card} />
             ))}
           </ol>
+          <UnfinishedWork />
         </div>
       </div>
       <p role="status" className="sr-only">
@@ -51,6 +59,7 @@ export function ChatPane() {
       <div className="mx-auto w-full max-w-2xl px-3 pb-3">
         <PromptBox
           text={text}
+          pictureDraft={pictureDraft}
           placeholder={target ? t.changeElement : t.change}
           isSending={sending.isPending}
           error={sending.error}

@@ -22,7 +22,7 @@ export function Diff({ title, diff, isOpen, badge }: Props) {
   const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length
   return (
     <details open={isOpen} className="overflow-hidden rounded-lg border text-xs">
-      <summary className="px-3 py-2 wrap-anywhere -outline-offset-2">
+      <summary className="px-3 py-2 wrap-anywhere -outline-offset-2 pointer-coarse:py-3.5">
         {title} <span className="font-mono text-success">+{count('+')}</span>{' '}
         <span className="font-mono text-destructive">−{count('-')}</span> {badge}
       </summary>

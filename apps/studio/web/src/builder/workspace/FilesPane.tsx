@@ -24,7 +24,7 @@ export function FilesPane() {
                 <th className="w-20 max-sm:hidden">{t.type}</th>
                 <th className="w-20 text-right">{t.size}</th>
                 <th className="w-14 text-right">{t.lines}</th>
-                <th className="w-22">
+                <th className="w-22 pointer-coarse:w-28">
                   <span className="sr-only">{t.actions}</span>
                 </th>
               </tr>

@@ -10,8 +10,9 @@ import { Badge } from '@/components/ui/badge'
 import { Button, IconButton } from '@/components/ui/button'
 import { useText } from '@/i18n/language'
 import { AppearanceMenu } from '@/shell/AppearanceMenu'
-import { pageOf } from '../kinds'
+import { isGame, pageOf } from '../kinds'
 import { TokenMeter } from '../TokenMeter'
+import { VerdictBadge } from './cards/parts'
 import { ShareDialog } from './ShareDialog'
 import { useProject } from './useProject'
 
@@ -48,12 +49,15 @@ export function ProjectFrame({ id, back, untitled, children }: Props) {
 }
 
 function Actions({ project }: { project: Project }) {
-  const t = useText().builder
+  const { builder: t, games } = useText()
   const [isSharing, setIsSharing] = useState(false)
   const limit = useQuery(builderQuery).data?.projectTokenLimit ?? 0
   return (
     <>
       <Badge>{t.version(project.head)}</Badge>
+      <span className="flex max-sm:hidden">
+        <VerdictBadge verdict={project.verdict} names={isGame(project) ? games.verdicts : t.verdicts} />
+      </span>
       <span className="flex-1" />
       <TokenMeter
         className="mr-2 max-sm:hidden"

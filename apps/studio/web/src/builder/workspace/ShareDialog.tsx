@@ -15,7 +15,7 @@ import { isGame } from '../kinds'
 export function ShareDialog({ project, onClose }: { project: Project; onClose: () => void }) {
   const { builder, games } = useText()
   const t = isGame(project) ? { ...builder.share, ...games.share } : builder.share
-  const { id, head, share, hasDatabase } = project
+  const { id, head, verdict, share, hasDatabase } = project
   const isUnplayable =
     useQuery({ ...designQuery(project, head), enabled: isGame(project) }).data?.isPlayable === false
   const { mutate, isPending, variables, error } = useMutation({
@@ -38,10 +38,14 @@ export function ShareDialog({ project, onClose }: { project: Project; onClose: (
         {share?.url.includes('.localhost:') && <Alert>{t.onlyHere}</Alert>}
         {hasDatabase && <Alert variant="warning">{t.database}</Alert>}
         {isUnplayable && <Alert variant="warning">{games.notShareable}</Alert>}
+        {verdict !== 'passed' && !isUnplayable && (
+          <Alert variant="warning">{builder.share.warnings[verdict ?? 'unchecked'](head)}</Alert>
+        )}
         <ErrorAlert error={error} />
         <div className="mt-1 flex flex-wrap justify-end gap-2">
           {share && (
             <BusyButton
+              actsOnce
               variant="ghost"
               className="mr-auto text-destructive"
               isBusy={isPending && !variables}
@@ -54,7 +58,12 @@ export function ShareDialog({ project, onClose }: { project: Project; onClose: (
             {t.close}
           </Button>
           {share?.version !== head && (
-            <BusyButton isBusy={isPending && variables} disabled={isUnplayable} onClick={() => mutate(true)}>
+            <BusyButton
+              actsOnce
+              isBusy={isPending && variables}
+              disabled={isUnplayable}
+              onClick={() => mutate(true)}
+            >
               {share ? t.update(head) : t.create}
             </BusyButton>
           )}

@@ -71,7 +71,7 @@ export function SplitPanes<View extends string>({
         >
           <nav
             aria-label={t.viewsLabel}
-            className="flex h-11 shrink-0 items-center gap-1 border-b px-1.5 max-lg:hidden"
+            className="flex min-h-11 shrink-0 items-center gap-1 border-b px-1.5 max-lg:hidden"
           >
             {tabs(views, view)}
           </nav>

@@ -1,14 +1,12 @@
-import { useMutation } from '@tanstack/react-query'
 import { ChevronRight, Undo2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
-import { restoreVersion } from '@/api/projects'
+import { useId, useState, type ReactNode } from 'react'
 import type { Project, Version } from '@/api/types'
 import { Badge } from '@/components/ui/badge'
 import { BusyButton } from '@/components/ui/button'
 import { cn } from '@/components/ui/cn'
-import { toastError } from '@/i18n/describeError'
 import { formatCompact, formatTime } from '@/i18n/format'
 import { useText } from '@/i18n/language'
+import { isHeld, useRestore, waitingRace } from './versions'
 
 type Props = {
   project: Project
@@ -21,13 +19,18 @@ type Props = {
 
 export function VersionRow({ project, version, badge, onRestored, children }: Props) {
   const { builder: t, locale } = useText()
-  const { number, origin, summary, model, tokens, createdAt } = version
+  const { number, origin, summary, model, tokens, verdict, failingFeatures, createdAt } = version
   const [isOpen, setIsOpen] = useState(false)
-  const restoring = useMutation({
-    mutationFn: () => restoreVersion(project.id, number),
-    onSuccess: onRestored,
-    onError: toastError,
-  })
+  const restoring = useRestore(project, onRestored)
+  const notesId = useId()
+  const isInUse = number === project.head
+  const isRaceWaiting = waitingRace(project) !== undefined
+  const isHeldBack = isHeld(project, version)
+  const notes = [
+    failingFeatures.length > 0 && t.failingFeatures(failingFeatures, verdict === 'failed'),
+    isHeldBack && t.versions.held(number, project.head, verdict === 'failed'),
+    isRaceWaiting && !isInUse && t.versions.raceWaits,
+  ].filter(Boolean)
   const facts = [formatTime(createdAt, locale), model, tokens > 0 && t.tokens(formatCompact(tokens, locale))]
   return (
     <li className="border-b">
@@ -35,7 +38,7 @@ export function VersionRow({ project, version, badge, onRestored, children }: Pr
         <button
           type="button"
           aria-expanded={isOpen}
-          className="flex min-w-0 flex-1 items-center gap-2 rounded-md text-left"
+          className="flex min-w-0 flex-1 items-center gap-2 rounded-md text-left pointer-coarse:min-h-11"
           onClick={() => setIsOpen(!isOpen)}
         >
           <ChevronRight className={cn('text-muted-foreground transition-transform', isOpen && 'rotate-90')} />
@@ -47,27 +50,34 @@ export function VersionRow({ project, version, badge, onRestored, children }: Pr
             </span>
           </span>
         </button>
-        <div className="flex items-center gap-2 max-sm:pl-17">
+        <div className="flex flex-wrap items-center gap-2 max-sm:pl-17">
           {badge}
-          <span className="flex justify-end sm:w-25">
-            {number === project.head ? (
+          <span className="flex justify-end sm:min-w-25">
+            {isInUse ? (
               <Badge variant="default">{t.versions.current}</Badge>
             ) : (
               <BusyButton
+                actsOnce
                 variant="outline"
                 size="sm"
-                aria-label={t.versions.restoreThis(number)}
-                icon={<Undo2 />}
+                aria-label={isHeldBack ? t.versions.useThisAnyway(number) : t.versions.restoreThis(number)}
+                aria-describedby={notes.length > 0 ? notesId : undefined}
+                icon={!isHeldBack && <Undo2 />}
                 isBusy={restoring.isPending}
-                disabled={project.isBusy}
-                onClick={() => restoring.mutate()}
+                disabled={project.isBusy || isRaceWaiting}
+                onClick={() => restoring.mutate(number)}
               >
-                {t.versions.restore}
+                {isHeldBack ? t.versions.useAnyway : t.versions.restore}
               </BusyButton>
             )}
           </span>
         </div>
       </div>
+      {notes.length > 0 && (
+        <p id={notesId} className="-mt-1 pr-3 pb-2.5 pl-19 text-xs wrap-anywhere text-muted-foreground">
+          {notes.join(' ')}
+        </p>
+      )}
       {isOpen && children}
     </li>
   )

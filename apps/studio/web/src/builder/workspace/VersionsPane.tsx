@@ -7,6 +7,7 @@ import { useText } from '@/i18n/language'
 import { VerdictBadge } from './cards/parts'
 import { useWorkspace } from './context'
 import { Diff } from './Diff'
+import { ScreenChanges } from './ScreenChanges'
 import { VersionRow } from './VersionRow'
 
 export function VersionsPane() {
@@ -36,8 +37,9 @@ function Changes({ id, number }: { id: string; number: number }) {
   const t = useText().builder.versions
   return (
     <Loaded query={useQuery(changesQuery(id, number))}>
-      {({ files }) => (
+      {({ files, screens }) => (
         <div className="flex flex-col gap-2 px-3 pb-3">
+          <ScreenChanges projectId={id} screens={screens} />
           {files.length === 0 && <p className="pl-5 text-muted-foreground">{t.noChanges}</p>}
           {files.map((file) => (
             <FileChange key={file.path} file={file} />

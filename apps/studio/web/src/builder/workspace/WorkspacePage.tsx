@@ -3,6 +3,7 @@ import { lazy, Suspense, useState } from 'react'
 import type { Project, Target } from '@/api/types'
 import { Loading } from '@/components/Loaded'
 import { useText } from '@/i18n/language'
+import { useDraft } from '@/state/draft'
 import { ChatPane } from './ChatPane'
 import { VIEWS, WorkspaceContext, type Place, type View, type Workspace } from './context'
 import { FilesPane } from './FilesPane'
@@ -27,7 +28,7 @@ function Panes({ project }: { project: Project }) {
   const t = useText().builder
   const [view, setView] = useState<View>('preview')
   const [isOnChat, setIsOnChat] = useState(true)
-  const [target, aim] = useState<Target>()
+  const [target, aim] = useDraft<Target | undefined>(`project.${project.id}.target`, undefined)
   const [place, setPlace] = useState<Place>()
   const show: Workspace['show'] = (name) => {
     setIsOnChat(name === 'chat')

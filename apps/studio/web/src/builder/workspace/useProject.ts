@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, useState, useSyncExternalStore } from 'react'
-import { awaitChange, projectQuery } from '@/api/projects'
+import { awaitChange, projectQuery, revivePreview } from '@/api/projects'
 
 const RETRY_MS = 2000
 
@@ -21,10 +21,13 @@ export function useProject(id: string) {
     if (!isFollowed) return
     const leaving = new AbortController()
     void (async () => {
+      let wasLost = false
       while (!leaving.signal.aborted) {
-        const error = await awaitChange(id, leaving.signal).catch((cause: unknown) => cause)
+        const error: unknown = await awaitChange(id, leaving.signal, wasLost).catch((cause) => cause)
         if (leaving.signal.aborted) return
         setLostTouch(error)
+        if (wasLost && !error) void revivePreview(id)
+        wasLost = Boolean(error)
         if (error) await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
       }
     })()

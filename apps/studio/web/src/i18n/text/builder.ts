@@ -26,6 +26,14 @@ export const en = {
   against: (model: string) => `vs ${model}`,
   mention: 'Roles',
   stop: 'Stop',
+  pictures: {
+    label: 'Pictures',
+    attach: 'Attach a picture',
+    drop: 'Drop a picture of what to build',
+    remove: (name: string) => `Remove ${name}`,
+    sent: (number: number) => `Attached picture ${number}`,
+    request: 'Build what the picture shows.',
+  },
   ideas: 'Ideas',
   categories: {
     tracker: { title: 'Tracker', prompt: 'A habit tracker with daily check-ins, streaks and a weekly view' },
@@ -88,6 +96,14 @@ export const zh: typeof en = {
   against: (model) => `对阵 ${model}`,
   mention: '角色',
   stop: '停止',
+  pictures: {
+    label: '图片',
+    attach: '添加图片',
+    drop: '松开即可添加参考图',
+    remove: (name) => `移除 ${name}`,
+    sent: (number) => `附带的第 ${number} 张图片`,
+    request: '照着图片做出来。',
+  },
   ideas: '灵感',
   categories: {
     tracker: { title: '打卡', prompt: '一个习惯打卡应用，有每日打卡、连续天数和每周视图' },

@@ -81,6 +81,9 @@ export const en = {
   fix: (number: number, summary: string) => `Fix ${number} of 3${summary && `: ${summary}`}`,
   notTried: 'not tried',
   stillFails: 'What is marked above still fails.',
+  failingFeatures: (names: string[], hasFailed: boolean) =>
+    `${hasFailed ? 'Still failing' : 'Not yet shown to work'}: ${names.join(', ')}.`,
+  resume: { continue: 'Resume', mend: 'Keep fixing', restart: 'Try again' },
   scores: {
     quality: 'Quality',
     performance: 'Performance',
@@ -174,6 +177,8 @@ export const zh: typeof en = {
   fix: (number, summary) => `第 ${number}/3 次修复${summary && `：${summary}`}`,
   notTried: '未验证',
   stillFails: '上面标出的问题仍未解决。',
+  failingFeatures: (names, hasFailed) => `${hasFailed ? '仍未通过' : '尚未验证'}：${names.join('、')}。`,
+  resume: { continue: '继续', mend: '继续修复', restart: '再试一次' },
   scores: { quality: '质量', performance: '性能', accessibility: '无障碍', security: '安全' },
   race: {
     choose: '在预览中试用后留下一个，另一个仍保存在版本列表中。',

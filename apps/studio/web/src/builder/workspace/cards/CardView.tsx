@@ -1,17 +1,12 @@
-import { useMutation } from '@tanstack/react-query'
-import { RotateCw } from 'lucide-react'
-import { ApiError } from '@/api/ApiError'
-import { startWork } from '@/api/projects'
-import type { Card } from '@/api/types'
-import { ErrorAlert } from '@/components/ErrorAlert'
+import type { Card, Refusal } from '@/api/types'
+import { Alert } from '@/components/ui/alert'
 import { Badge } from '@/components/ui/badge'
-import { BusyButton } from '@/components/ui/button'
 import { Spinner } from '@/components/ui/spinner'
-import { toastError } from '@/i18n/describeError'
+import { describeProblem } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
 import { Markdown } from '@/markdown/Markdown'
 import { useMe } from '@/shell/session'
-import { chosenModel } from '../../choices'
+import { StoredPicture } from '../../pictures/StoredPicture'
 import { RoleAvatar, ROLES } from '../../roles'
 import { useWorkspace } from '../context'
 import { Features } from './Features'
@@ -24,13 +19,14 @@ import { Tree, Work } from './work'
 /** Longer than this, a role's words are a document, and start folded. */
 const LONG_TEXT = 600
 
-export function CardView({ card, isLast }: { card: Card; isLast: boolean }) {
+export function CardView({ card }: { card: Card }) {
   const t = useText().builder
   const { models } = useMe()
   const { speaker, status, text, body, problem } = card
   if (speaker === 'user') {
     return (
       <UserWords text={text}>
+        {body.type === 'words' && <Pictures hashes={body.pictures} />}
         {body.type === 'words' && body.target && <SourceLink {...body.target} />}
       </UserWords>
     )
@@ -57,15 +53,14 @@ export function CardView({ card, isLast }: { card: Card; isLast: boolean }) {
         )}
         {body.type === 'work' && text.length > LONG_TEXT ? (
           <details>
-            <summary className="text-muted-foreground">{t.readDocument}</summary>
+            <summary className="text-muted-foreground pointer-coarse:py-3">{t.readDocument}</summary>
             {words}
           </details>
         ) : (
           text && words
         )}
         <Body card={card} />
-        {problem && <ErrorAlert error={new ApiError(problem.code, problem.error)} />}
-        {isLast && (status === 'failed' || status === 'stopped') && <Retry />}
+        {problem && <Problem problem={problem} />}
       </div>
     </li>
   )
@@ -94,23 +89,24 @@ function Body({ card }: { card: Card }) {
   }
 }
 
-function Retry() {
-  const t = useText()
+function Pictures({ hashes }: { hashes: string[] }) {
+  const t = useText().builder.pictures
   const { id } = useWorkspace().project
-  const { mutate, isPending } = useMutation({
-    mutationFn: () => startWork(id, 'retry', chosenModel()),
-    onError: toastError,
-  })
+  if (hashes.length === 0) return null
   return (
-    <BusyButton
-      variant="outline"
-      size="sm"
-      className="self-start"
-      icon={<RotateCw />}
-      isBusy={isPending}
-      onClick={() => mutate()}
-    >
-      {t.tryAgain}
-    </BusyButton>
+    <div className="mt-1.5 flex flex-wrap justify-end gap-1.5">
+      {hashes.map((hash, index) => (
+        <StoredPicture key={index} projectId={id} hash={hash} alt={t.sent(index + 1)} className="h-24 w-32" />
+      ))}
+    </div>
+  )
+}
+
+function Problem({ problem }: { problem: Refusal }) {
+  const { summary, cause } = describeProblem(problem, useText())
+  return (
+    <Alert variant="destructive" cause={cause}>
+      {summary}
+    </Alert>
   )
 }

@@ -5,13 +5,16 @@ import { BusyButton, Button, IconButton } from '@/components/ui/button'
 import { cn } from '@/components/ui/cn'
 import { Input, Textarea } from '@/components/ui/input'
 import { useText } from '@/i18n/language'
-import { useAnswer, type BodyOf } from './parts'
+import { useAnswer, useCardDraft, type BodyOf } from './parts'
 
 type Props = { card: Card; body: BodyOf<'features'> }
 
 export function Features({ card, body }: Props) {
   const t = useText().builder.features
-  if (card.status === 'waiting') return <Choosing card={card} body={body} />
+  const [draft, setDraft] = useCardDraft<Feature[]>(card)
+  if (card.status === 'waiting') {
+    return <Choosing card={card} features={draft ?? body.features} onChange={setDraft} />
+  }
   return (
     <ul className="flex flex-col gap-1 rounded-xl border bg-card px-3 py-2.5">
       {body.features.map(({ title, isWanted }) => {
@@ -34,17 +37,18 @@ export function Features({ card, body }: Props) {
   )
 }
 
-function Choosing({ card, body }: Props) {
+type ChoosingProps = { card: Card; features: Feature[]; onChange: (features: Feature[]) => void }
+
+function Choosing({ card, features, onChange }: ChoosingProps) {
   const t = useText().builder.features
   const { mutate, isPending } = useAnswer(card)
-  const [features, setFeatures] = useState(body.features)
   const [edited, setEdited] = useState<number>()
   const wanted = features.filter(({ title, isWanted }) => isWanted && title.trim()).length
   const change = (index: number, news: Partial<Feature>) =>
-    setFeatures(features.map((old, at) => (at === index ? { ...old, ...news } : old)))
+    onChange(features.map((old, at) => (at === index ? { ...old, ...news } : old)))
 
   function add() {
-    setFeatures([...features, { title: '', detail: '', isWanted: true }])
+    onChange([...features, { title: '', detail: '', isWanted: true }])
     setEdited(features.length)
   }
 
@@ -72,7 +76,7 @@ function Choosing({ card, body }: Props) {
                 />
               </div>
             ) : (
-              <label className="flex min-w-0 flex-1 cursor-pointer gap-2.5 py-1">
+              <label className="flex min-w-0 flex-1 cursor-pointer gap-2.5 py-1 pointer-coarse:min-h-11">
                 <input
                   type="checkbox"
                   className="mt-0.5 size-4 shrink-0 accent-primary"
@@ -96,7 +100,13 @@ function Choosing({ card, body }: Props) {
         ))}
       </ul>
       <div className="flex flex-wrap gap-2">
-        <BusyButton size="sm" isBusy={isPending} disabled={wanted === 0} onClick={() => mutate({ features })}>
+        <BusyButton
+          actsOnce
+          size="sm"
+          isBusy={isPending}
+          disabled={wanted === 0}
+          onClick={() => mutate({ features })}
+        >
           {t.approve(wanted)}
         </BusyButton>
         <Button size="sm" variant="ghost" onClick={add}>

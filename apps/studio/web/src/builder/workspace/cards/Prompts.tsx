@@ -1,9 +1,11 @@
-import { useState } from 'react'
 import type { Card } from '@/api/types'
 import { BusyButton, Button } from '@/components/ui/button'
 import { Textarea } from '@/components/ui/input'
 import { useText } from '@/i18n/language'
-import { useAnswer, type BodyOf } from './parts'
+import { useAnswer, useCardDraft, type BodyOf } from './parts'
+
+/** `edited` is set while the user rewrites the option that is chosen. */
+type Choice = { chosen: number; edited?: string }
 
 export function Prompts({
   card,
@@ -14,8 +16,9 @@ export function Prompts({
 }) {
   const t = useText().builder.prompts
   const { mutate, isPending } = useAnswer(card)
-  const [chosen, setChosen] = useState(0)
-  const [edited, setEdited] = useState<string>()
+  const [choice, setChoice] = useCardDraft<Choice>(card)
+  const { chosen, edited } = choice ?? { chosen: 0 }
+  const setEdited = (text?: string) => setChoice({ chosen, edited: text })
 
   if (card.status !== 'waiting') {
     if (picked === null) return null
@@ -40,7 +43,7 @@ export function Prompts({
                 name={`prompt-${card.position}`}
                 className="mt-0.5 size-4 shrink-0 accent-primary"
                 checked={index === chosen}
-                onChange={() => setChosen(index)}
+                onChange={() => setChoice({ chosen: index })}
               />
               <span className="min-w-0 font-medium wrap-anywhere">
                 {option.title}{' '}
@@ -59,7 +62,13 @@ export function Prompts({
         />
       )}
       <div className="flex flex-wrap gap-2">
-        <BusyButton size="sm" isBusy={isPending} disabled={!prompt.trim()} onClick={() => mutate({ prompt })}>
+        <BusyButton
+          actsOnce
+          size="sm"
+          isBusy={isPending}
+          disabled={!prompt.trim()}
+          onClick={() => mutate({ prompt })}
+        >
           {t.use}
         </BusyButton>
         <Button
@@ -69,7 +78,13 @@ export function Prompts({
         >
           {edited === undefined ? t.edit : t.back}
         </Button>
-        <Button size="sm" variant="ghost" disabled={isPending} onClick={() => mutate({ prompt: original })}>
+        <Button
+          actsOnce
+          size="sm"
+          variant="ghost"
+          disabled={isPending}
+          onClick={() => mutate({ prompt: original })}
+        >
           {t.skip}
         </Button>
       </div>

@@ -3,17 +3,18 @@ import type { Card, Tried } from '@/api/types'
 import { Button } from '@/components/ui/button'
 import { useText } from '@/i18n/language'
 import { useWorkspace } from '../context'
+import { useVersions } from '../versions'
 import { Mark, VerdictBadge, type BodyOf } from './parts'
 
-export function Trial({
-  card,
-  body: { checks, features, fixes, verdict, version },
-}: {
-  card: Card
-  body: BodyOf<'trial'>
-}) {
+export function Trial({ card, body }: { card: Card; body: BodyOf<'trial'> }) {
   const t = useText().builder
-  const { show } = useWorkspace()
+  const { project, show } = useWorkspace()
+  const { checks, features, fixes, version } = body
+  const stored = useVersions(project).find(({ number }) => number === version)
+  const verdict = body.verdict && (stored?.verdict ?? body.verdict)
+  const failed = features.filter(({ progress }) => progress === 'failed').map(({ name }) => name)
+  const failing = stored?.failingFeatures ?? [...body.stillFailing, ...failed]
+  const hasFailedCheck = checks.some(({ progress }) => progress === 'failed')
   // A failed acceptance step is told under its feature.
   const told = new Set(features.map(({ detail }) => detail))
   const troubles = checks.filter(({ detail }) => detail && !told.has(detail))
@@ -62,9 +63,18 @@ export function Trial({
       {verdict && (
         <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <VerdictBadge verdict={verdict} />
-          {verdict === 'failed' && t.stillFails}
+          <span className="min-w-0 wrap-anywhere">
+            {failing.length > 0
+              ? t.failingFeatures(failing, verdict === 'failed')
+              : verdict === 'failed' && hasFailedCheck && t.stillFails}
+          </span>
           {version !== null && (
-            <Button variant="link" size="inline" className="ml-auto text-xs" onClick={() => show('versions')}>
+            <Button
+              variant="link"
+              size="inline"
+              className="ml-auto text-xs pointer-coarse:size-11"
+              onClick={() => show('versions')}
+            >
               {t.version(version)}
             </Button>
           )}

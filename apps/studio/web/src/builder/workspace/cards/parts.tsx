@@ -1,12 +1,13 @@
 import { useMutation } from '@tanstack/react-query'
 import { Check, Circle, CircleHelp, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useEffect, type ReactNode } from 'react'
 import { answerCard } from '@/api/projects'
 import type { Card, CardAnswer, CardBody, Progress, Verdict } from '@/api/types'
 import { Badge } from '@/components/ui/badge'
 import { Spinner } from '@/components/ui/spinner'
 import { toastError } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
+import { useDraft } from '@/state/draft'
 import { chosenModel } from '../../choices'
 import { useWorkspace, type Place } from '../context'
 
@@ -79,12 +80,22 @@ export function SourceLink({ file, line }: Place) {
   return (
     <button
       type="button"
-      className="min-w-0 truncate rounded-sm text-left font-mono text-xs leading-6 hover:text-primary hover:underline"
+      className="min-w-0 truncate rounded-sm text-left font-mono text-xs leading-6 hover:text-primary hover:underline pointer-coarse:min-h-11"
       onClick={() => openSource({ file, line })}
     >
       {line ? `${file}:${line}` : file}
     </button>
   )
+}
+
+/** What the user has made of a card so far, or null. It is kept for as long as the card waits. */
+export function useCardDraft<T>({ position, status }: Card) {
+  const { id } = useWorkspace().project
+  const [draft, setDraft] = useDraft<T | null>(`project.${id}.card.${position}`, null)
+  useEffect(() => {
+    if (status !== 'waiting' && draft !== null) setDraft(null)
+  }, [status, draft, setDraft])
+  return [draft, setDraft] as const
 }
 
 export function useAnswer({ position }: Card) {

@@ -4,6 +4,7 @@ import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { useText } from '@/i18n/language'
 import { useWorkspace } from '../context'
+import { useVersions } from '../versions'
 import { Score, SourceLink, VerdictBadge, type BodyOf } from './parts'
 
 const SCORES = ['quality', 'performance', 'accessibility', 'security'] as const
@@ -37,7 +38,8 @@ export function Review({ body: { scores, findings } }: { body: BodyOf<'review'> 
 
 export function Race({ card, body: { entries, kept } }: { card: Card; body: BodyOf<'race'> }) {
   const t = useText().builder
-  const { show } = useWorkspace()
+  const { project, show } = useWorkspace()
+  const versions = useVersions(project)
   return (
     <>
       {card.status === 'waiting' && <p>{t.race.choose}</p>}
@@ -47,7 +49,7 @@ export function Race({ card, body: { entries, kept } }: { card: Card; body: Body
             <span className="text-xs text-muted-foreground">{t.version(version)}</span>
             <span className="mr-auto truncate font-medium">{model}</span>
             {version === kept && <Badge variant="default">{t.race.kept}</Badge>}
-            <VerdictBadge verdict={verdict} />
+            <VerdictBadge verdict={versions.find(({ number }) => number === version)?.verdict ?? verdict} />
           </li>
         ))}
       </ul>

@@ -13,7 +13,10 @@ export function Tree({ body: { nodes } }: { body: BodyOf<'tree'> }) {
             <span key={level} className="mr-2.5 ml-1 shrink-0 border-l border-input" />
           ))}
           <details className="min-w-0">
-            <summary title={path} className="truncate font-mono text-xs leading-6 marker:text-input">
+            <summary
+              title={path}
+              className="truncate font-mono text-xs leading-6 marker:text-input pointer-coarse:leading-11"
+            >
               {path.split('/').at(-1)}
             </summary>
             <p className="pb-1 pl-3 text-xs leading-5 wrap-anywhere text-muted-foreground">{purpose}</p>

@@ -10,7 +10,7 @@ import { Input } from '@/components/ui/input'
 import { useText } from '@/i18n/language'
 import { useStore } from '@/state/store'
 import { useWorkspace, type Place } from '../context'
-import { edits } from './edits'
+import { editsOf } from './edits'
 import { FileTree } from './FileTree'
 import { OpenFile } from './OpenFile'
 
@@ -18,7 +18,7 @@ export function CodePane({ place }: { place?: Place }) {
   const t = useText().builder.code
   const { project, openSource } = useWorkspace()
   const query = useQuery(sourcesQuery(project))
-  const unsaved = Object.keys(useStore(edits)[project.id] ?? {})
+  const unsaved = Object.keys(useStore(editsOf(project.id)))
   const [isAdding, setIsAdding] = useState(false)
 
   async function add(path: string) {

@@ -1,5 +1,5 @@
 import { linter, lintGutter } from '@codemirror/lint'
-import { EditorState } from '@codemirror/state'
+import { EditorState, Transaction } from '@codemirror/state'
 import { EditorView, keymap } from '@codemirror/view'
 import { basicSetup } from 'codemirror'
 import { useEffect, useEffectEvent, useRef } from 'react'
@@ -38,7 +38,11 @@ export function Editor({ path, text, place, onChange, onSave, check }: Props) {
         ),
         doc.includes('\r\n') ? EditorState.lineSeparator.of('\r\n') : [],
         EditorView.contentAttributes.of({ 'aria-label': path, tabindex: '0' }),
-        EditorView.updateListener.of(({ docChanged, state }) => docChanged && changed(state.sliceDoc())),
+        EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+          // Text that came from a new version or from another window is no edit of the user's.
+          const isTyped = transactions.some((change) => !change.annotation(Transaction.remote))
+          if (docChanged && isTyped) changed(state.sliceDoc())
+        }),
       ],
     })
     view.current = editor
@@ -47,8 +51,11 @@ export function Editor({ path, text, place, onChange, onSave, check }: Props) {
 
   useEffect(() => {
     const state = view.current?.state
-    if (state && state.sliceDoc() !== text)
-      view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } })
+    if (!state || state.sliceDoc() === text) return
+    view.current?.dispatch({
+      changes: { from: 0, to: state.doc.length, insert: text },
+      annotations: Transaction.remote.of(true),
+    })
   }, [text])
 
   useEffect(() => {

@@ -10,7 +10,7 @@ type Props = {
 }
 
 const ROW =
-  'flex h-7 w-full items-center gap-1.5 rounded-md px-1.5 text-[0.8125rem] -outline-offset-2 hover:bg-accent'
+  'flex h-7 w-full items-center gap-1.5 rounded-md px-1.5 text-[0.8125rem] -outline-offset-2 hover:bg-accent pointer-coarse:h-11'
 
 /** Folders first. */
 export function FileTree({ prefix = '', ...props }: Props) {

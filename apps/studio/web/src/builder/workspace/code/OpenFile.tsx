@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { CircleAlert, FileQuestion, ShieldCheck } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { hasCode } from '@/api/ApiError'
 import { checkSource, saveSource, sourceQuery, sourcesQuery } from '@/api/projects'
 import { queryClient } from '@/api/queryClient'
@@ -13,15 +13,16 @@ import { useText } from '@/i18n/language'
 import { useStore } from '@/state/store'
 import { SourceLink } from '../cards/parts'
 import { useWorkspace, type Place } from '../context'
-import { edits, setEdit } from './edits'
+import { editsOf, setEdit } from './edits'
 import { Editor } from './Editor'
+import { FileActions } from './FileActions'
 
 /** With no `file`, a later version has removed it, and only the unsaved edit is left. */
 export function OpenFile({ path, file, place }: { path: string; file?: SourceFile; place?: Place }) {
   const t = useText()
   const { project } = useWorkspace()
   const { id, isBusy } = project
-  const edit = useStore(edits)[id]?.[path]
+  const edit = useStore(editsOf(id))[path]
   const stored = useQuery({
     ...sourceQuery(id, file ?? { path, hash: '' }),
     enabled: !!file && file.lines !== null,
@@ -29,13 +30,18 @@ export function OpenFile({ path, file, place }: { path: string; file?: SourceFil
   })
   const checking = useMutation({ mutationFn: (content: string) => checkSource(id, { path, content }) })
   const [findings, setFindings] = useState<Finding[]>()
+  // A second Ctrl+S can come before the render that shows the first as pending.
+  const isSaving = useRef(false)
   const saving = useMutation({
     async mutationFn({ content, expectedHash }: { content: string; expectedHash?: string }) {
       const version = await saveSource(id, { path, content, expectedHash })
       const { files } = await queryClient.fetchQuery(sourcesQuery({ ...project, head: version.number }))
       const saved = files.find((other) => other.path === path)
       // It stays an edit until the new version is the one shown, and so does whatever was typed meanwhile.
-      setEdit(id, path, { content: edits.get()[id]?.[path]?.content ?? content, hash: saved?.hash })
+      setEdit(id, path, { content: editsOf(id).get()[path]?.content ?? content, hash: saved?.hash })
+    },
+    onSettled() {
+      isSaving.current = false
     },
   })
   const isSaved = !edit || (edit.content === stored.data && !stored.isPlaceholderData)
@@ -44,10 +50,12 @@ export function OpenFile({ path, file, place }: { path: string; file?: SourceFil
   }, [edit, isSaved, id, path])
 
   const hasConflict = hasCode(saving.error, 'file_changed')
-  const save = () =>
-    edit &&
-    !isBusy &&
-    saving.mutate({ content: edit.content, expectedHash: hasConflict ? undefined : edit.hash })
+
+  function save({ mayOverwrite }: { mayOverwrite: boolean }) {
+    if (!edit || isBusy || isSaving.current) return
+    isSaving.current = true
+    saving.mutate({ content: edit.content, expectedHash: mayOverwrite ? undefined : edit.hash })
+  }
 
   async function check(content: string) {
     const found = await checking.mutateAsync(content).catch(() => undefined)
@@ -62,22 +70,24 @@ export function OpenFile({ path, file, place }: { path: string; file?: SourceFil
 
   return (
     <div className="flex min-h-0 min-w-0 flex-1 flex-col">
-      <div className="flex h-10 shrink-0 items-center gap-1.5 border-b pr-1 pl-3">
+      <div className="flex min-h-10 shrink-0 items-center gap-1.5 border-b pr-1 pl-3">
         <span className="mr-auto truncate font-mono text-xs">{path}</span>
         {!isSaved && isBusy && (
           <span className="truncate text-xs text-muted-foreground">{t.builder.code.waitToSave}</span>
         )}
+        {file && <FileActions path={path} />}
         {!isSaved && (
           <Button variant="ghost" size="sm" onClick={discard}>
             {t.builder.code.discard}
           </Button>
         )}
         <BusyButton
+          actsOnce
           size="sm"
           variant={isSaved ? 'ghost' : 'default'}
           isBusy={saving.isPending}
           disabled={isSaved || isBusy}
-          onClick={save}
+          onClick={() => save({ mayOverwrite: hasConflict })}
         >
           {isSaved ? t.saved : hasConflict ? t.builder.code.overwrite : t.save}
         </BusyButton>
@@ -93,7 +103,7 @@ export function OpenFile({ path, file, place }: { path: string; file?: SourceFil
               text={text}
               place={place}
               check={check}
-              onSave={save}
+              onSave={() => save({ mayOverwrite: false })}
               onChange={(content) => setEdit(id, path, { content, hash: edit?.hash ?? file?.hash })}
             />
           )}

@@ -1,16 +1,13 @@
-import { createStore } from '@/state/store'
+import { storedDraft } from '@/state/draft'
 
 /** `hash` is that of the file when the edit began. A new file has none. */
 export type Edit = { content: string; hash?: string }
 
-/** What has not been saved, by project and path. It outlives the editor, though not the page. */
-export const edits = createStore<Record<string, Record<string, Edit>>>({})
+/** What has not been saved in a project, by path. It survives a reload. */
+export const editsOf = (project: string) => storedDraft<Record<string, Edit>>(`project.${project}.edits`, {})
 
 export function setEdit(project: string, path: string, edit: Edit | undefined) {
-  const { [path]: _old, ...others } = edits.get()[project] ?? {}
-  edits.set({ ...edits.get(), [project]: edit ? { ...others, [path]: edit } : others })
+  const edits = editsOf(project)
+  const { [path]: _old, ...others } = edits.get()
+  edits.set(edit ? { ...others, [path]: edit } : others)
 }
-
-addEventListener('beforeunload', (event) => {
-  if (Object.values(edits.get()).some((files) => Object.keys(files).length > 0)) event.preventDefault()
-})

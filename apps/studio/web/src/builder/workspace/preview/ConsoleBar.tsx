@@ -32,7 +32,7 @@ export function ConsoleBar({ lines, onClear }: { lines: ConsoleLine[]; onClear: 
 
   return (
     <div className="shrink-0 border-t">
-      <div className="flex h-10 items-center gap-1 px-1.5">
+      <div className="flex min-h-10 flex-wrap items-center gap-1 px-1.5">
         <Button variant="ghost" size="sm" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
           <SquareTerminal />
           {t.title}
@@ -47,11 +47,18 @@ export function ConsoleBar({ lines, onClear }: { lines: ConsoleLine[]; onClear: 
             <Ban />
           </IconButton>
         )}
-        <Button variant="ghost" size="sm" className="ml-auto" disabled={isBusy} onClick={() => mutate('fix')}>
+        <Button
+          actsOnce
+          variant="ghost"
+          size="sm"
+          className="ml-auto"
+          disabled={isBusy}
+          onClick={() => mutate('fix')}
+        >
           <Bug />
           {t.fix}
         </Button>
-        <Button variant="ghost" size="sm" disabled={isBusy} onClick={() => mutate('review')}>
+        <Button actsOnce variant="ghost" size="sm" disabled={isBusy} onClick={() => mutate('review')}>
           <ScanSearch />
           {t.review}
         </Button>

@@ -4,8 +4,10 @@ import { useEffect, useState } from 'react'
 import { builderQuery, previewQuery } from '@/api/projects'
 import { Button, IconButton } from '@/components/ui/button'
 import { cn } from '@/components/ui/cn'
+import { describeError } from '@/i18n/describeError'
 import { useText } from '@/i18n/language'
 import { useWorkspace } from '../context'
+import { waitingRace } from '../versions'
 import { AppFrame } from './AppFrame'
 import { ConsoleBar } from './ConsoleBar'
 import { NoPreview, OutOfReach } from './notices'
@@ -16,7 +18,8 @@ const PRESSED = 'aria-pressed:bg-accent aria-pressed:text-foreground'
 
 /** It stays loaded behind the other views, so that the app keeps its state. */
 export function PreviewPane({ isShown }: { isShown: boolean }) {
-  const t = useText().builder
+  const text = useText()
+  const t = text.builder
   const { project, aim, show } = useWorkspace()
   const appsUrl = useQuery(builderQuery).data?.appsUrl
   const { data: preview, error, refetch } = useQuery(previewQuery(project))
@@ -30,12 +33,13 @@ export function PreviewPane({ isShown }: { isShown: boolean }) {
   // What an older version logged would only mislead a fix.
   useEffect(() => setLines([]), [project.head, setLines])
 
-  const race = project.cards.findLast(({ body, status }) => body.type === 'race' && status === 'waiting')
+  const race = waitingRace(project)
+  const failure = error && describeError(error, text)
   const reload = () => refetch().then(() => setReloads(reloads + 1))
 
   return (
     <div className={cn('flex min-h-0 flex-1 flex-col', !isShown && 'hidden')}>
-      <div className="flex h-11 shrink-0 items-center justify-end gap-0.5 px-1.5 max-lg:border-b lg:absolute lg:top-0 lg:right-0">
+      <div className="flex min-h-11 shrink-0 items-center justify-end gap-0.5 px-1.5 max-lg:border-b lg:absolute lg:top-0 lg:right-0">
         <Button
           variant="ghost"
           size="sm"
@@ -87,7 +91,7 @@ export function PreviewPane({ isShown }: { isShown: boolean }) {
         <NoPreview error={error} onRetry={reload} />
       )}
       <ConsoleBar
-        lines={error ? [{ level: 'error', text: error.message }] : lines}
+        lines={failure ? [{ level: 'error', text: failure.cause || failure.summary }] : lines}
         onClear={() => setLines([])}
       />
     </div>

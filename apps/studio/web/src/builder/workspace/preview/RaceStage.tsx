@@ -22,7 +22,7 @@ export function RaceStage({ card, body: { entries }, appsUrl, isPhone }: Props) 
             <span className="mr-auto truncate text-xs text-muted-foreground">
               {t.tokens(formatCompact(tokens, locale))}
             </span>
-            <BusyButton size="sm" isBusy={isPending} onClick={() => mutate({ keep: version })}>
+            <BusyButton actsOnce size="sm" isBusy={isPending} onClick={() => mutate({ keep: version })}>
               {t.race.keep(version)}
             </BusyButton>
           </div>
