@@ -1,7 +1,8 @@
 -- JSON: the project's latest piece of work and how far it has come. It takes the place of last_order.
 ALTER TABLE projects ADD COLUMN state TEXT NOT NULL DEFAULT '{}';
 UPDATE projects SET state =
-    '{"work":{"id":"earlier","order":' || last_order || ',"base":' || head || ',"phase":"' ||
+    '{"' || CASE WHEN last_order = '"review"' OR last_order LIKE '%"kind":"query"%' THEN 'aside' ELSE 'work' END ||
+    '":{"id":"earlier","order":' || last_order || ',"base":' || head || ',"phase":"' ||
     CASE
         WHEN worker <> 0 THEN 'running'
         WHEN template <> 'game' AND EXISTS (

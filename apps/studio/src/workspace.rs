@@ -1,12 +1,12 @@
 //! A conversation's folder. Commands may fill it with links and pipes, so every path is opened from inside it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, Metadata, OpenOptions};
+use cap_std::fs::{Dir, Metadata, MetadataExt, OpenOptions};
 use cap_std::time::SystemTime;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -69,12 +69,38 @@ impl Workspace {
         Listing { files, is_partial: !is_whole }
     }
 
-    pub(crate) fn paths(&self) -> HashSet<String> {
-        let mut paths = HashSet::new();
-        self.walk(usize::MAX, |path, _| {
-            paths.insert(path.to_owned());
+    /// By inode, which a file keeps when it is renamed.
+    pub(crate) fn sizes(&self) -> HashMap<u64, u64> {
+        let mut sizes = HashMap::new();
+        self.walk(usize::MAX, |_, facts| {
+            sizes.insert(facts.ino(), facts.len());
         });
-        paths
+        sizes
+    }
+
+    /// Takes back what files have gained since they had `old_sizes`, the largest gain first, until it holds `most` bytes.
+    pub(crate) fn shrink_to(&self, most: u64, old_sizes: &HashMap<u64, u64>) -> Answer<()> {
+        self.drop_snapshots()?;
+        let mut grown = Vec::new();
+        self.walk(usize::MAX, |path, facts| {
+            let old_size = old_sizes.get(&facts.ino()).copied();
+            grown.push((facts.len().saturating_sub(old_size.unwrap_or(0)), path.to_owned(), old_size));
+        });
+        grown.sort();
+        let mut excess = self.bytes().saturating_sub(most);
+        while excess > 0
+            && let Some((gain, path, old_size)) = grown.pop()
+        {
+            match old_size {
+                None => self.remove(&path)?,
+                Some(size) if gain > 0 => {
+                    self.folder()?.open_with(&path, OpenOptions::new().write(true))?.set_len(size)?
+                }
+                Some(_) => {}
+            }
+            excess = excess.saturating_sub(gain);
+        }
+        Ok(())
     }
 
     /// Visits each file. False if it stopped early, as there are more files and folders than `most_entries`.

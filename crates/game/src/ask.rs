@@ -90,7 +90,12 @@ impl Ask for Recorded<'_> {
         let _turn = self.game.turns.acquire().await;
         let started = Instant::now();
         let reply = match tokio::time::timeout(self.limit, model.ask(request.clone())).await {
-            Err(_) => Err(format!("the model gave no answer in {} s", self.limit.as_secs())),
+            Err(_) => {
+                if let Some(meter) = &self.game.host.meter {
+                    meter.record_outcome(&request, Some(&ModelError::Silent(self.limit)));
+                }
+                Err(format!("the model gave no answer in {} s", self.limit.as_secs()))
+            }
             Ok(Err(error)) if is_final(&error) => return Err(Failure::Final(error.into())),
             Ok(reply) => reply.map_err(|error| error.to_string()),
         };

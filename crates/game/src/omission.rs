@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// A part of the work that was due and could not be done. Resuming tries it again.
+/// A part of the work that was due and could not be done.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Omission {

@@ -54,6 +54,12 @@ pub struct Report {
     /// Each check that was due and did not run, and why.
     pub unchecked: Vec<String>,
     pub usage: Usage,
+    /// It failed for want of time, a model or a disk, which says nothing of the game.
+    #[serde(skip)]
+    pub is_cut_short: bool,
+    /// The ids of the images that a change has outdated, and that could not be made anew.
+    #[serde(skip)]
+    pub(crate) outdated_images: Vec<String>,
 }
 
 pub(crate) struct Game {
@@ -189,6 +195,7 @@ impl Game {
     fn finish(&self, outcome: Result<(), Error>) -> Result<Report, Error> {
         let mut report = self.report().clone();
         report.usage += self.context.log.usage();
+        let is_cut_short = matches!(outcome, Err(Error::Stopped(_)));
         let (status, error) = match outcome {
             Ok(()) if report.unchecked.is_empty() => (Status::Succeeded, None),
             Ok(()) => (Status::Unverified, None),
@@ -196,8 +203,17 @@ impl Game {
             Err(Error::Failed(why) | Error::Stopped(why)) => (Status::Failed, Some(why)),
             Err(error) => return Err(error),
         };
-        let Report { images, unchecked, usage, .. } = report;
-        let report = Report { status, error, images, unchecked, usage, ..Report::of(&self.pack()) };
+        let Report { images, unchecked, usage, outdated_images, .. } = report;
+        let report = Report {
+            status,
+            error,
+            images,
+            unchecked,
+            usage,
+            is_cut_short,
+            outdated_images,
+            ..Report::of(&self.pack())
+        };
         self.tell(News::Finished(report.clone().into())).map(|()| report)
     }
 
@@ -258,10 +274,10 @@ impl Pack {
 }
 
 impl Report {
-    /// Returns the ids of the images that are only labelled shapes.
-    pub fn placeholders(&self) -> Vec<String> {
+    /// Returns the ids of the images that are only labelled shapes, or that still show what was there before a change.
+    pub fn missing_images(&self) -> Vec<String> {
         let missing = self.images.iter().filter(|made| made.source == Source::Placeholder);
-        missing.map(|made| made.id.clone()).collect()
+        missing.map(|made| made.id.clone()).chain(self.outdated_images.clone()).collect()
     }
 
     fn of(pack: &Pack) -> Self {
@@ -275,6 +291,8 @@ impl Report {
             playtest: pack.meta.playtest.clone(),
             unchecked: Vec::new(),
             usage: Usage::default(),
+            is_cut_short: false,
+            outdated_images: Vec::new(),
         }
     }
 }

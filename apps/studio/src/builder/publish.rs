@@ -15,6 +15,9 @@ use crate::db::StoredSite;
 use crate::error::{Answer, AppCommand, Reason, Refusal, ensure};
 use crate::limits::MAX_PROBLEM_BYTES;
 
+/// npm's codes for a package or a version that doesn't exist, and for versions that clash.
+const PACKAGE_FAULTS: [&str; 3] = ["E404", "ETARGET", "ERESOLVE"];
+
 /// Returns the site's label.
 pub(crate) async fn publish(
     builder: &Arc<Builder>,
@@ -61,10 +64,40 @@ pub(super) async fn run_to_end(
 }
 
 pub(super) fn failure(command: AppCommand, time: Duration, state: &CommandState) -> Refusal {
-    let lines: Vec<_> = state.output.lines().filter(|line| !line.trim_start().starts_with("at ")).collect();
-    let output = tail(lines.join("\n").trim(), MAX_PROBLEM_BYTES).to_owned();
-    if state.timed_out {
-        return Reason::CommandTimedOut { command, seconds: time.as_secs(), output }.into();
+    let is_install = matches!(command, AppCommand::Install);
+    let mut lines: Vec<_> =
+        state.output.lines().filter(|line| !line.trim_start().starts_with("at ")).collect();
+    if is_install {
+        // The rest is about the server's registry and folders, which only the admin can mend.
+        let is_about_packages = PACKAGE_FAULTS.iter().any(|code| state.output.contains(code));
+        lines.retain(|line| is_about_packages && !line.contains("://") && !line.contains(" /"));
     }
-    Reason::CommandFailed { command, output }.into()
+    let output = tail(lines.join("\n").trim(), MAX_PROBLEM_BYTES).to_owned();
+    let reason = if state.timed_out {
+        Reason::CommandTimedOut { command, seconds: time.as_secs(), output }
+    } else {
+        Reason::CommandFailed { command, output }
+    };
+    if is_install { reason.with_detail(tail(&state.output, MAX_PROBLEM_BYTES)) } else { reason.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use frontagent_testkit::{assert_has, assert_lacks};
+
+    use super::*;
+
+    #[test]
+    fn only_the_admin_learns_of_the_registry_from_a_failed_install() {
+        let missing =
+            "code E404\n404 Not Found - GET https://packages.test/nope\n404 'nope@1' is not in this registry";
+        for (output, told) in [(missing, "nope@1"), ("connect ECONNREFUSED packages.test:443", "")] {
+            let state = serde_json::json!({ "id": "", "running": false, "timedOut": false, "output": output, "ports": [] });
+            let state = serde_json::from_value(state).unwrap();
+            let refusal = failure(AppCommand::Install, Duration::ZERO, &state);
+            assert_has(&refusal.error, told);
+            assert_lacks(&refusal.error, "packages.test");
+            assert_has(refusal.detail.unwrap(), "packages.test");
+        }
+    }
 }

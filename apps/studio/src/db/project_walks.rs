@@ -176,7 +176,7 @@ impl Walk {
         let expected = &mut self.expected;
         match action {
             Action::Question => expected.is_answering = true,
-            Action::Retry if expected.is_answer_unfinished => expected.is_answering = true,
+            Action::Retry if !expected.is_build_unfinished => expected.is_answering = true,
             Action::Build | Action::Retry => {
                 *expected = Expected { is_building: true, ..Expected::default() }
             }

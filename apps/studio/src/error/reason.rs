@@ -212,6 +212,8 @@ pub(crate) enum Reason {
     BadGame { why: String },
     /// this version of the game can't be played yet. Resume it
     GameUnplayable,
+    /// the game team takes changes, and can't answer questions. Resume the work, or say what to change
+    GameTakesNoQuestions,
     /// {count} of the game's images could not be made. Resume to try again
     ImagesMissing { count: usize },
 
@@ -408,6 +410,7 @@ impl Reason {
             | Self::CommandTimedOut { .. }
             | Self::NoPageBuilt
             | Self::GameUnplayable
+            | Self::GameTakesNoQuestions
             | Self::ImagesMissing { .. } => Code::BuildFailed,
             Self::QueryFailed { .. } => Code::QueryFailed,
         }

@@ -34,6 +34,9 @@ pub(crate) struct Work {
     #[serde(default)]
     pub(crate) is_base_placeholder: bool,
     pub(crate) phase: Phase,
+    /// It has run to its end once, and failed its checks.
+    #[serde(default)]
+    pub(crate) was_rejected: bool,
     /// The latest version that it has made.
     #[serde(default)]
     pub(crate) version: Option<i64>,
@@ -96,8 +99,15 @@ impl ProjectState {
         ensure(self.running().is_some() == is_end, Reason::ProjectBusy)?;
         match transition {
             Transition::Begin { id, order, is_base_placeholder } => {
-                let phase = Phase::Running;
-                self.begin(Work { id, order, base: self.head, is_base_placeholder, phase, version: None });
+                self.begin(Work {
+                    id,
+                    order,
+                    base: self.head,
+                    is_base_placeholder,
+                    phase: Phase::Running,
+                    was_rejected: false,
+                    version: None,
+                });
             }
             Transition::Resume => {
                 let work = self.work.as_mut().filter(|work| work.can_go_on());
@@ -138,14 +148,17 @@ impl ProjectState {
         self.latest_first().find(|work| work.phase == Phase::Running)
     }
 
-    /// Returns what trying again would take up: the latest that is not done, or else the latest.
+    /// Returns what trying again would take up: what is not done, or else the latest.
     pub(crate) fn to_retry(&self) -> Option<&Work> {
-        self.latest_first().find(|work| work.phase != Phase::Done).or(self.latest_first().next())
+        // A question that failed must not hide an unfinished build. Words that are still to be read may replace it.
+        let unread = self.aside.iter().filter(|aside| matches!(aside.order, Order::Triage { .. }));
+        let mut by_urgency = unread.chain(&self.work).chain(&self.aside);
+        by_urgency.find(|work| work.phase != Phase::Done).or(self.latest_first().next())
     }
 
     /// Returns what is left to finish. A game can be finished from any version that has not passed.
     pub(crate) fn resume(&self, is_game: bool, head_verdict: Option<Verdict>) -> Option<Resume> {
-        match self.to_retry().map(|work| (work.phase, work.order.is_aside())) {
+        match self.running().or(self.to_retry()).map(|work| (work.phase, work.order.is_aside())) {
             Some((Phase::Running, _)) => None,
             Some((Phase::Paused, false)) => Some(Resume::Continue),
             Some((Phase::Rejected, false)) => Some(Resume::Mend),
@@ -178,6 +191,7 @@ impl ProjectState {
             Ending::Failed => Phase::Failed,
             Ending::Done | Ending::RaceWaits => Phase::Done,
         };
+        work.was_rejected |= ending == Ending::Rejected;
         self.is_race_waiting |= ending == Ending::RaceWaits;
         let Some(version) = version else { return };
         work.version = Some(version);
@@ -185,7 +199,9 @@ impl ProjectState {
         let is_put_to_use = match ending {
             Ending::Done => true,
             Ending::Rejected => work.is_base_placeholder,
-            Ending::Paused => work.is_base_placeholder && matches!(work.order, Order::Game(_)),
+            Ending::Paused => {
+                work.is_base_placeholder && !work.was_rejected && matches!(work.order, Order::Game(_))
+            }
             Ending::Failed | Ending::RaceWaits => false,
         };
         if is_put_to_use {

@@ -44,17 +44,23 @@ async fn protect(State(studio): State<Studio>, request: Request, next: Next) -> 
     let host = hosts::host_of(request.headers());
     // An app's host has none of the studio's routes.
     if let Some(label) = host.as_ref().and_then(|host| studio.builder.label_in(host.host())) {
-        return hosts::serve(&studio.builder, &label, request).await;
+        return recorded(&studio, hosts::serve(&studio.builder, &label, request).await).await;
     }
-    let mut response = match host.filter(|host| !answers_to(&studio.platform.flags, host.host())) {
+    let response = match host.filter(|host| !answers_to(&studio.platform.flags, host.host())) {
         Some(host) => Refusal::from(Reason::UnknownHost { host: host.to_string() }).into_response(),
         None => next.run(request).await,
     };
-    if let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
-        studio.platform.db.record_failure(None, FailurePlace::Server, &refusal).await;
-    }
+    let mut response = recorded(&studio, response).await;
     for (name, value) in INERT {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// Lists a refusal for the admin, if it has a detail.
+async fn recorded(studio: &Studio, mut response: Response) -> Response {
+    if let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
+        studio.platform.db.record_failure(None, FailurePlace::Server, &refusal).await;
     }
     response
 }

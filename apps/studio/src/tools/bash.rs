@@ -44,12 +44,12 @@ impl Tool<Toolset<'_>> for Bash {
     }
 }
 
-/// A command that takes the workspace past its limit or the user's is ended, and the files that it made are removed.
+/// A command that takes the workspace past its limit or the user's is ended, and what it added is cut back.
 async fn run_within_quota(tools: &Toolset<'_>, command: String) -> Result<CommandState, ToolError> {
     let free = tools.ensure_room(0).await?;
     let measure = || tools.workspace.with(|workspace| Ok(workspace.bytes()));
     let most = MAX_WORKSPACE_BYTES.min(measure().await?.saturating_add(free));
-    let old_paths = tools.workspace.with(|workspace| Ok(workspace.paths())).await?;
+    let old_sizes = tools.workspace.with(|workspace| Ok(workspace.sizes())).await?;
 
     let timeout = Some(BASH_TIMEOUT.as_secs() * 1000);
     let running = tools.call(RunCommand { command, timeout, ..Default::default() });
@@ -69,13 +69,9 @@ async fn run_within_quota(tools: &Toolset<'_>, command: String) -> Result<Comman
     }
 
     tools.stop_shell().await;
-    let remove_new = move |workspace: &Workspace| {
-        workspace.drop_snapshots()?;
-        workspace.paths().difference(&old_paths).try_for_each(|path| workspace.remove(path))
-    };
-    tools.workspace.with(remove_new).await?;
+    tools.workspace.with(move |workspace| workspace.shrink_to(most, &old_sizes)).await?;
     Err(format!(
-        "The command was ended, as the workspace has room for only {} MiB. The files that it made were removed.",
+        "The command was ended, as the workspace has room for only {} MiB. The largest of what it wrote was removed.",
         most >> 20
     )
     .into())

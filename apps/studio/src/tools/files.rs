@@ -41,7 +41,8 @@ impl Tool<Toolset<'_>> for WriteFile {
         let Self { path, content } = self;
         let size = content.len();
         tools.ensure_room(size).await?;
-        let path = tools.writable_path(path).await?;
+        // The model knows only the names in such a file, and only an edit in place can keep the values.
+        let path = if file::holds_secrets(&path) { path } else { tools.writable_path(path).await? };
         let written =
             tools.call(file::CreateFile { path, content, overwrite: true, ..Default::default() }).await?;
         Ok(tools.wrote(&call, tools.workspace.file(&written.typed.path, size as u64)))

@@ -116,7 +116,7 @@ fn conversations_are_searched_renamed_exported_and_deleted(database: Database) {
     assert!(found("_").is_empty() && found("%00!'").is_empty());
     assert_has(
         ada.refusal(&first.line("PATCH "), json!({ "title": " " })),
-        "a title must have 1 to 200 characters",
+        "title must have 1 to 200 characters",
     );
 
     let export = ada.download(&format!("{}/export", first.path));

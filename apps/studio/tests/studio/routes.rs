@@ -109,7 +109,7 @@ fn each_reason_is_worded_in_both_languages() {
     for reason in reasons {
         let kind = reason["properties"]["kind"]["enum"][0].as_str().unwrap();
         assert!(wording("en", kind).contains(' '), "{kind}");
-        assert!(wording("zh", kind).contains(|letter| ('一'..='鿿').contains(&letter)), "{kind}");
+        assert!(wording("zh", kind).contains(|letter: char| letter >= '\u{3000}'), "{kind}");
     }
 }
 

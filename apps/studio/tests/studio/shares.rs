@@ -35,8 +35,10 @@ fn builds_projects_and_disk_are_limited_for_each_user(database: Database) {
 }
 
 #[test]
-fn bash_that_fills_the_disk_is_ended_and_its_files_are_removed() {
-    let command = "for n in $(seq 200); do head -c 500000 /dev/zero > $n.bin; sleep 0.1; done";
+fn bash_that_fills_the_disk_is_ended_and_only_what_it_added_is_removed() {
+    let fill =
+        "for n in $(seq 200); do head -c 3000000 /dev/zero | tee -a moved.txt > $n.bin; sleep 0.1; done";
+    let command = format!("mv mine.txt moved.txt; {fill}");
     let script = [calling(&[("bash", json!({ "command": command }))]), saying("Sorry")];
     let studio = Setup::new(Database::Sqlite, script).with("SANDBOX", "bwrap").start();
     studio.admin().ok("PATCH /api/admin/settings", json!({ "userDiskLimit": 2 }));
@@ -44,5 +46,6 @@ fn bash_that_fills_the_disk_is_ended_and_its_files_are_removed() {
     chat.attach("mine.txt", "kept");
     chat.say("Fill it");
     assert_has(&studio.model.last("chat").results()[0], "The command was ended");
-    assert_eq!(chat.files(), ["mine.txt"]);
+    assert_eq!(chat.files(), ["moved.txt"]);
+    assert_eq!(studio.setup.folder.read(&format!("data/workspaces/{}/moved.txt", chat.id)), "kept");
 }

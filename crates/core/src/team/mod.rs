@@ -121,7 +121,7 @@ impl Part<'_> {
                 return Ok(handed);
             }
             // Its own steps stand from the first round that gives any, so that it can't drop one that fails.
-            if own_steps.is_empty() {
+            if own_steps.is_empty() && (round == 1 || proof::keeps_earlier(context, &handed.acceptance)) {
                 own_steps = handed.acceptance;
             }
             said = handed.text;

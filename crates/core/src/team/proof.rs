@@ -6,6 +6,7 @@ use frontagent_workspace::is_test_file;
 use serde_json::{Map, Value};
 
 use crate::context::Context;
+use crate::lint::features::weakened;
 use crate::roles::Team;
 use crate::verify::{self, Verification, start_check, team_tests_check};
 use crate::{Check, CheckOutcome, Error, Server};
@@ -41,6 +42,12 @@ pub(super) async fn prove(
     verification.results.extend(own);
     verification.evidence.logs.insert(Check::TeamTests, log);
     Ok(verification)
+}
+
+/// Whether these steps expect all that the earlier features' own do.
+pub(super) fn keeps_earlier(context: &Context, steps: &[Map<String, Value>]) -> bool {
+    parse_acceptance(steps)
+        .is_ok_and(|steps| weakened(&context.options.earlier_steps, &[], &steps).is_empty())
 }
 
 /// Returns how they fail. Tests that pass already prove nothing about the change, and the user is told.

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::acceptance::AcceptanceShape;
 use super::toolbox::{Handed, Toolbox};
 use crate::Check;
+use crate::lint::features::untried;
 use crate::log::Note;
 
 /// End your part, and pass this to the next role.
@@ -32,7 +33,11 @@ impl Tool<Toolbox> for HandOver {
 
     async fn run(self, toolbox: &Toolbox, _: Call<'_>) -> ToolResult {
         let Self { text, acceptance, must_pass, is_answer } = self;
-        frontagent_verify::steps::parse(&acceptance)?;
+        let steps = frontagent_verify::steps::parse(&acceptance)?;
+        let faults = untried(&[], &toolbox.context.options.earlier_steps, &steps);
+        if !faults.is_empty() {
+            return Err(faults.join("\n").into());
+        }
         if !must_pass.is_empty() {
             toolbox.context.log.note(Note::MustPass { checks: must_pass })?;
         }

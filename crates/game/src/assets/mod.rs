@@ -126,12 +126,12 @@ impl Game {
     /// A game of labelled boxes is not finished. With nothing to draw with, they are all that was asked for.
     pub(crate) fn ensure_illustrated(&self) -> Result<(), Error> {
         let can_draw = self.settings.images.is_some() || self.options.model.is_some();
-        let missing = self.report().placeholders();
+        let missing = self.report().missing_images();
         if missing.is_empty() || !can_draw {
             return Ok(());
         }
         Err(Error::Failed(format!(
-            "{} could not be made, and placeholders stand in: {}. Resuming tries again",
+            "{} could not be made, and placeholders or older ones stand in: {}. Resuming tries again",
             count(missing.len(), "image"),
             first_few(&missing)
         )))
@@ -174,6 +174,15 @@ impl Game {
             backgrounds: all.len() - packed.sprites,
             sounds: packed.sounds,
         })?;
+        let is_outdated = |wanted: &&Wanted| {
+            self.pack()
+                .meta
+                .images
+                .get(&wanted.image.id)
+                .is_some_and(|origin| origin.made_for != wanted.hash())
+        };
+        let outdated = all.iter().filter(is_outdated).map(|wanted| wanted.image.id.clone()).collect();
+        self.report().outdated_images = outdated;
         self.report().images = packed.images;
         Ok(())
     }

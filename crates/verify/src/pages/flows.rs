@@ -75,7 +75,6 @@ pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings)
         for list in &lists {
             let trial = try_steps(sites, &list.steps, *width, !options.steps_may_write, findings).await;
             paths.extend_from_slice(&trial.run.paths);
-            tell_features(sites, &list.steps, &trial);
             add_faults(sites, &trial, findings);
             list.add_evidence(&trial, &mut findings.report.evidence);
             if let Some(obstacle) = trial.obstacle {
@@ -83,6 +82,7 @@ pub(super) async fn check_acceptance(sites: &Sites<'_>, findings: &mut Findings)
                     Some(CheckResult::new(Check::Acceptance, CheckOutcome::Unavailable, obstacle));
                 return paths;
             }
+            tell_features(sites, &list.steps, &trial);
             for failure in &trial.run.failures {
                 let is_earlier = list.places[failure.index].is_none();
                 let lead = if is_earlier { "A feature that worked before is broken. " } else { "" };

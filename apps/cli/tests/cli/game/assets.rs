@@ -97,7 +97,7 @@ fn the_chat_model_draws_what_is_missing_until_the_checks_pass() {
         .answering("judge", [strays]);
     let model = designer.start();
     let finished = game(&project, "assets pack --json --vision on").model(&model).exits(1);
-    assert_has(&finished.stdout, "1 image could not be made, and placeholders stand in: door");
+    assert_has(&finished.stdout, "1 image could not be made, and placeholders or older ones stand in: door");
 
     assert_eq!(
         steps(&model, "draw"),

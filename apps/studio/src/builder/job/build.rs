@@ -79,6 +79,19 @@ impl Job {
             }
         }
 
+        if let Some(faults) = run.narrator.faults_before_writes()
+            && brief.examines_base()
+            && matches!(ending, Ending::Rejected | Ending::Failed)
+            && examined.is_none()
+        {
+            // QA found these in the version in use, and no fix has mended them.
+            let mut base = run.base.clone();
+            base.shown.verdict = Some(Verdict::Failed);
+            base.shown.problems = faults.problems;
+            base.shown.failing_features = faults.features;
+            examined = Some(base);
+        }
+
         let mut change = self.timeline.change().await?;
         let mut version = None;
         if let Some(made) = made {
@@ -113,11 +126,18 @@ impl Job {
         let earlier = evidence::titles(&base.evidence);
         let narrator = Arc::new(Narrator::new(self.timeline.clone(), brief, earlier, &offered.name, lane));
         let checkpoint = Arc::new(Checkpoint::of(&self.builder, &self.project.id, work, lane));
-        let Some((mut host, draft, _turn)) = Draft::in_turn(self, &base.files, Some(&checkpoint)).await?
-        else {
+        let readable = self.stop.run_until_cancelled(self.with_readable_manifest(offered, &base.files));
+        let Some(files) = readable.await.transpose()? else { return Ok(None) };
+        let Some((mut host, draft, _turn)) = Draft::in_turn(self, &files, Some(&checkpoint)).await? else {
             return Ok(None);
         };
         let mut options = self.options_for(offered, brief, &base).await?;
+        if brief.kind == TaskType::Debug && files != base.files && draft.install_problem.is_none() {
+            // The broken package.json was the bug, so all that is left is to try the app.
+            options.task = include_str!("try.md").to_owned();
+            options.task_type = Some(TaskType::Modify);
+            options.team = None;
+        }
         if let Some(problem) = &draft.install_problem {
             let is_manifests_fault =
                 matches!(problem.reason, Reason::BadManifest { .. } | Reason::ForeignPackage { .. });
@@ -178,7 +198,10 @@ impl Job {
                 (Ending::Rejected, None)
             }
             Status::Failed => {
-                (Ending::Failed, Some(run.draft.explain(run.report.error.as_deref().unwrap_or_default())))
+                // What is written is worth going on from, as the cause may be a passing one.
+                let ending =
+                    if run.report.changed_files.is_empty() { Ending::Failed } else { Ending::Paused };
+                (ending, Some(run.draft.explain(run.report.error.as_deref().unwrap_or_default())))
             }
             _ => (Ending::Paused, self.why_stopped()),
         }
@@ -224,8 +247,11 @@ impl Job {
             let summary = narrator.summary();
             let title =
                 (brief.kind == TaskType::Create && verdict == Verdict::Passed).then_some(summary.as_str());
+            let were_run =
+                evidence::titles_in(&report.acceptance).all(|title| tried.iter().any(|name| name == title));
+            let acceptance = if were_run { &report.acceptance[..] } else { &[] };
             found.evidence.steps =
-                evidence::lasting_steps(&base.evidence.steps, &report.acceptance, title, &unproven);
+                evidence::lasting_steps(&base.evidence.steps, acceptance, title, &unproven);
             found.evidence.lockfile = self.keep_lockfile(draft).await?;
             found.evidence.pictures = self.keep_pictures(host, report).await?;
             found.thumbnail =

@@ -119,7 +119,7 @@ impl Draft {
         if self.meter.is_quoted_in(why) {
             return Reason::ModelUnusable.with_detail(why);
         }
-        Reason::WorkFailed { why: shorten(why, MAX_PROBLEM_BYTES) }.into()
+        Reason::WorkFailed { why: shorten(why, MAX_PROBLEM_BYTES) }.with_detail(why)
     }
 
     pub(super) async fn stop_serving(&self) {

@@ -42,7 +42,11 @@ pub(super) fn earlier_steps(evidence: &Evidence) -> Answer<Vec<Vec<Step>>> {
 }
 
 pub(super) fn titles(evidence: &Evidence) -> Vec<String> {
-    evidence.steps.iter().flatten().filter_map(title_of).map(str::to_owned).collect()
+    evidence.steps.iter().flat_map(|list| titles_in(list)).map(str::to_owned).collect()
+}
+
+pub(super) fn titles_in(list: &[StepJson]) -> impl Iterator<Item = &str> {
+    list.iter().filter_map(title_of)
 }
 
 /// Returns what the model is told of the earlier features, with a line for each.
@@ -62,7 +66,7 @@ pub(super) fn for_model(base: &StoredVersion) -> String {
 }
 
 /// Returns the lists that later changes must keep: the earlier ones and this build's, without the features that fail.
-/// Steps under no title are about one change alone, and are kept only if `title` gives them one.
+/// What is expected under no title is about one change alone, and is kept only if `title` gives it one.
 pub(super) fn lasting_steps(
     earlier: &[Vec<StepJson>],
     acceptance: &[StepJson],
@@ -75,17 +79,29 @@ pub(super) fn lasting_steps(
     {
         own.insert(0, Map::from_iter([("feature".to_owned(), json!(title))]));
     }
-    let holds = |feature: &&[StepJson]| {
-        title_of(&feature[0]).is_some_and(|title| !failing.iter().any(|name| name == title))
-    };
     let mut lists = Vec::new();
     for list in with_earlier(earlier, &own, title_of) {
-        let kept = features_of(&list).filter(holds).collect::<Vec<_>>().concat();
-        if !kept.is_empty() {
+        let mut kept = Vec::new();
+        for feature in features_of(&list) {
+            let mut actions = feature.iter().filter(|step| is_action(step));
+            match title_of(&feature[0]) {
+                None => kept.extend(actions.cloned()),
+                Some(title) if failing.iter().all(|name| name != title) => kept.extend_from_slice(feature),
+                // Those after it may rely on what it did, and would fail falsely without it.
+                Some(_) if actions.next().is_some() => break,
+                Some(_) => {}
+            }
+        }
+        if titles_in(&kept).next().is_some() {
             lists.push(kept);
         }
     }
     lists
+}
+
+fn is_action(step: &StepJson) -> bool {
+    let parsed = steps::parse(std::slice::from_ref(step)).unwrap_or_default();
+    title_of(step).is_none() && parsed.iter().any(|step| !step.action.is_expectation())
 }
 
 fn features_of(list: &[StepJson]) -> impl Iterator<Item = &[StepJson]> {
@@ -101,13 +117,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_titled_features_that_hold_are_kept() {
+    fn only_titled_features_that_hold_are_kept_with_what_leads_to_them() {
         let list = |json| serde_json::from_value::<Vec<StepJson>>(json).unwrap();
         let earlier =
             [list(json!([{ "feature": "A" }, { "expect": "a" }, { "feature": "B" }, { "expect": "b" }]))];
         let own = list(json!([{ "expect": "red" }, { "feature": "A" }, { "expect": "new" }]));
         let anew = json!([{ "feature": "A" }, { "expect": "new" }]);
         assert_eq!(json!(lasting_steps(&earlier, &own, None, &["B".to_owned()])), json!([anew]));
+        let led =
+            list(json!([{ "open": "/cart" }, { "expect": "red" }, { "feature": "C" }, { "expect": "c" }]));
+        assert_eq!(json!(lasting_steps(&[], &led, None, &[])), json!([[led[0], led[2], led[3]]]));
+        let relying =
+            list(json!([{ "feature": "A" }, { "click": "Add" }, { "feature": "B" }, { "click": "Delete" }]));
+        assert!(lasting_steps(&[], &relying, None, &["A".to_owned()]).is_empty());
         let titled = lasting_steps(&[], &own[..1], Some("The app"), &[]);
         assert_eq!(json!(titled), json!([[{ "feature": "The app" }, { "expect": "red" }]]));
     }

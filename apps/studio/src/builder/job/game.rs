@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use frontagent_core::{Event, Status};
 use frontagent_game::{News, PACK_FOLDER, Place, Report, Work as Task};
@@ -82,10 +83,11 @@ impl Job {
             let is_begun = Place::find(&host.project)?.load()?.version() > base_version;
             frontagent_game::work(host, options, settings, if is_begun { Task::Resume } else { asked }).await
         };
+        let started = Instant::now();
         let report = apart(run).await?;
         draft.stop_serving().await;
 
-        let (mut ending, verdict, problem) = self.judge_game(&report, &draft, &listener);
+        let (mut ending, verdict, problem) = self.judge_game(&report, &draft, &listener, started.elapsed());
         if let Some(problem) = &problem {
             self.record(problem).await;
         }
@@ -94,8 +96,10 @@ impl Job {
         let mut found = base.clone();
         found.files = blobs.save(draft.tree.capture(".").await?).await?;
         found.shown.verdict = Some(verdict);
-        found.shown.problems =
-            if verdict == Verdict::Failed { error.clone().unwrap_or_default() } else { String::new() };
+        found.shown.problems = match &problem {
+            Some(problem) if verdict == Verdict::Failed => problem.error.clone(),
+            _ => String::new(),
+        };
         found.evidence.lockfile = self.keep_lockfile(&draft).await?;
         let first_scene = locked(&listener.first_scene).take();
         if let Some(png) = first_scene.and_then(|path| std::fs::read(path).ok()) {
@@ -160,6 +164,7 @@ impl Job {
         report: &Result<Report, frontagent_core::Error>,
         draft: &Draft,
         listener: &Listener,
+        time: Duration,
     ) -> (Ending, Verdict, Option<Refusal>) {
         let outage = draft.meter.outage();
         let report = match report {
@@ -172,26 +177,33 @@ impl Job {
                 );
             }
         };
-        let placeholders = report.placeholders().len();
-        let failure = || draft.explain(report.error.as_deref().unwrap_or_default());
+        let error = report.error.as_deref().unwrap_or_default();
+        let missing = report.missing_images().len();
+        let has_findings = report.playtest.as_ref().is_some_and(|playtest| !playtest.findings.is_empty());
+        let deadline = self.builder.game_settings.deadline;
+        let paused = |problem| (Ending::Paused, Verdict::Unfinished, Some(problem));
         match report.status {
             Status::Succeeded => (Ending::Done, Verdict::Passed, None),
             Status::Unverified => (Ending::Done, Verdict::Unverified, outage),
-            Status::Failed if placeholders > 0 => {
+            Status::Failed if time >= deadline => {
+                paused(Reason::TookTooLong { minutes: deadline.as_secs().div_ceil(60) }.into())
+            }
+            Status::Failed if report.is_cut_short || draft.meter.is_quoted_in(error) => {
+                paused(outage.unwrap_or(draft.explain(error)))
+            }
+            Status::Failed if missing > 0 => {
                 let notices = locked(&listener.notices).join("\n");
                 (
                     Ending::Rejected,
                     Verdict::Failed,
-                    Some(Reason::ImagesMissing { count: placeholders }.with_detail(notices)),
+                    Some(Reason::ImagesMissing { count: missing }.with_detail(notices)),
                 )
             }
-            Status::Failed if outage.is_some() => (Ending::Paused, Verdict::Unfinished, outage),
-            Status::Failed
-                if report.playtest.as_ref().is_some_and(|playtest| !playtest.findings.is_empty()) =>
-            {
-                (Ending::Rejected, Verdict::Failed, Some(failure()))
-            }
-            Status::Failed => (Ending::Rejected, Verdict::Unfinished, Some(failure())),
+            Status::Failed if has_findings => (Ending::Rejected, Verdict::Failed, Some(draft.explain(error))),
+            Status::Failed => match outage {
+                Some(outage) => paused(outage),
+                None => (Ending::Rejected, Verdict::Unfinished, Some(draft.explain(error))),
+            },
             _ => (Ending::Paused, Verdict::Unfinished, self.why_stopped()),
         }
     }

@@ -69,7 +69,9 @@ impl Job {
                 }
             }
             Ask::Review => Next::Begin(Order::Review),
-            Ask::Retry => Next::again(state.to_retry().ok_or_else(|| no_such(Thing::Work))?),
+            Ask::Retry if !self.is_game() => {
+                Next::again(state.to_retry().ok_or_else(|| no_such(Thing::Work))?)
+            }
             Ask::MakeGame(brief) => {
                 self.add_words(fitting(&brief)?, None, Vec::new());
                 Next::Begin(Order::Game(frontagent_game::Work::Resume))
@@ -80,15 +82,20 @@ impl Job {
                 let request = Order::Game(frontagent_game::Work::Change(words.to_owned()));
                 Next::Begin(if is_pending { triaged(words, request) } else { request })
             }
-            Ask::FinishGame => match state.to_retry() {
+            Ask::Retry | Ask::FinishGame => match state.to_retry() {
                 Some(work) if work.phase != Phase::Done => Next::again(work),
                 _ => Next::Begin(Order::Game(frontagent_game::Work::Resume)),
             },
         };
         let offered = self.builder.ready_model(&self.account.id, Some(id), model.as_deref()).await?;
-        if let Next::Begin(order) = &next {
-            ensure(order.pictures().is_empty() || offered.sees_images(), Reason::ModelBlind)?;
-        }
+        let order = match &next {
+            Next::Begin(order) => Some(order),
+            Next::Resume => state.work.as_ref().map(|work| &work.order),
+        };
+        ensure(
+            order.is_none_or(|order| order.pictures().is_empty()) || offered.sees_images(),
+            Reason::ModelBlind,
+        )?;
         Ok(Some((self.begin(next, open).await?, offered)))
     }
 
@@ -101,7 +108,14 @@ impl Job {
         }
         match next {
             Next::Resume => change.project.apply(Transition::Resume)?,
-            Next::Begin(order) => {
+            Next::Begin(mut order) => {
+                // An order that is given again may be older than the app, which it must not replace.
+                if let Order::Build(brief) | Order::Race { brief, .. } = &mut order
+                    && brief.kind == TaskType::Create
+                    && !is_base_placeholder
+                {
+                    brief.kind = TaskType::Modify;
+                }
                 if !order.is_aside() {
                     self.pass_over(&mut change, waiting).await?;
                 }

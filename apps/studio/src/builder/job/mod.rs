@@ -10,6 +10,7 @@ mod game;
 mod game_card;
 mod intake;
 mod interview;
+mod manifest;
 mod meter;
 mod narrator;
 mod outline;
@@ -39,7 +40,7 @@ use crate::error::{Answer, Code, Reason, Refusal, ensure};
 use crate::limits::{JOB_TIMEOUT, STOP_TIMEOUT, SWEEP_PERIOD};
 use crate::platform::Platform;
 use crate::project_state::{Ending, Order, Transition, Work};
-use crate::types::{Card, FailurePlace, GAME_TEMPLATE, ProjectSummary};
+use crate::types::{Card, FailurePlace, GAME_TEMPLATE, ProjectSummary, Verdict, Version};
 
 struct Job {
     builder: Arc<Builder>,
@@ -247,6 +248,10 @@ async fn numbered(db: &Db, project: &str, work: &Work, mut made: StoredVersion) 
     if let Some(number) = work.version {
         let last = db.version(project, Some(number)).await?;
         made.shown.tokens += last.shown.tokens;
+        if last.files == made.files && made.shown.verdict == Some(Verdict::Unfinished) {
+            // Nothing new was learnt of these files, so what QA has found of them stands.
+            return Ok(StoredVersion { shown: Version { tokens: made.shown.tokens, ..last.shown }, ..last });
+        }
         if last.files == made.files {
             made.shown.number = number;
             made.shown.created_at = last.shown.created_at;

@@ -33,10 +33,17 @@ struct State {
     work: i64,
     is_fixing: bool,
     has_seen_writes: bool,
+    faults_before_writes: Option<Faults>,
     /// The steps that a resumed run had finished before.
     finished_steps: Vec<String>,
     report: Option<RunReport>,
     summary: String,
+}
+
+#[derive(Clone)]
+pub(super) struct Faults {
+    pub(super) problems: String,
+    pub(super) features: Vec<String>,
 }
 
 /// What the last card says at the end.
@@ -69,6 +76,7 @@ impl Narrator {
             work: position,
             is_fixing: false,
             has_seen_writes: false,
+            faults_before_writes: None,
             finished_steps: Vec::new(),
             report: None,
             summary,
@@ -162,6 +170,10 @@ impl Narrator {
             Event::HealStarted { problems, .. } => {
                 locked(&self.state).is_fixing = true;
                 let problem = problems.first().map(|first| briefly(&first.message)).unwrap_or_default();
+                if !self.has_seen_writes() {
+                    let faults = Faults { problems: problem.clone(), features: self.unproven_features() };
+                    locked(&self.state).faults_before_writes = Some(faults);
+                }
                 self.trial(|trial| trial.fixes.push(Fix { problem, summary: String::new() }));
             }
             Event::RunFinished(report) => locked(&self.state).report = Some(*report.clone()),
@@ -184,6 +196,11 @@ impl Narrator {
 
     pub(super) fn has_seen_writes(&self) -> bool {
         locked(&self.state).has_seen_writes
+    }
+
+    /// Returns what QA found while the draft still had the files that it began with.
+    pub(super) fn faults_before_writes(&self) -> Option<Faults> {
+        locked(&self.state).faults_before_writes.clone()
     }
 
     pub(super) fn tried_features(&self) -> Vec<String> {

@@ -7,9 +7,9 @@ use super::Job;
 use super::intake::Next;
 use super::interview::Question;
 use crate::config::Offered;
-use crate::error::Answer;
+use crate::error::{Answer, Reason};
 use crate::limits::MAX_ASIDE_BYTES;
-use crate::project_state::{Brief, Idea, Order, Phase, Work};
+use crate::project_state::{Brief, Ending, Idea, Order, Phase, Transition, Work};
 use crate::types::Speaker;
 
 #[derive(Deserialize, JsonSchema)]
@@ -27,7 +27,7 @@ enum Intent {
 }
 
 impl Job {
-    /// Begins the work that the words call for, and returns it. Returns `None` if the job is stopped first.
+    /// Begins the work that the words call for, and returns it. Returns `None` if there is none, or after a stop.
     pub(super) async fn triage(
         &self,
         offered: &Offered,
@@ -36,7 +36,8 @@ impl Job {
     ) -> Answer<Option<Work>> {
         let id = &self.project.id;
         let waiting = self.db().open_cards(id).await?;
-        let Some(pending) = self.db().project_state(id).await?.work else {
+        let state = self.db().project_state(id).await?;
+        let Some(pending) = state.work else {
             return self.begin(Next::Begin(request.clone()), waiting).await.map(Some);
         };
         let situation = match pending.phase {
@@ -56,18 +57,36 @@ impl Job {
 
         let next = match intent {
             Intent::Continue if pending.phase != Phase::Done => Next::again(&pending),
+            Intent::Question if self.is_game() => return self.decline_question().await.map(|()| None),
             Intent::Question | Intent::Continue if !self.is_game() => {
                 Next::Begin(Order::Build(Brief::question(words, request.pictures(), Speaker::Alex)))
             }
-            Intent::Amend => Next::Begin(amended(pending.order, words, request)),
+            // What is in use is built already, and needs only the change.
+            Intent::Amend if pending.version != Some(state.head) => {
+                Next::Begin(amended(pending.order, words, request))
+            }
             _ => Next::Begin(request.clone()),
         };
         self.begin(next, waiting).await.map(Some)
+    }
+
+    /// The game pipeline can't answer, and taking a question for a change would drop the unfinished work.
+    async fn decline_question(&self) -> Answer<()> {
+        let mut change = self.timeline.change().await?;
+        self.timeline.cut_short(Some(&Reason::GameTakesNoQuestions.into()));
+        change.project.apply(Transition::End(Ending::Done, None))?;
+        change.commit().await.map(drop)
     }
 }
 
 /// Returns `order` with what the user has added, so that what they had chosen and approved still holds.
 fn amended(mut order: Order, words: &str, request: &Order) -> Order {
+    // QA is held to the approved list, so Emma must draw it up again.
+    if let Order::Build(brief) = &order
+        && !brief.features.is_empty()
+    {
+        order = Order::ListFeatures(Idea { prompt: brief.task.clone(), pictures: brief.pictures.clone() });
+    }
     let (text, pictures) = match &mut order {
         Order::Sharpen(Idea { prompt, pictures }) | Order::ListFeatures(Idea { prompt, pictures }) => {
             (prompt, pictures)

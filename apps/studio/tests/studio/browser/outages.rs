@@ -181,7 +181,14 @@ fn in_a_game() {
     fail_at("design gameplay", &studio, &game, &mut readers, &retry, resume);
     fail_at("design economy", &studio, &game, &mut readers, &retry, resume);
     let designed = studio.model.count("design gameplay");
-    fail_at("draw", &studio, &game, &mut readers, &retry, resume);
+    for (fault, kind) in faults() {
+        studio.model.set_outage("draw bush", Some(fault));
+        resume();
+        assert_eq!(game.rest().pop().unwrap()["problem"]["reason"]["kind"], "images_missing", "{kind}");
+        assert_eq!(game.get("")["resume"], "mend");
+        assert_tells_no_detail(&game.get("").to_string());
+    }
+    studio.model.set_outage("draw bush", None);
     resume();
     assert_passed(&game.rest());
     assert_eq!((studio.model.count("design gameplay"), &game.get("")["resume"]), (designed, &Value::Null));

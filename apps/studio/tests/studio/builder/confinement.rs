@@ -141,7 +141,7 @@ fn the_browser_of_qa_reaches_only_the_app() {
     let trial =
         App::new(&studio.register("ada"), "react").say("engineer", "Leak").pop().unwrap()["body"].take();
     assert_eq!(
-        (&trial["checks"][3]["name"], &trial["verdict"]),
+        (&trial["checks"][3]["name"], &trial["checks"][3]["progress"]),
         (&json!("browser"), &json!("failed")),
         "{trial:#}"
     );

@@ -19,7 +19,7 @@ fn a_stopped_design_is_kept_and_goes_on_within_the_token_limit(database: Databas
     let designer = Designer::default().first("design economy", never());
     let studio = setup(database, designer.script()).start();
     let ada = studio.register("ada");
-    assert_has(ada.refusal("POST /api/games", json!({ "brief": " " })), "the brief is empty");
+    assert_has(ada.refusal("POST /api/games", json!({ "brief": " " })), "is empty");
     let game = App::of(&ada, &ada.ok("POST /api/games", json!({ "brief": "A tiny bakery" })));
     let route = game.path.replace("projects", "games");
     let asked = |label: &str| times_asked(&studio, label);

@@ -26,7 +26,7 @@ fn a_link_shows_one_built_version_until_it_is_revoked(database: Database) {
     assert_eq!(app.share(), url);
     assert_has(app.served(&url, "/"), "<title>Later");
     app.ok("DELETE /share", Value::Null);
-    assert_has(refused(app.at_host(&url, "GET /")), "revoked");
+    assert_has(refused(app.at_host(&url, "GET /")), "no such app or link");
     assert_eq!(app.get("")["share"], Value::Null);
 }
 

@@ -18,7 +18,9 @@ fn a_rollback_loses_no_version(database: Database) {
     assert_eq!((&note["size"], &note["lines"]), (&json!(8), &json!(1)));
     let edit = json!({ "path": "src/note.ts", "content": "two\n", "expectedHash": note["hash"] });
     assert_eq!(app.ok("PUT /file", edit.clone())["number"], 3);
-    assert_has(app.refusal("PUT /file", edit), "409 file_changed");
+    assert_eq!(app.ok("PUT /file", edit)["number"], 3, "a save that is sent twice is no conflict");
+    let stale = json!({ "path": "src/note.ts", "content": "three\n", "expectedHash": note["hash"] });
+    assert_has(app.refusal("PUT /file", stale), "409 file_changed");
 
     assert_eq!(app.ok("POST /versions/2/restore", Value::Null)["number"], 4);
     assert_eq!(app.exported().read("src/note.ts"), "\u{feff}one\r\n");

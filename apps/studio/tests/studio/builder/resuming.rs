@@ -66,7 +66,7 @@ fn saying_continue_after_a_stop_goes_on_with_the_build() {
 
 #[test]
 fn a_hard_kill_in_a_game_keeps_the_design_so_far() {
-    let studio = setup(Database::Sqlite, Designer::default().script()).start();
+    let studio = setup(Database::Sqlite, Designer::default().script().chain([meaning("question")])).start();
     studio.model.set_outage("design economy", hanging());
     let ada = studio.register("ada");
     let game = App::of(&ada, &ada.ok("POST /api/games", json!({ "brief": "A tiny bakery" })));
@@ -78,7 +78,9 @@ fn a_hard_kill_in_a_game_keeps_the_design_so_far() {
     game.rest();
     let route = game.path.replace("projects", "games");
     assert_has(game.client.get(&format!("{route}/versions/2"))["document"].as_str().unwrap(), "## Gameplay");
-    game.client.ok(&format!("POST {route}/resume"), json!({}));
+    game.client.ok(&format!("POST {route}/changes"), json!({ "content": "Why did it stop?" }));
+    assert_eq!(game.rest().pop().unwrap()["problem"]["reason"]["kind"], "game_takes_no_questions");
+    game.ok("POST /retry", json!({}));
     assert_passed(&game.rest());
     assert_eq!(studio.model.count("design gameplay"), 1);
 }

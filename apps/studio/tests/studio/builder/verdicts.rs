@@ -3,12 +3,17 @@
 use frontagent_testkit::{Reply, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
-use super::{App, assert_passed, emma, page_saying, patching, setup};
+use super::{App, assert_passed, emma, meaning, page_saying, patching, setup};
 use crate::client::{each, refused, succeeded};
 use crate::fixtures::{Database, Studio, png};
 
 fn page(words: &str) -> (&'static str, Reply) {
     ("code", Reply::file(&page_saying(words)))
+}
+
+/// A plan that changes nothing.
+fn trying(acceptance: Value) -> (&'static str, Reply) {
+    ("plan", Reply::json(json!({ "summary": "Try it", "steps": [], "acceptance": acceptance })))
 }
 
 /// An app whose one feature, Streaks, has passed QA as version 2. The model then goes on with `script`.
@@ -77,7 +82,7 @@ fn a_failed_change_whose_fix_puts_the_files_back_leaves_the_verdict() {
 fn fix_bug_mends_a_manifest_that_was_saved_broken() {
     let manifest = include_str!("../../../templates/react/package.json");
     let script =
-        [patching("plan", "package.json", "Close the brace", json!([])), ("code", Reply::file(manifest))];
+        [("heal", Reply::json(json!({ "content": manifest }))), trying(json!([{ "expect": "Habits" }]))];
     let studio = setup(Database::Sqlite, script).start();
     let app = App::new(&studio.register("ada"), "react");
     app.save("src/App.tsx", &page_saying("Habits"));
@@ -98,6 +103,7 @@ fn a_picture_is_the_thing_to_build() {
             json!([{ "feature": "Streaks" }, { "expect": "Streaks" }]),
         ),
         page("Streaks"),
+        ("judge", Reply::json(json!({ "faults": [] }))),
     ];
     let studio = setup(Database::Sqlite, script).with("VISION", "on").start();
     let app = App::new(&studio.register("ada"), "react");
@@ -109,4 +115,64 @@ fn a_picture_is_the_thing_to_build() {
     assert_eq!(cards[0]["body"]["pictures"], json!([hash]));
     assert_passed(&app.work("POST /cards/2", json!({ "features": cards[1]["body"]["features"] })));
     assert_eq!(["features", "plan"].map(|label| studio.model.last(label).images()), [1, 1]);
+}
+
+#[test]
+fn a_fault_that_qa_finds_and_no_fix_mends_counts_against_the_version_in_use() {
+    let (_studio, app) = with_streaks([
+        trying(json!([{ "feature": "Goals" }, { "expect": "Goals" }])),
+        patching("heal", "src/App.tsx", "Try again", json!([])),
+        page("Streaks {1 + {}}"),
+        page("Streaks {2 + {}}"),
+        page("Streaks {3 + {}}"),
+    ]);
+    app.say("team", "@qa try the goals");
+    assert_eq!(verdicts(&app), ["failed", "failed", ""]);
+    assert_eq!(app.get("/versions")["versions"][1]["failingFeatures"], json!(["Goals"]));
+}
+
+#[test]
+fn a_first_build_that_failed_keeps_its_verdict_through_an_outage_and_is_not_built_anew() {
+    let script = [
+        patching("plan", "src/App.tsx", "Show streaks", json!([{ "expect": "Streaks" }])),
+        patching("heal", "src/App.tsx", "Try again", json!([])),
+        page("{1 + {}}"),
+        page("{2 + {}}"),
+        page("{3 + {}}"),
+        page("{4 + {}}"),
+        page("Streaks"),
+        meaning("amend"),
+    ];
+    let studio = setup(Database::Sqlite, script).start();
+    let app = App::new(&studio.register("ada"), "react");
+    app.say("engineer", "Habits");
+    let failed = app.get("/versions")["versions"][0].take();
+    studio.model.set_outage("heal", Some(Reply::error(401, "no")));
+    app.work("POST /retry", json!({}));
+    let head = app.get("/versions")["versions"][0].take();
+    assert_eq!(
+        json!([head["number"], head["verdict"], head["problems"]]),
+        json!([2, "failed", failed["problems"]])
+    );
+
+    assert_has(studio.model.prompt("plan"), "placeholder");
+    assert_passed(&app.say("engineer", "Make it blue too"));
+    assert_lacks(studio.model.prompt("plan"), "still a placeholder");
+}
+
+#[test]
+fn an_agent_cannot_pass_by_emptying_an_earlier_feature() {
+    let edit =
+        ("create_file", json!({ "path": "src/App.tsx", "content": page_saying("Goals"), "overwrite": true }));
+    let hand_over =
+        |acceptance| Reply::calls(&[("hand_over", json!({ "text": "Done", "acceptance": acceptance }))]);
+    let (studio, app) = with_streaks([
+        ("team", Reply::calls(&[("read_file", json!({ "path": "src/App.tsx" })), edit])),
+        ("team", hand_over(json!([{ "feature": "Streaks" }]))),
+        ("team", hand_over(json!([]))),
+        ("team", hand_over(json!([{ "feature": "Streaks" }, { "expect": "Goals" }]))),
+    ]);
+    let trial = app.say("agent", "Show goals").pop().unwrap()["body"].take();
+    assert_has(studio.model.last("team").results().concat(), "steps with an expectation");
+    assert_eq!(trial["verdict"], "failed", "{trial:#}");
 }

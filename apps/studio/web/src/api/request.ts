@@ -8,6 +8,9 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
 export const USER_SESSION = ['me'] as const
 export const ADMIN_SESSION = ['admin', 'settings'] as const
 
+/** These do no harm when they are sent again, and an old answer to them would be wrong. */
+const REPEATABLE = /\/(preview|spare|check|stop|share|site)$/
+
 const unansweredKeys = new Map<string, string>()
 
 /** An action that is repeated before its answer has come keeps its key, so the server does it once. */
@@ -22,7 +25,7 @@ function keyOf(action: string) {
 export async function request(method: Method, path: string, body?: object, signal?: AbortSignal) {
   const { content, headers } = encode(body)
   const action = `${method} ${path} ${content}`
-  if (method !== 'GET') headers['Idempotency-Key'] = keyOf(action)
+  if (method !== 'GET' && !REPEATABLE.test(path)) headers['Idempotency-Key'] = keyOf(action)
 
   const response = await fetch(`/api${path}`, { method, signal, headers, body: content }).catch(() => {
     throw new ApiError('offline')

@@ -170,6 +170,7 @@ export const en: Sentences = {
 
   // Games
   bad_game: 'The game’s files aren’t valid. Check them and try again.',
+  game_takes_no_questions: 'The game team can’t answer questions. Resume the work, or say what to change.',
   game_unplayable: 'This version of the game can’t be played yet. Resume it.',
   images_missing: ({ count }) => `${count} of the game’s images couldn’t be made. Resume to try again.`,
 
@@ -304,6 +305,7 @@ export const zh: Sentences = {
 
   // Games
   bad_game: '游戏文件无效，请检查后重试。',
+  game_takes_no_questions: '游戏团队无法回答问题，请继续制作，或说明要修改什么。',
   game_unplayable: '这个版本的游戏还不能玩，请继续制作。',
   images_missing: ({ count }) => `游戏有 ${count} 张图片未能生成，请继续制作以重试。`,
 
