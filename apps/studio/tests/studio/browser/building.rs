@@ -1,9 +1,9 @@
 //! The app builder, as its user meets it.
 
-use frontagent_testkit::{Latch, Project, Reply, assert_has, assert_lacks, cache_folder, wait_until};
+use frontagent_testkit::{Latch, Project, Reply, assert_has, assert_lacks, wait_until};
 use serde_json::json;
 
-use super::Page;
+use super::{Page, TOUCH};
 use crate::builder::{App, assert_passed, emma, mike, page_saying, patching, setup, unzipped};
 use crate::fixtures::{Database, PASSWORD, Studio, credentials, png};
 
@@ -60,15 +60,7 @@ done"#;
 
 /// Signed in as Ada, in a Chromium that is started with `flags` once the shell has run `prelude`.
 fn in_chromium_with(prelude: &str, flags: &str, studio: &Studio, app: &App) -> Page {
-    let desk = Project::with(&[]);
-    let cached = cache_folder().join("browser/chrome");
-    let usual = format!("$(which '{}' chromium chromium-browser google-chrome | head -1)", cached.display());
-    let real = std::env::var("CHROME_PATH").unwrap_or(usual);
-    let script = format!("{prelude}\nexec \"{real}\" {flags} \"$@\"");
-    desk.write_program("chromium", &script);
-    let wrapper = desk.path("chromium");
-    let path = app.path.replace("/api/projects", "/build");
-    let mut page = Page::with(desk, &[("CHROME_PATH", wrapper.to_str().unwrap())], studio, &path);
+    let mut page = Page::with_flags(prelude, flags, studio, &app.path.replace("/api/projects", "/build"));
     page.fill("[name=username]", "ada");
     page.enter("[name=password]", PASSWORD);
     page
@@ -84,7 +76,7 @@ fn hand_over_picture(page: &mut Page, name: &str, event: &str) {
         "(() => {{
             const data = new DataTransfer()
             data.items.add(new File([new Uint8Array({:?})], '{name}', {{ type: 'image/png' }}))
-            return document.querySelector('textarea').dispatchEvent({event})
+            return document.querySelector('textarea[data-focus-fallback]').dispatchEvent({event})
         }})()",
         png()
     ));
@@ -276,8 +268,7 @@ fn a_finger_can_hit_every_control_of_the_workspace() {
     let studio = setup(Database::Sqlite, []).start();
     let app = App::new(&studio.register("ada"), "react");
     app.save("notes.md", "Remember");
-    let coarse_pointer = "--blink-settings=primaryPointerType=2,availablePointerTypes=2";
-    let mut page = in_chromium_with("", coarse_pointer, &studio, &app);
+    let mut page = in_chromium_with("", TOUCH, &studio, &app);
     page.browser.call("browser_resize", json!({ "width": 375, "height": 800 }));
     for (view, sign) in [
         ("Chat", "Attach a picture"),

@@ -1,9 +1,8 @@
 //! With no pointer, and with a phone's keyboard.
 
-use frontagent_testkit::{Project, cache_folder};
 use serde_json::json;
 
-use super::Page;
+use super::{Page, TOUCH};
 use crate::fixtures::{Database, PASSWORD, Studio, saying};
 
 const FOCUSED: &str = "document.activeElement.ariaLabel ?? document.activeElement.textContent";
@@ -40,7 +39,7 @@ fn a_conversation_is_held_and_renamed_by_keyboard() {
 fn on_a_phone_enter_breaks_the_line_and_controls_fit_a_finger() {
     let studio = Studio::start(Database::Sqlite, [saying("Hello")]);
     studio.register("ada");
-    let mut page = Page::with_a_touch_pointer(&studio);
+    let mut page = Page::with_flags("", TOUCH, &studio, "/");
     page.browser.call("browser_resize", json!({ "width": 390, "height": 800 }));
     page.fill("[name=username]", "ada");
     page.enter("[name=password]", PASSWORD);
@@ -56,19 +55,6 @@ fn on_a_phone_enter_breaks_the_line_and_controls_fit_a_finger() {
 }
 
 impl Page {
-    /// The browser then matches `(pointer: coarse)`.
-    fn with_a_touch_pointer(studio: &Studio) -> Self {
-        let desk = Project::with(&[]);
-        let cached = cache_folder().join("browser/chrome");
-        let usual =
-            format!("$(which '{}' chromium chromium-browser google-chrome | head -1)", cached.display());
-        let real = std::env::var("CHROME_PATH").unwrap_or(usual);
-        let touch = "--blink-settings=primaryPointerType=2,availablePointerTypes=2";
-        desk.write_program("chromium", &format!("exec \"{real}\" \"$@\" {touch}"));
-        let phone = desk.path("chromium");
-        Self::with(desk, &[("CHROME_PATH", phone.to_str().unwrap())], studio, "/")
-    }
-
     fn type_in(&mut self, text: &str) {
         self.fill(":focus", text);
     }

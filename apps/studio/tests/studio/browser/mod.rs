@@ -21,6 +21,9 @@ use serde_json::{Value, json};
 
 use crate::fixtures::{ADMIN_KEY, PASSWORD, Studio};
 
+/// With this flag, Chromium matches `(pointer: coarse)`.
+const TOUCH: &str = "--blink-settings=primaryPointerType=2,availablePointerTypes=2";
+
 struct Page {
     browser: McpClient,
     /// Holds the files to upload.
@@ -33,14 +36,16 @@ impl Page {
         Self::with(Project::with(&[]), &[], studio, path)
     }
 
-    fn on_a_dark_system(studio: &Studio) -> Self {
-        let (desk, cached) = (Project::with(&[]), cache_folder().join("browser/chrome"));
+    /// In a Chromium that is started with `flags`, once the shell has run `prelude`.
+    fn with_flags(prelude: &str, flags: &str, studio: &Studio, path: &str) -> Self {
+        let desk = Project::with(&[]);
+        let cached = cache_folder().join("browser/chrome");
         let usual =
             format!("$(which '{}' chromium chromium-browser google-chrome | head -1)", cached.display());
         let real = std::env::var("CHROME_PATH").unwrap_or(usual);
-        desk.write_program("chromium", &format!("exec \"{real}\" --force-dark-mode \"$@\""));
-        let dark = desk.path("chromium");
-        Self::with(desk, &[("CHROME_PATH", dark.to_str().unwrap())], studio, "/")
+        desk.write_program("chromium", &format!("{prelude}\nexec \"{real}\" {flags} \"$@\""));
+        let wrapper = desk.path("chromium");
+        Self::with(desk, &[("CHROME_PATH", wrapper.to_str().unwrap())], studio, path)
     }
 
     fn with(desk: Project, variables: &[(&str, &str)], studio: &Studio, path: &str) -> Self {

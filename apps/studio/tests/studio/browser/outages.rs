@@ -50,8 +50,9 @@ impl Readers {
             let source = wording(language, kind);
             let sentence = source.trim_matches(['\'', '"', '`', ',', ' ', '(', ')', '=', '>']);
             wait_until(&format!("the page says {sentence}"), || {
-                let alert =
-                    page.value("[...document.querySelectorAll('[role=alert]')].at(-1)?.innerText ?? ''");
+                let alert = page.value(
+                    "[...document.querySelectorAll('[role=alert], [data-problem]')].at(-1)?.innerText ?? ''",
+                );
                 alert.as_str().unwrap().contains(sentence)
             });
             assert_tells_no_detail(page.value("document.body.innerText").as_str().unwrap());

@@ -25,7 +25,7 @@ fn in_the_dark_on_a_phone() {
 #[test]
 fn the_theme_is_the_systems_until_one_is_chosen() {
     let studio = Studio::start(Database::Sqlite, []);
-    let mut page = Page::on_a_dark_system(&studio);
+    let mut page = Page::with_flags("", "--force-dark-mode", &studio, "/");
     page.press("button \"Language and theme\"");
     assert_eq!(page.value(SCHEME), "dark");
     page.press("\"Light\"");
