@@ -80,11 +80,10 @@ fn a_failed_change_whose_fix_puts_the_files_back_leaves_the_verdict() {
 
 #[test]
 fn fix_bug_mends_a_manifest_that_was_saved_broken() {
-    let manifest = include_str!("../../../templates/react/package.json");
-    let script =
-        [("heal", Reply::json(json!({ "content": manifest }))), trying(json!([{ "expect": "Habits" }]))];
-    let studio = setup(Database::Sqlite, script).start();
+    let studio = setup(Database::Sqlite, [trying(json!([{ "expect": "Habits" }]))]).start();
     let app = App::new(&studio.register("ada"), "react");
+    let manifest = app.file("package.json");
+    studio.model.set_outage("heal", Some(Reply::json(json!({ "content": manifest }))));
     app.save("src/App.tsx", &page_saying("Habits"));
     app.save("package.json", manifest.trim_end().trim_end_matches('}'));
     assert_has(app.refusal("POST /preview", Value::Null), "package.json");
