@@ -16,7 +16,9 @@ export function ProjectsPage() {
   return (
     <div className="flex min-w-0 flex-1 flex-col overflow-y-auto">
       <PageHeader title={t.projects}>
-        <SearchBox label={t.search} onSearch={setSearch} />
+        <div className="max-w-1/2">
+          <SearchBox label={t.search} onSearch={setSearch} />
+        </div>
       </PageHeader>
       <div className="px-5 pt-2 pb-8">
         <PagedList

@@ -1,4 +1,5 @@
 export const en = {
+  englishDetails: 'Technical details',
   save: 'Save',
   saved: 'Saved',
   cancel: 'Cancel',
@@ -35,6 +36,7 @@ export const en = {
 }
 
 export const zh: typeof en = {
+  englishDetails: '技术详情（英文）',
   save: '保存',
   saved: '已保存',
   cancel: '取消',

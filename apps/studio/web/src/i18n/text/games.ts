@@ -79,7 +79,6 @@ export const en = {
     playtest: 'The bot did not play, because no browser could be started. Tell the admin.',
     playtest_timed_out: 'The playtest ran out of time before the bot had finished. The server may be busy.',
   } as Record<string, string>,
-  diagnostics: 'Technical details',
   verdicts: {
     passed: 'Playtest passed',
     failed: 'Checks failed',
@@ -165,7 +164,6 @@ export const zh: typeof en = {
     playtest: '浏览器无法启动，机器人没有试玩。请告知管理员。',
     playtest_timed_out: '机器人还没玩完，试玩就超时了。可能是服务器正忙。',
   },
-  diagnostics: '技术详情（英文）',
   verdicts: { passed: '试玩通过', failed: '检查未通过', unverified: '未完全检查', unfinished: '未完成' },
   evaluation: '评估',
   scores: { fun: '趣味', clarity: '清晰', balance: '平衡', coherence: '连贯', fit: '契合' },

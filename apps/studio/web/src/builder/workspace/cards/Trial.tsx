@@ -1,5 +1,6 @@
 import { Wrench } from 'lucide-react'
 import type { Card, Tried } from '@/api/types'
+import { EnglishDetails } from '@/components/EnglishDetails'
 import { Button } from '@/components/ui/button'
 import { useText } from '@/i18n/language'
 import { useWorkspace } from '../context'
@@ -16,8 +17,9 @@ export function Trial({ card, body }: { card: Card; body: BodyOf<'trial'> }) {
   const failing = stored?.failingFeatures ?? [...body.stillFailing, ...failed]
   const hasFailedCheck = checks.some(({ progress }) => progress === 'failed')
   // A failed acceptance step is told under its feature.
-  const told = new Set(features.map(({ detail }) => detail))
-  const troubles = checks.filter(({ detail }) => detail && !told.has(detail))
+  const troubles = checks.filter(
+    ({ name, detail }) => detail && !(name === 'acceptance' && isToldBy(features, detail)),
+  )
   return (
     <div className="divide-y rounded-xl border bg-card *:px-3 *:py-2.5">
       {fixes.map(({ problem, summary }, index) => (
@@ -25,7 +27,9 @@ export function Trial({ card, body }: { card: Card; body: BodyOf<'trial'> }) {
           <Wrench className="mt-0.5 text-warning" />
           <div className="min-w-0">
             <p className="wrap-anywhere">{t.fix(index + 1, summary)}</p>
-            <p className="line-clamp-3 text-xs leading-5 wrap-anywhere text-muted-foreground">{problem}</p>
+            <EnglishDetails>
+              <p className="line-clamp-3 text-xs leading-5 wrap-anywhere text-muted-foreground">{problem}</p>
+            </EnglishDetails>
           </div>
         </div>
       ))}
@@ -84,14 +88,20 @@ export function Trial({ card, body }: { card: Card; body: BodyOf<'trial'> }) {
   )
 }
 
+function isToldBy(features: Tried[], detail: string) {
+  const lines = detail.split('\n')
+  return lines.every((line) => features.some((feature) => feature.detail && line.endsWith(feature.detail)))
+}
+
 function Why({ tried: { detail, progress } }: { tried: Tried }) {
   if (!detail) return null
   return (
-    <p
-      lang="en"
-      className={`mt-1 text-xs leading-5 wrap-anywhere whitespace-pre-wrap ${progress === 'failed' ? 'text-destructive' : 'text-warning'}`}
-    >
-      {detail}
-    </p>
+    <EnglishDetails>
+      <p
+        className={`mt-1 text-xs leading-5 wrap-anywhere whitespace-pre-wrap ${progress === 'failed' ? 'text-destructive' : 'text-warning'}`}
+      >
+        {detail}
+      </p>
+    </EnglishDetails>
   )
 }
