@@ -145,3 +145,30 @@ fn rows_of_one_number_each_keep_their_columns() {
     let table = lines(&[&[(0, "a"), (60, "b"), (120, "c")], &[(120, "1")], &[(60, "2")]]);
     assert_eq!(page_text(table), "| a | b | c |\n| --- | --- | --- |\n|  |  | 1 |\n|  | 2 |  |\n");
 }
+
+#[test]
+fn amounts_on_the_left_stay_under_their_centred_headings() {
+    let table = lines(&[
+        &[(20, "a"), (120, "b"), (220, "c")],
+        &[(0, "x"), (170, "200")],
+        &[(0, "y"), (70, "50")],
+        &[(0, "z"), (170, "30")],
+    ]);
+    assert!(page_text(table).ends_with("| x |  | 200 |\n| y | 50 |  |\n| z |  | 30 |\n"));
+}
+
+#[test]
+fn a_scan_with_a_stamp_is_listed() {
+    let pages = [format!("{SCAN}\n{}", text_at(9, 9, "Scanned")), text_at(9, 9, &"Words. ".repeat(9))];
+    let mut document = Document::load_mem(&drawn(&pages)).unwrap();
+    for object in document.objects.values_mut() {
+        if let Object::Stream(image) = object
+            && image.dict.has(b"Width")
+        {
+            image.dict.set("Width", 1_000_000);
+        }
+    }
+    let mut bytes = Vec::new();
+    document.save_to(&mut bytes).unwrap();
+    assert_eq!(read_document("a.pdf", &bytes).unwrap().pages_without_text, [1]);
+}

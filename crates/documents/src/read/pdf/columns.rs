@@ -7,6 +7,9 @@ use std::ops::Range;
 use super::spans::Span;
 use crate::limits::MAX_PDF_COLUMNS;
 
+/// Edges that are nearer than this are in line.
+const SAME_EDGE: f64 = 0.1;
+
 /// The stretch across the page that a column's text covers.
 pub(super) type Column = Range<f64>;
 
@@ -56,9 +59,13 @@ pub(super) fn joined_to_headings(columns: Vec<Column>, rows: &[Vec<Span>]) -> Ve
             contents[index_of(&columns, cell)].entry(index).or_insert(cell);
         }
     }
+    let are_numbers_on_the_left = contents.iter().any(|cells| are_numbers_flush(cells, |cell| cell.left))
+        && !contents.iter().any(|cells| are_numbers_flush(cells, |cell| cell.right));
     let mut columns: Vec<_> = columns.into_iter().zip(contents).collect();
     // Values could belong to the heading on either side, so the likeliest alignments go first.
-    join(&mut columns, |left, right| is_heading_of(left, right) && is_mostly_numbers(right));
+    if !are_numbers_on_the_left {
+        join(&mut columns, |left, right| is_heading_of(left, right) && is_mostly_numbers(right));
+    }
     join(&mut columns, |left, right| is_heading_of(right, left));
     join(&mut columns, is_heading_of);
     columns.into_iter().map(|(column, _)| column).collect()
@@ -94,4 +101,12 @@ pub(super) fn may_be_heading(cell: &Span) -> bool {
 
 fn is_mostly_numbers(contents: &Contents) -> bool {
     2 * contents.values().filter(|cell| cell.is_number()).count() > contents.len()
+}
+
+/// Whether it has numbers of different widths, which all share this edge.
+fn are_numbers_flush(contents: &Contents, edge: impl Fn(&Span) -> f64) -> bool {
+    let numbers: Vec<_> = contents.values().filter(|cell| cell.is_number()).collect();
+    let Some(first) = numbers.first() else { return false };
+    numbers.iter().all(|cell| (edge(cell) - edge(first)).abs() < SAME_EDGE * first.size)
+        && numbers.iter().any(|cell| (cell.width() - first.width()).abs() > SAME_EDGE)
 }

@@ -13,6 +13,7 @@ mod runs;
 mod spans;
 mod tables;
 
+use std::collections::HashSet;
 use std::mem::take;
 
 use pdf_extract::{Document, MediaBox, Object, OutputDev, OutputError, Transform};
@@ -27,7 +28,12 @@ pub(super) fn has_header(bytes: &[u8]) -> bool {
     bytes.windows(5).take(1024).any(|window| window == b"%PDF-")
 }
 
-/// Returns the numbers of the pages that have no text.
+/// A scanner's app may stamp a page with this much text, such as its own name.
+const STAMP_CHARS: usize = 50;
+/// A page that is scanned at 72 dots an inch has about this many.
+const SCAN_PIXELS: i64 = 480_000;
+
+/// Returns the numbers of the pages that have no text, or only a stamp.
 pub(super) fn read(bytes: &[u8], out: &mut Output) -> Result<Vec<u32>> {
     let mut document = Document::load_mem(bytes).map_err(|error| match error {
         pdf_extract::Error::Decryption(_) | pdf_extract::Error::InvalidPassword => DocumentError::Encrypted,
@@ -46,6 +52,7 @@ pub(super) fn read(bytes: &[u8], out: &mut Output) -> Result<Vec<u32>> {
         spans: SpanBuilder::default(),
         tables: TableFinder::default(),
         without_text: Vec::new(),
+        with_large_image: pages_with_large_image(&document),
     };
     let outcome = pdf_extract::output_doc(&document, &mut pages);
     if pages.room.is_none() {
@@ -58,6 +65,17 @@ pub(super) fn read(bytes: &[u8], out: &mut Output) -> Result<Vec<u32>> {
         return Err(DocumentError::damaged("it has no pages"));
     }
     Ok(pages.without_text)
+}
+
+fn pages_with_large_image(document: &Document) -> HashSet<u32> {
+    let mut found = HashSet::new();
+    for (number, id) in document.get_pages() {
+        let images = document.get_page_images(id).unwrap_or_default();
+        if images.iter().any(|image| image.width.saturating_mul(image.height) >= SCAN_PIXELS) {
+            found.insert(number);
+        }
+    }
+    found
 }
 
 /// pdf-extract runs a picture's bytes as drawing commands, so a scan could give stray text or a panic.
@@ -80,6 +98,7 @@ struct Pages<'a> {
     spans: SpanBuilder,
     tables: TableFinder,
     without_text: Vec<u32>,
+    with_large_image: HashSet<u32>,
 }
 
 impl Pages<'_> {
@@ -87,7 +106,13 @@ impl Pages<'_> {
         let spans = take(&mut self.spans).finish();
         self.out.label(&format!("Page {}", self.number));
         self.out.blank_line();
+        let characters: usize = spans.iter().map(|span| span.text.chars().count()).sum();
         if !spans.is_empty() {
+            if characters <= STAMP_CHARS && self.with_large_image.contains(&self.number) {
+                self.out.note("This page is mostly a picture. It may be a scan.");
+                self.out.blank_line();
+                self.without_text.push(self.number);
+            }
             page::write(spans, &mut self.tables, self.out);
         } else if self.room.is_some() {
             self.out.note("This page has no text. It may be a scan.");

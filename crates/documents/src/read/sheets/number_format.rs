@@ -15,6 +15,8 @@ const GENERAL: &str = "\u{E000}";
 const EXACT_DECIMALS: usize = 10;
 /// The digits of a larger number aren't all exact.
 const EXACT_BELOW: f64 = 1e15;
+/// A number holds no more significant digits than this.
+const EXACT_DIGITS: usize = 15;
 /// What formats use to show that a number is negative.
 const MINUS_SIGNS: [char; 7] = ['-', '−', '–', '(', '△', '▲', '▼'];
 
@@ -49,18 +51,37 @@ impl NumberFormats {
     }
 }
 
-/// What a cell shows, without its padding. Gives nothing if the cell hides its number.
+/// What a cell shows, without its padding. Gives nothing if that would hide or misstate its number.
 pub(super) fn readable(shown: &str, number: f64) -> Option<String> {
     let text = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     if text.chars().all(|character| character == '#') {
         return None;
     }
-    // Some formats mark a loss only by making it red, which text can't show.
-    let has_value = text.contains(|character| matches!(character, '1'..='9'));
-    if number < 0.0 && has_value && !text.contains(MINUS_SIGNS) {
-        return Some(format!("-{text}"));
+    let mantissa = text.split(['E', 'e']).find(|part| part.contains(|c: char| c.is_ascii_digit()));
+    let digits: String = mantissa.unwrap_or_default().chars().filter(char::is_ascii_digit).collect();
+    let significant = digits.trim_matches('0').len();
+    if significant > EXACT_DIGITS {
+        return None;
     }
-    Some(text)
+    if significant == 0 && !digits.is_empty() {
+        return Some(text.trim_start_matches('-').to_owned());
+    }
+    let lead = text.split(|character: char| character.is_ascii_digit()).next().unwrap_or_default();
+    if number >= 0.0 || digits.is_empty() || lead.contains(MINUS_SIGNS) || text.ends_with('-') {
+        return Some(text);
+    }
+    // Some formats mark a loss only by making it red. Others do it in words, such as `Cr`, which a minus would undo.
+    (!text.contains(char::is_alphabetic)).then(|| format!("-{text}"))
+}
+
+/// Whether a reader who takes the point for the decimal mark would be out by a thousand, as with `1.234 €` for 1234.
+pub(super) fn misleads(shown: &str, number: f64) -> bool {
+    let core = shown.trim_matches(|character: char| !character.is_ascii_digit());
+    let Some((whole, rest)) = core.split_once(['.', ',']) else { return false };
+    let Ok(digits) = format!("{whole}{rest}").parse::<f64>() else { return false };
+    let is_thousands = (digits - number.abs()).abs() <= 0.5;
+    let is_decimal = (digits / 1000.0 - number.abs()).abs() <= 0.0005;
+    rest.len() == 3 && digits > 0.0 && if core.contains('.') { is_thousands } else { is_decimal }
 }
 
 /// The formats that a file may use without defining. Their currency is the viewer's own, so it is left out.
@@ -102,4 +123,29 @@ fn prepared(code: &str) -> Option<String> {
 fn nudged(number: f64, code: &str) -> f64 {
     let is_scaled = code.contains("0,") || code.replace(",#", "").contains("#,");
     if number.fract() == 0.0 && !is_scaled { number } else { number * (1.0 + f64::EPSILON) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sign_or_a_digit_is_never_lost_or_invented() {
+        for (shown, number, expected) in [
+            ("5.0(kg)", -5.0, None),
+            ("5.00 Cr", -5.0, None),
+            ("(5.0 kg)", -5.0, Some("(5.0 kg)")),
+            ("5.00", -5.0, Some("-5.00")),
+            ("-0.00", -2.8e-14, Some("0.00")),
+            ("123456789.10000002", 123456789.1, None),
+        ] {
+            assert_eq!(readable(shown, number).as_deref(), expected, "{shown}");
+        }
+    }
+
+    #[test]
+    fn another_languages_separator_is_noticed_where_it_could_be_either() {
+        assert!(misleads("1.234 €", 1234.0) && misleads("1,234", 1.234));
+        assert!(!misleads("1,234", 1234.0) && !misleads("1.234", 1.234) && !misleads("1.234,50", 1234.5));
+    }
 }

@@ -105,6 +105,7 @@ impl Sheet {
     fn close_cell(&mut self) {
         // The file stores what each cell shows, so no format has to be applied here.
         if let Some(number) = self.formatted_number.take()
+            && !number_format::misleads(&self.shown, number)
             && let Some(shown) = number_format::readable(&self.shown, number)
         {
             self.typed = Some(shown);
