@@ -88,6 +88,7 @@ fn version_2_opens_whole(database: Database) {
 
     let game = App::of(&ada, &ada.get("/api/games")["projects"][0]);
     assert_eq!(game.rest().len(), 2);
+    assert_eq!(json!([app.get("")["resume"], game.get("")["resume"]]), json!([null, "continue"]));
     let design = ada.get(&format!("{}/versions/2", game.path.replace("projects", "games")));
     assert_has(design["document"].as_str().unwrap(), "## Gameplay");
     assert_eq!(studio.admin().get("/api/admin/settings")["projectTokenLimit"], 900_000);

@@ -1,6 +1,6 @@
 //! The app builder, as its user meets it.
 
-use frontagent_testkit::{Latch, Project, Reply, assert_has, assert_lacks, wait_until};
+use frontagent_testkit::{Latch, Reply, assert_has, assert_lacks, wait_until};
 use serde_json::json;
 
 use super::{Page, TOUCH};
