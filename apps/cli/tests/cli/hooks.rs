@@ -327,6 +327,13 @@ fn git_refuses_a_commit_only_for_a_new_error_in_what_is_staged() {
     assert!(commit("git commit -qam Cart").status.success());
     assert_eq!(project.read("../hook.log"), "theirs\n");
 
+    project.write("web/tax.ts", "export const tax = 1\n");
+    project.write("web/cart.ts", "export { price } from './price'\nexport { tax } from './tax'\n");
+    assert_has(String::from_utf8_lossy(&commit("git commit -qam Tax").stderr), "cart.ts imports tax.ts");
+    assert!(commit("git add web/tax.ts && git commit -qam Tax").status.success());
+    let untracking = commit("git rm -q --cached web/tax.ts && git commit -qm Untrack");
+    assert_has(String::from_utf8_lossy(&untracking.stderr), "cart.ts imports tax.ts");
+
     project.git("worktree add -q ../linked");
     assert!(commit("cd ../linked && echo >> web/old.ts && git commit -qam Space").status.success());
     assert!(!commit("cd ../linked && echo > web/price.ts && git commit -qam Empty").status.success());

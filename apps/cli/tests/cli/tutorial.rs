@@ -29,7 +29,7 @@ fn give_the_task(project: &Project, task: &str) {
     let plan = json!({ "summary": "Add tea", "steps": [change("src/Menu.tsx")], "acceptance": acceptance });
     let model = ScriptedModel::new([("plan", Reply::json(plan)), ("code", Reply::file(&menu))]);
     let mut run = project.frontagent(&["-C", APP, "run", task]).model(&model).interactive();
-    run.answer("y: once", "y");
+    run.answer("[y/a/N]", "y");
     run.exits(0);
     assert_has(project.read("cafe/src/Menu.tsx"), "Tea");
 }

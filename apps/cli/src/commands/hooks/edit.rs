@@ -56,6 +56,13 @@ pub(super) fn after_edit(root: &Path, event: &Event, work: &mut Work) -> anyhow:
 
 /// Returns all that the guard would find if each of `originals` were in its file's place.
 pub(super) fn diagnostics(root: &Path, originals: &Originals) -> anyhow::Result<Vec<Diagnostic>> {
+    let guard = guard_assuming(root, originals)?;
+    let mut files = guard.sources();
+    files.retain(|file| !matches!(originals.get(file), Some(None)));
+    Ok(guard.check(&files))
+}
+
+pub(super) fn guard_assuming(root: &Path, originals: &Originals) -> anyhow::Result<Guard> {
     let mut guard = Guard::new(root, Arc::new(spec_of(root, None)?));
     for (path, original) in originals.iter().filter(|(path, _)| !path.starts_with("../")) {
         if let Some(original) = original
@@ -64,9 +71,7 @@ pub(super) fn diagnostics(root: &Path, originals: &Originals) -> anyhow::Result<
             guard.assume(path, &text);
         }
     }
-    let mut files = guard.sources();
-    files.retain(|file| !matches!(originals.get(file), Some(None)));
-    Ok(guard.check(&files))
+    Ok(guard)
 }
 
 /// Where there is no commit, every error counts.

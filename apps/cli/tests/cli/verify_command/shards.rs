@@ -68,7 +68,7 @@ fn a_webdriver_servers_browser_is_used_and_no_other() {
 
 #[test]
 fn no_shard_trusts_another_to_see_a_locked_page_or_counts_its_old_colour() {
-    let form = page("<h1>Shop</h1><label>Password <input type=password></label>");
+    let form = page("<h1>Sign in</h1><label>Password <input type=password></label>");
     let project = app(&[("index.html", &form), ("a.html", &form)]);
     verify(&project).args(&["--all"]).exits(3);
     let is_unverified = |shard| {
