@@ -153,7 +153,10 @@ pub(crate) async fn tend(builder: Arc<Builder>, own_address: String) {
     loop {
         tokio::select! {
             _ = ticks.tick() => {
-                let is_idle = |_: &String, slot: &mut Arc<Slot>| locked(&slot.used).elapsed() > builder.platform.flags.preview_idle;
+                // A request that is under way holds its slot, however long the server takes to start.
+                let is_idle = |_: &String, slot: &mut Arc<Slot>| {
+                    Arc::strong_count(slot) == 1 && locked(&slot.used).elapsed() > builder.platform.flags.preview_idle
+                };
                 let idle: Vec<_> = locked(&previews.slots).extract_if(is_idle).map(|(_, slot)| slot).collect();
                 tokio::spawn(stop(builder.clone(), idle));
                 builder.spare.drop_if_older(builder.platform.flags.preview_idle);

@@ -99,7 +99,7 @@ export function App() {
         .unwrap()
         .flatten()
         .map(|set| set.path().join("node_modules"))
-        .find(|set| set.join("recharts").exists());
+        .find(|set| set.join("recharts").exists() && set.join("vite").exists());
     export.link("node_modules", vite.unwrap().to_str().unwrap());
     export.write(
         ".env.local",
