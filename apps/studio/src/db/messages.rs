@@ -2,8 +2,7 @@ use serde_json::{from_str, to_string};
 use sqlx::{query, query_as, query_scalar};
 
 use super::conversations::BY_USER;
-use super::{Db, folded, is_duplicate, now};
-use crate::error::{Answer, Reason, Thing, ensure, no_such};
+use super::{Db, folded};
 use crate::types::Message;
 
 /// What the model is sent for one stored message.
@@ -20,63 +19,7 @@ pub(crate) struct Remembered {
     pub(crate) messages: Vec<frontagent_llm::Message>,
 }
 
-pub(crate) struct NewTurn<'a> {
-    pub(crate) conversation: &'a str,
-    /// It is used if the conversation has none.
-    pub(crate) title: &'a str,
-    pub(crate) question: &'a Message,
-    pub(crate) for_model: &'a frontagent_llm::Message,
-    pub(crate) reply: &'a Message,
-    /// The process that writes the reply.
-    pub(crate) owner: i64,
-    /// The id of the conversation's last question, which goes with its reply.
-    pub(crate) replaces: Option<&'a str>,
-}
-
 impl Db {
-    /// Stores a question and its running reply together. If it is refused, the question that it replaces stays.
-    pub(crate) async fn begin_turn(&self, turn: NewTurn<'_>) -> Answer<()> {
-        let NewTurn { conversation, title, question, for_model, reply, owner, replaces } = turn;
-        let mut change = self.writer.begin().await?;
-        let touch = query_scalar(
-            "UPDATE conversations SET last_position = last_position + 2, updated_at = $1,
-               title = COALESCE(NULLIF(title, ''), $2), folded_title = COALESCE(NULLIF(folded_title, ''), $3)
-             WHERE id = $4 RETURNING last_position",
-        );
-        let touch = touch.bind(now()).bind(title).bind(folded(title)).bind(conversation);
-        let position: i64 =
-            touch.fetch_all(&mut *change).await?.pop().ok_or_else(|| no_such(Thing::Conversation))?;
-        if let Some(replaced) = replaces {
-            let last = query_as(
-                "SELECT id, position FROM messages WHERE conversation_id = $1 AND position % 2 = 1
-                 ORDER BY position DESC LIMIT 1",
-            );
-            let last: Option<(String, i64)> = last.bind(conversation).fetch_optional(&mut *change).await?;
-            let (id, from) = last.unwrap_or_default();
-            ensure(id == replaced, Reason::ConversationMovedOn)?;
-            // A running reply is left, and refuses the new one.
-            let delete = query(
-                "DELETE FROM messages WHERE conversation_id = $1 AND position >= $2 AND is_running = 0",
-            );
-            delete.bind(conversation).bind(from).execute(&mut *change).await?;
-        }
-        let insert = query(
-            "INSERT INTO messages (conversation_id, position, id, folded_text, shown, memory, is_running, owner)
-             VALUES ($1, $2, $3, $4, $5, $6, 0, 0), ($1, $2 + 1, $7, '', $8, '[]', 1, $9)",
-        );
-        let insert = insert.bind(conversation).bind(position - 1);
-        let insert = insert
-            .bind(&question.id)
-            .bind(folded(&question.content))
-            .bind(to_string(question)?)
-            .bind(to_string(&[for_model])?);
-        match insert.bind(&reply.id).bind(to_string(reply)?).bind(owner).execute(&mut *change).await {
-            Err(error) if is_duplicate(&error) => Err(Reason::StillReplying.into()),
-            Err(error) => Err(error.into()),
-            Ok(_) => Ok(change.commit().await?),
-        }
-    }
-
     /// Does nothing to a reply that has ended already.
     pub(crate) async fn end_reply(&self, reply: &Message, memory: &Memory) -> anyhow::Result<()> {
         let update = query(

@@ -14,6 +14,7 @@ mod requests;
 mod settings;
 mod spending;
 mod streams;
+mod turns;
 mod versions;
 
 use std::path::Path;
@@ -27,11 +28,13 @@ use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 use url::Url;
 
 pub(crate) use self::accounts::Account;
-pub(crate) use self::messages::{Memory, NewTurn, Remembered};
+pub(crate) use self::messages::{Memory, Remembered};
 use self::ownership::{POSTGRES_TABLES, SQLITE_TABLES, ensure_ours};
 pub(crate) use self::project_change::ProjectChange;
 pub(crate) use self::spending::counted;
 pub(crate) use self::streams::Piece;
+pub(crate) use self::turns::NewTurn;
+use self::turns::TurnQueue;
 pub(crate) use self::versions::{Evidence, Lockfile, Picture, StoredSite, StoredVersion};
 use crate::limits::{DATABASE_CONNECTIONS, PAGE_SIZE};
 
@@ -48,6 +51,7 @@ pub(crate) struct Db {
     /// On SQLite it is one connection, so that writers queue here and never find the file busy.
     pub(crate) writer: AnyPool,
     pub(crate) postgres_url: Option<String>,
+    turns: TurnQueue,
 }
 
 impl Db {
@@ -82,7 +86,7 @@ impl Db {
         ensure_ours(&mut first, POSTGRES_TABLES, "the database of DATABASE_URL", way_out).await?;
         first.close().await?;
         let pool = AnyPoolOptions::new().max_connections(DATABASE_CONNECTIONS).connect(&url).await?;
-        Ok(Self { reader: pool.clone(), writer: pool, postgres_url: Some(url) })
+        Ok(Self { reader: pool.clone(), writer: pool, postgres_url: Some(url), turns: TurnQueue::default() })
     }
 
     async fn sqlite(file: &Path) -> anyhow::Result<Self> {
@@ -103,7 +107,9 @@ impl Db {
             });
             options.connect(&url).await.with_context(|| format!("can't open {name}"))
         };
-        Ok(Self { writer: pool(1).await?, reader: pool(DATABASE_CONNECTIONS).await?, postgres_url: None })
+        let writer = pool(1).await?;
+        let reader = pool(DATABASE_CONNECTIONS).await?;
+        Ok(Self { writer, reader, postgres_url: None, turns: TurnQueue::default() })
     }
 
     pub(crate) async fn drop_expired(&self) -> sqlx::Result<()> {

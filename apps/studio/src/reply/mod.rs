@@ -84,13 +84,13 @@ impl Replies {
         let reply =
             Message { model: Some(offered.name.clone()), ..Message::new(Role::Assistant, Status::Running) };
         db.begin_turn(NewTurn {
-            conversation: &conversation.id,
-            title: &title,
-            question: &question,
-            for_model: &for_model,
-            reply: &reply,
+            conversation: conversation.id.clone(),
+            title,
+            question: question.clone(),
+            for_model,
+            reply: reply.clone(),
             owner: cluster.id,
-            replaces: asked.replaces.as_deref(),
+            replaces: asked.replaces,
         })
         .await?;
 
@@ -118,7 +118,7 @@ impl Replies {
 }
 
 impl Message {
-    fn new(role: Role, status: Status) -> Self {
+    pub(crate) fn new(role: Role, status: Status) -> Self {
         Self {
             id: new_id(),
             role,
