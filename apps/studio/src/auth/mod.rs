@@ -126,19 +126,20 @@ where
 
     async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
         let ConnectInfo(peer) = ConnectInfo::<SocketAddr>::from_request_parts(request, state).await?;
-        // Only the last entry is the proxy's own word.
-        let forwarded = request
-            .headers
-            .get_all("x-forwarded-for")
-            .iter()
-            .next_back()
-            .filter(|_| Arc::<Flags>::from_ref(state).trust_proxy);
-        let forwarded =
-            forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
-        Ok(Self(match forwarded.unwrap_or(peer.ip()).to_canonical() {
+        let mut address = peer.ip();
+        if Arc::<Flags>::from_ref(state).trust_proxy {
+            address = forwarded_address(&request.headers).unwrap_or(address);
+        }
+        Ok(Self(match address.to_canonical() {
             // One subscriber has a whole /64.
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         }))
     }
+}
+
+/// Only the last entry is the proxy's own word.
+fn forwarded_address(headers: &HeaderMap) -> Option<IpAddr> {
+    let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+    list.rsplit(',').next()?.trim().parse().ok()
 }

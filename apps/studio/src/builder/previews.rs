@@ -45,7 +45,8 @@ enum Place {
 pub(crate) async fn start(builder: &Arc<Builder>, label: &str) -> Answer<String> {
     let request = Request::get(START).header(HOST, builder.app_host(label)).header(ACCEPT, "text/html");
     let response = serve(builder, label, request.body(Body::empty())?).await?;
-    let (status, body) = (response.status(), to_bytes(response.into_body(), MAX_JSON_BYTES).await?);
+    let status = response.status();
+    let body = to_bytes(response.into_body(), MAX_JSON_BYTES).await?;
     if status.is_success() {
         Ok(String::from_utf8(body.into())?)
     } else {
@@ -89,7 +90,8 @@ pub(super) async fn serve(builder: &Arc<Builder>, label: &str, mut request: Requ
 }
 
 async fn locate(builder: &Arc<Builder>, label: &str, may_start: bool) -> Answer<Place> {
-    let (previews, own_id) = (&builder.previews, builder.platform.cluster.id);
+    let previews = &builder.previews;
+    let own_id = builder.platform.cluster.id;
     loop {
         if let Some(slot) = locked(&previews.slots).get(label) {
             return Ok(Place::Here(slot.clone()));
@@ -107,11 +109,10 @@ async fn locate(builder: &Arc<Builder>, label: &str, may_start: bool) -> Answer<
                 Slot { project: home.project, used: Mutex::new(Instant::now()), running: Default::default() };
             let mut slots = locked(&previews.slots);
             let slot = slots.entry(label.to_owned()).or_insert(Arc::new(slot)).clone();
-            let least_used =
-                slots.iter().min_by_key(|(_, slot)| *locked(&slot.used)).map(|(label, _)| label.clone());
-            if let Some(label) =
-                least_used.filter(|_| slots.len() > usize::from(builder.platform.flags.max_previews))
+            if slots.len() > usize::from(builder.platform.flags.max_previews)
+                && let Some((least_used, _)) = slots.iter().min_by_key(|(_, slot)| *locked(&slot.used))
             {
+                let label = least_used.clone();
                 tokio::spawn(stop(builder.clone(), slots.remove(&label)));
             }
             return Ok(Place::Here(slot));
@@ -147,7 +148,8 @@ async fn stop(builder: Arc<Builder>, slots: impl IntoIterator<Item = Arc<Slot>>)
 
 /// Updates previews as their projects change, and stops those that are idle.
 pub(crate) async fn tend(builder: Arc<Builder>, own_address: String) {
-    let (previews, mut changes) = (&builder.previews, builder.platform.cluster.project_changes.subscribe());
+    let previews = &builder.previews;
+    let mut changes = builder.platform.cluster.project_changes.subscribe();
     previews.own_address.get_or_init(|| own_address);
     let mut ticks = tokio::time::interval(SWEEP_PERIOD.min(builder.platform.flags.preview_idle));
     loop {

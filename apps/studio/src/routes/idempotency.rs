@@ -42,8 +42,9 @@ pub(super) async fn answer_once(
         headers.get(CONTENT_TYPE).is_some_and(|kind| !kind.as_bytes().starts_with(b"application/json"));
     // The answer to a change of password holds a token, which must not be stored.
     let is_exempt = request.method().is_safe() || is_upload || request.uri().path().starts_with("/api/me");
-    let Some(key) = headers.get(HEADER).filter(|_| !is_exempt).cloned() else {
-        return Ok(next.run(request).await);
+    let key = match headers.get(HEADER) {
+        Some(key) if !is_exempt => key.clone(),
+        _ => return Ok(next.run(request).await),
     };
     let user = accounts.member(headers).await?.id;
     let (parts, body) = request.into_parts();

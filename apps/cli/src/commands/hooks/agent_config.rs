@@ -11,10 +11,12 @@ use regex::Regex;
 
 use super::client::{Agent, Hook};
 
+/// An older release would exit with 2, which blocks the user's prompt.
+const NEVER_BLOCK: &str = " || exit 1";
+
 /// Returns the command of every hook. It is the same for all agents, as Cursor then runs only one of its own and Claude Code's.
 pub(super) fn command(program: &str) -> String {
-    // An older release would exit with 2, which blocks the user's prompt.
-    format!("{program} hooks run || exit 1")
+    format!("{program} hooks run{NEVER_BLOCK}")
 }
 
 /// Whether `text` holds our command, wherever the program is.
@@ -89,12 +91,11 @@ pub(super) fn without_hooks(old: &str) -> anyhow::Result<Option<String>> {
 
 /// Whether the user has put more in its command, such as a variable or a second program.
 fn has_additions(handler: &CstObject) -> bool {
-    static ALONE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^('.*frontagent'|\S*frontagent) hooks run( \|\| exit 1)?$").expect("valid")
-    });
+    static ALONE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^('.*frontagent'|\S*frontagent) hooks run$").expect("valid"));
     let command =
         handler.get("command").and_then(|command| command.value()?.as_string_lit()?.decoded_value().ok());
-    !command.is_some_and(|command| ALONE.is_match(&command))
+    !command.is_some_and(|command| ALONE.is_match(command.trim_end_matches(NEVER_BLOCK)))
 }
 
 fn parse(text: &str) -> anyhow::Result<CstRootNode> {

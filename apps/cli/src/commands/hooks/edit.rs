@@ -56,10 +56,14 @@ pub(super) fn after_edit(root: &Path, event: &Event, work: &mut Work) -> anyhow:
 
 /// Returns all that the guard would find if each of `originals` were in its file's place.
 pub(super) fn diagnostics(root: &Path, originals: &Originals) -> anyhow::Result<Vec<Diagnostic>> {
-    let guard = guard_assuming(root, originals)?;
+    Ok(check_present(&guard_assuming(root, originals)?, originals))
+}
+
+/// Leaves out the files that `originals` has as missing.
+pub(super) fn check_present(guard: &Guard, originals: &Originals) -> Vec<Diagnostic> {
     let mut files = guard.sources();
     files.retain(|file| !matches!(originals.get(file), Some(None)));
-    Ok(guard.check(&files))
+    guard.check(&files)
 }
 
 pub(super) fn guard_assuming(root: &Path, originals: &Originals) -> anyhow::Result<Guard> {
@@ -75,7 +79,7 @@ pub(super) fn guard_assuming(root: &Path, originals: &Originals) -> anyhow::Resu
 }
 
 /// Where there is no commit, every error counts.
-pub(super) fn diagnostics_of_head(root: &Path, scratch: &Path) -> anyhow::Result<Vec<Diagnostic>> {
+fn diagnostics_of_head(root: &Path, scratch: &Path) -> anyhow::Result<Vec<Diagnostic>> {
     match originals_in_git(root, None, &scratch.join("from-git"))? {
         Some(originals) => diagnostics(root, &originals),
         None => Ok(Vec::new()),
