@@ -38,8 +38,10 @@ const SET_PLAIN_NAMES: [&str; 9] = [
     "@floating-ui",
 ];
 /// These make a variable of each token in a theme, under any name.
-const MAKE_VARIABLES: [&str; 7] = [
+const MAKE_VARIABLES: [&str; 9] = [
     "@chakra-ui/react",
+    "@mui/joy",
+    "@mui/material",
     "@pandacss/dev",
     "@stitches/react",
     "@vanilla-extract/css",
@@ -198,6 +200,15 @@ b { top: var(--offset, 0); left: var(--gutter, var(--spare)) /* var(--gone) */ }
                 ),
             ],
         );
+    }
+
+    #[test]
+    fn a_package_that_makes_variables_of_a_theme_may_set_any() {
+        for package in super::MAKE_VARIABLES {
+            let project = Project::declaring(&[package]);
+            project.install(package, "", &[]);
+            judge(&project, &[("a.css", "a { color: var(--palette-text-primary) }", &[])]);
+        }
     }
 
     #[test]
