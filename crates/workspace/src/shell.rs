@@ -33,11 +33,7 @@ pub fn failure(command: &str, state: &CommandState) -> Option<String> {
         None | Some(0) => return None,
         Some(code) => format!("exited with {code}"),
     };
-    let is_frame = |line: &&str| {
-        line.trim_start().starts_with("at ") && (line.contains("node_modules") || line.contains("node:"))
-    };
-    let output: Vec<_> =
-        state.output.lines().filter(|line| !line.trim().is_empty() && !is_frame(line)).collect();
+    let output: Vec<_> = state.output.lines().filter(|line| !is_noise(line)).collect();
     let output = output.join("\n");
     let end = tail(&output, MAX_FAILURE_BYTES - 1_000);
     // The cause often stands above pages of detail.
@@ -56,6 +52,13 @@ pub fn failure(command: &str, state: &CommandState) -> Option<String> {
     )
 }
 
+/// Empty lines, the frames of packages, and the size of each file that a bundler has written.
+fn is_noise(line: &str) -> bool {
+    let is_frame =
+        line.trim_start().starts_with("at ") && (line.contains("node_modules") || line.contains("node:"));
+    line.trim().is_empty() || is_frame || line.contains(" kB │ ")
+}
+
 /// A file's path as one word of a shell line. A name that starts with a dash must not become a flag.
 pub fn as_argument(path: &str) -> String {
     quoted(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() })
@@ -64,4 +67,21 @@ pub fn as_argument(path: &str) -> String {
 /// `text` as one word of a shell line, whatever it holds.
 pub fn quoted(text: &str) -> String {
     shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_failure_keeps_its_cause_and_its_own_frames_and_drops_the_noise() {
+        let cause = "Error: 404 /cover.jpg\n    at load (src/page.js:3:1)";
+        let output =
+            format!("dist/a.js  1.15 kB │ gzip: 0.64 kB\n\n{cause}\n    at run (node:internal/a:1:1)");
+        let state = json!({ "id": "1", "running": false, "exitCode": 1, "timedOut": false, "output": output, "ports": [] });
+        let told = failure("vite build", &serde_json::from_value(state).unwrap());
+        assert_eq!(told.unwrap(), format!("`vite build` exited with 1\n{cause}"));
+    }
 }

@@ -195,11 +195,11 @@ impl ScriptRun {
                 && newly(&before.complaints, &self.complaints, String::clone).is_empty()
         }) {
             let start = shorten(failure.message.split("\n…\n").next().unwrap_or_default(), 900);
-            return CheckResult::new(
-                check,
-                CheckOutcome::Unavailable,
-                format!("it failed before the change too: {start}"),
-            );
+            let mut detail = format!("it failed before the change too: {start}");
+            if check == Check::Lint {
+                detail += "\nMend the linter, or set `lint = false` under `[app]` in frontagent.toml";
+            }
+            return CheckResult::new(check, CheckOutcome::Unavailable, detail);
         }
         CheckResult::failed(check, vec![failure.clone()])
     }

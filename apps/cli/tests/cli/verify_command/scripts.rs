@@ -159,6 +159,17 @@ fn a_linter_that_fixes_unasked_rewrites_nothing_of_the_users() {
 }
 
 #[test]
+fn a_linter_that_never_ran_is_no_pass_and_the_way_out_that_it_names_works() {
+    let project = library(json!({ "lint": "echo 'Error: the config is invalid'; exit 2" }));
+    project.write("a.ts", "export const a = 2\n");
+    assert_has(detail(&verify(&project).exits(3).json(), "lint"), "set `lint = false` under `[app]`");
+    project.write("frontagent.toml", "[app]\nlint = false\n");
+    project.commit();
+    project.write("a.ts", "export const a = 3\n");
+    verify(&project).exits(0);
+}
+
+#[test]
 fn no_type_error_hides_behind_an_old_one_or_behind_a_type_check_that_misses_it() {
     for (scripts, name) in [
         (json!({ "typecheck": "tsc && vue-tsc" }), "types"),
