@@ -129,7 +129,7 @@ function coveredControls(elements) {
 
 /** Whether it is drawn in a native control's place. A select's face shows its value. @param {Element} cover @param {Element} control */
 function isFaceOf(cover, control) {
-  const mayHaveFace = control.matches('input') || (control.matches('select') && tidy(cover.textContent) !== '')
+  const mayHaveFace = control.matches('input:not([type=submit], [type=button], [type=reset])') || (control.matches('select') && tidy(cover.textContent) !== '')
   const isAsSmall = cover.getBoundingClientRect().height < control.getBoundingClientRect().height * 2
   return mayHaveFace && isAsSmall && cover.parentElement === control.parentElement
 }

@@ -36,9 +36,11 @@ export function sourcesOf(element) {
   return [...new Set(own)]
 }
 
-/** @param {Element} element */
+/** A library's own components, such as `Styled(div)`, are passed over for the one that uses them. @param {Element} element */
 export function componentOf(element) {
-  const owner = fiberOf(element)?._debugOwner
+  let fiber = fiberOf(element)
+  while (fiber?._debugOwner?._debugOwner && reactSource(fiber)?.includes('node_modules')) fiber = fiber._debugOwner
+  const owner = fiber?._debugOwner
   if (owner) return owner.type?.displayName || owner.type?.name || owner.type?.render?.name || owner.name || ''
   /** @type {string} */
   const file = Reflect.get(element, '__svelte_meta')?.loc?.file ?? vueOwnerOf(element)?.type.__file ?? ''

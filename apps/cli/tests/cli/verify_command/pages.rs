@@ -73,6 +73,11 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
             "<p style='position: relative'><select aria-label=Size><option>Small</select><i style='position: absolute; inset: 0'></i>",
             "is covered by <i>",
         ),
+        (
+            "submit",
+            "<p style='position: relative'><input type=submit value=Send><b style='position: absolute; inset: 0'></b>",
+            "is covered by <b>",
+        ),
         ("wide", "<p style='width: 2000px'>Total</p>", "wider than the screen"),
         ("image", "<p>Hi</p><img src=/gone.png alt=Logo>", "gone.png"),
         ("axe", "<p>Hi</p><button></button>", "button-name"),
