@@ -273,3 +273,19 @@ export function pageBoxes() {
     whole: [0, 0, Math.max(scrollWidth, innerWidth), Math.max(scrollHeight, innerHeight)],
   }
 }
+
+/** @type {CSSStyleSheet | null} */
+let noTransitions = null
+
+/**
+ * A picture of the whole page resizes it for a moment. That would catch a sidebar as it slides back into place.
+ * @param {{ isHeld: boolean }} request
+ */
+export function holdTransitions({ isHeld }) {
+  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== noTransitions)
+  if (!noTransitions) {
+    noTransitions = new CSSStyleSheet()
+    noTransitions.replaceSync('*, ::before, ::after { transition-duration: 0s !important; transition-delay: 0s !important }')
+  }
+  document.adoptedStyleSheets = isHeld ? [...others, noTransitions] : others
+}

@@ -1,8 +1,8 @@
 // Runs before a page's own scripts, and answers the server's calls.
 
 import {
-  aim, awaitShown, choose, clickOutcome, dropOnto, elementBox, fileInput, fill, focus, focusedName, frameCorners, insertInEditor, pageBoxes,
-  scrollPage, scrollWithin,
+  aim, awaitShown, choose, clickOutcome, dropOnto, elementBox, fileInput, fill, focus, focusedName, frameCorners, holdTransitions,
+  insertInEditor, pageBoxes, scrollPage, scrollWithin,
 } from './actions.js'
 import { beginAction, fetchAnswers, nextFrame, settle, watchActivity } from './activity.js'
 import { accessibility, measure } from './audit.js'
@@ -22,7 +22,7 @@ const offered = {
   accessibility, aim, awaitShown, beginAction, changes, choose, clickOutcome, elementBox, fileInput, fill, focus, focusedName,
   frameCorners, measure, pageBoxes, scrollPage, scrollWithin, settle, snapshot, toJson,
   aimAtOpener, checkExpectation, comeToRest, dropOnto, findTarget, hasOpened, readiness, storedHere, surveyBoxes, surveyContent,
-  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame, fetchAnswers, pollPick,
+  surveyFaults, surveyWithAxe, inspect, insertInEditor, nextFrame, fetchAnswers, pollPick, holdTransitions,
 }
 
 /**

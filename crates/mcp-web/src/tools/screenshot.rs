@@ -56,28 +56,30 @@ async fn capture(browser: &Browser, args: &BrowserScreenshot, most_tiles: u32) -
         text += &format!(", cut from {full_width}×{full_height}. Scroll, or give a selector, for the rest");
     }
     let mut reply = Reply::new(text, Screenshot { width, height });
+    if element.is_none() && !args.full_page {
+        return Ok(reply.with_image("image/png", shoot(browser, &tab, json!({ "context": tab })).await?));
+    }
+    let hold_transitions =
+        async |is_held: bool| browser.call::<()>(&tab, "holdTransitions", json!({ "isHeld": is_held })).await;
+    hold_transitions(true).await?;
     for top in (0..height).step_by(side as usize) {
         let clip = json!({ "type": "box", "x": x, "y": y + f64::from(top), "width": width, "height": side.min(height - top) });
-        let params = match element.is_some() || args.full_page {
-            true => json!({ "context": tab, "origin": "document", "clip": clip }),
-            false => json!({ "context": tab }),
-        };
-        let shot = shoot(browser, &tab, params).await?;
-        reply = reply.with_image(
-            "image/png",
-            shot["data"].as_str().context("the browser returned no image")?.to_owned(),
-        );
+        let params = json!({ "context": tab, "origin": "document", "clip": clip });
+        reply = reply.with_image("image/png", shoot(browser, &tab, params).await?);
     }
+    hold_transitions(false).await?;
     Ok(reply)
 }
 
-/// Chromium never answers if the document is replaced meanwhile.
-async fn shoot(browser: &Browser, tab: &str, params: Value) -> anyhow::Result<Value> {
+/// Returns a PNG in base64. Chromium never answers if the document is replaced meanwhile.
+async fn shoot(browser: &Browser, tab: &str, params: Value) -> anyhow::Result<String> {
     let replacements = |state: &State| state.contexts.get(tab).map(|context| context.replacements);
     let mut states = browser.state.subscribe();
     let before = replacements(&states.borrow());
     tokio::select! {
-        shot = browser.command("browsingContext.captureScreenshot", params) => shot,
+        shot = browser.command("browsingContext.captureScreenshot", params) => {
+            Ok(shot?["data"].as_str().context("the browser returned no image")?.to_owned())
+        }
         _ = states.wait_for(|state| replacements(state) != before) => {
             Err(Rejected("The page was replaced while its picture was taken".to_owned()).into())
         }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use frontagent_mcp_kit::survey::Depth;
+use frontagent_mcp_kit::survey::{Depth, ElementBox};
 use frontagent_text::{count, single_spaced};
+use frontagent_workspace::Store;
 
 use super::base::{glance_at_nothing, visit_all, visit_base};
 use super::crawl::NO_SUCH_PAGE;
@@ -55,6 +56,28 @@ impl Comparison {
 
     fn shapes(&self) -> HashSet<String> {
         super::words::causes(&self.differences).into_iter().map(Difference::shape).collect()
+    }
+
+    /// If one of its two rounds has caught the page before all was drawn, the other alone is kept. Returns whether so.
+    fn drop_unfinished_round(&mut self, store: &Store) -> bool {
+        let Some(base) = &mut self.base else { return false };
+        let Some([later_base, later_tree]) = self.later_rounds.first_mut() else { return false };
+        let count = |visit: &Visit| Some(store.get::<Vec<ElementBox>>(visit.boxes.as_ref()?)?.len());
+        let first = [count(base), count(&self.tree)];
+        let second = [count(later_base), count(later_tree)];
+        if first == second || first.contains(&None) || second.contains(&None) {
+            return false;
+        }
+        let total = |counts: [Option<usize>; 2]| counts.into_iter().flatten().sum::<usize>();
+        let is_second_fuller = total(second) > total(first);
+        for (kept, later) in [(base, later_base), (&mut self.tree, later_tree)] {
+            let boxes = later.boxes.take();
+            if is_second_fuller {
+                kept.boxes = boxes;
+                kept.png = later.png.take();
+            }
+        }
+        true
     }
 
     /// The same visit, with only the rules and the clicks that it takes to find `faults`.
@@ -352,6 +375,7 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
     }
     visit_again(sites, views, &again, 1).await;
     keep_repeated_faults(context, site, views, findings);
+    repeat_unfinished_rounds(sites, views).await;
 
     let mut noise = doubted_shapes;
     for index in &again {
@@ -386,6 +410,22 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
             return;
         }
     }
+}
+
+/// A busy machine may show a page before its charts. What has changed in those would then seem not to repeat.
+async fn repeat_unfinished_rounds(sites: &Sites<'_>, views: &mut [Comparison]) {
+    let context = sites.tour.context;
+    let mut unconfirmed = Vec::new();
+    for (index, view) in views.iter_mut().enumerate() {
+        if view.drop_unfinished_round(&context.store) {
+            view.differences = differences_of(context, view, &HashSet::new()).await;
+            if !view.differences.is_empty() {
+                unconfirmed.push(index);
+            }
+        }
+    }
+    // No other round has this number, and so none has its random values.
+    visit_again(sites, views, &unconfirmed, SAME_ROUNDS).await;
 }
 
 async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usize], round: u32) {

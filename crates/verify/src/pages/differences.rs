@@ -117,7 +117,9 @@ pub(super) fn between(rounds: &[[Rendering; 2]], noise: &HashSet<String>) -> Vec
             }
         }
     }
-    let Some((cells, height)) = steady_cells(rounds, &unsteady) else { return differences };
+    let Some(Pixels { cells, restless, height }) = compare_pixels(rounds, &unsteady) else {
+        return differences;
+    };
 
     // What changes no pixel, such as a new wrapper around the same text, is no difference to a user.
     differences.retain(|difference| {
@@ -125,7 +127,10 @@ pub(super) fn between(rounds: &[[Rendering; 2]], noise: &HashSet<String>) -> Vec
         let is_unpictured = element.is_out_of_view || element.area[1] >= height;
         let is_spoken =
             difference.what == What::Reworded && ["image", "field"].contains(&element.kind.as_str());
-        let is_masked = difference.areas().any(|area| unsteady.iter().any(|other| share_rows(area, *other)));
+        // Where the pictures can't be trusted, they must not overrule the structure.
+        let is_masked = difference
+            .areas()
+            .any(|area| restless.touch(area) || unsteady.iter().any(|other| share_rows(area, *other)));
         let is_sure = matches!(difference.what, What::Reworded | What::Restyled(_));
         is_unpictured || is_spoken || is_masked && is_sure || difference.areas().any(|area| cells.touch(area))
     });
@@ -139,22 +144,31 @@ fn share_rows(one: Area, other: Area) -> bool {
     one[1] < other[1] + other[3] && other[1] < one[1] + one[3]
 }
 
-/// The cells that differ between the sides in every round, and on neither side between rounds, with the pictures' height.
-fn steady_cells(rounds: &[[Rendering; 2]], unsteady: &[Area]) -> Option<(Cells, i32)> {
+struct Pixels {
+    /// Those that differ between the sides in every round, and on neither side between rounds.
+    cells: Cells,
+    /// Those that differ between rounds on one side.
+    restless: Cells,
+    height: i32,
+}
+
+fn compare_pixels(rounds: &[[Rendering; 2]], unsteady: &[Area]) -> Option<Pixels> {
     let read = |round: &[Rendering; 2]| Some([Picture::read(&round[0].png)?, Picture::read(&round[1].png)?]);
     let [first_before, first_after] = read(&rounds[0])?;
     let mut cells = first_before.cells_unlike(&first_after);
+    let mut restless = Cells::default();
     for round in &rounds[1..] {
         let [before, after] = read(round)?;
         cells.keep_those_in(&before.cells_unlike(&after));
-        cells.drop_those_in(&first_before.cells_unlike(&before));
-        cells.drop_those_in(&first_after.cells_unlike(&after));
+        restless.add(first_before.cells_unlike(&before));
+        restless.add(first_after.cells_unlike(&after));
     }
+    cells.drop_those_in(&restless);
     // A clock that is wider for a moment moves whatever stands beside it.
     for area in unsteady {
         cells.drop_rows_of(*area);
     }
-    Some((cells, first_before.height().max(first_after.height())))
+    Some(Pixels { cells, restless, height: first_before.height().max(first_after.height()) })
 }
 
 /// It is named after the smallest element that holds the area's middle.
@@ -279,6 +293,22 @@ pub(super) mod tests {
             Vec::from_iter(found.iter().map(|difference| &difference.element().text)),
             ["Your orders"]
         );
+    }
+
+    #[test]
+    fn new_words_count_on_a_ground_that_never_looks_the_same_twice() {
+        let folder = tempfile::tempdir().unwrap();
+        let on_ground = |shade: u8, heading: &str| {
+            let png = folder.path().join(format!("{shade}.png"));
+            image::RgbImage::from_pixel(100, 40, image::Rgb([shade; 3])).save(&png).unwrap();
+            Rendering { png, ..page("", &[heading, "Buy"]) }
+        };
+        let rounds = [
+            [on_ground(0, "Welcome"), on_ground(50, "Hello")],
+            [on_ground(100, "Welcome"), on_ground(150, "Hello")],
+        ];
+        let found = between(&rounds, &HashSet::new());
+        assert_eq!(Vec::from_iter(found.iter().map(|difference| &difference.element().text)), ["Hello"]);
     }
 
     #[test]

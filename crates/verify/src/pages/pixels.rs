@@ -16,6 +16,7 @@ const SMOOTHING: u8 = 6;
 pub(super) struct Picture(RgbImage);
 
 /// Each is a row and a column.
+#[derive(Default)]
 pub(super) struct Cells(BTreeSet<(i32, i32)>);
 
 impl Picture {
@@ -63,6 +64,10 @@ impl Picture {
 }
 
 impl Cells {
+    pub(super) fn add(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub(super) fn keep_those_in(&mut self, other: &Self) {
         self.0.retain(|cell| other.0.contains(cell));
     }

@@ -30,9 +30,43 @@ fn an_animation_that_the_screenshot_starts_again_is_no_difference() {
 }
 
 #[test]
+fn the_screenshot_does_not_catch_a_layout_as_it_slides_back() {
+    let tall =
+        "<style>body { margin: 0 } p { margin: 0; height: 3000px; background: #00f; transition: margin 20s }
+@media (min-width: 300px) { p { margin-left: 200px } }</style><p></p>Shop";
+    let project = app(&[]);
+    project.write("index.html", page(tall));
+    let report = verify(&project).exits(0).json();
+    for view in report["pages"][0]["views"].as_array().unwrap() {
+        let picture = image::open(view["after"].as_str().unwrap()).unwrap().into_rgb8();
+        let is_blue = |x| picture.get_pixel(x, 400).0 == [0, 0, 255];
+        assert!(!is_blue(198) && is_blue(202), "{view}");
+    }
+}
+
+#[test]
 fn a_page_does_not_hear_the_screenshot_resize_it() {
     let project = app(&[]);
     let tall = "<p style='height: 3000px'>Shop<script>onresize = () => console.error('Resized')</script>";
     project.write("index.html", page(tall));
     assert_eq!(verify(&project).exits(0).json()["notes"], json!([]));
+}
+
+#[test]
+fn a_change_is_found_in_a_part_that_one_visit_came_too_early_for() {
+    // The page counts its loads in a database, which outlives a visit.
+    let late = |missed_load: u8| {
+        page(&format!(
+            "<h1>Sales</h1><script>indexedDB.databases().then(({{ length }}) => {{
+  indexedDB.open(`load ${{length}}`)
+  if (length !== {missed_load}) document.body.insertAdjacentHTML('beforeend', `<p>Total ${{2 * 3}}</p>`)
+}})</script>"
+        ))
+    };
+    for missed_load in [0, 1] {
+        let project = app(&[("cart.html", &page("<h1>Sales</h1></main><p>Total 5</p>"))]);
+        project.write("cart.html", late(missed_load));
+        let report = verify(&project).args(&["--same"]).exits(1).json();
+        assert_has(problems_at(&report, "/cart.html"), r#"now reads "Total 6""#);
+    }
 }
