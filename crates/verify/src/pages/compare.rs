@@ -396,6 +396,7 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
     let is_untried = |view: &Comparison| !view.differences.is_empty() && view.later_rounds.is_empty();
     let untried: Vec<_> = (0..views.len()).filter(|index| is_untried(&views[*index])).collect();
     visit_again(sites, views, &untried, 1).await;
+    repeat_unfinished_rounds(sites, views).await;
     // A race in the app may fall the same way twice. One difference that is sure is enough to fail the check.
     if views.iter().any(|view| !view.differences.is_empty() && !is_in_doubt(view)) {
         return;

@@ -11,7 +11,7 @@ use frontagent_mcp_kit::survey::{
 
 use super::excuses::excuse_held_writes;
 use super::fault::{Fault, Kind, besides};
-use super::site::Site;
+use super::site::{Site, bare};
 use super::sites::Tour;
 use super::visit::{Plan, Visit, admitted_failure, faults_with_log};
 use crate::limits::{MAX_EXAMPLES, MAX_OPENERS};
@@ -64,7 +64,13 @@ impl Explorer<'_> {
             let found = match opened {
                 None => vec![Fault::new(Kind::Error, "The page stops responding")],
                 Some(Opened::Elsewhere) => self.look_elsewhere(since, visit).await,
-                Some(opened) => self.look(opened, &mut since, visit).await?,
+                Some(outcome) => match self.look(outcome, &mut since, visit).await? {
+                    Some(found) => found,
+                    None => {
+                        opened = Some(Opened::Elsewhere);
+                        self.look_elsewhere(since, visit).await
+                    }
+                },
             };
             let found = besides(&visit.faults, found);
             visit.faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
@@ -76,12 +82,13 @@ impl Explorer<'_> {
         Ok(())
     }
 
+    /// Returns `None` if the click has led to another page after all, as it does once a route's code has loaded.
     async fn look(
         &self,
         opened: Opened,
         since: &mut u64,
         visit: &mut Visit,
-    ) -> Result<Vec<Fault>, CallError> {
+    ) -> Result<Option<Vec<Fault>>, CallError> {
         let request = SurveyPage {
             since: *since,
             depth: if opened == Opened::Something { Depth::Faults } else { Depth::Events },
@@ -90,6 +97,9 @@ impl Explorer<'_> {
             locates: self.plan.round > 0,
         };
         let survey = self.browser.call(request).await?.typed;
+        if self.site.path_of(&survey.url).as_deref().map(bare) != Some(bare(&self.plan.path)) {
+            return Ok(None);
+        }
         *since = survey.clock;
         let mut found = faults_with_log(&survey, self.site).await;
         if survey.is_blank {
@@ -102,7 +112,7 @@ impl Explorer<'_> {
         for link in &survey.links {
             self.add_link(link, visit);
         }
-        Ok(found)
+        Ok(Some(found))
     }
 
     /// The page that a click led to is judged in its own right, so only an exception from a changed file counts here.

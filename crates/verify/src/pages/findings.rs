@@ -1,10 +1,13 @@
 //! All that the browser finds, gathered into the results of its checks.
 
 use std::collections::HashMap;
+use std::slice;
 
+use frontagent_guard::Reach;
 use frontagent_text::count;
 
 use super::fault::{Fault, Kind};
+use super::sites::Tour;
 use super::visit::View;
 use crate::context::Context;
 use crate::{Check, CheckOutcome, CheckResult, Problem, Report, UnseenPage};
@@ -13,6 +16,8 @@ use crate::{Check, CheckOutcome, CheckResult, Problem, Report, UnseenPage};
 const MOST_NAMED_CHANGES: usize = 3;
 /// Elements of one page that are named for the same fault at the same line.
 const MOST_OF_ONE_CAUSE: usize = 2;
+/// In a larger change, a page is hardly ever reached by one file alone.
+const MOST_TRACED_FILES: usize = 50;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -21,6 +26,8 @@ pub(super) struct Findings {
     audit_problems: Vec<Problem>,
     /// By page, rule and line.
     messages_by_cause: HashMap<String, Vec<String>>,
+    /// The pages that each changed file can reach, as far as that was needed.
+    reach_by_file: HashMap<String, Reach>,
     /// Why a part of the check could not be done. It is then not a pass.
     obstacles: Vec<String>,
     /// The pages that can't show their content without an API that the steps mock, each with that API's address.
@@ -40,12 +47,13 @@ pub(super) struct Findings {
 impl Findings {
     pub(super) fn add_fault(
         &mut self,
-        context: &Context,
+        tour: Tour,
         path: &str,
         view: View,
         fault: &Fault,
         circumstance: &str,
     ) {
+        let context = tour.context;
         if fault.has_stock_colours {
             let colours = &fault.evidence;
             return self.add_note(format!("text in a component library's own colours, {colours}, is faint"));
@@ -60,11 +68,12 @@ impl Findings {
         {
             message = format!("{lead}: {message}");
         }
+        let place = place_of(context, fault).or_else(|| self.only_change_behind(tour, path));
         let problem = Problem {
             page: Some(path.to_owned()),
             width: Some(view.width),
             message,
-            ..place_of(context, fault)
+            ..place.unwrap_or_default()
         };
         if fault.kind == Kind::Error && !fault.sources.is_empty() {
             context.note_log(
@@ -103,6 +112,29 @@ impl Findings {
             }
         }
         list.push(problem);
+    }
+
+    /// The changed file that can reach the page at `path`, if no other can.
+    fn only_change_behind(&mut self, tour: Tour, path: &str) -> Option<Problem> {
+        let Context { change, guard, .. } = tour.context;
+        if change.base.is_none() || change.files.len() > MOST_TRACED_FILES {
+            return None;
+        }
+        let route = tour.table.find(path)?;
+        let mut suspects = Vec::new();
+        for file in &change.files {
+            let reach = self.reach_by_file.entry(file.clone());
+            if reach
+                .or_insert_with(|| guard.reach(tour.table, slice::from_ref(file)))
+                .includes(&route.pattern)
+            {
+                suspects.push(file);
+            }
+        }
+        match suspects[..] {
+            [file] if change.tree.has(file) => Some(Problem::in_file(file, None, "")),
+            _ => None,
+        }
     }
 
     pub(super) fn add_problem(&mut self, problem: Problem) {
@@ -216,7 +248,7 @@ fn add_once(list: &mut Vec<String>, text: String) {
 }
 
 /// A changed file among the fault's sources is the likeliest cause. Failing all of them, one that spells out its evidence is.
-fn place_of(context: &Context, fault: &Fault) -> Problem {
+fn place_of(context: &Context, fault: &Fault) -> Option<Problem> {
     let change = &context.change;
     let mut places = Vec::new();
     for source in &fault.sources {
@@ -254,5 +286,4 @@ fn place_of(context: &Context, fault: &Fault) -> Problem {
         .or_else(spelled_out)
         .or(places.first().cloned())
         .or_else(only_file)
-        .unwrap_or_default()
 }

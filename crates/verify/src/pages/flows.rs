@@ -282,7 +282,7 @@ fn add_faults(sites: &Sites, trial: &Trial, findings: &mut Findings) {
     for Sighting { fault, path, after, .. } in &trial.new {
         let circumstance =
             if after.starts_with("open ") { String::new() } else { format!("After the step `{after}`") };
-        findings.add_fault(sites.tour.context, path, View::light(trial.width), fault, &circumstance);
+        findings.add_fault(sites.tour, path, View::light(trial.width), fault, &circumstance);
     }
 }
 

@@ -116,7 +116,7 @@ pub(super) async fn add_new(sites: &Sites<'_>, mut links: Vec<DeadLink>, finding
             ..Fault::new(Kind::DeadLink, format!("The link to {target} leads to no page"))
         };
         for (path, view) in found_on {
-            findings.add_fault(sites.tour.context, &path, view, &fault, "");
+            findings.add_fault(sites.tour, &path, view, &fault, "");
         }
     }
 }

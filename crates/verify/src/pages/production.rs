@@ -74,7 +74,7 @@ async fn visit(sites: &Sites<'_>, in_development: &[&Comparison], findings: &mut
     compare(sites, &site, &mut views, findings).await;
     for view in &views {
         for fault in &view.faults {
-            findings.add_fault(context, &view.plan.path, view.plan.view, fault, CIRCUMSTANCE);
+            findings.add_fault(sites.tour, &view.plan.path, view.plan.view, fault, CIRCUMSTANCE);
         }
     }
 }

@@ -88,7 +88,7 @@ pub(super) fn add_pages(sites: &Sites, site: &Site, views: &[Comparison], findin
         let path = &page[0].plan.path;
         for view in page {
             for fault in view.faults.iter().filter(|fault| !is_echo(fault, view, page)) {
-                findings.add_fault(context, path, view.plan.view, fault, "");
+                findings.add_fault(sites.tour, path, view.plan.view, fault, "");
             }
             findings.axe_failure = findings.axe_failure.take().or(view.tree.axe_failure.clone());
             let is_lost_in_the_dark = view.plan.view.is_dark && view.tree.shows_nothing();

@@ -111,6 +111,23 @@ fn a_click_that_leads_to_another_path_and_throws_fails() {
 }
 
 #[test]
+fn a_page_that_a_click_is_slow_to_lead_to_is_not_taken_for_what_the_click_opened() {
+    let project = app(&[]);
+    let slow_link = "<button onclick='go()'>Home</button><p id=a></p><script>function go() {
+  let ticks = 0
+  const timer = setInterval(() => {
+    a.textContent = `Step ${(ticks += 1)}`
+    if (ticks < 50) return
+    clearInterval(timer)
+    history.pushState(null, '', '/')
+    document.body.innerHTML = '<h1>Shop</h1><button></button>'
+  }, 30)
+}</script>";
+    project.write("cart.html", page(slow_link));
+    assert_eq!(verify(&project).exits(0).json()["notes"], json!([]));
+}
+
+#[test]
 fn a_control_that_leads_elsewhere_at_one_width_is_clicked_at_the_next() {
     let cart = |drawer: &str| {
         page(&format!("<button onclick='innerWidth > 500 ? location.assign(`/`) : {drawer}'>Sizes</button>"))

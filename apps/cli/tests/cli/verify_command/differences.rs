@@ -57,8 +57,11 @@ fn a_change_is_found_in_a_part_that_one_visit_came_too_early_for() {
     // The page counts its loads in a database, which outlives a visit.
     let late = |missed_load: u8| {
         page(&format!(
-            "<h1>Sales</h1><script>indexedDB.databases().then(({{ length }}) => {{
-  indexedDB.open(`load ${{length}}`)
+            "<h1>Sales</h1><script>let isCounted = false
+const keepBusy = (delay) => isCounted || setTimeout(keepBusy, delay, delay + 1)
+keepBusy(20)
+indexedDB.databases().then(({{ length }}) => {{
+  indexedDB.open(`load ${{length}}`).onsuccess = () => (isCounted = true)
   if (length !== {missed_load}) document.body.insertAdjacentHTML('beforeend', `<p>Total ${{2 * 3}}</p>`)
 }})</script>"
         ))

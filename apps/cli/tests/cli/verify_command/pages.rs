@@ -95,6 +95,10 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
     for (name, _, told) in faults {
         assert_has(problems_at(&report, &format!("/{name}.html")), told);
     }
+    // No framework says where these pages' elements come from, but only one changed file reaches each page.
+    let problems = check(&report, "browser")["problems"].as_array().unwrap();
+    let cut = problems.iter().find(|problem| problem["page"] == "/cut.html").unwrap();
+    assert_eq!(cut["file"], "cut.html");
 }
 
 #[test]
