@@ -204,6 +204,11 @@ impl PageReport {
     pub fn name(&self) -> String {
         page_name(self.package.as_deref(), &self.path)
     }
+
+    /// It is false where there is no base, or the base can't be served. `changed` then says nothing.
+    pub fn was_compared(&self) -> bool {
+        self.views.iter().any(|view| view.before.is_some())
+    }
 }
 
 impl UnseenPage {

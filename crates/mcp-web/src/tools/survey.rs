@@ -83,8 +83,12 @@ pub(crate) async fn survey_page(browser: Arc<Browser>, args: SurveyPage) -> Outc
         browser.sources.map_frames(sources.collect()).await;
     }
 
-    let answers = browser.read::<Vec<FetchAnswer>>(&tab, "fetchAnswers").await?.result;
-    browser.state.send_modify(|state| state.journal.fill_in(&tab, &answers));
+    let answers = browser.read::<Vec<FetchAnswer>>(&tab, "fetchAnswers").await?;
+    // A click may lead on to another page while that is being looked at.
+    if args.is_of_opened {
+        survey.url = answers.url;
+    }
+    browser.state.send_modify(|state| state.journal.fill_in(&tab, &answers.result));
     browser.read_refusals().await;
     let messages = {
         let state = browser.state.borrow();

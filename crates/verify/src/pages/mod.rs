@@ -237,6 +237,10 @@ async fn visit_pages(
         }
     }
     compare(sites, site, &mut views, findings).await;
+    if context.options.same && views.iter().any(|view| view.base.is_none()) {
+        findings
+            .add_obstacle("nothing shows that the pages are the same, as no base could be served".to_owned());
+    }
     summary::add_newly_locked(sites, &locked_pages, findings).await;
     summary::add_sign_in(sites, site, findings).await;
     summary::add_pages(sites, site, &views, findings);

@@ -52,7 +52,7 @@ pub(crate) fn verification(report: &Report, base: &str) -> String {
             ul.steps { @for note in &report.notes { li { (note) } } }
         } }
         @if !others.is_empty() { section {
-            h2 { (if report.has_base { "Unchanged " } else { "Pages " }) small { (count(others.len(), "page")) } }
+            h2 { (if others.iter().all(|page| page.was_compared()) { "Unchanged " } else { "Pages " }) small { (count(others.len(), "page")) } }
             div.shots.thumbnails { @for page in &others {
                 @if let Some(view) = page.views.first() { (picture(&page.name(), view.after.as_deref(), view.width, &[])) }
             } }

@@ -86,7 +86,7 @@ pub(crate) fn closing(report: &Report, base: &str, html: Option<&Path>, took: Du
     if !unchanged.is_empty() {
         let paths: Vec<_> = unchanged.iter().map(|page| page.name()).collect();
         lines.push(labelled(
-            if report.has_base { "Unchanged" } else { "Seen" },
+            if unchanged.iter().all(|page| page.was_compared()) { "Unchanged" } else { "Seen" },
             &green,
             &wrapped(&paths.join(", ")),
         ));

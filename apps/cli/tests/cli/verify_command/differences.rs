@@ -73,3 +73,13 @@ indexedDB.databases().then(({{ length }}) => {{
         assert_has(problems_at(&report, "/cart.html"), r#"now reads "Total 6""#);
     }
 }
+
+#[test]
+fn a_page_that_was_not_compared_is_never_called_the_same() {
+    let project = app(&[("serve.js", "process.exit(1)")]);
+    project.write("serve.js", SERVER);
+    let told = project.frontagent(&["verify"]).exits(0);
+    assert_has(told.stdout + &told.stderr, "Seen /");
+    let report = verify(&project).args(&["--same"]).exits(3).json();
+    assert_has(detail(&report, "browser"), "no base could be served");
+}
