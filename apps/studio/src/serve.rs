@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use anyhow::Context;
 use axum::serve::ListenerExt;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 
@@ -21,9 +21,7 @@ pub(crate) async fn until_told_to_stop(flags: Flags) -> anyhow::Result<()> {
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE)?;
     let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(1 << 16).max(soft), hard);
     let wanted = SocketAddr::new(flags.host, flags.port);
-    let listener = TcpListener::bind(wanted)
-        .await
-        .with_context(|| format!("can't listen on {wanted}. Try another --port"))?;
+    let listener = listen(wanted).with_context(|| format!("can't listen on {wanted}. Try another --port"))?;
     let studio = Studio::open(flags).await?;
     let Studio { platform, replies, builder, .. } = &studio;
     let Platform { shutdown, cluster, db, .. } = &**platform;
@@ -57,6 +55,16 @@ pub(crate) async fn until_told_to_stop(flags: Flags) -> anyhow::Result<()> {
     replies.store().await?;
     db.close().await;
     Ok(())
+}
+
+/// The usual queue holds 128 connections. A client that finds it full tries again only a second later.
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    const WAITING_CONNECTIONS: u32 = 4096;
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    // A restart need not wait for the last process's connections to time out.
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(WAITING_CONNECTIONS)
 }
 
 async fn keep_sweeping(studio: Studio) {
@@ -96,4 +104,22 @@ fn greet(platform: &Platform, address: SocketAddr) {
         eprintln!("  Public  {url}");
     }
     eprintln!("  Open    http://{address}\n");
+}
+
+// macOS allows no longer queue unless its owner says so.
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::net::TcpStream;
+    use std::time::Duration;
+
+    #[tokio::test]
+    async fn five_hundred_clients_connect_before_one_is_accepted() {
+        let listener = super::listen(([127, 0, 0, 1], 0).into()).unwrap();
+        let address = listener.local_addr().unwrap();
+        let mut clients = Vec::new();
+        for number in 0..500 {
+            let client = TcpStream::connect_timeout(&address, Duration::from_secs(5));
+            clients.push(client.unwrap_or_else(|error| panic!("client {number}: {error}")));
+        }
+    }
 }
