@@ -190,6 +190,8 @@ impl Project {
         command.env("TMPDIR", beside).env("XDG_CONFIG_HOME", beside.join("config"));
         command.env("CHROMIUM_BIDI_PATH", crate::node_folder().join(MAPPER));
         command.env("FRONTAGENT_VERIFY_CACHE", beside.join("verify-cache"));
+        // The other tests keep the cores busy, so a second browser would only add the cost of its start.
+        command.env("FRONTAGENT_VERIFY_BROWSERS", "1");
         command.env("npm_config_update_notifier", "false");
         // Tests install the same packages again and again, so npm need not ask the registry what it has cached.
         command.env("npm_config_prefer_offline", "true");

@@ -36,5 +36,5 @@ pub const MAX_REPEATED_REQUESTS: usize = 15;
 pub const SAME_ROUNDS: u32 = 5;
 /// Differences that are put into words for one page.
 pub const MAX_TOLD_CHANGES: usize = 12;
-/// Browsers that visit pages side by side. There are no more than the machine has cores.
+/// Browsers that visit pages side by side. By default there are no more than the machine has cores.
 pub const MAX_BROWSERS: usize = 4;

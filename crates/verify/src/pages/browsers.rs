@@ -11,7 +11,6 @@ use futures::stream::FuturesUnordered;
 
 use super::site::Site;
 use crate::context::Context;
-use crate::limits::MAX_BROWSERS;
 
 /// About the time that a browser takes to start.
 const START_TIME: Duration = Duration::from_millis(1500);
@@ -23,16 +22,13 @@ pub(super) struct Browsers {
 }
 
 impl Browsers {
-    pub(super) fn new(context: &Context) -> Self {
+    pub(super) fn new(context: &Context, count: usize) -> Self {
         let options = context.options;
         let pool = context.places.pool;
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let all = match &options.webdriver {
             // A Grid makes a second session wait for a free place, which may never come while the first is held.
             Some(url) => vec![pool.browser_in(&options.root, vec![format!("--webdriver={url}")])],
-            None => {
-                (0..cores.min(MAX_BROWSERS)).map(|_| pool.browser_in(&options.root, Vec::new())).collect()
-            }
+            None => (0..count).map(|_| pool.browser_in(&options.root, Vec::new())).collect(),
         };
         Self { all, used: AtomicUsize::new(1) }
     }

@@ -56,7 +56,7 @@ impl LiveApp {
         let context = Context::open(options, pool, store).await?;
         let settings = Settings::read(&context)?;
         let table = context.guard.routes();
-        let browsers = Browsers::new(&context);
+        let browsers = Browsers::new(&context, settings.browsers);
         let tour = Tour {
             context: &context,
             runner: &Runner::new(&context),

@@ -144,7 +144,7 @@ async fn look(context: &Context<'_>, settings: &Settings, runner: &Runner<'_>) -
     }
 
     context.tell(Progress::Started(Check::Browser));
-    let browsers = Browsers::new(context);
+    let browsers = Browsers::new(context, settings.browsers);
     let tour = Tour { context, runner, settings, table: &table, browsers: &browsers };
     let sites = Sites::new(tour, Job::Serve);
     if let (Err(error), ()) = tokio::join!(browsers.start_first(), sites.start(Side::Tree)) {

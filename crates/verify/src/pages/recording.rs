@@ -24,7 +24,7 @@ pub(crate) async fn record(context: &Context<'_>, settings: &Settings) {
     if context.scan.dev.is_some() && !table.routes.is_empty() {
         return;
     }
-    let browsers = Browsers::new(context);
+    let browsers = Browsers::new(context, settings.browsers);
     let tour = Tour { context, runner: &Runner::new(context), settings, table: &table, browsers: &browsers };
     let sites = Sites::new(tour, Job::Serve);
     if browsers.start_first().await.is_err() {

@@ -1,4 +1,4 @@
-//! The parts of `[app]` that the browser uses, read and checked before anything runs.
+//! The settings that the browser uses, mostly from `[app]`. They are read and checked before anything runs.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,12 @@ use frontagent_workspace::{AppSettings, SETTINGS_FILE, StepJson, WorkspaceError}
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use crate::context::Context;
+use crate::limits::MAX_BROWSERS;
 use crate::steps::{Action, Step, local_path, parse_own};
 
 pub(crate) struct Settings {
+    /// How many visit pages side by side.
+    pub(super) browsers: usize,
     pub(super) widths: Vec<u32>,
     pub(super) routes: Vec<String>,
     skipped: GlobSet,
@@ -51,6 +54,7 @@ impl Settings {
         let sign_in = steps("sign_in", &app.sign_in)?;
         Ok(Self {
             sign_in_on_base: sign_in_of_base(context).unwrap_or_else(|| sign_in.clone()),
+            browsers: number_of_browsers()?,
             widths: app.widths().to_vec(),
             routes: app.routes.iter().map(|route| local_path(route)).collect(),
             skipped: skipped.build().map_err(|error| wrong("skip_routes", error.to_string()))?,
@@ -63,6 +67,20 @@ impl Settings {
 
     pub(super) fn skips(&self, path: &str) -> bool {
         self.skipped.is_match(path)
+    }
+}
+
+fn number_of_browsers() -> Result<usize, WorkspaceError> {
+    const VARIABLE: &str = "FRONTAGENT_VERIFY_BROWSERS";
+    let given = std::env::var(VARIABLE).unwrap_or_default();
+    if given.is_empty() {
+        return Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_BROWSERS));
+    }
+    match given.trim().parse() {
+        Ok(number @ 1..=MAX_BROWSERS) => Ok(number),
+        _ => Err(WorkspaceError::Input(format!(
+            "{VARIABLE} must be from 1 to {MAX_BROWSERS}, and is `{given}`"
+        ))),
     }
 }
 

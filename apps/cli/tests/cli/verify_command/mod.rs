@@ -17,6 +17,7 @@ mod unseen;
 use frontagent_testkit::{Cli, Project};
 use serde_json::{Value, json};
 
+const BROWSERS: &str = "FRONTAGENT_VERIFY_BROWSERS";
 /// It serves a folder, and has a small API. Each request that writes is logged beside the project.
 const SERVER: &str = "import { appendFileSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'

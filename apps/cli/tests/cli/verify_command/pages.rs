@@ -90,7 +90,7 @@ fn each_kind_of_fault_is_found_on_its_own_page() {
     for (name, body, _) in faults {
         project.write(&format!("{name}.html"), page(body));
     }
-    let report = verify(&project).exits(1).json();
+    let report = verify(&project).env(BROWSERS, "2").exits(1).json();
     assert!(!paths(&report).contains(&"/"), "the change doesn't reach the first page");
     for (name, _, told) in faults {
         assert_has(problems_at(&report, &format!("/{name}.html")), told);

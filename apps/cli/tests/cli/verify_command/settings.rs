@@ -131,3 +131,21 @@ fn init_offers_what_it_detects_and_changes_no_verdict() {
     assert_has(&printed, "{ open = \"/login.html\" }");
     verify(&project).args(&["--only", "guard"]).exits(0);
 }
+
+#[test]
+fn several_browsers_share_the_widths_and_the_sign_in_and_a_wrong_number_of_them_is_refused() {
+    let state =
+        json!({ "cookies": [{ "name": "user", "value": "ada", "domain": "localhost" }], "origins": [] });
+    let project = app(&[
+        ("frontagent.toml", "[app]\nstorage_state = 'user.json'\n"),
+        ("user.json", &state.to_string()),
+    ]);
+    let wide_for_ada = "<p id=a>Shop</p><script>if (document.cookie) a.style.width = '600px'</script>";
+    project.write("index.html", page(wide_for_ada));
+    let report = verify(&project).env(BROWSERS, "2").exits(1).json();
+    assert_eq!(check(&report, "browser")["problems"][0]["width"], 390);
+
+    for wrong in ["0", "5", "two"] {
+        assert_has(verify(&project).env(BROWSERS, wrong).exits(2).stderr, "must be from 1 to 4");
+    }
+}
