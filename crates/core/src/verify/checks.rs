@@ -121,7 +121,7 @@ async fn check_options(context: &Context, acceptance: &[AcceptanceStep]) -> Opti
     let must_pass = context.checks_to_mend();
     Options {
         only: CHECKS.to_vec(),
-        same: is_planned && task_type == TaskType::Refactor,
+        same: is_planned && task_type == TaskType::Refactor && has_base(context),
         needs_tests: task_type == TaskType::Test,
         audits_apart: true,
         steps: acceptance.to_vec(),
@@ -142,9 +142,14 @@ async fn check_options(context: &Context, acceptance: &[AcceptanceStep]) -> Opti
     }
 }
 
-/// The base is the project without the run's changes. A new project and an environment's have no faults to excuse.
+/// A new project and an environment's have no faults to excuse.
+fn has_base(context: &Context) -> bool {
+    context.host.environment.is_none() && !context.log.progress().has_started_project
+}
+
+/// The base is the project without the run's changes.
 async fn base(context: &Context) -> Result<Base, Error> {
-    if context.host.environment.is_some() || context.log.progress().has_started_project {
+    if !has_base(context) {
         return Ok(Base::None);
     }
     let mut changes = context.workspace.changes().await?;

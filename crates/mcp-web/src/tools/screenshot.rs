@@ -62,13 +62,17 @@ async fn capture(browser: &Browser, args: &BrowserScreenshot, most_tiles: u32) -
     let hold_transitions =
         async |is_held: bool| browser.call::<()>(&tab, "holdTransitions", json!({ "isHeld": is_held })).await;
     hold_transitions(true).await?;
-    for top in (0..height).step_by(side as usize) {
-        let clip = json!({ "type": "box", "x": x, "y": y + f64::from(top), "width": width, "height": side.min(height - top) });
-        let params = json!({ "context": tab, "origin": "document", "clip": clip });
-        reply = reply.with_image("image/png", shoot(browser, &tab, params).await?);
-    }
-    hold_transitions(false).await?;
-    Ok(reply)
+    let shooting = async {
+        for top in (0..height).step_by(side as usize) {
+            let clip = json!({ "type": "box", "x": x, "y": y + f64::from(top), "width": width, "height": side.min(height - top) });
+            let params = json!({ "context": tab, "origin": "document", "clip": clip });
+            reply = reply.with_image("image/png", shoot(browser, &tab, params).await?);
+        }
+        Ok(reply)
+    };
+    let outcome = shooting.await;
+    let release = hold_transitions(false).await;
+    outcome.and_then(|reply| release.map(|_| reply))
 }
 
 /// Returns a PNG in base64. Chromium never answers if the document is replaced meanwhile.

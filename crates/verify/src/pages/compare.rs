@@ -21,6 +21,8 @@ use crate::places::{Side, off_thread};
 
 /// Views in which one fault is looked for again, before it is taken for a passing one.
 const TRIES_FOR_A_FAULT: usize = 2;
+/// A view whose elements vary in number more often than this is not slow to draw, but different each time.
+const MOST_DROPPED_ROUNDS: u32 = 2;
 
 /// One view of one page, on both sides.
 pub(super) struct Comparison {
@@ -34,6 +36,7 @@ pub(super) struct Comparison {
     pub(super) differences: Vec<Difference>,
     /// The base's and the tree's later visits.
     later_rounds: Vec<[Visit; 2]>,
+    dropped_rounds: u32,
 }
 
 impl Comparison {
@@ -46,6 +49,7 @@ impl Comparison {
             is_new_page: false,
             differences: Vec::new(),
             later_rounds: Vec::new(),
+            dropped_rounds: 0,
         }
     }
 
@@ -54,14 +58,23 @@ impl Comparison {
         if self.is_new_page { None } else { self.base.as_ref() }
     }
 
+    /// Whether the tree's page was pictured, and no picture of the base's is there to hold it against.
+    pub(super) fn lacks_base_picture(&self) -> bool {
+        let has_base_picture = self.base.as_ref().is_some_and(|base| base.png.is_some());
+        self.tree.png.is_some() && !self.is_new_page && !has_base_picture
+    }
+
     fn shapes(&self) -> HashSet<String> {
         super::words::causes(&self.differences).into_iter().map(Difference::shape).collect()
     }
 
-    /// If one of its two rounds has caught the page before all was drawn, the other alone is kept. Returns whether so.
+    /// If the first round or the latest has caught the page before all was drawn, it is dropped. Returns whether so.
     fn drop_unfinished_round(&mut self, store: &Store) -> bool {
+        if self.dropped_rounds == MOST_DROPPED_ROUNDS {
+            return false;
+        }
         let Some(base) = &mut self.base else { return false };
-        let Some([later_base, later_tree]) = self.later_rounds.first_mut() else { return false };
+        let Some([later_base, later_tree]) = self.later_rounds.last_mut() else { return false };
         let count = |visit: &Visit| Some(store.get::<Vec<ElementBox>>(visit.boxes.as_ref()?)?.len());
         let first = [count(base), count(&self.tree)];
         let second = [count(later_base), count(later_tree)];
@@ -77,6 +90,7 @@ impl Comparison {
                 kept.png = later.png.take();
             }
         }
+        self.dropped_rounds += 1;
         true
     }
 
@@ -405,6 +419,7 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
         for round in 2..SAME_ROUNDS {
             if !views[index].differences.is_empty() {
                 visit_again(sites, views, &[index], round).await;
+                repeat_unfinished_rounds(sites, &mut views[index..=index]).await;
             }
         }
         if !views[index].differences.is_empty() {
@@ -416,17 +431,22 @@ async fn confirm(sites: &Sites<'_>, site: &Site, views: &mut [Comparison], findi
 /// A busy machine may show a page before its charts. What has changed in those would then seem not to repeat.
 async fn repeat_unfinished_rounds(sites: &Sites<'_>, views: &mut [Comparison]) {
     let context = sites.tour.context;
-    let mut unconfirmed = Vec::new();
-    for (index, view) in views.iter_mut().enumerate() {
-        if view.drop_unfinished_round(&context.store) {
-            view.differences = differences_of(context, view, &HashSet::new()).await;
-            if !view.differences.is_empty() {
-                unconfirmed.push(index);
+    // No other round has these numbers, and so none has their random values.
+    for round in SAME_ROUNDS..SAME_ROUNDS + MOST_DROPPED_ROUNDS {
+        let mut unconfirmed = Vec::new();
+        for (index, view) in views.iter_mut().enumerate() {
+            if view.drop_unfinished_round(&context.store) {
+                view.differences = differences_of(context, view, &HashSet::new()).await;
+                if !view.differences.is_empty() {
+                    unconfirmed.push(index);
+                }
             }
         }
+        if unconfirmed.is_empty() {
+            return;
+        }
+        visit_again(sites, views, &unconfirmed, round).await;
     }
-    // No other round has this number, and so none has its random values.
-    visit_again(sites, views, &unconfirmed, SAME_ROUNDS).await;
 }
 
 async fn visit_again(sites: &Sites<'_>, views: &mut [Comparison], indices: &[usize], round: u32) {

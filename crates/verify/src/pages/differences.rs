@@ -127,12 +127,16 @@ pub(super) fn between(rounds: &[[Rendering; 2]], noise: &HashSet<String>) -> Vec
         let is_unpictured = element.is_out_of_view || element.area[1] >= height;
         let is_spoken =
             difference.what == What::Reworded && ["image", "field"].contains(&element.kind.as_str());
-        // Where the pictures can't be trusted, they must not overrule the structure.
-        let is_masked = difference
-            .areas()
-            .any(|area| restless.touch(area) || unsteady.iter().any(|other| share_rows(area, *other)));
+        let is_masked = difference.areas().any(|area| unsteady.iter().any(|other| share_rows(area, *other)));
         let is_sure = matches!(difference.what, What::Reworded | What::Restyled(_));
-        is_unpictured || is_spoken || is_masked && is_sure || difference.areas().any(|area| cells.touch(area))
+        // Pictures that differ on one side alone must not overrule what is known of a text.
+        let is_of_text = !element.text.is_empty() && !difference.is_of_layout();
+        let is_on_restless_ground = is_of_text && difference.areas().any(|area| restless.touch(area));
+        is_unpictured
+            || is_spoken
+            || is_masked && is_sure
+            || is_on_restless_ground
+            || difference.areas().any(|area| cells.touch(area))
     });
     if differences.is_empty() {
         differences.extend(cells.regions().into_iter().map(|area| redrawn(area, &first_after.boxes)));
@@ -296,19 +300,22 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn new_words_count_on_a_ground_that_never_looks_the_same_twice() {
+    fn new_words_and_lost_ones_count_on_a_ground_that_never_looks_the_same_twice() {
         let folder = tempfile::tempdir().unwrap();
-        let on_ground = |shade: u8, heading: &str| {
+        let on_ground = |shade: u8, lines: &[&str]| {
             let png = folder.path().join(format!("{shade}.png"));
             image::RgbImage::from_pixel(100, 40, image::Rgb([shade; 3])).save(&png).unwrap();
-            Rendering { png, ..page("", &[heading, "Buy"]) }
+            Rendering { png, ..page("", lines) }
         };
         let rounds = [
-            [on_ground(0, "Welcome"), on_ground(50, "Hello")],
-            [on_ground(100, "Welcome"), on_ground(150, "Hello")],
+            [on_ground(0, &["Welcome", "Buy"]), on_ground(50, &["Hello"])],
+            [on_ground(100, &["Welcome", "Buy"]), on_ground(150, &["Hello"])],
         ];
         let found = between(&rounds, &HashSet::new());
-        assert_eq!(Vec::from_iter(found.iter().map(|difference| &difference.element().text)), ["Hello"]);
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|difference| &difference.element().text)),
+            ["Hello", "Buy"]
+        );
     }
 
     #[test]

@@ -55,12 +55,6 @@ impl Explorer<'_> {
                 since = self.load_again().await?;
                 opened = self.open(&name, is_restless).await?;
             }
-            // One that leads elsewhere at this width may open a drawer at another.
-            if opened == Some(Opened::Nothing)
-                && let Some(tried) = self.tried
-            {
-                locked(tried).insert(format!("{} {name}", self.plan.path));
-            }
             let found = match opened {
                 None => vec![Fault::new(Kind::Error, "The page stops responding")],
                 Some(Opened::Elsewhere) => self.look_elsewhere(since, visit).await,
@@ -72,6 +66,12 @@ impl Explorer<'_> {
                     }
                 },
             };
+            // One that leads elsewhere at this width may open a drawer at another.
+            if opened == Some(Opened::Nothing)
+                && let Some(tried) = self.tried
+            {
+                locked(tried).insert(format!("{} {name}", self.plan.path));
+            }
             let found = besides(&visit.faults, found);
             visit.faults.extend(found.into_iter().map(|fault| Fault { opener: Some(name.clone()), ..fault }));
             state = match opened {

@@ -237,9 +237,13 @@ async fn visit_pages(
         }
     }
     compare(sites, site, &mut views, findings).await;
-    if context.options.same && views.iter().any(|view| view.base.is_none()) {
+    if context.options.same
+        && let Some(view) = views.iter().find(|view| view.lacks_base_picture())
+    {
+        let why =
+            if context.change.base.is_some() { "the base's can't be opened" } else { "there is no commit" };
         findings
-            .add_obstacle("nothing shows that the pages are the same, as no base could be served".to_owned());
+            .add_obstacle(format!("nothing shows that the page {} is the same, as {why}", view.plan.path));
     }
     summary::add_newly_locked(sites, &locked_pages, findings).await;
     summary::add_sign_in(sites, site, findings).await;

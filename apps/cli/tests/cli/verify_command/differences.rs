@@ -66,7 +66,7 @@ indexedDB.databases().then(({{ length }}) => {{
 }})</script>"
         ))
     };
-    for missed_load in [0, 1] {
+    for missed_load in [0, 1, 3] {
         let project = app(&[("cart.html", &page("<h1>Sales</h1></main><p>Total 5</p>"))]);
         project.write("cart.html", late(missed_load));
         let report = verify(&project).args(&["--same"]).exits(1).json();
@@ -81,5 +81,13 @@ fn a_page_that_was_not_compared_is_never_called_the_same() {
     let told = project.frontagent(&["verify"]).exits(0);
     assert_has(told.stdout + &told.stderr, "Seen /");
     let report = verify(&project).args(&["--same"]).exits(3).json();
-    assert_has(detail(&report, "browser"), "no base could be served");
+    assert_has(detail(&report, "browser"), "the base's can't be opened");
+
+    // This base is served, and drops the connection for one page.
+    let dropping =
+        SERVER.replace("const path =", "if (url === '/cart.html') return response.destroy()\n  const path =");
+    let project = app(&[("serve.js", &dropping), ("cart.html", &page("<h1>Cart</h1>"))]);
+    project.write("serve.js", SERVER);
+    let report = verify(&project).args(&["--same"]).exits(3).json();
+    assert_has(detail(&report, "browser"), "the page /cart.html is the same");
 }
